@@ -1,0 +1,1 @@
+"""Two small games beside the main one: `pentaquest` and `apart`."""

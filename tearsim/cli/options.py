@@ -1,0 +1,45 @@
+"""Arguments and flags that mean the same in every command."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path, readable=False)
+
+
+class Amount(click.FloatRange):
+    """A range that also refuses NaN and infinity, which click lets through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
+deck = click.option("--deck", "deck_file", type=FILE, help="A deck file to use in place of the built-in deck.")
+plot = click.option("--plot", "plot_file", type=FILE, help="Also draw a picture: .png, .svg or .pdf.")
+
+
+def cards(*, required: bool = True) -> Callable[[F], F]:
+    text = "A card in play, by its id. Repeat it for more; `tearsim list` shows them."
+    return click.option("--card", "card_ids", metavar="ID", multiple=True, required=required, help=text)
+
+
+def out(text: str, *, required: bool = True) -> Callable[[F], F]:
+    return click.option("--out", "out_file", type=FILE, required=required, help=text)
+
+
+def seed(default: int | None = 0) -> Callable[[F], F]:
+    text = "The same seed gives the same result." + (" By default, a new one." if default is None else "")
+    return click.option("--seed", type=click.IntRange(min=0), metavar="N", default=default, help=text)
+
+
+def millimetres(flag: str, default: float | None, text: str) -> Callable[[F], F]:
+    return click.option(flag, type=Amount(min=0), metavar="MM", default=default, help=text)

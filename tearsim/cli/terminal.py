@@ -1,0 +1,57 @@
+"""Writing to the terminal, where users' text must stay text."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """The text with control characters spelled out, so that it can't move the cursor or set colours."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A rich console that reads no markup in strings. Pass users' text through `plain` as well."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, allow_nan=False))
+
+
+def tell(message: str) -> None:
+    """A remark on stderr, which leaves stdout to the result."""
+    click.echo(plain(message), err=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
+    """A callback `(fraction done, remark)` that shows progress on stderr: a bar, or in a log a line a quarter."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    screen = console(stderr=True)
+    columns = TextColumn(title, markup=False), BarColumn(), TaskProgressColumn()
+    remark_column = TextColumn("{task.description}", markup=False)
+    quarters_told = 0
+
+    def report(fraction: float, remark: str = "") -> None:
+        nonlocal quarters_told
+        bar.update(task, completed=fraction, description=plain(remark))
+        if not screen.is_terminal and int(fraction * 4) > quarters_told:
+            quarters_told = int(fraction * 4)
+            tell(f"{title} {fraction:.0%} {remark}".rstrip())
+
+    with Progress(*columns, remark_column, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+        yield report

@@ -1,0 +1,1 @@
+"""Private. A designer's tools: generate, check and balance."""

@@ -1,0 +1,1 @@
+"""Private. What every reader and writer needs: encodings, whole writes, strict JSON and spreadsheet CSV."""

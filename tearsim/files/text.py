@@ -1,0 +1,97 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from tearsim.errors import InputError, LimitError, quote
+
+FILE_MB = 20
+PathLike = str | os.PathLike[str]
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"expected the path of a file, got {quote(path)}")
+    return Path(path)
+
+
+def check_size(size: int, source: str, limit_mb: int = FILE_MB) -> None:
+    if size > limit_mb * 1_000_000:
+        raise LimitError(f"over the limit of {limit_mb} MB for a file", source=source)
+
+
+def read_bytes(path: PathLike, *, limit_mb: int = FILE_MB) -> bytes:
+    try:
+        with as_path(path).open("rb") as file:
+            data = file.read(limit_mb * 1_000_000 + 1)  # a pipe has no size to ask for
+    except FileNotFoundError:
+        raise InputError("no such file", source=str(path)) from None
+    except OSError as error:
+        raise InputError(f"can't be read: {error.strerror}", source=str(path)) from None
+    check_size(len(data), str(path), limit_mb)
+    return data
+
+
+def decode(data: bytes, source: str) -> str:
+    """Text from UTF-8, UTF-16 or UTF-32, with or without a mark, or else from the Windows code page."""
+    for encoding in _encodings(data):
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return text.lstrip("\ufeff")
+    raise InputError("not a text file; save it as UTF-8", source=source)
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    head = data[:200]
+    if b"\0" in head:
+        return ("utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le",)
+    return ("utf-8", "cp1252")
+
+
+def read_text(path: PathLike, *, limit_mb: int = FILE_MB) -> str:
+    return decode(read_bytes(path, limit_mb=limit_mb), str(path))
+
+
+def write_whole(path: PathLike, content: str | bytes) -> None:
+    """Write beside the target and rename, so that a crash leaves the old file or the new one."""
+    data = content.encode() if isinstance(content, str) else content
+    given = as_path(path)
+    try:
+        if given.exists() and not given.is_file():
+            given.write_bytes(data)  # a rename would replace the device or pipe itself
+        else:
+            _replace(given.resolve(), data)
+    except FileNotFoundError:
+        raise InputError("can't be written: its folder does not exist", source=str(path)) from None
+    except OSError as error:
+        raise InputError(f"can't be written: {error.strerror}", source=str(path)) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Private. The main game's files: JSON, CSV and SVG, in and out."""

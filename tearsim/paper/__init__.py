@@ -1,0 +1,1 @@
+"""Private. Tears, links, pieces, limits and wobble. Knows no game."""

@@ -1,0 +1,1 @@
+"""Private. The search for the best tears, and the bound beside it."""

@@ -1,0 +1,1 @@
+"""Private. The servers and pages of the table and the editor, and the notebook widget."""
