@@ -1,0 +1,92 @@
+"""Tearing paper into pieces (rules P3 to P6)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from tearsim.errors import InputError
+from tearsim.paper.limits import Tangle
+from tearsim.paper.links import find_ends, find_links
+from tearsim.paper.paper import Paper
+from tearsim.paper.segments import Segments, as_multiline, polylines
+from tearsim.paper.units import GRID, Geometries, Points
+
+SNAP = 0.5
+CRUMB = 1.0  # mm²
+SAME_AREA = 0.01  # mm²
+
+
+@dataclass(frozen=True, eq=False)
+class Torn:
+    #: Largest first, without crumbs.
+    pieces: tuple[Paper, ...]
+    #: Every line along which the paper now stops: rims, old slits, tears and links.
+    lines: shapely.MultiLineString
+
+
+def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> Torn:
+    """Tear along polylines in front coordinates, each of two or more distinct points."""
+    if not tears:
+        return Torn((paper,) if paper.shape.area >= CRUMB else (), paper.edges)
+    lines = linked_lines(paper, tears, snap=snap)
+    noded = shapely.get_parts(shapely.union_all(lines, grid_size=GRID))
+    faces, cut_edges, dangles, _ = (shapely.get_parts(part) for part in shapely.polygonize_full(noded))
+    shapes = _in_order(_on_paper(faces, paper))
+    slits = _share_out(np.concatenate([cut_edges, dangles]), shapes)
+    history = (*paper.tears, *tears)
+    return Torn(tuple(Paper(shape, own, history) for shape, own in zip(shapes, slits, strict=True)), lines)
+
+
+def linked_lines(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> shapely.MultiLineString:
+    """Rims, old slits, tears and their links. This is the cheap half of tearing, and it checks the limits."""
+    rims, slits = polylines(shapely.get_rings(paper.shape)), polylines(paper.slit_lines)
+    lines = [*rims, *slits, *tears]
+    segments, tangle = Segments.of(lines), Tangle()
+    tangle.count(segments, segments)
+    links: list[Points] = []
+    if snap and tears:
+        # Rims and new tears are targets of their own; the slits of one old tear are one target.
+        target, made_by = np.arange(len(lines)), paper.slit_tears()
+        target[len(rims) : len(rims) + len(slits)] = np.where(made_by < 0, -1, len(lines) + made_by)
+        first_new = int(np.searchsorted(segments.line, len(rims) + len(slits)))
+        ends = find_ends(list(tears), paper.loose_ends(), first_new, snap)
+        links = find_links(ends, paper.holds(ends.points, reach=GRID), segments, target[segments.line], snap)
+    if links:
+        linked = Segments.of(links)
+        tangle.count(linked, linked)
+        tangle.count(linked, segments)
+    return as_multiline([*lines, *links])
+
+
+def _on_paper(faces: Geometries, paper: Paper) -> Geometries:
+    """The faces that are paper: tears also close loops beyond the rim and inside holes."""
+    kept = faces[paper.holds(shapely.get_coordinates(shapely.point_on_surface(faces)))]
+    if abs(shapely.area(kept).sum() - paper.shape.area) > 2 * GRID * paper.shape.length + SAME_AREA:
+        raise InputError("these tears lie too close together to be told apart; move or remove some")
+    return kept
+
+
+def _in_order(faces: Geometries) -> Geometries:
+    """Largest first; of equals, the higher, then the one further left (rule P6)."""
+    areas = shapely.area(faces)
+    by_area = np.argsort(-areas)[: np.count_nonzero(areas >= CRUMB - GRID**2)]
+    faces, areas = faces[by_area], areas[by_area]
+    rank = areas.tolist()
+    for n in range(1, len(rank)):
+        if rank[n - 1] - rank[n] <= SAME_AREA:
+            rank[n] = rank[n - 1]
+    left, top, right, bottom = shapely.bounds(faces).T
+    middle = shapely.get_coordinates(shapely.centroid(faces))
+    return faces[np.lexsort((*middle.T, right, bottom, left, top, -np.array(rank)))]
+
+
+def _share_out(slits: Geometries, shapes: Geometries) -> list[Geometries]:
+    """The slits that lie in each shape."""
+    first, second = (shapely.get_coordinates(shapely.get_point(slits, n)) for n in (0, 1))
+    inside = np.asarray(shapely.points((first + second) / 2))
+    shape, slit = shapely.STRtree(inside).query(shapes, predicate="contains")
+    bounds = np.searchsorted(shape, np.arange(len(shapes) + 1)).tolist()
+    found = slits[slit]
+    return [found[bounds[n] : bounds[n + 1]] for n in range(len(shapes))]
