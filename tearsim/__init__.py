@@ -1,0 +1,37 @@
+"""Tear virtual paper and score it exactly. The names in `__all__` are public; every module here is private."""
+
+from tearsim.errors import InputError, LimitError, RuleError, TearsimError
+from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
+from tearsim.formats.saving import save_deck, save_game, save_sheet, save_tears
+from tearsim.quest.cards import Card, Deck
+from tearsim.quest.deal import new_game
+from tearsim.quest.game import Game
+from tearsim.quest.result import Piece, Result
+from tearsim.quest.scoring import score
+from tearsim.quest.settings import Settings
+from tearsim.quest.sheet import Sheet
+
+__all__ = [
+    "Card",
+    "Deck",
+    "Game",
+    "InputError",
+    "LimitError",
+    "Piece",
+    "Result",
+    "RuleError",
+    "Settings",
+    "Sheet",
+    "TearsimError",
+    "load_deck",
+    "load_game",
+    "load_sheet",
+    "load_tears",
+    "new_game",
+    "replay",
+    "save_deck",
+    "save_game",
+    "save_sheet",
+    "save_tears",
+    "score",
+]

@@ -40,6 +40,10 @@ class MissingExtraError(TearsimError):
         return f'this needs the "{extra}" extra. In tearsim\'s source folder, run: pip install ".[{extra}]"'
 
 
+class InputWarning(UserWarning):
+    """Something in a file that was left out or assumed. Commands show it on stderr."""
+
+
 @contextmanager
 def blame(source: str) -> Iterator[None]:
     """Name the file or place in any input error raised inside."""

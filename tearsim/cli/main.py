@@ -3,11 +3,12 @@
 import importlib
 import io
 import sys
+import warnings
 
 import click
 
-from tearsim.cli.terminal import plain
-from tearsim.errors import TearsimError
+from tearsim.cli.terminal import plain, tell
+from tearsim.errors import InputWarning, TearsimError
 
 COMMANDS = (
     *("demo", "list", "score", "show", "replay", "play"),
@@ -32,7 +33,10 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")  # a name that the terminal can't spell is no reason to stop
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.simplefilter("always", InputWarning)
+                warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")
+                return super().invoke(ctx)
         except TearsimError as error:
             click.echo("Error: " + "\n".join(map(plain, str(error).split("\n"))), err=True)
             ctx.exit(2)

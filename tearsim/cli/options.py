@@ -1,11 +1,17 @@
 """Arguments and flags that mean the same in every command."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from tearsim.errors import blame
+from tearsim.formats.loading import load_deck
+from tearsim.paper.tearing import SNAP
+from tearsim.quest.cards import Card
+from tearsim.quest.cores import TOLERANCE
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,3 +49,17 @@ def seed(default: int | None = 0) -> Callable[[F], F]:
 
 def millimetres(flag: str, default: float | None, text: str) -> Callable[[F], F]:
     return click.option(flag, type=Amount(min=0), metavar="MM", default=default, help=text)
+
+
+snap = millimetres("--snap", SNAP, "How far a tear may stop short and still connect.")
+tolerance = millimetres("--tolerance", TOLERANCE, "How deep a tear may nick an icon without spoiling it.")
+
+
+def neck(default: float = 0) -> Callable[[F], F]:
+    return millimetres("--neck", default, "The narrowest paper that holds a piece together.")
+
+
+def chosen_cards(deck_file: Path | None, card_ids: Iterable[str]) -> list[Card]:
+    cards = load_deck(deck_file)
+    with blame("--card" if deck_file is None else f"--card, in {deck_file}"):
+        return [cards[card_id] for card_id in card_ids]

@@ -4,8 +4,7 @@ import io
 import warnings
 from typing import TYPE_CHECKING
 
-from tearsim.errors import InputError
-from tearsim.files.text import PathLike, as_path, write_whole
+from tearsim.files.text import PathLike, file_format, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -15,11 +14,7 @@ _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf"
 
 
 def picture_format(path: PathLike) -> str:
-    """`png`, `svg` or `pdf`, by the file's name. Commands ask before they start on long work."""
-    suffix = as_path(path).suffix.casefold().removeprefix(".")
-    if suffix not in _METADATA:
-        raise InputError("a picture's name must end in .png, .svg or .pdf", source=str(path))
-    return suffix
+    return file_format(path, tuple(_METADATA))
 
 
 def figure_bytes(figure: "Figure", form: str, *, dpi: float = 150) -> bytes:

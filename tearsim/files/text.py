@@ -27,6 +27,14 @@ def as_path(path: object) -> Path:
     return Path(path)
 
 
+def file_format(path: PathLike, formats: tuple[str, ...]) -> str:
+    """The format that a file's name asks for. Commands ask before they start on long work."""
+    suffix = as_path(path).suffix.casefold().removeprefix(".")
+    if suffix not in formats:
+        raise InputError("this file's name must end in ." + " or .".join(formats), source=str(path))
+    return suffix
+
+
 def check_size(size: int, source: str, limit_mb: int = FILE_MB) -> None:
     if size > limit_mb * 1_000_000:
         raise LimitError(f"over the limit of {limit_mb} MB for a file", source=source)

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import click
+
+import tearsim
+from tearsim.cli import options
+from tearsim.cli.terminal import print_json, tell
+from tearsim.cli.verdicts import print_verdicts
+from tearsim.errors import blame
+
+
+@click.command("score")
+@click.argument("sheet")
+@click.argument("tears", type=options.FILE)
+@options.cards()
+@options.deck
+@options.snap
+@options.tolerance
+@options.neck()
+@options.plot
+@options.as_json
+def command(
+    sheet: str,
+    tears: Path,
+    card_ids: tuple[str, ...],
+    deck_file: Path | None,
+    snap: float,
+    tolerance: float,
+    neck: float,
+    plot_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Tear a sheet and score every piece.
+
+    SHEET is a built-in name (meadow, den) or a .json or .svg file. TEARS is a .json, .csv or .svg file.
+    """
+    page, lines = tearsim.load_sheet(sheet), tearsim.load_tears(tears)
+    cards = options.chosen_cards(deck_file, card_ids)
+    with blame(f"{sheet}, with --tolerance"):
+        page.cores(tolerance)
+    with blame(str(tears)):
+        result = tearsim.score(page, lines, cards, snap=snap, tolerance=tolerance, neck=neck)
+    for card in cards:
+        if card.goal:
+            tell(f"{card.name} is a goal, which compares players in a game. It adds nothing here.")
+    if plot_file:
+        tearsim.plot(result, plot_file)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_verdicts(result)

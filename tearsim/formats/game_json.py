@@ -1,0 +1,157 @@
+"""The game record, in and out."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, SkipValidation
+
+from tearsim.errors import InputError, quote, within_limit
+from tearsim.files.json_text import step
+from tearsim.files.models import Defects, Document, Model
+from tearsim.formats.builtin import DECK_NAME
+from tearsim.formats.deck_json import DeckModel, deck_to_dict
+from tearsim.formats.fields import Label, Length, Name, Pair, point_list, without_defaults
+from tearsim.formats.sheet_json import SheetModel, sheet_to_dict
+from tearsim.formats.tears_json import TearList, read_tear_list, tears_to_list
+from tearsim.paper.tear import Tear
+from tearsim.paper.units import Point
+from tearsim.quest.cards import Deck
+from tearsim.quest.deal import MAX_PLAYERS, deal_faults, new_game, seating_faults
+from tearsim.quest.game import ROUNDS, Game, Player
+from tearsim.quest.settings import Settings
+from tearsim.quest.sheet import Sheet
+
+RECORD_MB = 200
+_DEFAULTS = Settings()
+
+
+class SettingsModel(Model):
+    snap: Length = _DEFAULTS.snap
+    tolerance: Length = _DEFAULTS.tolerance
+    neck: Length = _DEFAULTS.neck
+    minutes: Annotated[Length | None, Field(description="The length of a round; null is untimed.")] = None
+    from_edge: Annotated[bool, Field(description="Tears had to start at an edge or an earlier tear.")] = False
+    meter: Annotated[Length | None, Field(description="Millimetres of tearing allowed in a round.")] = None
+
+
+class RoundModel(Model):
+    tears: TearList
+    keep: Annotated[Pair | None, Field(description="A front point inside the piece to keep.")] = None
+
+
+class PlayerModel(Model):
+    name: Label
+    hand: Annotated[Name | None, Field(description="The handicap, which the tears already include.")] = None
+    rounds: Annotated[list[SkipValidation[RoundModel]], Field(max_length=ROUNDS)] = Field(default=[])
+
+
+class GameModel(Document):
+    """A game, finished or not. `sheet` and `deck` are a built-in name, a path from the record, or the whole object."""
+
+    FORMAT: ClassVar[str] = "tearsim-game"
+
+    sheet: SkipValidation[str | SheetModel]
+    deck: SkipValidation[str | DeckModel] = DECK_NAME
+    boss: Name
+    monsters: Annotated[list[Name], Field(max_length=100)]
+    bonuses: Annotated[list[Name], Field(max_length=100)] = Field(default=[])
+    settings: SettingsModel = Field(default_factory=SettingsModel)
+    players: list[SkipValidation[PlayerModel]]
+
+
+@dataclass(frozen=True)
+class _Seat:
+    player: Player
+    #: Each round's place in the file, tears and point to keep.
+    moves: list[tuple[str, tuple[Tear, ...], Point | None]]
+
+
+def read_game(
+    data: object, defects: Defects, *, open_sheet: Callable[[Any], Sheet], open_deck: Callable[[Any], Deck]
+) -> Game:
+    """Check a record and play it through. The openers turn a name, path or object into a sheet or a deck."""
+    model = defects.read(GameModel, data)
+    if model is None:
+        defects.refuse()
+    with defects.at("players"):
+        within_limit(len(model.players), MAX_PLAYERS, "players")
+    seats = [seat for n, given in enumerate(model.players) if (seat := _seat(given, step("players", n), defects))]
+    game = _set_up(model, seats, defects, open_sheet, open_deck)
+    for seat in seats:
+        game = game.with_player(seat.player)
+        for place, tears, keep in seat.moves:
+            found = len(defects.found)
+            with defects.at(f"{place} ({seat.player.name})"):
+                game = game.play(seat.player.name, tears, keep=keep)
+            if len(defects.found) > found:
+                break  # later rounds would tear paper that we don't have
+    defects.raise_any()
+    return game
+
+
+def _set_up(
+    model: GameModel,
+    seats: list[_Seat],
+    defects: Defects,
+    open_sheet: Callable[[Any], Sheet],
+    open_deck: Callable[[Any], Deck],
+) -> Game:
+    sheet = deck = None
+    with defects.at("sheet"):
+        sheet = open_sheet(_reference(model.sheet))
+    with defects.at("deck"):
+        deck = open_deck(_reference(model.deck))
+    names = [seat.player.name for seat in seats]
+    faults = list(seating_faults(names)) if seats or not model.players else []
+    if sheet is not None and deck is not None:
+        faults += deal_faults(sheet, deck, model.boss, model.monsters, model.bonuses, solo=len(model.players) == 1)
+    for fault in faults:
+        defects.add("", fault)
+    if sheet is not None and deck is not None and not defects.found:
+        settings = Settings(**model.settings.model_dump(exclude={"notes"}))
+        with defects.at("settings"):
+            return new_game(
+                sheet, deck, names, boss=model.boss, monsters=model.monsters, bonuses=model.bonuses, settings=settings
+            )
+    defects.refuse()
+
+
+def _reference(given: object) -> object:
+    if not isinstance(given, str | dict):
+        raise InputError(f"expected a built-in name, a path or a whole object, got {quote(given)}")
+    return given
+
+
+def _seat(data: object, place: str, defects: Defects) -> _Seat | None:
+    model = defects.read(PlayerModel, data, place)
+    if model is None:
+        return None
+    moves = []
+    for n, given in enumerate(model.rounds):
+        where = step(step(place, "rounds"), n)
+        if played := defects.read(RoundModel, given, where):
+            moves.append((where, read_tear_list(played.tears, step(where, "tears"), defects), played.keep))
+    return _Seat(Player(model.name, hand=model.hand), moves)
+
+
+def game_to_dict(game: Game) -> dict[str, Any]:
+    """A record that carries its sheet, art, deck and settings, so that it replays the same for ever."""
+    return GameModel.header() | {
+        "boss": game.boss.id,
+        "monsters": [card.id for card in game.monsters],
+        "bonuses": [card.id for card in game.bonuses],
+        "settings": asdict(game.settings),
+        "players": [_player_to_dict(player) for player in game.players],
+        "deck": deck_to_dict(game.deck),
+        "sheet": sheet_to_dict(game.sheet, embed_art=True),
+    }
+
+
+def _player_to_dict(player: Player) -> dict[str, Any]:
+    rounds = [
+        {"tears": tears_to_list(played.result.tears)}
+        | without_defaults(keep=played.keep and point_list([played.keep])[0])
+        for played in player.rounds
+    ]
+    return without_defaults(name=player.name, hand=player.hand) | {"rounds": rounds}

@@ -1,0 +1,117 @@
+"""Kinds and their art, as they stand in a sheet file and in the built-in set."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import Field, SkipValidation, WithJsonSchema
+
+from tearsim.errors import InputError, quote, within_limit
+from tearsim.files.json_text import step
+from tearsim.files.models import Defects, Folded, Model
+from tearsim.formats.builtin import DATA
+from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, point_list, without_defaults
+from tearsim.formats.rings import RingReader
+from tearsim.quest.cards import WILDS
+from tearsim.quest.kinds import FRONT_CATEGORIES, Category, Kind, Shape, fold
+
+MAX_KINDS = 1_000
+MAX_SHAPES = 50_000
+
+
+class ShapeModel(Model):
+    polygon: RawPoints
+    fill: Colour
+    holes: Annotated[list[Any], WithJsonSchema({"type": "array", "items": POINTS_SCHEMA})] = Field(default=[])
+
+
+Art = Annotated[list[SkipValidation[ShapeModel]], Field(description="Shapes, painted in order.")]
+
+
+class KindModel(Model):
+    category: Annotated[Category, Folded]
+    value: Annotated[Positive | None, Field(description="What a treasure earns or a curse costs.")] = None
+    art: Art = Field(default=[])
+
+
+@cache
+def built_in_kinds() -> Mapping[str, Kind]:
+    # Tests hold this file to the rules for a designer's art, so every command need not check it again.
+    kinds = json.loads((DATA / "kinds.json").read_text("utf-8"))
+    return {
+        name: Kind(name, kind["category"], kind.get("value", 0), tuple(map(_trusted_shape, kind["art"])))
+        for name, kind in kinds.items()
+    }
+
+
+def _trusted_shape(shape: dict[str, Any]) -> Shape:
+    polygon, *holes = (tuple(map(tuple, ring)) for ring in (shape["polygon"], *shape.get("holes", ())))
+    return Shape(polygon, shape["fill"], tuple(holes))
+
+
+class KindReader:
+    """Reads one file's kinds and art."""
+
+    def __init__(self, defects: Defects, rings: RingReader) -> None:
+        self._defects, self._rings = defects, rings
+        self._shapes = 0
+
+    def kinds(self, given: Mapping[str, object]) -> dict[str, Kind | None]:
+        """None stands for a kind with a defect, so that its icons are not reported as well."""
+        with self._defects.at("kinds"):
+            within_limit(len(given), MAX_KINDS, "kinds")
+        kinds: dict[str, Kind | None] = {}
+        for key, data in given.items():
+            name, place = fold(key), step("kinds", key)
+            if name in kinds:
+                self._defects.add(place, f"the kind {quote(name)} is given twice")
+            elif not name or name in WILDS or len(name) > 200:
+                self._defects.add("kinds", f"{quote(key)} can't be the name of a kind")
+            kinds[name] = self._kind(name, data, place)
+        return kinds
+
+    def _kind(self, name: str, data: Any, place: str) -> Kind | None:
+        model = self._defects.read(KindModel, data, place)
+        if model is None:
+            return None
+        if model.category in FRONT_CATEGORIES and model.value:
+            self._defects.add(step(place, "value"), f"a {model.category} has no value; only treasure and curses do")
+        elif model.category not in FRONT_CATEGORIES and data.get("value") is None:
+            self._defects.add(place, f"a {model.category} needs a positive value")
+        art = self.art(model.art, step(place, "art"))
+        if art is None:
+            return None
+        kind = Kind(name, model.category, model.value or 0, art, model.notes)
+        if art and all(shape.area.is_empty for shape in art):
+            self._defects.add(step(place, "art"), "its holes leave nothing to paint")
+            return None
+        return kind
+
+    def art(self, given: Iterable[object], place: str) -> tuple[Shape, ...] | None:
+        shapes = [self._shape(data, step(place, n)) for n, data in enumerate(given)]
+        return None if None in shapes else tuple(filter(None, shapes))
+
+    def _shape(self, data: object, place: str) -> Shape | None:
+        model = self._defects.read(ShapeModel, data, place)
+        with self._defects.at(place):
+            self._shapes += 1 + (len(model.holes) if model else 0)
+            within_limit(self._shapes, MAX_SHAPES, "shapes and holes in all art")
+            if model:
+                polygon, *holes = (self._rings.read(ring, "all art") for ring in (model.polygon, *model.holes))
+                if not max(abs(x - polygon[0][0]) + abs(y - polygon[0][1]) for x, y in polygon) >= 1e-6:
+                    raise InputError("the shape is too small to measure; scale the art up")
+                return Shape(polygon, model.fill, tuple(holes), model.notes)
+        return None
+
+
+def art_to_list(art: Iterable[Shape]) -> list[dict[str, Any]]:
+    return [
+        {"polygon": point_list(shape.polygon), "fill": shape.fill}
+        | without_defaults(holes=[point_list(hole) for hole in shape.holes], notes=shape.notes)
+        for shape in art
+    ]
+
+
+def kind_to_dict(kind: Kind) -> dict[str, Any]:
+    return without_defaults(category=kind.category, value=kind.value, notes=kind.notes, art=art_to_list(kind.art))

@@ -1,0 +1,113 @@
+"""Opening sheets, decks, tears and games: from a name, a path, a file's text or Python values."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tearsim.errors import InputError, quote, suggest
+from tearsim.files.models import Defects
+from tearsim.files.text import PathLike, as_path, read_text
+from tearsim.formats import builtin
+from tearsim.formats.deck_json import read_deck
+from tearsim.formats.game_json import RECORD_MB, read_game
+from tearsim.formats.sheet_json import read_sheet
+from tearsim.formats.tears_csv import read_tears_csv
+from tearsim.formats.tears_json import read_tears
+from tearsim.paper.tear import Tear, TearsLike, as_tears
+from tearsim.quest.cards import Deck
+from tearsim.quest.game import Game
+from tearsim.quest.kinds import fold
+from tearsim.quest.sheet import Sheet
+from tearsim.quest.standings import Standings
+
+Source = PathLike | Mapping[str, Any]
+
+
+def load_sheet(source: Source) -> Sheet:
+    """A sheet from a built-in name, a file, or a dictionary in the form of a sheet file."""
+    if isinstance(source, Mapping):
+        return read_sheet(source, Defects(""))
+    if _is_built_in(source, builtin.SHEET_NAMES):
+        return _built_in_sheet(fold(str(source)))
+    path = as_path(source)
+    if not path.suffix and not os.path.lexists(path):
+        cause = f"neither a file nor a built-in sheet; {suggest(path.name, builtin.SHEET_NAMES)}"
+        raise InputError(cause, source=str(source))
+    return parse_sheet(read_text(path), str(source))
+
+
+def parse_sheet(text: str, source: str) -> Sheet:
+    """A sheet from a file's text. `source` names it in errors, and is never opened."""
+    defects = Defects(source)
+    return read_sheet(defects.parse(text), defects)
+
+
+@cache
+def _built_in_sheet(name: str) -> Sheet:
+    return load_sheet(builtin.sheet_file(name))
+
+
+def _is_built_in(source: object, names: tuple[str, ...]) -> bool:
+    return isinstance(source, str) and fold(source) in names
+
+
+def load_deck(source: Source | None = None) -> Deck:
+    """The built-in deck; or one from a file, or from a dictionary in the form of a deck file."""
+    if isinstance(source, Mapping):
+        return read_deck(source, Defects(""))
+    if source is None or _is_built_in(source, (builtin.DECK_NAME,)):
+        source = builtin.DECK_FILE
+    return parse_deck(read_text(source), str(source))
+
+
+def parse_deck(text: str, source: str) -> Deck:
+    defects = Defects(source)
+    return read_deck(defects.parse(text), defects)
+
+
+def load_tears(source: Source | TearsLike) -> tuple[Tear, ...]:
+    """Tears from a file, or from point lists, NumPy arrays or Shapely lines."""
+    if isinstance(source, Mapping):
+        return read_tears(source, Defects(""))
+    if isinstance(source, str | os.PathLike):
+        return parse_tears(read_text(source), str(source))
+    return as_tears(source)
+
+
+def parse_tears(text: str, source: str) -> tuple[Tear, ...]:
+    suffix = Path(source).suffix.casefold()
+    if suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("[", "{"))):
+        defects = Defects(source)
+        return read_tears(defects.parse(text), defects)
+    return read_tears_csv(text, source)
+
+
+def load_game(source: Source) -> Game:
+    """A game from its record: a file, or a dictionary in the same form."""
+    data: object
+    if isinstance(source, Mapping):
+        defects, folder, data = Defects(""), Path(), source
+    else:
+        defects, folder = Defects(str(source)), as_path(source).parent
+        data = defects.parse(read_text(source, limit_mb=RECORD_MB))
+
+    def beside(reference: Source, names: tuple[str, ...]) -> Source:
+        if isinstance(reference, str) and not _is_built_in(reference, names):
+            return folder / reference.replace("\\", "/")  # a record written on Windows opens anywhere
+        return reference
+
+    return read_game(
+        data,
+        defects,
+        open_sheet=lambda reference: load_sheet(beside(reference, builtin.SHEET_NAMES)),
+        open_deck=lambda reference: load_deck(beside(reference, (builtin.DECK_NAME,))),
+    )
+
+
+def replay(game: Game | Source) -> Standings:
+    """The score sheet of a game, or of its record."""
+    if not isinstance(game, Game | Mapping | str | os.PathLike):
+        raise InputError(f"expected a game or the path of a record, got {quote(game)}")
+    return Standings.of(game if isinstance(game, Game) else load_game(game))
