@@ -1,0 +1,171 @@
+"""`tearsim pentaquest`: play the dice game, ask for its odds, or let bots test a deck."""
+
+import secrets
+from pathlib import Path
+
+import click
+
+from tearsim.addons import pentaquest
+from tearsim.addons.pentaquest.cards import Card, Cards, position
+from tearsim.addons.pentaquest.game import BOTS, COLOURS
+from tearsim.addons.pentaquest.simulation import DEFAULT_MAX_TURNS, Report
+from tearsim.cli import options, pentaquest_reports
+from tearsim.cli.pentaquest_session import play_session
+from tearsim.cli.terminal import print_json, progress_bar, tell
+from tearsim.draw.saving import picture_format, save_figure
+from tearsim.errors import InputError, quote, suggest
+
+
+@click.group()
+def command() -> None:
+    """Pentaquest, an add-on game of five dice for 1 to 8 players."""
+
+
+def _seats(words: tuple[str, ...]) -> list[pentaquest.Player]:
+    """Players from `NAME`, `BOT` or `NAME:BOT`. A bot with no name gets a free colour."""
+    seats: list[tuple[str, str | None]] = []
+    for word in words:
+        name, colon, kind = (part.strip() for part in word.rpartition(":"))
+        bot = "careful" if kind.casefold() == "bot" else kind.casefold()
+        seats.append((name, bot) if colon or bot in BOTS else (word, None))
+    taken = {name.strip().casefold() for name, _ in seats}
+    free = (colour for colour in COLOURS if colour.casefold() not in taken)
+    return [pentaquest.Player(name or next(free, "Bot") if bot else name, bot=bot) for name, bot in seats]
+
+
+@command.command()
+@click.option(
+    "--player",
+    "players",
+    metavar="SEAT",
+    multiple=True,
+    help="A person's name; or bot, careful or greedy; or NAME:BOT. Repeat it for up to 8. By default, you play solo.",
+)
+@click.option(
+    "--save",
+    "save_file",
+    type=options.FILE,
+    default="pentaquest-game.json",
+    help="The game's file: resumed if it exists, and written after every move.",
+)
+@click.option("--new", "start_over", is_flag=True, help="Start a new game in place of the saved one.")
+@options.deck
+@options.seed(None)
+def play(players: tuple[str, ...], save_file: Path, start_over: bool, deck_file: Path | None, seed: int | None) -> None:
+    """Play in the terminal, or resume a saved game."""
+
+    def deal() -> pentaquest.Game:
+        deck, seats = pentaquest.load_deck(deck_file), _seats(players or COLOURS[:1])
+        return pentaquest.new_game(deck, players=seats, seed=secrets.randbelow(10**9) if seed is None else seed)
+
+    # Read even with --new, so that nothing but a sound game is ever replaced.
+    saved = pentaquest.load_game(save_file) if _exists(save_file) else None
+    if saved and not start_over and not saved.outcome and (players or deck_file or seed is not None):
+        tell("The saved game keeps its own players, deck and seed. Add --new to start over.")
+    play_session(None if start_over else saved, deal, save_file)
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError as error:
+        raise InputError(f"can't be read: {error.strerror}", source=str(path)) from None
+
+
+def _card(deck: Cards, name: str) -> Card:
+    place = position(deck, name)
+    if place is None:
+        raise InputError(f"the deck has no card {quote(name)}; {suggest(name, (c.name.casefold() for c in deck))}")
+    return deck[place]
+
+
+@command.command()
+@click.argument("requirements", metavar="[REQUIREMENT]...", nargs=-1)
+@click.option("--card", "names", metavar="NAME", multiple=True, help="Also a card's requirement. Repeat it for more.")
+@click.option("--rerolls", type=int, default=1, metavar="N", help="Free rerolls left.")
+@click.option("--dice", metavar="FACES", help="The dice on the table, such as 12256. Shows which to keep.")
+@click.option(
+    "--army",
+    metavar="POWER",
+    multiple=True,
+    help="An army card to spend if need be: plus, minus, either, reroll or flip. Repeat it for more.",
+)
+@options.deck
+@options.as_json
+def odds(
+    requirements: tuple[str, ...],
+    names: tuple[str, ...],
+    rerolls: int,
+    dice: str | None,
+    army: tuple[str, ...],
+    deck_file: Path | None,
+    as_json: bool,
+) -> None:
+    """The exact chance, under best play, of meeting a requirement such as AAABB, or any one of several."""
+    deck = pentaquest.load_deck(deck_file) if names or deck_file else ()
+    quests: list[str | Card] = [*requirements, *(_card(deck, name) for name in names)]
+    whole = pentaquest.odds(quests, rerolls=rerolls, dice=dice, army=army)
+    if as_json:
+        print_json(whole.to_dict())
+    else:
+        singles = [(quest, pentaquest.odds(quest, rerolls=rerolls, dice=dice, army=army)) for quest in quests]
+        pentaquest_reports.show_odds(singles, whole, rerolls=rerolls, dice=dice)
+
+
+@command.command()
+@click.option("--games", type=int, default=1000, metavar="N", help="How many games to play.")
+@click.option(
+    "--player",
+    "players",
+    metavar="BOT",
+    multiple=True,
+    help="careful, greedy or NAME:BOT. Repeat it for up to 8. By default, the careful bot plays solo.",
+)
+@click.option("--compare", is_flag=True, help="Also play the same deals with the greedy bot in every seat.")
+@click.option("--max-turns", type=int, default=DEFAULT_MAX_TURNS, metavar="N", help="Stop a game after so many turns.")
+@options.deck
+@options.seed()
+@options.plot
+@options.as_json
+def simulate(
+    games: int,
+    players: tuple[str, ...],
+    compare: bool,
+    max_turns: int,
+    deck_file: Path | None,
+    seed: int,
+    plot_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Let bots play: win rates, scores and each card's difficulty."""
+    deck, seats = pentaquest.load_deck(deck_file), _seats(players or BOTS[:1])
+    if plot_file:
+        picture_format(plot_file)
+
+    def run(title: str, bots: list[pentaquest.Player]) -> Report:
+        with progress_bar(title) as advance:
+            return pentaquest.simulate(
+                deck, games=games, players=bots, seed=seed, max_turns=max_turns, progress=lambda done: advance(done, "")
+            )
+
+    report = run("Playing", seats)
+    greedy = run("Comparing", [pentaquest.Player(seat.name, bot="greedy") for seat in seats]) if compare else None
+    if as_json:
+        print_json(report.to_dict() | ({"greedy": greedy.to_dict()} if greedy else {}))
+    else:
+        pentaquest_reports.show_report(report, greedy)
+    if plot_file:
+        save_figure(report.figure(beside=greedy), plot_file)
+        tell(f"Wrote {plot_file}")
+
+
+@command.command("deck")
+@options.deck
+@options.out("Also write the deck to this .json file, to edit.", required=False)
+def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
+    """List a deck's cards with their odds, or copy it to a file."""
+    deck = pentaquest.load_deck(deck_file)
+    if out_file:
+        pentaquest.save_deck(deck, out_file)
+        tell(f"Wrote {out_file}")
+    pentaquest_reports.show_deck(deck)
