@@ -2,6 +2,7 @@
 
 from tearsim.errors import InputError, LimitError, RuleError, TearsimError
 from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
+from tearsim.formats.own_kinds import load_kind
 from tearsim.formats.saving import save_deck, save_game, save_sheet, save_tears
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.deal import new_game
@@ -25,6 +26,7 @@ __all__ = [
     "TearsimError",
     "load_deck",
     "load_game",
+    "load_kind",
     "load_sheet",
     "load_tears",
     "new_game",

@@ -1,17 +1,23 @@
 """Arguments and flags that mean the same in every command."""
 
+import functools
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from tearsim.errors import blame
-from tearsim.formats.loading import load_deck
+from tearsim.formats.loading import load_deck, load_sheet, load_tears
+from tearsim.formats.own_kinds import KIND_FLAG, as_kinds, kind_from_flag
+from tearsim.paper.tear import Tear
 from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card
 from tearsim.quest.cores import TOLERANCE
+from tearsim.quest.kinds import Kind
+from tearsim.quest.sheet import Sheet
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -63,3 +69,48 @@ def chosen_cards(deck_file: Path | None, card_ids: Iterable[str]) -> list[Card]:
     cards = load_deck(deck_file)
     with blame("--card" if deck_file is None else f"--card, in {deck_file}"):
         return [cards[card_id] for card_id in card_ids]
+
+
+def _load_kinds(_context: click.Context, _flag: click.Parameter, flags: tuple[str, ...]) -> tuple[Kind, ...]:
+    loaded = []
+    for flag in flags:
+        with blame(f"--kind {flag}"):
+            loaded.append(kind_from_flag(flag))
+    with blame("--kind"):
+        return as_kinds(loaded)
+
+
+kinds = click.option(
+    "--kind",
+    "kinds",
+    metavar=KIND_FLAG,
+    multiple=True,
+    callback=_load_kinds,
+    help="A kind of your own, with art from an SVG file: laser=weapon:laser.svg, or gem=treasure:2:gem.svg. "
+    "Without a file, it gives a category to a name in an SVG sheet. Repeat it for more.",
+)
+
+
+@dataclass(frozen=True)
+class Opener:
+    """Opens a command's SHEET and TEARS as `--kind` and `--width` say."""
+
+    kinds: tuple[Kind, ...]
+    width: float | None
+
+    def sheet(self, name: str | Path) -> Sheet:
+        return load_sheet(name, kinds=self.kinds, width=self.width)
+
+    def tears(self, path: str | Path) -> tuple[Tear, ...]:
+        return load_tears(path, width=self.width)
+
+
+def opener(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that takes a SHEET: adds `--kind` and `--width`, and passes them on as `opener`."""
+
+    @functools.wraps(command)
+    def run(*, kinds: tuple[Kind, ...], width: float | None, **others: Any) -> None:
+        command(opener=Opener(kinds, width), **others)
+
+    text = "The true width of an SVG file's page. By default, the size that the file states."
+    return kinds(click.option("--width", type=Amount(min=0, min_open=True), metavar="MM", help=text)(run))

@@ -14,6 +14,7 @@ from tearsim.errors import blame
 @click.argument("tears", type=options.FILE)
 @options.cards()
 @options.deck
+@options.opener
 @options.snap
 @options.tolerance
 @options.neck()
@@ -24,6 +25,7 @@ def command(
     tears: Path,
     card_ids: tuple[str, ...],
     deck_file: Path | None,
+    opener: options.Opener,
     snap: float,
     tolerance: float,
     neck: float,
@@ -34,7 +36,7 @@ def command(
 
     SHEET is a built-in name (meadow, den) or a .json or .svg file. TEARS is a .json, .csv or .svg file.
     """
-    page, lines = tearsim.load_sheet(sheet), tearsim.load_tears(tears)
+    page, lines = opener.sheet(sheet), opener.tears(tears)
     cards = options.chosen_cards(deck_file, card_ids)
     with blame(f"{sheet}, with --tolerance"):
         page.cores(tolerance)

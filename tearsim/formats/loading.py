@@ -1,7 +1,7 @@
 """Opening sheets, decks, tears and games: from a name, a path, a file's text or Python values."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,36 +12,43 @@ from tearsim.files.text import PathLike, as_path, read_text
 from tearsim.formats import builtin
 from tearsim.formats.deck_json import read_deck
 from tearsim.formats.game_json import RECORD_MB, read_game
+from tearsim.formats.own_kinds import as_kinds, with_kinds
 from tearsim.formats.sheet_json import read_sheet
+from tearsim.formats.svg.decoding import read_svg_text
 from tearsim.formats.tears_csv import read_tears_csv
 from tearsim.formats.tears_json import read_tears
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.quest.cards import Deck
 from tearsim.quest.game import Game
-from tearsim.quest.kinds import fold
+from tearsim.quest.kinds import Kind, fold
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.standings import Standings
 
 Source = PathLike | Mapping[str, Any]
 
 
-def load_sheet(source: Source) -> Sheet:
-    """A sheet from a built-in name, a file, or a dictionary in the form of a sheet file."""
+def load_sheet(source: Source, *, kinds: Iterable[Kind] = (), width: float | None = None) -> Sheet:
+    """A sheet from a built-in name, a JSON or SVG file, or a dictionary in the form of a sheet file.
+
+    `kinds`, from `load_kind`, are added to the sheet's own. `width` is that of an SVG file's page, in mm.
+    """
+    kinds = as_kinds(kinds)
     if isinstance(source, Mapping):
-        return read_sheet(source, Defects(""))
+        return read_sheet(with_kinds(source, kinds), Defects(""))
     if _is_built_in(source, builtin.SHEET_NAMES):
-        return _built_in_sheet(fold(str(source)))
+        name = fold(str(source))
+        return load_sheet(builtin.sheet_file(name), kinds=kinds) if kinds else _built_in_sheet(name)
     path = as_path(source)
     if not path.suffix and not os.path.lexists(path):
         cause = f"neither a file nor a built-in sheet; {suggest(path.name, builtin.SHEET_NAMES)}"
         raise InputError(cause, source=str(source))
-    return parse_sheet(read_text(path), str(source))
+    return parse_sheet(read_svg_text(path), str(source), kinds=kinds, width=width)
 
 
-def parse_sheet(text: str, source: str) -> Sheet:
+def parse_sheet(text: str, source: str, *, kinds: tuple[Kind, ...] = (), width: float | None = None) -> Sheet:
     """A sheet from a file's text. `source` names it in errors, and is never opened."""
     defects = Defects(source)
-    return read_sheet(defects.parse(text), defects)
+    return read_sheet(with_kinds(defects.parse(text), kinds), defects)
 
 
 @cache
@@ -67,16 +74,19 @@ def parse_deck(text: str, source: str) -> Deck:
     return read_deck(defects.parse(text), defects)
 
 
-def load_tears(source: Source | TearsLike) -> tuple[Tear, ...]:
-    """Tears from a file, or from point lists, NumPy arrays or Shapely lines."""
+def load_tears(source: Source | TearsLike, *, width: float | None = None) -> tuple[Tear, ...]:
+    """Tears from a JSON, CSV or SVG file, or from point lists, NumPy arrays or Shapely lines.
+
+    `width` is that of an SVG file's page, in mm.
+    """
     if isinstance(source, Mapping):
         return read_tears(source, Defects(""))
     if isinstance(source, str | os.PathLike):
-        return parse_tears(read_text(source), str(source))
+        return parse_tears(read_svg_text(source), str(source), width=width)
     return as_tears(source)
 
 
-def parse_tears(text: str, source: str) -> tuple[Tear, ...]:
+def parse_tears(text: str, source: str, *, width: float | None = None) -> tuple[Tear, ...]:
     suffix = Path(source).suffix.casefold()
     if suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("[", "{"))):
         defects = Defects(source)

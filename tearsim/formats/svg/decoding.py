@@ -1,0 +1,28 @@
+"""Telling SVG from other files, and reading it in the encoding that it declares."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from tearsim.files.text import PathLike, decode, read_bytes
+
+_DECLARED = re.compile(
+    rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']((?:iso|win|cp|latin|mac|koi|shift|sjis|euc|gb|big)[\w-]*)""", re.I
+)
+
+
+def is_svg(text: str, source: str) -> bool:
+    return Path(source).suffix.casefold() == ".svg" or text[:1000].lstrip().startswith("<")
+
+
+def read_svg_text(path: PathLike) -> str:
+    """A file's text. One that is not XML is read like any other."""
+    data = read_bytes(path)
+    # An editor that saves a file again as UTF-8 leaves its declaration as it was, so UTF-8 comes first.
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return decode(data, str(path))
+    if declared := _DECLARED.match(data):
+        with suppress(LookupError, UnicodeDecodeError):
+            return data.decode(declared[1].decode())
+    return decode(data, str(path))
