@@ -1,5 +1,6 @@
 """Tear virtual paper and score it exactly. The names in `__all__` are public; every module here is private."""
 
+from tearsim.draw.plot import plot
 from tearsim.errors import InputError, LimitError, RuleError, TearsimError
 from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
 from tearsim.formats.own_kinds import load_kind
@@ -30,6 +31,7 @@ __all__ = [
     "load_sheet",
     "load_tears",
     "new_game",
+    "plot",
     "replay",
     "save_deck",
     "save_game",

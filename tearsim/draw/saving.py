@@ -1,7 +1,10 @@
 """Writing a figure to a file, whole, whatever the user's matplotlib settings."""
 
 import io
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from tearsim.files.text import PathLike, file_format, write_whole
@@ -11,20 +14,28 @@ if TYPE_CHECKING:
 
 # Without dates, one picture always gives the same file.
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_TURN = threading.RLock()
 
 
 def picture_format(path: PathLike) -> str:
     return file_format(path, tuple(_METADATA))
 
 
-def figure_bytes(figure: "Figure", form: str, *, dpi: float = 150) -> bytes:
+@contextmanager
+def own_style() -> Iterator[None]:
+    """Matplotlib's defaults in place of the user's settings. They are global, so threads take turns."""
     import matplotlib
 
-    buffer = io.BytesIO()
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with _TURN, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({"svg.hashsalt": "tearsim", "pdf.fonttype": 42})
         warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+def figure_bytes(figure: "Figure", form: str, *, dpi: float = 150) -> bytes:
+    buffer = io.BytesIO()
+    with own_style():
         figure.savefig(buffer, format=form, dpi=dpi, metadata=_METADATA[form])
     return buffer.getvalue()
 

@@ -1,0 +1,93 @@
+"""One face of a sheet. `draw_face` and `mark_icons` work on any Axes, for other parts' figures."""
+
+from collections.abc import Iterable, Sequence
+
+import shapely
+from matplotlib.axes import Axes
+
+from tearsim.draw import palette
+from tearsim.draw.icons import Paints
+from tearsim.draw.pen import Pen, area_path, line_path
+from tearsim.draw.saving import own_style
+from tearsim.paper.tear import Tear
+from tearsim.paper.units import Side
+from tearsim.quest.icon import Icon
+from tearsim.quest.sheet import G, Sheet
+
+_MARGIN = 0.02
+_SHOW_THROUGH = 0.42
+_RING_ROOM = 1.12
+
+
+def seen_from(side: Side, sheet: Sheet, geometry: G) -> G:
+    """Geometry in front coordinates, as it lies on one face."""
+    return geometry if side == "front" else sheet.mirror(geometry)
+
+
+def paint_icons(pen: Pen, sheet: Sheet, side: Side) -> None:
+    """A face's icons, as far as they lie on the paper."""
+    paper = seen_from(side, sheet, sheet.paper.shape)
+    pen.inside(paper).paint(Paints().coats(sheet.front if side == "front" else sheet.back))
+
+
+def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> None:
+    """The paper and its icons. Held to the `light`, the other face shows through in hatched shadow."""
+    paper = seen_from(side, sheet, sheet.paper.shape)
+    pen.fill(paper, palette.PAPER)
+    if light:
+        _show_through(pen.inside(paper), sheet, sheet.back if side == "front" else sheet.front)
+    paint_icons(pen, sheet, side)
+    if light:
+        behind = sheet.back if side == "front" else sheet.front
+        shadows = [sheet.mirror(icon.silhouette) for icon in behind]
+        pen.inside(paper).outline(shadows, palette.INK, 0.8 / pen.scale, dashes=(2, 2.5))
+
+
+def _show_through(pen: Pen, sheet: Sheet, icons: Sequence[Icon]) -> None:
+    left, _, right, _ = sheet.paper.shape.bounds
+    pen.mirrored((left + right) / 2).paint(Paints().coats(icons))
+    pen.fill(sheet.paper.shape.envelope, palette.PAPER, alpha=1 - _SHOW_THROUGH)
+
+
+def paint_tears(pen: Pen, sheet: Sheet, tears: Iterable[Tear], side: Side) -> None:
+    lines = seen_from(side, sheet, shapely.MultiLineString(sheet.front_lines(tears)))
+    on_paper, path = pen.inside(seen_from(side, sheet, sheet.paper.shape)), line_path(lines)
+    on_paper.stroke(path, palette.WHITE, 3.6 / pen.scale)
+    on_paper.stroke(path, palette.RED, 1.8 / pen.scale)
+
+
+def draw_face(axes: Axes, sheet: Sheet, side: Side = "front", *, light: bool = False, fade: float = 0) -> None:
+    """Fill an Axes with one face, so that data coordinates are millimetres as seen on that face.
+
+    `fade`, from 0 to 1, pales the icons so that marks stand out.
+    """
+    paper = seen_from(side, sheet, sheet.paper.shape)
+    left, top, right, bottom = paper.bounds
+    margin = _MARGIN * max(sheet.size)
+    with own_style():
+        axes.set(xlim=(left - margin, right + margin), ylim=(bottom + margin, top - margin), aspect="equal")
+        axes.set_axis_off()
+        pen = Pen(axes)
+        paint_face(pen, sheet, side, light=light)
+        if fade:
+            pen.fill(paper, palette.PAPER, alpha=fade)
+        pen.outline(paper, palette.FADED_INK, 0.8)
+
+
+def mark_icons(axes: Axes, icons: Iterable[Icon], *, colour: str = palette.RED, dashed: bool = False) -> None:
+    """Ring icons of the face that `draw_face` drew, and paint them afresh: unfaded, and also beyond the rim.
+
+    Give a second kind of mark `dashed` as well as its own colour.
+    """
+    marked = list(icons)
+    with own_style():
+        pen = Pen(axes)
+        pen.paint(Paints().coats(marked))
+        rings = area_path([ring_round(icon) for icon in marked])
+        pen.stroke(rings, palette.WHITE, 3.4)
+        pen.stroke(rings, colour, 1.8, dashes=(2, 2.2) if dashed else ())
+
+
+def ring_round(icon: Icon) -> shapely.Polygon:
+    hull = icon.silhouette.convex_hull
+    return shapely.minimum_bounding_circle(hull).centroid.buffer(_RING_ROOM * shapely.minimum_bounding_radius(hull))

@@ -1,0 +1,137 @@
+"""A game: its score sheet, its cards, and each player's pieces in each round."""
+
+import math
+
+from matplotlib.figure import Figure
+
+from tearsim.draw import cards, palette
+from tearsim.draw.icons import Paints
+from tearsim.draw.pen import Pen, rounded_box, star
+from tearsim.draw.pieces import Layout, paint_pieces
+from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.quest.game import ROUNDS
+from tearsim.quest.standings import PlayerScore, RoundScore, Standings
+from tearsim.quest.words import counted, listed
+
+_WIDTH = 1200
+_INNER = _WIDTH - 2 * MARGIN
+_GAP = 18
+_ROW = 28
+_FEW = 4  # players whose rounds get the whole width, pulled apart
+_SOME = 12  # players whose rounds get full art
+_ROWS_IN_A_COLUMN = 8
+
+
+def game_picture(standings: Standings) -> Figure:
+    pen, game = Pen.on_new_figure(palette.TABLE), standings.game
+    facts = [name_of(game.sheet), f"against {game.boss.name}", counted(len(game.players), "player")]
+    heading(pen, _outcome(standings), " · ".join(facts), _WIDTH)
+    top = HEADING + _score_sheet(pen.at(MARGIN, HEADING + 4), standings) + _GAP
+    top += _deal(pen.at(MARGIN, top), standings) + _GAP
+    top += _rounds(pen.at(MARGIN, top), standings)
+    return pen.finish(_WIDTH, top + MARGIN - _GAP)
+
+
+def _outcome(standings: Standings) -> str:
+    if not standings.finished:
+        return f"Round {standings.game.round} of {ROUNDS} is still to finish"
+    points = counted(max(player.total for player in standings.players), "point")
+    if len(standings.players) == 1:
+        return f"{standings.players[0].name} scores {points}"
+    return f"{listed(standings.winners)} {'wins' if len(standings.winners) == 1 else 'share the win'} with {points}"
+
+
+def _score_sheet(pen: Pen, standings: Standings) -> float:
+    players, winners = standings.players, standings.winners
+    columns = min(3, math.ceil(len(players) / _ROWS_IN_A_COLUMN))
+    rows = math.ceil(len(players) / columns)
+    width, height = _INNER / columns, (rows + 1) * _ROW + 16
+    pen.fill(rounded_box(2, 4, _INNER, height, 4), palette.SHADOW)
+    pen.fill(rounded_box(0, 0, _INNER, height, 4), palette.PAPER)
+    titles = [f"Round {n + 1}" if columns < 3 else f"R{n + 1}" for n in range(ROUNDS)]
+    for column in range(columns):
+        _score_row(pen.at(column * width, 8), width, ["Player", *titles, "Total"], head=True)
+    for seat, player in enumerate(players):
+        row = pen.at(seat // rows * width, 8 + (seat % rows + 1) * _ROW)
+        row.line([(16, 0), (width - 16, 0)], palette.SCRAP, 0.8)
+        if player.name in winners:
+            row.fill(rounded_box(16, 1, width - 32, _ROW - 2, 3), palette.GOLD, alpha=0.45)
+            row.fill(star(28, _ROW / 2 + 1, 9, tips=5, depth=0.55), palette.INK)
+        scores = [_sum(played, short=columns > 1) for played in player.rounds] + ["–"] * (ROUNDS - len(player.rounds))
+        _score_row(row, width, [player.name, *scores, str(player.total)])
+    return height + 4
+
+
+def _score_row(pen: Pen, width: float, cells: list[str], *, head: bool = False) -> None:
+    name, *scores = cells
+    size, colour = (12, palette.FADED_INK) if head else (15, palette.INK)
+    step = 0.14 * width
+    pen.text(44, _ROW / 2, name, size, colour, style="bold", width=width - 70 - len(scores) * step)
+    for n, score in enumerate(reversed(scores)):
+        style = "bold" if head or not n else "plain"
+        pen.text(width - 26 - n * step, _ROW / 2, score, size, colour, style=style, align="right", width=step - 6)
+
+
+def _sum(played: RoundScore, *, short: bool) -> str:
+    return (
+        f"{played.result.total} + goal {played.goal_points}" if played.goal_points and not short else str(played.score)
+    )
+
+
+def _deal(pen: Pen, standings: Standings) -> float:
+    """The boss, then each round's cards. Those of rounds to come stay face down."""
+    game = standings.game
+    groups = {"Boss": (game.boss,)} | {f"Round {n}": game.cards(n)[1:] for n in range(1, ROUNDS + 1)}
+    count = sum(map(len, groups.values()))
+    scale = min(2.6, (_INNER - (count - 1) * 6 - ROUNDS * _GAP) / count / cards.WIDTH)
+    reached = max(game.round, *(len(player.rounds) for player in game.players))
+    x = 0.0
+    for number, (title, group) in enumerate(groups.items()):
+        caption(pen.at(x, 0), title)
+        for card in group:
+            corner = pen.at(x, CAPTION + 2, scale)
+            if number <= reached:
+                cards.paint_card(corner, card, game.sheet)
+            else:
+                _blank(corner.at(0, 0, 1 / scale), "Face down", cards.WIDTH * scale, cards.HEIGHT * scale)
+            x += cards.WIDTH * scale + 6
+        x += _GAP
+    return CAPTION + 2 + cards.HEIGHT * scale
+
+
+def _rounds(pen: Pen, standings: Standings) -> float:
+    players = standings.players
+    across = 1 if len(players) <= _FEW else 2 if len(players) <= _SOME else 4
+    block = (_INNER - (across - 1) * 2 * _GAP) / across
+    cell = (block - (ROUNDS - 1) * _GAP / across) / ROUNDS
+    height = max(size_within(standings.game.sheet.paper.shape.bounds, cell, 1.3 * cell)[1], 0.4 * cell)
+    paints, step = Paints(plain=len(players) > _SOME), height + 52 + _GAP
+    for seat, player in enumerate(players):
+        corner = pen.at(seat % across * (block + 2 * _GAP), seat // across * step)
+        corner.line([(0, 0), (block, 0)], palette.FADED_CHALK, 0.5)
+        corner.text(0, 18, player.name, 20 - across, palette.CHALK, style="title", width=block - 60)
+        corner.text(block, 18, str(player.total), 20 - across, palette.GOLD, style="title", align="right", width=55)
+        for index in range(ROUNDS):
+            spot = corner.at(index * (cell + _GAP / across), 52)
+            _round(spot, player, index, paints, (cell, height), apart=across == 1)
+    return math.ceil(len(players) / across) * step
+
+
+def _round(
+    pen: Pen, player: PlayerScore, index: int, paints: Paints, size: tuple[float, float], *, apart: bool
+) -> None:
+    played = player.rounds[index] if index < len(player.rounds) else None
+    title = f"Round {index + 1}" + (f": {_sum(played, short=not apart)}" if played else "")
+    pen.text(0, -10, title, 13 if apart else 10.5, palette.FADED_CHALK, style="bold", width=size[0])
+    if played is None or not played.result.pieces:
+        _blank(pen, "No paper left" if played else "Not played", *size)
+        return
+    layout = (Layout.apart if apart else Layout.in_place)(played.result, paints)
+    paint_pieces(
+        pen.fitted(layout.bounds("front"), *size), layout, "front", mark_size=min(0.75, size[0] / 200), brief=not apart
+    )
+
+
+def _blank(pen: Pen, words: str, width: float, height: float) -> None:
+    pen.outline(rounded_box(1, 2, width - 2, height - 4, 8), palette.FADED_CHALK, 0.8, dashes=(4, 6))
+    pen.text(width / 2, height / 2, words, 13, palette.FADED_CHALK, align="center", width=width - 12)

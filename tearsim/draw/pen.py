@@ -1,0 +1,181 @@
+"""Drawing shapes and text on an Axes, in whatever units suit the job."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+import shapely
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Transform
+
+from tearsim.draw.lettering import LEADING, Style, font, shortened, width_of, wrapped
+from tearsim.draw.palette import INK
+from tearsim.paper.units import Geometries, Point
+
+Align = Literal["left", "center", "right"]
+Bounds = tuple[float, float, float, float]
+Shapes = shapely.Geometry | Sequence[shapely.Geometry] | Geometries
+Coat = tuple[Path, str]
+
+POINTS_PER_INCH = 72
+_CAP_HEIGHT = 0.73
+_SMALLEST_SHRINK = 0.6
+_SMALLEST_FONT = 1  # points; FreeType goes no lower
+
+
+def area_path(areas: Shapes) -> Path:
+    """Polygons as one path. Matplotlib fills by winding, so holes must run against their shells."""
+    return _path(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(areas))), closed=True)
+
+
+def line_path(lines: Shapes) -> Path:
+    return _path(shapely.get_parts(lines), closed=False)
+
+
+def _path(lines: Geometries, *, closed: bool) -> Path:
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    codes = np.where(np.diff(line, prepend=-1) != 0, Path.MOVETO, Path.LINETO)
+    if closed:
+        codes[np.diff(line, append=-1) != 0] = Path.CLOSEPOLY
+    return Path(points, codes)
+
+
+def rounded_box(left: float, top: float, width: float, height: float, radius: float) -> shapely.Polygon:
+    radius = min(radius, 0.499 * width, 0.499 * height)
+    return shapely.box(left + radius, top + radius, left + width - radius, top + height - radius).buffer(radius)
+
+
+def disc(x: float, y: float, radius: float) -> shapely.Polygon:
+    return shapely.Point(x, y).buffer(radius)
+
+
+def star(x: float, y: float, radius: float, *, tips: int = 12, depth: float = 0.16) -> shapely.Polygon:
+    steps = np.arange(2 * tips)
+    angles, radii = steps * math.pi / tips, radius * (1 - depth * (steps % 2))
+    return shapely.Polygon(np.column_stack([x + radii * np.sin(angles), y - radii * np.cos(angles)]))
+
+
+@dataclass(frozen=True)
+class Pen:
+    """Later strokes cover earlier ones. Places, line widths and text sizes are all in the pen's own units."""
+
+    axes: Axes
+    frame: Affine2D = field(default_factory=Affine2D)
+    #: How many points a unit is.
+    scale: float = 1
+    _clip: tuple[Path, Transform] | None = None
+
+    @classmethod
+    def on_new_figure(cls, background: str) -> Self:
+        """A pen whose unit is a point, with y running down. `finish` gives the figure its size."""
+        axes = Figure(facecolor=background).add_axes((0, 0, 1, 1))
+        axes.set_axis_off()
+        return cls(axes)
+
+    def finish(self, width: float, height: float) -> Figure:
+        figure = self.axes.figure
+        assert isinstance(figure, Figure)
+        figure.set_size_inches(width * self.scale / POINTS_PER_INCH, height * self.scale / POINTS_PER_INCH)
+        self.axes.set(xlim=(0, width * self.scale), ylim=(height * self.scale, 0))
+        return figure
+
+    def at(self, x: float, y: float, scale: float = 1, *, turn: float = 0) -> Self:
+        """A pen with its origin at this spot. `turn` is in degrees clockwise, and does not turn text."""
+        matrix = self.frame.get_matrix() @ Affine2D().scale(scale).rotate_deg(turn).translate(x, y).get_matrix()
+        return replace(self, frame=Affine2D(matrix), scale=self.scale * scale)
+
+    def mirrored(self, x: float) -> Self:
+        """A pen for which left and right are swapped about `x`."""
+        return replace(self, frame=Affine2D(self.frame.get_matrix() @ [[-1, 0, 2 * x], [0, 1, 0], [0, 0, 1]]))
+
+    def fitted(self, bounds: Bounds, width: float, height: float) -> Self:
+        """A pen for which `bounds` lie in the middle of a box at this one's origin, as large as they fit."""
+        left, top, right, bottom = bounds
+        scale = min(width / (right - left), height / (bottom - top))
+        return self.at((width - scale * (left + right)) / 2, (height - scale * (top + bottom)) / 2, scale)
+
+    def inside(self, areas: Shapes) -> Self:
+        return replace(self, _clip=(area_path(areas), self._transform))
+
+    def in_points(self, spot: Point) -> Self:
+        """A pen at this spot for a mark that keeps its size however large the sheet is."""
+        return self.at(*spot, 1 / self.scale)
+
+    def paint(self, coats: Iterable[Coat], *, alpha: float | None = None) -> None:
+        if layers := list(coats):
+            paths, colours = zip(*layers, strict=True)
+            self._add(PathCollection(paths, facecolors=colours, edgecolors="none", linewidths=0, alpha=alpha))
+
+    def fill(self, areas: Shapes, colour: str, *, alpha: float | None = None) -> None:
+        self.paint([(area_path(areas), colour)], alpha=alpha)
+
+    def outline(self, areas: Shapes, colour: str, width: float, *, dashes: Sequence[float] = ()) -> None:
+        self.stroke(area_path(areas), colour, width, dashes=dashes)
+
+    def line(self, points: Sequence[Point], colour: str, width: float, *, dashes: Sequence[float] = ()) -> None:
+        self.stroke(Path(points), colour, width, dashes=dashes)
+
+    def stroke(self, path: Path, colour: str, width: float, *, dashes: Sequence[float] = ()) -> None:
+        """`dashes` are lengths on and off, in line widths."""
+        style: Any = [(0, tuple(dashes))] if dashes else "solid"
+        look: dict[str, Any] = {"facecolors": "none", "edgecolors": colour, "capstyle": "round", "joinstyle": "round"}
+        self._add(PathCollection([path], linewidths=width * self.scale, linestyles=style, **look))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float,
+        colour: str = INK,
+        *,
+        style: Style = "plain",
+        align: Align = "left",
+        width: float = math.inf,
+    ) -> None:
+        """One line, with the middle of its capitals at `y`. It shrinks to fit `width`, and then is cut short."""
+        if (natural := width_of(text, size, style)) > width:
+            size *= max(_SMALLEST_SHRINK, 0.999 * width / natural)
+        if size * self.scale >= _SMALLEST_FONT:
+            line, baseline = shortened(text, width, size, style), y + size * _CAP_HEIGHT / 2
+            label = Text(x, baseline, line, color=colour, fontproperties=font(style), parse_math=False, usetex=False)
+            label.set(fontsize=size * self.scale, horizontalalignment=align)
+            self._add(label)
+
+    def paragraph(
+        self,
+        x: float,
+        top: float,
+        text: str,
+        size: float,
+        colour: str = INK,
+        *,
+        width: float,
+        style: Style = "plain",
+        align: Align = "left",
+        most: int = 99,
+    ) -> float:
+        """Wrapped text of at most `most` lines. Returns its height."""
+        lines = wrapped(text, width, size, style, most=most)
+        for n, line in enumerate(lines):
+            self.text(x, top + (n + 0.5) * size * LEADING, line, size, colour, style=style, align=align)
+        return len(lines) * size * LEADING
+
+    @property
+    def _transform(self) -> Transform:
+        return self.frame + self.axes.transData
+
+    def _add(self, artist: Artist) -> None:
+        artist.set_transform(self._transform)
+        artist.set_zorder(1)
+        artist.set_snap(False)  # snapping to pixels would move a silhouette's edge
+        if self._clip:
+            artist.set_clip_path(*self._clip)
+        self.axes.add_artist(artist)
