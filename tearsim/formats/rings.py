@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from tearsim.errors import InputError, within_limit
-from tearsim.paper.limits import BOX_PAIRS, box_pairs
+from tearsim.paper.boxes import box_pairs
+from tearsim.paper.limits import BOX_PAIRS
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Points, Ring
 from tearsim.quest.cores import TOLERANCE

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
 from tearsim.paper import limits
-from tearsim.paper.segments import Segments
+from tearsim.paper.segments import Segments, as_spots, boxes_around
 from tearsim.paper.units import HAIR, Indices, Points
 
 
@@ -25,29 +24,25 @@ def find_ends(tears: list[Points], old_ends: Points, first_new: int, snap: float
     first = first_new
     for tear in tears:
         last = first + len(tear) - 1
+        far = np.abs(as_spots(tear) - as_spots(tear[[0, -1]])[:, None]) > 2 * snap + HAIR
+        # An end sees its own stroke only from the first vertex that is far from it.
+        head, tail = (int(row.argmax()) or len(tear) - 1 for row in (far[0], far[1, ::-1]))
         points += [tear[0], tear[-1]]
-        skips += [(first, first + _near_run(tear, snap)), (last - _near_run(tear[::-1], snap), last)]
+        skips += [(first, first + head), (last - tail, last)]
         first = last
     skips += [(0, first_new)] * len(old_ends)
     skip_from, skip_to = np.array(skips).T
     return Ends(np.concatenate([points, old_ends]), skip_from, skip_to)
 
 
-def _near_run(tear: Points, snap: float) -> int:
-    """How many segments come before the first vertex that is more than twice `snap` from the start."""
-    far = np.hypot(*(tear - tear[0]).T) > 2 * snap + HAIR
-    return int(far.argmax()) if far.any() else len(tear) - 1
-
-
 def find_links(ends: Ends, chosen: Indices, segments: Segments, target: Indices, snap: float) -> list[Points]:
     """A link from each chosen end to each target in reach. `target` numbers the segments' owners; -1 is none."""
-    reach = snap + HAIR
-    boxes = shapely.box(*(ends.points[chosen] - reach).T, *(ends.points[chosen] + reach).T)
+    reach, spots = snap + HAIR, as_spots(ends.points)
     links: list[Points] = []
-    for box, segment in limits.box_pairs(segments.tree, np.asarray(boxes)):
+    for box, segment in segments.index.query(boxes_around(spots[chosen], reach)):
         end = chosen[box]
         nearest = segments.nearest(segment, ends.points[end])
-        gap = np.hypot(*(nearest - ends.points[end]).T)
+        gap = np.abs(as_spots(nearest) - spots[end])
         skipped = (ends.skip_from[end] <= segment) & (segment < ends.skip_to[end])
         near = (gap <= reach) & (target[segment] >= 0) & ~skipped
         end, owner, nearest, gap = end[near], target[segment[near]], nearest[near], gap[near]

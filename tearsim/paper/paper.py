@@ -1,12 +1,13 @@
 """A piece of paper, with the slits that earlier tears left in it."""
 
+import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from tearsim.paper.segments import Segments
+from tearsim.paper.segments import Segments, as_spots, boxes_around
 from tearsim.paper.units import GRID, Geometries, Indices, Points
 
 
@@ -34,9 +35,10 @@ class Paper:
         made_by = np.full(len(self.slit_lines), -1)
         if len(made_by):
             drawn = Segments.of(self.tears)
-            middles = shapely.line_interpolate_point(self.slit_lines, 0.5, normalized=True)
-            slit, segment = drawn.tree.query_nearest(middles, max_distance=GRID, all_matches=False)
-            made_by[slit] = drawn.line[segment]
+            middles = shapely.get_coordinates(shapely.line_interpolate_point(self.slit_lines, 0.5, normalized=True))
+            for slit, segment in drawn.index.query(boxes_around(as_spots(middles), 0)):
+                on_it = np.hypot(*(drawn.nearest(segment, middles[slit]) - middles[slit]).T) <= GRID
+                np.maximum.at(made_by, slit[on_it], drawn.line[segment[on_it]])
         return made_by
 
     def loose_ends(self) -> Points:
@@ -49,11 +51,11 @@ class Paper:
 
     def holds(self, points: Points, *, reach: float = 0) -> Indices:
         """Which of the points lie strictly inside the paper; or, given `reach`, no further off than that."""
-        # A tree query prepares a private copy, so papers can be shared between threads.
-        tree = shapely.STRtree(np.asarray(shapely.points(points)))
+        shape = copy.copy(self.shape)  # a prepared shape must not be shared between threads
+        shapely.prepare(shape)
         if reach:
-            return np.sort(tree.query(self.shape, predicate="dwithin", distance=reach))
-        return np.sort(tree.query(self.shape, predicate="contains"))
+            return np.flatnonzero(shapely.dwithin(shape, shapely.points(points), reach))
+        return np.flatnonzero(shapely.contains_xy(shape, *points.T))
 
     def bodies(self, neck: float) -> list[shapely.Polygon]:
         """The parts that remain when the paper is shrunk by half of `neck`, slits counting as edges (rule S9)."""

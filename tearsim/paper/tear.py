@@ -26,8 +26,8 @@ class Tear:
     def __post_init__(self) -> None:
         points = as_points(self.points)
         moved = np.ones(len(points), dtype=bool)
-        moved[1:] = (points[1:] != points[:-1]).any(axis=1)
-        points = points[moved]
+        moved[1:] = (points[1:, 0] != points[:-1, 0]) | (points[1:, 1] != points[:-1, 1])
+        points = points.compress(moved, axis=0)
         points.flags.writeable = False
         object.__setattr__(self, "points", points)
         object.__setattr__(self, "side", as_side(self.side))
@@ -128,7 +128,7 @@ def as_tears(tears: TearsLike) -> tuple[Tear, ...]:
     return tuple(made)
 
 
-def _one_tear(given: object) -> list[Tear]:
+def _one_tear(given: Any) -> list[Tear]:
     if isinstance(given, Tear):
         return [given]
     if isinstance(given, shapely.LineString | shapely.MultiLineString):
@@ -137,4 +137,4 @@ def _one_tear(given: object) -> list[Tear]:
         if unknown := [key for key in given if key not in ("side", "points", "notes")]:
             raise InputError(f"unknown key {quote(unknown[0])}; {suggest(str(unknown[0]), ('side', 'points'))}")
         return [Tear(as_points(given.get("points")), given.get("side", "front"))]
-    return [Tear(as_points(given))]
+    return [Tear(given)]

@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 
 from tearsim.errors import InputError
-from tearsim.paper.limits import Tangle
 from tearsim.paper.links import find_ends, find_links
+from tearsim.paper.noding import noded
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import Segments, as_multiline, polylines
+from tearsim.paper.tangle import Tangle
 from tearsim.paper.units import GRID, Geometries, Points
 
 SNAP = 0.5
@@ -30,21 +31,24 @@ def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> 
     """Tear along polylines in front coordinates, each of two or more distinct points."""
     if not tears:
         return Torn((paper,) if paper.shape.area >= CRUMB else (), paper.edges)
-    lines = linked_lines(paper, tears, snap=snap)
-    noded = shapely.get_parts(shapely.union_all(lines, grid_size=GRID))
-    faces, cut_edges, dangles, _ = (shapely.get_parts(part) for part in shapely.polygonize_full(noded))
-    shapes = _in_order(_on_paper(faces, paper))
-    slits = _share_out(np.concatenate([cut_edges, dangles]), shapes)
+    lines, tangle = _link(paper, tears, snap)
+    faces, cut_edges, dangles, _ = shapely.polygonize_full(noded(tangle, lines))
+    shapes = _in_order(_on_paper(shapely.get_parts(faces), paper))
+    slits = _share_out(shapely.get_parts([cut_edges, dangles]), shapes)
     history = (*paper.tears, *tears)
     return Torn(tuple(Paper(shape, own, history) for shape, own in zip(shapes, slits, strict=True)), lines)
 
 
 def linked_lines(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> shapely.MultiLineString:
     """Rims, old slits, tears and their links. This is the cheap half of tearing, and it checks the limits."""
+    return _link(paper, tears, snap)[0]
+
+
+def _link(paper: Paper, tears: Sequence[Points], snap: float) -> tuple[shapely.MultiLineString, Tangle]:
     rims, slits = polylines(shapely.get_rings(paper.shape)), polylines(paper.slit_lines)
     lines = [*rims, *slits, *tears]
     segments, tangle = Segments.of(lines), Tangle()
-    tangle.count(segments, segments)
+    tangle.add(segments)
     links: list[Points] = []
     if snap and tears:
         # Rims and new tears are targets of their own; the slits of one old tear are one target.
@@ -54,10 +58,8 @@ def linked_lines(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -
         ends = find_ends(list(tears), paper.loose_ends(), first_new, snap)
         links = find_links(ends, paper.holds(ends.points, reach=GRID), segments, target[segments.line], snap)
     if links:
-        linked = Segments.of(links)
-        tangle.count(linked, linked)
-        tangle.count(linked, segments)
-    return as_multiline([*lines, *links])
+        tangle.add(Segments.of(links))
+    return as_multiline([*lines, *links]), tangle
 
 
 def _on_paper(faces: Geometries, paper: Paper) -> Geometries:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from tearsim.errors import within_limit
-from tearsim.paper.limits import box_pairs
+from tearsim.paper.boxes import box_pairs
 from tearsim.paper.units import GRID, HAIR, Geometries, Indices
 
 TOLERANCE = 0.1

@@ -1,5 +1,6 @@
 """The one scorer: a sheet and tears in, a verdict for each piece out."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -78,11 +79,9 @@ def _pieces(sheet: Sheet, torn: Torn, cards: tuple[Card, ...], settings: Setting
 def _faces(sheet: Sheet, whole: list[int], partial: list[int]) -> tuple[Face, Face]:
     if not whole and not partial:
         return _BLANK, _BLANK
-    icons, backs = sheet.icons, len(sheet.front)
-    return (
-        Face(tuple(icons[n] for n in whole if n < backs), tuple(icons[n] for n in partial if n < backs)),
-        Face(tuple(icons[n] for n in whole if n >= backs), tuple(icons[n] for n in partial if n >= backs)),
-    )
+    wholes, partials = (tuple(map(sheet.icons.__getitem__, numbers)) for numbers in (whole, partial))
+    w, p = bisect_left(whole, len(sheet.front)), bisect_left(partial, len(sheet.front))
+    return Face(wholes[:w], partials[:p]), Face(wholes[w:], partials[p:])
 
 
 def _corners(sheet: Sheet, shapes: Geometries) -> dict[int, list[Point]]:
