@@ -7,7 +7,7 @@ import click
 
 from tearsim.addons import pentaquest
 from tearsim.addons.pentaquest.cards import Card, Cards, position
-from tearsim.addons.pentaquest.game import BOTS, COLOURS
+from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE
 from tearsim.addons.pentaquest.simulation import DEFAULT_MAX_TURNS, Report
 from tearsim.cli import options, pentaquest_reports
 from tearsim.cli.pentaquest_session import play_session
@@ -108,7 +108,8 @@ def odds(
     if as_json:
         print_json(whole.to_dict())
     else:
-        singles = [(quest, pentaquest.odds(quest, rerolls=rerolls, dice=dice, army=army)) for quest in quests]
+        shown = quests if len(quests) <= ZONE else []
+        singles = [(quest, pentaquest.odds(quest, rerolls=rerolls, dice=dice, army=army)) for quest in shown]
         pentaquest_reports.show_odds(singles, whole, rerolls=rerolls, dice=dice)
 
 

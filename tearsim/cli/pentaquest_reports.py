@@ -46,7 +46,7 @@ def show_odds(singles: list[tuple[str | Card, Odds]], whole: Odds, *, rerolls: i
         (f"{quest.name} ({quest.requirement})" if isinstance(quest, Card) else as_requirement(quest), found)
         for quest, found in singles
     ]
-    if len(singles) > 1:
+    if len(singles) != 1:
         labelled.append(("any of them", whole))
     headers = ["Quest", "Chance", "Exactly"] + ([] if whole.keep is None else ["Keep"])
     rows = [

@@ -26,7 +26,8 @@ _PIPS = {
 
 
 def say(text: str, style: str = "") -> None:
-    console().print(plain(text), style=style, soft_wrap=True)
+    screen = console()
+    screen.print(plain(text), style=style, soft_wrap=not screen.is_terminal)
 
 
 def show_table(game: Game) -> None:

@@ -181,6 +181,10 @@ def test_odds_for_a_zone(cli):
     assert re.search(r"any of them +30.6% +11/36 +2 2 6", text)
 
 
+def test_odds_for_more_than_a_zone_are_given_as_a_whole(cli):
+    assert re.search(r"Exactly\nany of them +100.0% +1/1\n", cli("pentaquest", "odds", *"123456").stdout)
+
+
 def test_a_long_fraction_is_printed_in_one_piece(cli):
     exact = json.loads(cli("pentaquest", "odds", "AAAAA", "--rerolls", 30, "--json").stdout)["probability"]
     assert exact in cli("pentaquest", "odds", "AAAAA", "--rerolls", 30).stdout

@@ -99,7 +99,7 @@ def test_with_no_reroll_there_is_nothing_to_keep():
 
 @pytest.mark.parametrize(
     "options",
-    [{"rerolls": -1}, {"rerolls": 101}, {"rerolls": 1.5}, {"dice": "1234"}, {"dice": [0] * 5}, {"army": ["plus"] * 21}],
+    [{"rerolls": -1}, {"rerolls": 101}, {"rerolls": 1.5}, {"dice": "1234"}, {"dice": [0] * 5}, {"army": ["plus"] * 16}],
 )
 def test_bad_options(options):
     with pytest.raises(InputError):

@@ -1,4 +1,4 @@
-"""Pentaquest positions, set up by hand for a test."""
+"""Pentaquest positions for tests to start from."""
 
 from dataclasses import replace
 

@@ -11,7 +11,7 @@ from tearsim.addons.pentaquest.dice import HAND_NUMBER, Dice, as_hand
 from tearsim.errors import InputError, within_limit
 
 MAX_REROLLS = 100
-MAX_ARMY = 20
+MAX_ARMY = 15
 
 
 @dataclass(frozen=True)

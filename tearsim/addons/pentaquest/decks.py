@@ -9,11 +9,11 @@ from pydantic import BeforeValidator, Field
 
 from tearsim.addons.pentaquest.cards import MAX_CARDS, Card, Cards, Power, as_deck, as_power, as_requirement
 from tearsim.addons.pentaquest.checks import MAX_NAME, clean_name
-from tearsim.errors import InputError, blame, quote, within_limit
+from tearsim.errors import blame, quote, within_limit
 from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects, Document, Model
 from tearsim.files.table import read_table
-from tearsim.files.text import PathLike, as_path, read_text
+from tearsim.files.text import PathLike, file_format, read_text
 
 _COLUMNS = {"name": clean_name, "requirement": as_requirement, "power": as_power}
 
@@ -102,6 +102,5 @@ def card_to_dict(card: Card) -> dict[str, str]:
 
 def save_deck(deck: Iterable[Card], path: PathLike) -> None:
     """Write a deck as JSON."""
-    if as_path(path).suffix.casefold() != ".json":
-        raise InputError("a deck is written as JSON, so its name must end in .json", source=str(path))
+    file_format(path, ("json",))
     write_json(path, DeckModel.header() | {"cards": [card_to_dict(card) for card in as_deck(deck)]})

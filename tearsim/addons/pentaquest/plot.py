@@ -19,7 +19,8 @@ _GREY, _BAR = "#8a8a8a", "#3f7f93"
 def report_figure(report: Report, beside: Report | None) -> Figure:
     cards_inches = 1 + _CARD_INCHES * len(report.cards)
     figure = Figure(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
-    figure.suptitle(f"Pentaquest: {report.games:,} games, with 95% confidence intervals", fontweight="bold")
+    games = "1 game" if report.games == 1 else f"{report.games:,} games"
+    figure.suptitle(f"Pentaquest: {games}, with 95% confidence intervals", fontweight="bold")
     grid = figure.add_gridspec(2, 1, height_ratios=[_TOP_INCHES, cards_inches])
     top, bottom = map(figure.add_subfigure, (grid[0], grid[1]))
     seats = [*zip(report.players, _SEAT_COLOURS, strict=False)]
