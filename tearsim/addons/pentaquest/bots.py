@@ -11,10 +11,10 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from tearsim.addons.checks import instance
 from tearsim.addons.pentaquest import lookahead
 from tearsim.addons.pentaquest.cards import Card, Power
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.checks import instance
 from tearsim.addons.pentaquest.dice import HAND_NUMBER, without
 from tearsim.addons.pentaquest.game import Game, as_bot
 from tearsim.addons.pentaquest.lookahead import POWERS, Army, Values

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import zip_longest
 
-from tearsim.addons.pentaquest.checks import clean_name, instance, repeated, several
+from tearsim.addons.checks import clean_name, instance, repeated, several
 from tearsim.addons.pentaquest.dice import DICE, FACES, HANDS, Dice, as_hand
 from tearsim.errors import InputError, quote, suggest, within_limit
 

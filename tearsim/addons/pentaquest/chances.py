@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from tearsim.addons.checks import several, whole_number
 from tearsim.addons.pentaquest import lookahead
 from tearsim.addons.pentaquest.cards import Card, Power, as_power, as_requirement
-from tearsim.addons.pentaquest.checks import several, whole_number
 from tearsim.addons.pentaquest.dice import HAND_NUMBER, Dice, as_hand
 from tearsim.errors import InputError, within_limit
 

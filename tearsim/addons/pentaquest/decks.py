@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from tearsim.addons.checks import MAX_NAME, clean_name
 from tearsim.addons.pentaquest.cards import MAX_CARDS, Card, Cards, Power, as_deck, as_power, as_requirement
-from tearsim.addons.pentaquest.checks import MAX_NAME, clean_name
 from tearsim.errors import blame, quote, within_limit
 from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects, Document, Model

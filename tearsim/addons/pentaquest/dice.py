@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from itertools import combinations, combinations_with_replacement
 
-from tearsim.addons.pentaquest.checks import several, whole_number
+from tearsim.addons.checks import several, whole_number
 from tearsim.errors import InputError, RuleError, quote
 
 DICE = 5

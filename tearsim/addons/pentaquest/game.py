@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
+from tearsim.addons.checks import clean_name, instance, repeated, several, whole_number
 from tearsim.addons.pentaquest.cards import Card, Cards, Power, as_deck, new_faces, position
-from tearsim.addons.pentaquest.checks import clean_name, instance, repeated, several, whole_number
 from tearsim.addons.pentaquest.dice import Dice, as_faces, chance, handfuls, roll, spell, without
 from tearsim.addons.pentaquest.moves import Claim, GiveUp, Move, Reroll, Spend, ways_to_spend
 from tearsim.errors import InputError, RuleError, quote, suggest

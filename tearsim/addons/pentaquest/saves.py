@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from tearsim.addons.checks import clean_name, instance
 from tearsim.addons.pentaquest.cards import MAX_CARDS, Cards
-from tearsim.addons.pentaquest.checks import clean_name, instance
 from tearsim.addons.pentaquest.decks import CardModel, card_to_dict, read_cards
 from tearsim.addons.pentaquest.dice import DICE
 from tearsim.addons.pentaquest.game import BOTS, COLOURS, MAX_SEED, ZONE, Game, Player, as_players

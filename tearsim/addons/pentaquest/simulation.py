@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from tearsim.addons.checks import several, whole_number
 from tearsim.addons.intervals import Estimate, RunningMean, rate
 from tearsim.addons.pentaquest.bots import choose_move
 from tearsim.addons.pentaquest.cards import Card, Cards, as_deck
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.checks import several, whole_number
 from tearsim.addons.pentaquest.dice import chance
 from tearsim.addons.pentaquest.game import COLOURS, Game, Player, as_bot, as_players, as_seed, new_game
 from tearsim.addons.pentaquest.moves import Claim, Spend
