@@ -1,0 +1,55 @@
+"""Running a web application until Ctrl+C."""
+
+import errno
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from tearsim.errors import InputError
+
+
+def listen(port: int | None = None, *, lan: bool = False) -> socket.socket:
+    """A listening socket, on loopback unless `lan`. With no port, or 0, it takes a free one."""
+    try:
+        made = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port or 0), backlog=512)
+    except OSError as error:
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        raise InputError(f"can't listen on port {port or 0}: {cause}; choose another with --port") from None
+    # asyncio turns off Nagle's algorithm, which delays replies by 40 ms, only if the protocol is named.
+    return socket.socket(made.family, made.type, socket.IPPROTO_TCP, made.detach())
+
+
+def local_url(listener: socket.socket) -> str:
+    return f"http://127.0.0.1:{listener.getsockname()[1]}/"
+
+
+class Server(uvicorn.Server):
+    """`on_stop` is called as it shuts down, to end replies that would stream for ever."""
+
+    def __init__(self, app: ASGIApp, *, on_stop: Callable[[], None] | None = None) -> None:
+        config = uvicorn.Config(
+            app, log_level="error", proxy_headers=False, ws="none", timeout_graceful_shutdown=3, timeout_keep_alive=30
+        )
+        super().__init__(config)
+        self._on_stop = on_stop
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self._on_stop:
+            self._on_stop()
+        await super().shutdown(sockets)
+
+
+def serve(
+    app: ASGIApp, listener: socket.socket, *, browse: str | None = None, on_stop: Callable[[], None] | None = None
+) -> None:
+    """Serve until interrupted. `browse` is an address to open in the user's browser."""
+    if browse:
+        # Opening a text-mode browser blocks. The socket already listens, so the page can't come too early.
+        threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()
+    with listener, suppress(KeyboardInterrupt):
+        Server(app, on_stop=on_stop).run([listener])

@@ -1,0 +1,86 @@
+// Pointers, wheel and keys on a board. One pointer works the board's tool; two fingers zoom and pan.
+import { between, gap, minus } from "./lines.js";
+
+const TAP_PIXELS = 6;
+const SETTLED_PIXELS = 30; // a finger that has drawn this far is not the first half of a pinch
+const KEY_PIXELS = 50;
+const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+export class Gestures {
+  #board;
+  #pointers = new Map();
+  /** The pointer that leads: its id, where it began, how far it has strayed, and the tool that took it. */
+  #lead = null;
+
+  constructor(board, { wheelNeedsCtrl, signal }) {
+    this.#board = board;
+    const on = (type, listener) => board.element.addEventListener(type, listener, { signal, passive: false });
+    on("pointerdown", (event) => this.#down(event));
+    on("pointermove", (event) => this.#move(event));
+    on("pointerup", (event) => this.#up(event));
+    on("pointercancel", (event) => this.#up(event));
+    on("pointerleave", (event) => board.tool?.hover?.(null, event));
+    on("contextmenu", (event) => event.preventDefault());
+    on("wheel", (event) => (event.ctrlKey || event.metaKey || !wheelNeedsCtrl) && this.#wheel(event));
+    on("keydown", (event) => this.#key(event));
+  }
+
+  #down(event) {
+    const pixel = pixelOf(event);
+    if (this.#lead?.tool && (this.#lead.strayed > SETTLED_PIXELS || this.#lead.type !== "touch")) return; // a palm
+    this.#board.element.setPointerCapture(event.pointerId);
+    this.#pointers.set(event.pointerId, pixel);
+    if (this.#pointers.size > 1) {
+      this.#lead?.tool?.cancel?.();
+      this.#lead = null;
+      return;
+    }
+    const { tool } = this.#board;
+    const taken = event.button === 0 && tool?.down && tool.down(this.#board.pointAt(pixel), event) !== false;
+    this.#lead = { id: event.pointerId, type: event.pointerType, start: pixel, strayed: 0, tool: taken ? tool : null };
+  }
+
+  #move(event) {
+    const [board, lead, pixel] = [this.#board, this.#lead, pixelOf(event)];
+    const before = this.#pointers.get(event.pointerId);
+    if (!before) return this.#pointers.size || board.tool?.hover?.(board.pointAt(pixel), event);
+    this.#pointers.set(event.pointerId, pixel);
+    if (lead) lead.strayed = Math.max(lead.strayed, gap(lead.start, pixel));
+    if (lead?.tool) {
+      const samples = event.getCoalescedEvents?.() ?? []; // absent on plain http
+      for (const sample of samples.length ? samples : [event]) lead.tool.move?.(board.pointAt(pixelOf(sample)), event);
+      return;
+    }
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (!other) return board.panBy(minus(pixel, before));
+    board.panBy(minus(between(pixel, other, 0.5), between(before, other, 0.5)));
+    board.zoomBy((gap(pixel, other) || 1) / (gap(before, other) || 1), between(pixel, other, 0.5));
+  }
+
+  #up(event) {
+    const lead = this.#lead;
+    this.#pointers.delete(event.pointerId);
+    if (lead?.id !== event.pointerId) return;
+    this.#lead = null;
+    const point = this.#board.pointAt(pixelOf(event));
+    if (event.type === "pointercancel") lead.tool?.cancel?.();
+    else if (lead.tool) lead.tool.up?.(point, event);
+    else if (lead.strayed < TAP_PIXELS && event.button === 0) this.#board.tool?.tap?.(point, event);
+  }
+
+  #wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
+    this.#board.zoomBy(Math.exp(-Math.max(-150, Math.min(150, pixels)) / 500), pixelOf(event));
+  }
+
+  #key(event) {
+    if (event.defaultPrevented || this.#board.tool?.key?.(event)) return event.preventDefault();
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    this.#board.panBy(arrow.map((step) => step * KEY_PIXELS));
+  }
+}
+
+const pixelOf = (event) => [event.clientX, event.clientY];

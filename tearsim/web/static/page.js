@@ -1,0 +1,52 @@
+// What the table's and the editor's pages share: building HTML safely, asking the server, toasts and downloads.
+
+const TOAST_SECONDS = 4;
+
+/** An HTML element. `on...` keys are listeners, false and null are left out, and strings stay text. */
+export function html(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return node;
+}
+
+/** The server said no, with a `code`; or it could not be reached, and the code is "offline". */
+export class Refusal extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** GET, or POST if there is a `body`: a Blob as it is, anything else as JSON. Gives JSON, or what `read` makes. */
+export async function ask(path, { body, read = (response) => response.json(), ...options } = {}) {
+  const sending = body === undefined ? {} : { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+  let refusal;
+  try {
+    const response = await fetch(path, { ...options, ...sending });
+    if (response.ok) return await read(response);
+    refusal = (await response.json()).error;
+  } catch (error) {
+    if (!(error instanceof TypeError || error instanceof DOMException || error instanceof SyntaxError)) throw error;
+  }
+  throw new Refusal(refusal ?? { code: "offline", message: "tearsim can't be reached. Is it still running?" });
+}
+
+export function saveAs(blob, name) {
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+const toastNode = document.body.appendChild(html("div", { class: "toast", role: "status" }));
+let toastTimer;
+
+/** Say something for a few seconds, or longer if there is much to read. */
+export function toast(text) {
+  toastNode.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toastNode.replaceChildren(), Math.max(TOAST_SECONDS * 1000, text.length * 60));
+}

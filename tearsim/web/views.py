@@ -1,0 +1,128 @@
+"""Sheets, results and cards as the JSON that static/draw/ draws. Private to our pages and the notebook widget."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import shapely
+
+from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.paper.segments import polylines
+from tearsim.paper.tear import Tear
+from tearsim.paper.units import Points
+from tearsim.quest.cards import Card, Quest
+from tearsim.quest.icon import Icon
+from tearsim.quest.kinds import Area, Kind
+from tearsim.quest.result import Piece, Result
+from tearsim.quest.sheet import Sheet
+from tearsim.quest.verdict import of_category
+from tearsim.quest.words import conditions, goal_text, recipe
+
+View = dict[str, Any]
+
+_DIGITS = 3
+_UNIT_DIGITS = 4  # a kind's art is 1 long
+
+
+def sheet_view(sheet: Sheet) -> View:
+    """`kinds` has the built-in ones too, since cards may ask for them. An icon's numbers are as seen on its face."""
+    kinds = {**built_in_kinds(), **{kind.name: kind for kind in (*sheet.own_kinds, *(i.kind for i in sheet.icons))}}
+    return {
+        "name": sheet.name,
+        "outline": [list(point) for point in (*sheet.outline, sheet.outline[0])],
+        "bounds": list(sheet.paper.shape.bounds),
+        "kinds": {name: kind_view(kind) for name, kind in kinds.items()},
+        "icons": [icon_view(icon) for icon in sheet.icons],
+    }
+
+
+def kind_view(kind: Kind) -> View:
+    """Its art is centred on (0, 0) and 1 long."""
+    art = _art(kind.silhouette, kind.painted, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
+    return {"category": kind.category, "value": kind.value, "colour": kind.colour} | art
+
+
+def icon_view(icon: Icon) -> View:
+    box = [round(edge, _DIGITS) for edge in icon.silhouette.bounds]
+    view = {"id": icon.id, "kind": icon.kind.name, "side": icon.side, "box": box}
+    if icon.at is not None:
+        return view | {"at": list(icon.at), "size": icon.size, "rotate": icon.rotate}
+    return view | _art(icon.silhouette, icon.painted, _DIGITS)
+
+
+def _art(silhouette: Area, painted: Iterable[tuple[Area, str]], digits: int) -> View:
+    return {"outline": _path(silhouette, digits), "art": [[_path(area, digits), fill] for area, fill in painted]}
+
+
+def _path(area: Area, digits: int) -> str:
+    rings = polylines(shapely.get_rings(shapely.get_parts(area)))
+    return "".join("M" + " ".join(map(str, ring[:-1].round(digits).ravel().tolist())) + "Z" for ring in rings)
+
+
+def result_view(result: Result, *, verdicts: bool = True) -> View:
+    """Pieces, largest first, in front coordinates. Without `verdicts` it tells only what the eye could."""
+    pieces = [_shape(piece) | (_verdict(piece) if verdicts else {}) for piece in result.pieces]
+    return {"pieces": pieces} | ({"total": result.total} if verdicts else {})
+
+
+def tear_lines(sheet: Sheet, tears: Iterable[Tear]) -> list[Any]:
+    """Tears as point lists in front coordinates."""
+    return _lines(sheet.front_lines(tears))
+
+
+def _lines(lines: Iterable[Points]) -> list[Any]:
+    return [line.round(_DIGITS).tolist() for line in lines]
+
+
+def _shape(piece: Piece) -> View:
+    return {
+        "rings": _lines(polylines(shapely.get_rings(piece.geometry))),
+        "slits": _lines(polylines(shapely.line_merge(piece.paper.slits))),
+        "icons": [icon.id for icon in (*piece.front.icons, *piece.back.icons)],
+        "area": round(piece.area, 2),
+        "spot": list(piece.inside_point()),
+    }
+
+
+def _verdict(piece: Piece) -> View:
+    return {
+        "points": piece.points,
+        "reason": piece.reason,
+        "card": piece.card,
+        "message": piece.message,
+        "whole": [icon.kind.name for icon in piece.front.whole],
+        "marks": _marks(piece),
+    }
+
+
+def _marks(piece: Piece) -> list[View]:
+    """The icons that decide a verdict: `spoiled`, `treasure` or `curse`, each with a short label."""
+    if piece.reason == "partial-icon":
+        return _marked(piece.front.partial, "spoiled")
+    attempt = piece.verdict.attempt
+    if attempt is None or piece.reason in ("kept", "flimsy"):
+        return []
+    if piece.reason == "condition":
+        return _marked(piece.back.icons if "blank_back" in attempt.unmet else (), "spoiled")
+    return [
+        *_marked(attempt.treasure, "treasure", attempt.quest.treasure_factor),
+        *_marked(attempt.curses, "curse", -attempt.quest.curse_factor),
+        *_marked(of_category(piece.back.partial, "treasure"), "spoiled"),
+    ]
+
+
+def _marked(icons: Iterable[Icon], mark: str, factor: int | None = None) -> list[View]:
+    return [
+        {"icon": icon.id, "mark": mark, "label": "×" if factor is None else f"{factor * icon.kind.value:+}"}
+        for icon in icons
+    ]
+
+
+def card_view(card: Card) -> View:
+    goal = card.goal and {"text": goal_text(card.goal), "points": card.goal.points}
+    quests = [_quest(quest) for quest in card.quests]
+    return {"id": card.id, "type": card.type, "name": card.name, "quests": quests, "goal": goal}
+
+
+def _quest(quest: Quest) -> View:
+    front = [list(slot) for slot in quest.front]
+    return {"front": front, "points": quest.points, "recipe": recipe(quest), "conditions": conditions(quest)}
