@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
 from tearsim.formats.loading import load_deck, load_sheet, load_tears
 from tearsim.formats.own_kinds import KIND_FLAG, as_kinds, kind_from_flag
@@ -17,6 +18,8 @@ from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card
 from tearsim.quest.cores import TOLERANCE
 from tearsim.quest.kinds import Kind
+from tearsim.quest.result import Result
+from tearsim.quest.scoring import score
 from tearsim.quest.sheet import Sheet
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -34,9 +37,18 @@ class Amount(click.FloatRange):
         return number
 
 
+def picture_file(_context: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:
+    """Refuses a picture's name or folder before the command starts on its work."""
+    if path is not None:
+        picture_format(path)
+    return path
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
 deck = click.option("--deck", "deck_file", type=FILE, help="A deck file to use in place of the built-in deck.")
-plot = click.option("--plot", "plot_file", type=FILE, help="Also draw a picture: .png, .svg or .pdf.")
+plot = click.option(
+    "--plot", "plot_file", type=FILE, callback=picture_file, help="Also draw a picture: .png, .svg or .pdf."
+)
 
 
 def cards(*, required: bool = True) -> Callable[[F], F]:
@@ -103,6 +115,14 @@ class Opener:
 
     def tears(self, path: str | Path) -> tuple[Tear, ...]:
         return load_tears(path, width=self.width)
+
+    def result(self, sheet: str, tears: Path, cards: list[Card], *, tolerance: float, **settings: float) -> Result:
+        """Both files opened and scored, with any fault laid to the one that has it."""
+        page, lines = self.sheet(sheet), self.tears(tears)
+        with blame(f"{sheet}, with --tolerance"):
+            page.cores(tolerance)
+        with blame(str(tears)):
+            return score(page, lines, cards, tolerance=tolerance, **settings)
 
 
 def opener(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,7 +6,6 @@ import tearsim
 from tearsim.cli import options
 from tearsim.cli.terminal import print_json, tell
 from tearsim.cli.verdicts import print_verdicts
-from tearsim.errors import blame
 
 
 @click.command("score")
@@ -36,12 +35,8 @@ def command(
 
     SHEET is a built-in name (meadow, den) or a .json or .svg file. TEARS is a .json, .csv or .svg file.
     """
-    page, lines = opener.sheet(sheet), opener.tears(tears)
     cards = options.chosen_cards(deck_file, card_ids)
-    with blame(f"{sheet}, with --tolerance"):
-        page.cores(tolerance)
-    with blame(str(tears)):
-        result = tearsim.score(page, lines, cards, snap=snap, tolerance=tolerance, neck=neck)
+    result = opener.result(sheet, tears, cards, snap=snap, tolerance=tolerance, neck=neck)
     for card in cards:
         if card.goal:
             tell(f"{card.name} is a goal, which compares players in a game. It adds nothing here.")

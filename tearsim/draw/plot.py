@@ -25,7 +25,7 @@ class HasResult(Protocol):
 def plot(
     subject: Sheet | Result | Game | Standings | HasResult, path: PathLike | None = None, *, view: View | None = None
 ) -> "Figure":
-    """Draw a sheet, a result, a solver's plan, or a game or its standings; and save it, given a .png, .svg or .pdf path.
+    """Draw a sheet, a result, a solver's plan, a game or its standings. Given a .png, .svg or .pdf path, save it.
 
     `view` is "sides" (front and back; the default for a sheet), "light" (the back showing through the front) or
     "pieces" (pulled apart; the default for a result).

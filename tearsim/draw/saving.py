@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tearsim.files.text import PathLike, file_format, write_whole
+from tearsim.files.text import PathLike, output_format, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,7 +18,7 @@ _TURN = threading.RLock()
 
 
 def picture_format(path: PathLike) -> str:
-    return file_format(path, tuple(_METADATA))
+    return output_format(path, tuple(_METADATA))
 
 
 @contextmanager

@@ -35,6 +35,17 @@ def file_format(path: PathLike, formats: tuple[str, ...]) -> str:
     return suffix
 
 
+def output_format(path: PathLike, formats: tuple[str, ...]) -> str:
+    """As `file_format`, for a file still to be written: its folder must exist, and it must not be a folder."""
+    form, target = file_format(path, formats), as_path(path)
+    with suppress(OSError):  # writing will name any other trouble
+        if not target.parent.is_dir():
+            raise InputError("can't be written: its folder does not exist", source=str(path))
+        if target.is_dir():
+            raise InputError("can't be written: it is a folder", source=str(path))
+    return form
+
+
 def check_size(size: int, source: str, limit_mb: int = FILE_MB) -> None:
     if size > limit_mb * 1_000_000:
         raise LimitError(f"over the limit of {limit_mb} MB for a file", source=source)
