@@ -1,5 +1,8 @@
 """Tear virtual paper and score it exactly. The names in `__all__` are public; every module here is private."""
 
+from tearsim.design.check import check
+from tearsim.design.findings import Findings
+from tearsim.design.generate import generate
 from tearsim.draw.plot import plot
 from tearsim.errors import InputError, LimitError, RuleError, TearsimError
 from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
@@ -16,6 +19,7 @@ from tearsim.quest.sheet import Sheet
 __all__ = [
     "Card",
     "Deck",
+    "Findings",
     "Game",
     "InputError",
     "LimitError",
@@ -25,6 +29,8 @@ __all__ = [
     "Settings",
     "Sheet",
     "TearsimError",
+    "check",
+    "generate",
     "load_deck",
     "load_game",
     "load_kind",

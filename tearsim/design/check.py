@@ -1,0 +1,67 @@
+"""Every defect of a layout, at once."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import shapely
+
+from tearsim.design.findings import Finding, Findings, report
+from tearsim.design.nearness import TOUCH, Search
+from tearsim.design.playability import Playability
+from tearsim.design.recipes import deck_or_built_in
+from tearsim.quest.cards import Deck
+from tearsim.quest.scoring import as_sheet
+from tearsim.quest.settings import as_amount
+from tearsim.quest.sheet import Sheet
+
+CLEARANCE = 1.0
+_PAIRS = 50_000  # shared among the icons: in a pile, each one stops looking when it has its share of neighbours
+
+Pair = tuple[int, int]
+
+
+def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANCE) -> Findings:
+    """Find what makes a sheet unplayable (`errors`), and what makes it play badly with a deck (`warnings`).
+
+    `clearance` is how many millimetres a hand needs on each side of a tear.
+    """
+    sheet, deck, gap = as_sheet(sheet), deck_or_built_in(deck), 2 * as_amount("clearance", clearance)
+    search = Search(sheet.silhouettes)
+    faces = front, back = np.split(np.arange(len(sheet.icons)), [len(sheet.front)])
+    enough = _PAIRS // max(1, len(sheet.icons))
+    overlaps = _pairs(found for face in faces for found in search.overlaps(face, face, enough=enough))
+    close = _pairs(found for face in faces for found in search.within(face, face, gap, enough=enough))
+    # An icon in a pile has overlaps that were never looked at, and they must not pass for gaps.
+    piled = {n for n, count in enumerate(np.bincount(np.array(overlaps, dtype=int).ravel())) if count >= enough}
+    narrow = sorted(pair for pair in set(close) - set(overlaps) if not piled.issuperset(pair))
+    behind = dict(search.overlaps(back, front, enough=enough))
+    tied = dict(search.within(back, front, gap, enough=enough))
+
+    def both(pair: Pair) -> str:
+        return " and ".join(sheet.icons[n].id for n in pair)
+
+    def overlap_words(pair: Pair) -> str:
+        return f"{both(pair)} overlap on the {sheet.icons[pair[0]].side}."
+
+    def gap_words(pair: Pair) -> str:
+        return f"{both(pair)} are {int(search.gap(*pair) * 100 + TOUCH) / 100:g} mm apart; a tear needs {gap:g} mm."
+
+    errors = report(sheet, "overlap", [(pair, pair) for pair in overlaps], overlap_words) + _off_sheet(sheet)
+    warnings = report(sheet, "narrow-gap", [(pair, pair) for pair in narrow], gap_words)
+    return Findings(sheet, tuple(errors), tuple(warnings + Playability(sheet, deck, behind, tied).warnings()))
+
+
+def _pairs(partners: Iterable[tuple[int, list[int]]]) -> list[Pair]:
+    return sorted({(min(n, other), max(n, other)) for n, others in partners for other in others})
+
+
+def _off_sheet(sheet: Sheet) -> list[Finding]:
+    paper = sheet.paper.shape.buffer(TOUCH, quad_segs=1)
+    shapely.prepare(paper)
+
+    def words(n: int) -> str:
+        icon, how = sheet.icons[n], "crosses the edge of" if paper.intersects(sheet.silhouettes[n]) else "lies outside"
+        return f"{icon.id}, on the {icon.side}, {how} the sheet."
+
+    outside = np.flatnonzero(~shapely.contains_properly(paper, sheet.silhouettes)).tolist()
+    return report(sheet, "off-sheet", [([n], n) for n in outside], words)
