@@ -8,7 +8,7 @@ import shapely
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.segments import polylines
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import Points
+from tearsim.paper.units import Point, Points
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Area, Kind
@@ -47,6 +47,15 @@ def icon_view(icon: Icon) -> View:
     if icon.at is not None:
         return view | {"at": list(icon.at), "size": icon.size, "rotate": icon.rotate}
     return view | _art(icon.silhouette, icon.painted, _DIGITS)
+
+
+def unit_view(icon: Icon, middle: Point, size: float) -> View:
+    """A `polygon` icon's own art in the form of a kind's, so that the editor can place it like any other."""
+
+    def to_unit(area: Area) -> Area:
+        return shapely.transform(area, lambda points: (points - middle) / size)
+
+    return _art(to_unit(icon.silhouette), ((to_unit(area), fill) for area, fill in icon.painted), _UNIT_DIGITS)
 
 
 def _art(silhouette: Area, painted: Iterable[tuple[Area, str]], digits: int) -> View:

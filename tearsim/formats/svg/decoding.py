@@ -17,12 +17,15 @@ def is_svg(text: str, source: str) -> bool:
 
 def read_svg_text(path: PathLike) -> str:
     """A file's text. One that is not XML is read like any other."""
-    data = read_bytes(path)
+    return decode_svg(read_bytes(path), str(path))
+
+
+def decode_svg(data: bytes, source: str) -> str:
     # An editor that saves a file again as UTF-8 leaves its declaration as it was, so UTF-8 comes first.
     with suppress(UnicodeDecodeError):
         data.decode()
-        return decode(data, str(path))
+        return decode(data, source)
     if declared := _DECLARED.match(data):
         with suppress(LookupError, UnicodeDecodeError):
             return data.decode(declared[1].decode())
-    return decode(data, str(path))
+    return decode(data, source)
