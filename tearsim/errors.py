@@ -50,7 +50,7 @@ def blame(source: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.source = f"{source}: {error.source}" if error.source else source
+        error.source = ": ".join(filter(None, (source, error.source)))
         raise
 
 

@@ -83,7 +83,7 @@ def _card(data: Any, place: str, defects: Defects) -> Card | None:
     elif has_goal != has_points:
         defects.add(place, "a goal card needs `points`" if has_goal else "`points` belongs inside each quest")
     quests = (_quest(given, step(step(place, "quests"), n), defects) for n, given in enumerate(model.quests))
-    goal = model.goal and Goal(model.goal.measure, model.goal.best, model.points or 0, model.goal.notes)
+    goal = Goal(model.goal.measure, model.goal.best, model.points or 0, model.goal.notes) if model.goal else None
     name = model.name or default_name(model.id)
     return Card(model.id, model.type, name, tuple(filter(None, quests)), goal, model.notes)
 
@@ -104,8 +104,8 @@ def _quest(data: object, place: str, defects: Defects) -> Quest | None:
         defects.add(step(place, "front"), "a quest needs at least one icon")
     for category in sorted(set(model.same) & set(model.different)):
         defects.add(place, f"the {category} wilds can't be both `same` and `different`")
-    lists = {"front": tuple(recipe.items()), "same": tuple(model.same), "different": tuple(model.different)}
-    return Quest(**dict(model) | lists)
+    plain = model.model_dump(exclude={"front", "same", "different"})
+    return Quest(tuple(recipe.items()), same=tuple(model.same), different=tuple(model.different), **plain)
 
 
 def deck_to_dict(deck: Deck) -> dict[str, Any]:

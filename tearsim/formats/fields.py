@@ -11,6 +11,7 @@ from tearsim.files.models import Folded, Whole
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Point
+from tearsim.quest.deal import MAX_NAME
 
 T = TypeVar("T")
 
@@ -67,7 +68,7 @@ def _not_blank(text: str) -> str:
 
 Pair = Annotated[Point, _validator(_pair), WithJsonSchema(POINT_SCHEMA)]
 Colour = Annotated[str, _validator(_colour), WithJsonSchema({"type": "string"})]
-Label = Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
+Label = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_not_blank)]
 Name = Annotated[Label, Folded]
 Count = Annotated[int, Field(ge=0, le=1_000_000), Whole]
 Positive = Annotated[int, Field(ge=1, le=1_000_000), Whole]

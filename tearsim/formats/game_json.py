@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, SkipValidation
 
-from tearsim.errors import InputError, quote, within_limit
+from tearsim.errors import InputError, blame, quote, within_limit
 from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Document, Model
 from tearsim.formats.builtin import DECK_NAME
@@ -108,13 +108,13 @@ def _set_up(
         faults += deal_faults(sheet, deck, model.boss, model.monsters, model.bonuses, solo=len(model.players) == 1)
     for fault in faults:
         defects.add("", fault)
-    if sheet is not None and deck is not None and not defects.found:
-        settings = Settings(**model.settings.model_dump(exclude={"notes"}))
-        with defects.at("settings"):
-            return new_game(
-                sheet, deck, names, boss=model.boss, monsters=model.monsters, bonuses=model.bonuses, settings=settings
-            )
-    defects.refuse()
+    if sheet is None or deck is None or defects.found:
+        defects.refuse()
+    settings = Settings(**model.settings.model_dump(exclude={"notes"}))
+    with blame(defects.source), blame("settings"):
+        return new_game(
+            sheet, deck, names, boss=model.boss, monsters=model.monsters, bonuses=model.bonuses, settings=settings
+        )
 
 
 def _reference(given: object) -> object:

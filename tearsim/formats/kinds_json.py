@@ -14,6 +14,7 @@ from tearsim.formats.builtin import DATA
 from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, point_list, without_defaults
 from tearsim.formats.rings import RingReader
 from tearsim.quest.cards import WILDS
+from tearsim.quest.deal import MAX_NAME
 from tearsim.quest.kinds import FRONT_CATEGORIES, Category, Kind, Shape, fold
 
 MAX_KINDS = 1_000
@@ -66,7 +67,7 @@ class KindReader:
             name, place = fold(key), step("kinds", key)
             if name in kinds:
                 self._defects.add(place, f"the kind {quote(name)} is given twice")
-            elif not name or name in WILDS or len(name) > 200:
+            elif not name or name in WILDS or len(name) > MAX_NAME:
                 self._defects.add("kinds", f"{quote(key)} can't be the name of a kind")
             kinds[name] = self._kind(name, data, place)
         return kinds

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from tearsim.errors import InputError, quote, within_limit
+from tearsim.errors import InputError, blame, quote, within_limit
 from tearsim.files.models import Defects
 from tearsim.files.table import Row, read_number, read_table
 from tearsim.formats.fields import number
@@ -31,9 +31,8 @@ def read_tears_csv(text: str, source: str) -> tuple[Tear, ...]:
             with defects.at(f"line {row.line}"):
                 raise
     defects.raise_any()
-    with defects.at(""):
+    with blame(source):
         return as_tears(Tear(as_points(draft.points), draft.side or "front") for draft in drafts.values())
-    defects.refuse()
 
 
 def _add_point(row: Row, drafts: dict[str, _Draft]) -> None:

@@ -16,7 +16,7 @@ from tearsim.paper.units import Geometries, Indices
 #: Four rows: left, top, right and bottom.
 Boxes = NDArray[np.float64]
 
-_PAIRS_AT_ONCE = 2_000_000
+_PAIRS_AT_ONCE = 1_000_000
 _CELLS_ACROSS = 2**16
 
 
@@ -47,7 +47,7 @@ class BoxIndex:
         self._cell_keys, self._members = np.divmod(np.sort(cell * len(width) + box), len(width))
 
     def _cells_of(self, boxes: Boxes) -> Indices:
-        return np.clip((boxes - self._origin) / self._cell, 0, _CELLS_ACROSS - 1).astype(np.intp)
+        return np.asarray(np.clip((boxes - self._origin) / self._cell, 0, _CELLS_ACROSS - 1), dtype=np.intp)
 
     @cached_property
     def _tree(self) -> shapely.STRtree:

@@ -92,6 +92,6 @@ def as_multiline(lines: Sequence[Points]) -> shapely.MultiLineString:
     if not lines:
         return shapely.MultiLineString()
     line = np.repeat(np.arange(len(lines)), [len(points) for points in lines])
-    joined = shapely.multilinestrings(shapely.linestrings(np.concatenate(lines), indices=line))
+    joined = shapely.multilinestrings(np.asarray(shapely.linestrings(np.concatenate(lines), indices=line)))
     assert isinstance(joined, shapely.MultiLineString)
     return joined

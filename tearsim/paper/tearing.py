@@ -34,7 +34,7 @@ def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> 
     lines, tangle = _link(paper, tears, snap)
     faces, cut_edges, dangles, _ = shapely.polygonize_full(noded(tangle, lines))
     shapes = _in_order(_on_paper(shapely.get_parts(faces), paper))
-    slits = _share_out(shapely.get_parts([cut_edges, dangles]), shapes)
+    slits = _share_out(shapely.get_parts(np.array([cut_edges, dangles])), shapes)
     history = (*paper.tears, *tears)
     return Torn(tuple(Paper(shape, own, history) for shape, own in zip(shapes, slits, strict=True)), lines)
 
@@ -45,7 +45,7 @@ def linked_lines(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -
 
 
 def _link(paper: Paper, tears: Sequence[Points], snap: float) -> tuple[shapely.MultiLineString, Tangle]:
-    rims, slits = polylines(shapely.get_rings(paper.shape)), polylines(paper.slit_lines)
+    rims, slits = polylines(paper.shape.boundary), polylines(paper.slit_lines)
     lines = [*rims, *slits, *tears]
     segments, tangle = Segments.of(lines), Tangle()
     tangle.add(segments)

@@ -13,6 +13,7 @@ from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import counted, recipe
 
 MAX_PLAYERS = 50
+MAX_NAME = 200
 
 
 def new_game(
@@ -36,18 +37,18 @@ def new_game(
         raise InputError(f"settings must be a tearsim.Settings, not {quote(settings)}")
     names = _names(players)
     shuffler = random.Random(as_count("seed", seed))
-    bonus_cards = [card for card in deck.suited("bonus", sheet) if len(names) > 1 or not card.goal]
+    bonus_pile = [card for card in deck.suited("bonus", sheet) if len(names) > 1 or not card.goal]
     if boss is None:
         (boss,) = _enough(deck.suited("boss", sheet)[:1], 1, "boss", "G2")
     if monsters is None:
         monsters = _deal(deck.suited("monster", sheet), "monster", "G3", shuffler)
     if isinstance(bonuses, bool):
-        bonuses = _deal(bonus_cards, "bonus", "G7", shuffler) if bonuses else ()
+        bonuses = _deal(bonus_pile, "bonus", "G7", shuffler) if bonuses else ()
     if faults := [*seating_faults(names), *deal_faults(sheet, deck, boss, monsters, bonuses, solo=len(names) == 1)]:
         raise RuleError(*faults)
     sheet.cores(settings.tolerance)  # refuses a tolerance that swallows an icon now, not after the first round
-    dealt = (tuple(deck[card_id] for card_id in ids) for ids in (monsters, bonuses))
-    return Game(sheet, deck, deck[boss], next(dealt), next(dealt), settings, tuple(map(Player, names)))
+    monster_cards, bonus_cards = (tuple(deck[card_id] for card_id in ids) for ids in (monsters, bonuses))
+    return Game(sheet, deck, deck[boss], monster_cards, bonus_cards, settings, tuple(map(Player, names)))
 
 
 def as_deck(deck: object) -> Deck:
@@ -68,7 +69,8 @@ def _names(players: object) -> list[str]:
     within_limit(len(names), MAX_PLAYERS, "players")
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"players must be a list of names, not {quote(players)}")
-    return names
+    # A record holds names without their outer spaces, so a game does too.
+    return [str(name).strip() for name in names]
 
 
 def _enough(cards: Sequence[Card], needed: int, card_type: CardType, rule: str) -> list[str]:
@@ -89,6 +91,8 @@ def seating_faults(names: Sequence[str]) -> Iterator[str]:
     for name, count in Counter(name.strip() for name in names).items():
         if not name:
             yield "players: every player needs a name"
+        elif len(name) > MAX_NAME:
+            yield f"players: the name {quote(name)} is over the limit of {MAX_NAME} characters"
         elif count > 1:
             yield f"players: two players are called {quote(name)}"
 

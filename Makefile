@@ -1,0 +1,42 @@
+# Needs only Python 3.11+ and make. Everything is installed into .venv.
+PYTHON ?= $(shell for p in python3 python python3.14 python3.13 python3.12 python3.11; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && { echo $$p; break; }; done)
+BIN := .venv/bin
+
+.PHONY: demo play test lint benchmarks notebooks schemas
+
+demo: .venv/has-tearsim
+	$(BIN)/tearsim demo
+
+play: .venv/has-tearsim
+	$(BIN)/tearsim play
+
+test: .venv/has-test
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/has-test .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict tearsim
+	$(BIN)/lint-imports
+
+benchmarks: .venv/has-test
+	$(BIN)/python benchmarks/all.py
+
+notebooks: .venv/has-test
+	$(BIN)/python tests/support/notebooks.py
+
+schemas: .venv/has-tearsim
+	$(BIN)/python tests/support/schemas.py
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "tearsim needs Python 3.11 or newer. Name one with: make PYTHON=/path/to/python"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/has-tearsim: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
