@@ -4,6 +4,7 @@ from tearsim.design.check import check
 from tearsim.design.findings import Findings
 from tearsim.design.generate import generate
 from tearsim.draw.plot import plot
+from tearsim.draw.printing import print_sheet
 from tearsim.errors import InputError, LimitError, RuleError, TearsimError
 from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
 from tearsim.formats.own_kinds import load_kind
@@ -38,6 +39,7 @@ __all__ = [
     "load_tears",
     "new_game",
     "plot",
+    "print_sheet",
     "replay",
     "save_deck",
     "save_game",

@@ -5,7 +5,7 @@ import math
 import shapely
 
 from tearsim.draw import badges, palette
-from tearsim.draw.icons import Paints, kind_coats
+from tearsim.draw.icons import paint_specimen
 from tearsim.draw.lettering import LEADING, wrapped
 from tearsim.draw.pen import Pen, disc, rounded_box, star
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
@@ -15,7 +15,7 @@ from tearsim.quest.words import conditions, goal_text, recipe
 WIDTH, HEIGHT = 63.0, 84.0  # mm: three rows fit on Letter paper
 _EDGE = 4.5
 _BODY_TOP, _BODY_BOTTOM = 20.0, 80.5
-_MOST_QUESTS = 6
+MOST_QUESTS = 6
 _MOST_REPEATS = 6  # icons in a recipe, beyond which each kind is shown once with its count
 
 
@@ -30,7 +30,7 @@ def paint_card(pen: Pen, card: Card, sheet: Sheet) -> None:
     if card.goal:
         _goal(pen, card.goal)
         return
-    shown = card.quests[:_MOST_QUESTS]
+    shown = card.quests[:MOST_QUESTS]
     unshown = len(card.quests) - len(shown)
     height = (_BODY_BOTTOM - _BODY_TOP - (3 if unshown else 0)) / max(len(shown), 1)
     for n, quest in enumerate(shown):
@@ -107,7 +107,5 @@ def _emblem(pen: Pen, name: str, sheet: Sheet) -> None:
     elif icon is None:
         pen.outline(disc(0, 0, 0.45), palette.FADED_INK, 0.025, dashes=(2, 3))
         pen.text(0, 0, name, 0.2, palette.FADED_INK, align="center", width=0.8)
-    elif icon.kind.art and not icon.art:
-        pen.paint(kind_coats(icon.kind))
     else:
-        pen.at(-0.5, -0.5).fitted(icon.silhouette.bounds, 1, 1).paint(Paints().coats([icon]))
+        paint_specimen(pen, icon)

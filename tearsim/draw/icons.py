@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 
 from tearsim.draw.lettering import font, shortened
 from tearsim.draw.palette import legible_on
-from tearsim.draw.pen import Coat, area_path
+from tearsim.draw.pen import Coat, Pen, area_path
 from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Kind
 
@@ -55,12 +55,20 @@ class Paints:
             coats = [(area_path(area), colour) for area, colour in icon.painted]
             return coats if icon.art else [*coats, (_label(icon), legible_on(icon.kind.colour))]
         if icon.kind not in self._of_kind:
-            self._of_kind[icon.kind] = kind_coats(icon.kind)
+            self._of_kind[icon.kind] = _kind_coats(icon.kind)
         place = Affine2D().scale(icon.size).rotate_deg(icon.rotate % 360).translate(*icon.at)
         return [(path.transformed(place), colour) for path, colour in self._of_kind[icon.kind]]
 
 
-def kind_coats(kind: Kind) -> list[Coat]:
+def paint_specimen(pen: Pen, icon: Icon) -> None:
+    """What the icon's kind looks like on its sheet, 1 wide about (0, 0)."""
+    if icon.at is not None:
+        pen.paint(_kind_coats(icon.kind))
+    else:
+        pen.at(-0.5, -0.5).fitted(icon.silhouette.bounds, 1, 1).paint(Paints().coats([icon]))
+
+
+def _kind_coats(kind: Kind) -> list[Coat]:
     """A kind's art, centred on (0, 0) and 1 long on its longer side."""
     return [(area_path(area), colour) for area, colour in kind.painted]
 

@@ -87,7 +87,7 @@ class Pen:
         return figure
 
     def at(self, x: float, y: float, scale: float = 1, *, turn: float = 0) -> Self:
-        """A pen with its origin at this spot. `turn` is in degrees clockwise, and does not turn text."""
+        """A pen with its origin at this spot. `turn` is in degrees clockwise."""
         matrix = self.frame.get_matrix() @ Affine2D().scale(scale).rotate_deg(turn).translate(x, y).get_matrix()
         return replace(self, frame=Affine2D(matrix), scale=self.scale * scale)
 
@@ -146,7 +146,9 @@ class Pen:
         if size * self.scale >= _SMALLEST_FONT:
             line, baseline = shortened(text, width, size, style), y + size * _CAP_HEIGHT / 2
             label = Text(x, baseline, line, color=colour, fontproperties=font(style), parse_math=False, usetex=False)
-            label.set(fontsize=size * self.scale, horizontalalignment=align)
+            (run, _, _), (fall, _, _), _ = self.frame.get_matrix()
+            turn = -math.degrees(math.atan2(fall, run))
+            label.set(fontsize=size * self.scale, horizontalalignment=align, rotation=turn, rotation_mode="anchor")
             self._add(label)
 
     def paragraph(

@@ -181,7 +181,8 @@ def _clear_spot(shape: shapely.Polygon, icons: tuple[Icon, ...], half_width: flo
     merit = np.minimum(shapely.distance(shapely.points(spots), rim), 2 * radius) / 10
     merit -= np.hypot(*(spots - shapely.get_coordinates(shape.centroid)).T) / 100
     if icons:
-        bars = shapely.linestrings(np.stack([spots - (half_width, 0), spots + (half_width, 0)], axis=1))
+        reach = np.array([half_width, 0])
+        bars = shapely.linestrings(np.stack([spots - reach, spots + reach], axis=1))
         tree = shapely.STRtree([icon.silhouette.convex_hull for icon in icons])
         merit += np.minimum(tree.query_nearest(bars, return_distance=True, all_matches=False)[1], radius)
     x, y = spots[merit.argmax()]

@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import tearsim
+from tearsim.cli import options
+from tearsim.cli.terminal import tell
+from tearsim.draw.printer import FLIPS, MARGIN, MOST_MARGIN, MOST_OFFSET, PAGES
+from tearsim.draw.printing import MOST_COPIES
+from tearsim.errors import InputError
+from tearsim.files.text import output_format
+
+
+@click.command("print")
+@click.argument("sheet", required=False)
+@options.out("The PDF to write.")
+@click.option("--page", type=click.Choice(list(PAGES), case_sensitive=False), default="a4", help="The paper's size.")
+@click.option(
+    "--flip",
+    type=click.Choice(FLIPS, case_sensitive=False),
+    default="long",
+    help="The edge on which the printer turns the paper over.",
+)
+@click.option(
+    "--back-offset",
+    type=options.Amount(-MOST_OFFSET, MOST_OFFSET),
+    nargs=2,
+    default=(0, 0),
+    metavar="RIGHT DOWN",
+    help="Move the back pages by this many mm, as read from --calibration.",
+)
+@click.option(
+    "--margin",
+    type=options.Amount(0, MOST_MARGIN),
+    default=MARGIN,
+    metavar="MM",
+    help="The border that the printer can't reach.",
+)
+@click.option("--copies", type=click.IntRange(0, MOST_COPIES), default=1, metavar="N", help="One for each player.")
+@click.option("--one-sided", is_flag=True, help="Put all fronts before all backs, and say how to feed the paper again.")
+@click.option("--cards", "with_cards", is_flag=True, help="Add the quest cards that can be played on the sheet.")
+@click.option("--score-sheet", is_flag=True, help="Add a score sheet.")
+@click.option("--rules", is_flag=True, help="Add the rules, with a key to the icons.")
+@click.option("--calibration", is_flag=True, help="Add a page that measures the back offset. It needs no SHEET.")
+@options.deck
+@options.opener
+def command(
+    sheet: str | None, out_file: Path, with_cards: bool, deck_file: Path | None, opener: options.Opener, **choices: Any
+) -> None:
+    """Make a PDF to print at true scale: front, then back.
+
+    SHEET is a built-in name (meadow, den) or a .json or .svg file. For a whole game, add --cards --score-sheet --rules.
+    """
+    output_format(out_file, ("pdf",))
+    if sheet is None and (with_cards or choices["rules"] or not choices["calibration"]):
+        raise click.UsageError("Missing argument 'SHEET'.")
+    page, deck = None if sheet is None else opener.sheet(sheet), tearsim.load_deck(deck_file)
+    if deck_file and not with_cards:
+        tell("Note: the deck is printed only with --cards.")
+    try:
+        steps = tearsim.print_sheet(page, out_file, cards=deck if with_cards else None, **choices)
+    except InputError as error:
+        error.source = error.source or sheet
+        raise
+    tell(f"Wrote {out_file}")
+    for step in steps:
+        click.echo(step)

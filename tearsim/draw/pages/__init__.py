@@ -1,0 +1,1 @@
+"""The pages of a printout, in millimetres on paper."""

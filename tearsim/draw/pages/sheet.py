@@ -1,0 +1,82 @@
+"""The sheet's two pages, lined up so that each back icon lies where the scorer takes it to be."""
+
+import warnings
+
+from matplotlib.figure import Figure
+
+from tearsim.draw import palette
+from tearsim.draw.faces import paint_icons
+from tearsim.draw.pages.binding import Section
+from tearsim.draw.pages.marks import COLUMN, HAIRLINE, RULER, RULER_DEPTH, crop_marks, new_page, ruler
+from tearsim.draw.pen import Pen
+from tearsim.draw.printer import Printer
+from tearsim.draw.table import measures, name_of
+from tearsim.errors import InputWarning
+from tearsim.paper.units import Side
+from tearsim.quest.sheet import Sheet
+from tearsim.quest.words import counted
+
+_FRONT_GAP = 1.5
+_BACK_GAP = 5  # more than printers drift, so that no mark lands on the sheet
+_RULER_GAP = 8
+_LINE = 3.8
+
+
+def sheet_section(sheet: Sheet, printer: Printer, copies: int) -> Section:
+    turn = printer.turn_for(sheet.size)
+    name = "the sheet" + (f", {counted(copies, 'copy')}" if copies > 1 else "")
+    return Section(name, (_page(sheet, printer, turn, "front"),), (_page(sheet, printer, turn, "back"),), copies)
+
+
+def _page(sheet: Sheet, printer: Printer, turn: int, side: Side) -> Figure:
+    figure, pen = new_page(printer, side)
+    left, top, right, bottom = sheet.paper.shape.bounds
+    half_x, half_y = (length / 2 for length in (sheet.size[::-1] if turn else sheet.size))
+    if side == "back":
+        # Back icons are given as seen after a turn about the sheet's upright axis; the printer turns about its own.
+        turn = (0 if printer.flip == "long" else 180) - turn
+    face = pen.at(0, 0, turn=turn).at(-(left + right) / 2, -(top + bottom) / 2)
+    paint_icons(face, sheet, side)
+    crop_marks(pen, (-half_x, half_x), (-half_y, half_y), gap=_FRONT_GAP if side == "front" else _BACK_GAP)
+    beside, below = printer.size[0] / 2 - half_x - printer.margin, printer.size[1] / 2 - half_y - printer.margin
+    if below >= 2 * _BACK_GAP:
+        label = f"{name_of(sheet)} · {side} · {measures(sheet)}"
+        pen.text(0, -half_y - min(10, below - 3), label, 3.2, style="bold", align="center", width=_between(half_x))
+    if side == "front":
+        # The whole outline is drawn because the first cut takes two of the corner marks away with it.
+        face.outline(sheet.paper.shape, palette.CUT, HAIRLINE)
+        _rulers(pen, sheet, (half_x, half_y), (beside, below))
+        _advice(pen.at(0, half_y), printer, below)
+    return figure
+
+
+def _between(half_x: float) -> float:
+    """The width for a label between the crop marks, or past them if the sheet is too narrow for that."""
+    return 2 * half_x - 4 if half_x > 40 else COLUMN
+
+
+def _rulers(pen: Pen, sheet: Sheet, half: tuple[float, float], room: tuple[float, float]) -> None:
+    """One each way where there is room, because a printer can stretch one direction only."""
+    gaps = [min(_RULER_GAP + _FRONT_GAP, space - RULER_DEPTH) for space in room]
+    if gaps[0] >= 1 and (half[1] > RULER / 2 or gaps[1] < 1):  # beside a low sheet, the two would cross
+        ruler(pen.at(half[0] + gaps[0], 0, turn=-90))
+    if gaps[1] >= 1:
+        ruler(pen.at(0, half[1] + gaps[1]))
+    if max(gaps) < 1:
+        message = f"the sheet leaves no room for a ruler; check the scale on the sheet itself, {measures(sheet)}"
+        warnings.warn(message, InputWarning, stacklevel=1)
+
+
+def _advice(pen: Pen, printer: Printer, room: float) -> None:
+    end = "same" if printer.flip == "long" else "other"
+    lines = [
+        f"Print on {printer.paper_name} at 100% (actual size), on both sides, flipping on the {printer.flip} edge. "
+        "Check the ruler, then cut on the grey line.",
+        f"One-sided printer: feed this page in again with the {end} end first, and print the back on its blank side.",
+    ]
+    if any(printer.offset):
+        lines.append("Back offset: {:g} mm right, {:g} mm down.".format(*printer.offset))
+    for n, line in enumerate(lines):
+        y = _RULER_GAP + _FRONT_GAP + RULER_DEPTH + (n + 1) * _LINE
+        if y + _LINE / 2 <= room:
+            pen.text(0, y, line, 2.4, palette.FADED_INK, align="center", width=COLUMN)

@@ -1,0 +1,138 @@
+"""`print_sheet`: a sheet, and the rest of a game, as a PDF at true scale."""
+
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tearsim.draw.printer import MARGIN, Printer
+from tearsim.draw.saving import own_style
+from tearsim.errors import InputError, InputWarning, within_limit
+from tearsim.files.text import PathLike, output_format, write_whole
+from tearsim.paper.units import Point
+from tearsim.quest.cards import Card, Deck
+from tearsim.quest.deal import as_count, as_deck
+from tearsim.quest.game import ROUNDS
+from tearsim.quest.scoring import as_sheet
+from tearsim.quest.sheet import Sheet
+from tearsim.quest.words import counted
+
+if TYPE_CHECKING:
+    from tearsim.draw.pages.binding import Section
+
+MOST_COPIES = 500
+MOST_CARDS = 270
+
+
+@dataclass(frozen=True)
+class Printout:
+    pdf: bytes
+    #: What is on which pages, and how to print them.
+    steps: tuple[str, ...]
+
+
+def print_sheet(
+    sheet: Sheet | None,
+    path: PathLike,
+    *,
+    page: str = "a4",
+    flip: str = "long",
+    back_offset: Point = (0, 0),
+    margin: float = MARGIN,
+    copies: int = 1,
+    one_sided: bool = False,
+    cards: Deck | None = None,
+    score_sheet: bool = False,
+    rules: bool = False,
+    calibration: bool = False,
+) -> tuple[str, ...]:
+    """Write a PDF with the sheet's front and then its back, at true scale. Returns the steps for printing it.
+
+    `page` is "a4" or "letter", and `flip` the edge that the printer turns the paper on, "long" or "short".
+    `back_offset` moves the back pages right and down, and `margin` is the border that the printer can't reach,
+    both in mm. `one_sided` puts all fronts before all backs, to feed the paper twice.
+
+    `cards` is a deck, whose cards that suit the sheet are added; `score_sheet`, `rules` and `calibration` add those
+    pages. The sheet may be None for the calibration page alone.
+    """
+    output_format(path, ("pdf",))
+    made = printout(
+        sheet,
+        page=page,
+        flip=flip,
+        back_offset=back_offset,
+        margin=margin,
+        copies=copies,
+        one_sided=one_sided,
+        cards=cards,
+        score_sheet=score_sheet,
+        rules=rules,
+        calibration=calibration,
+    )
+    write_whole(path, made.pdf)
+    return made.steps
+
+
+def sheet_pdf(sheet: Sheet | None, **options: Any) -> bytes:
+    """What `print_sheet` writes, given the same options."""
+    return printout(sheet, **options).pdf
+
+
+def printout(
+    sheet: Sheet | None,
+    *,
+    page: str = "a4",
+    flip: str = "long",
+    back_offset: Point = (0, 0),
+    margin: float = MARGIN,
+    copies: int = 1,
+    one_sided: bool = False,
+    cards: Deck | None = None,
+    score_sheet: bool = False,
+    rules: bool = False,
+    calibration: bool = False,
+) -> Printout:
+    from tearsim.draw.pages.binding import bind, steps
+    from tearsim.draw.pages.calibration import calibration_section
+    from tearsim.draw.pages.score_sheet import score_sheet_section
+
+    printer, copies = Printer.checked(page, flip, back_offset, margin), as_count("copies", copies)
+    within_limit(copies, MOST_COPIES, "copies")
+    with own_style():
+        sections = []
+        if sheet is not None or cards is not None or rules:
+            sections += _game(as_sheet(sheet), printer, copies, cards, rules=rules)
+        if score_sheet:
+            sections.append(score_sheet_section(printer, copies))
+        if calibration:
+            sections.append(calibration_section(printer))
+        if not sections:
+            raise InputError("nothing to print: give a sheet and at least one copy, or ask for another page")
+        title = sheet.name if sheet and sheet.name else "tearsim"
+        return Printout(
+            bind(sections, printer, title, one_sided=one_sided), steps(sections, printer, one_sided=one_sided)
+        )
+
+
+def _game(sheet: Sheet, printer: Printer, copies: int, deck: Deck | None, *, rules: bool) -> list["Section"]:
+    from tearsim.draw.pages.cards import cards_section
+    from tearsim.draw.pages.rules import rules_section
+    from tearsim.draw.pages.sheet import sheet_section
+
+    sections = [sheet_section(sheet, printer, copies)] if copies else []
+    if deck is not None:
+        sections.append(cards_section(_playable(as_deck(deck), sheet), sheet, printer))
+    if rules:
+        sections.append(rules_section(sheet, printer))
+    return sections
+
+
+def _playable(deck: Deck, sheet: Sheet) -> tuple[Card, ...]:
+    bosses, monsters, bonuses = deck.suited("boss", sheet), deck.suited("monster", sheet), deck.suited("bonus", sheet)
+    playable = bosses + monsters + bonuses
+    if not any(card.quests for card in playable):
+        raise InputError("the sheet has the icons for none of the deck's quests; give its own deck with --deck")
+    within_limit(len(playable), MOST_CARDS, "cards in a printout")
+    if not bosses or len(monsters) < ROUNDS:
+        have = f"{counted(len(bosses), 'boss card')} and {counted(len(monsters), 'monster card')}"
+        warnings.warn(f"the deck has {have} for this sheet, and a game needs 1 and {ROUNDS}", InputWarning, 5)
+    return playable
