@@ -1,13 +1,15 @@
 """Checks on the values that Python callers pass."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TypeVar
 
-from tearsim.errors import InputError, quote, within_limit
+from tearsim.errors import InputError, quote, suggest, within_limit
 
 MAX_NAME = 60
+MAX_SEED = 2**128 - 1
+_MAX_COUNT = 10**9
 
 T = TypeVar("T")
 
@@ -16,6 +18,26 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{what} must be a whole number from {low} to {high:,}, got {quote(value)}")
     return int(value)
+
+
+def as_seed(seed: object) -> int:
+    return whole_number(seed, "the seed", 0, MAX_SEED)
+
+
+def as_count(value: object, what: str) -> int:
+    return whole_number(value, what, 1, _MAX_COUNT)
+
+
+def as_bot(word: object, bots: Sequence[str]) -> str:
+    bot = word.strip().casefold() if isinstance(word, str) else ""
+    if bot not in bots:
+        raise InputError(f"unknown bot {quote(word)}; {suggest(bot, bots)}")
+    return bot
+
+
+def check_progress(progress: object) -> None:
+    if not (progress is None or callable(progress)):
+        raise InputError(f"expected a function for progress, got {quote(progress)}")
 
 
 def instance(value: object, kind: type[T]) -> T:

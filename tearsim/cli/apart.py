@@ -1,7 +1,5 @@
 """`tearsim apart`: play You're Tearing Me Apart, or let bots test its settings."""
 
-import os
-import secrets
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from tearsim.addons.apart.player import BOTS
 from tearsim.addons.apart.settings import HOUSE, MAX_SCATTER
 from tearsim.addons.apart.simulation import DEFAULT_CAMPAIGNS, DEFAULT_MAX_GAMES
 from tearsim.cli import options
+from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
 from tearsim.cli.apart_report import show_report
 from tearsim.cli.apart_session import play_session
 from tearsim.cli.terminal import print_json, progress_bar, tell
@@ -40,37 +39,14 @@ def _settings(settings_file: Path | None, scatter: float | None) -> apart.Settin
 
 
 def _seats(words: tuple[str, ...]) -> list[apart.Player]:
-    """Players from `NAME`, `BOT` or `NAME:BOT`. The careful bot fills an empty seat."""
+    """The careful bot fills an empty seat."""
     words += ("bot",) * (2 - len(words))
-    seats = []
-    for number, word in enumerate(words):
-        name, colon, kind = (part.strip() for part in word.rpartition(":"))
-        bot = "careful" if kind.casefold() == "bot" else kind.casefold()
-        colour = COLOURS[number % 2]
-        unnamed = (
-            "Bot" if colour.casefold() in (other.partition(":")[0].strip().casefold() for other in words) else colour
-        )
-        seats.append(apart.Player(name or unnamed, bot=bot) if colon or bot in BOTS else apart.Player(word))
-    return seats
+    return [apart.Player(name, bot=bot) for name, bot in read_seats(words, BOTS, COLOURS)]
 
 
 @command.command()
-@click.option(
-    "--player",
-    "players",
-    metavar="SEAT",
-    multiple=True,
-    help="A person's name; or bot, careful, greedy or random; or NAME:BOT. Give red's, then black's. "
-    "By default, you play the careful bot.",
-)
-@click.option(
-    "--save",
-    "save_file",
-    type=options.FILE,
-    default="apart-campaign.json",
-    help="The campaign's file: resumed if it exists, and written after every move.",
-)
-@click.option("--new", "start_over", is_flag=True, help="Start a new campaign in place of the saved one.")
+@player_flag(BOTS, "Give red's, then black's. By default, you play the careful bot.", people=True)
+@save_flags("campaign", "apart-campaign.json")
 @_settings_file
 @_scatter
 @options.seed(None)
@@ -88,29 +64,19 @@ def play(
 
     def begin() -> apart.Campaign:
         seats, settings = _seats(players or COLOURS[:1]), _settings(settings_file, scatter)
-        return apart.new_campaign(
-            players=seats, settings=settings, seed=secrets.randbelow(10**9) if seed is None else seed
-        )
+        return apart.new_campaign(players=seats, settings=settings, seed=seed_or_new(seed))
 
-    if plot_file:
-        picture_format(plot_file)
-    # Read even with --new, so that nothing but a sound campaign is ever replaced.
-    saved = apart.load_campaign(save_file) if os.path.lexists(save_file) else None
-    if saved and not (start_over or saved.outcome) and (players or (settings_file, scatter, seed) != (None,) * 3):
-        tell("The saved campaign keeps its own players, settings and seed. Add --new to start over.")
-    play_session(None if start_over else saved, begin, save_file, plot_file)
+    set_up = bool(players) or (settings_file, scatter, seed) != (None, None, None)
+    saved = find_saved(save_file, apart.load_campaign, start_over=start_over, set_up=set_up)
+    play_session(saved, begin, save_file, plot_file)
 
 
 @command.command()
 @click.option("--campaigns", type=int, default=DEFAULT_CAMPAIGNS, metavar="N", help="How many campaigns to play.")
+@player_flag(BOTS, "Give red's, then black's. The careful bot fills an empty seat.", people=False)
 @click.option(
-    "--player",
-    "players",
-    metavar="BOT",
-    multiple=True,
-    help="careful, greedy, random or NAME:BOT. Give red's, then black's. The careful bot fills an empty seat.",
+    "--max-games", type=int, default=DEFAULT_MAX_GAMES, metavar="N", help="Stop a campaign after so many games."
 )
-@click.option("--max-games", type=int, default=DEFAULT_MAX_GAMES, metavar="N", help="Stop a campaign after so many.")
 @_settings_file
 @_scatter
 @options.seed()

@@ -9,26 +9,28 @@ import click
 
 from tearsim.addons.apart import Campaign, Deal, choose_move, save_campaign
 from tearsim.addons.apart.moves import Move
+from tearsim.addons.apart.simulation import DEFAULT_MAX_GAMES
+from tearsim.cli.addon_play import how_to_resume, may_replace
 from tearsim.cli.apart_screen import narrate, opening, say, show_hand, show_hit, show_standing, show_table
 from tearsim.cli.apart_words import HELP, QUESTIONS, choices, read_move, split_line, write_move
 from tearsim.cli.prompts import ask, leaving
-from tearsim.draw.saving import save_figure
+from tearsim.draw.saving import picture_format, save_figure
 from tearsim.errors import InputError
-from tearsim.files.text import as_path
 
 _PICTURE = Path("apart-table.png")
 
 
 def play_session(saved: Campaign | None, begin: Callable[[], Campaign], path: Path, plot: Path | None) -> None:
+    if plot:
+        _check_picture(plot, path)
     if saved and saved.outcome:
         _Session(saved, path, plot).run()
-        say(f"That is the campaign in {path}. For another, add --new to replace it or --save FILE to keep it.")
-        return
+        if not may_replace("campaign", path):
+            return
+        saved = None
     campaign = saved or begin()
-    if not saved:
-        save_campaign(campaign, path)
-    where = f'"{path}"' if " " in str(path) else path
-    with leaving(f"Saved. To resume: tearsim apart play --save {where}"):
+    save_campaign(campaign, path)
+    with leaving(how_to_resume("apart", path)):
         say(f"Resuming {path}." if saved else f"A new campaign (seed {campaign.seed}), saved in {path}.")
         say("Build sets, and score them before a torn card hits them. Type help to see how.")
         if not saved:
@@ -36,10 +38,17 @@ def play_session(saved: Campaign | None, begin: Callable[[], Campaign], path: Pa
         _Session(campaign, path, plot).run()
 
 
+def _check_picture(picture: Path, save_file: Path) -> None:
+    picture_format(picture)
+    if os.path.realpath(picture) == os.path.realpath(save_file):
+        raise InputError("a picture can't take the place of the campaign's file", source=str(picture))
+
+
 class _Session:
     def __init__(self, campaign: Campaign, path: Path, plot: Path | None) -> None:
         self.campaign, self.path, self.plot = campaign, path, plot
         self.people = sum(not player.bot for player in campaign.players)
+        self.stop_after = len(campaign.games) - (campaign.phase != "deal") + DEFAULT_MAX_GAMES
         self.seat_at_keyboard: int | None = None
         #: What was said since the keyboard changed hands.
         self.news: list[str] = []
@@ -73,6 +82,10 @@ class _Session:
         if self.people:
             self._keep_plot()
             ask("Press Enter for the next game, or type quit.", str)
+        elif len(self.campaign.games) >= self.stop_after:
+            self._keep_plot()
+            say(f"Bots can trade hits for ever, so they stop after {DEFAULT_MAX_GAMES} games at a sitting.")
+            raise EOFError
         self.news, self.seat_at_keyboard = [], None
         return Deal()
 
@@ -133,6 +146,5 @@ class _Session:
             self._draw(self.plot)
 
     def _draw(self, path: Path) -> None:
-        if os.path.realpath(as_path(path)) == os.path.realpath(self.path):
-            raise InputError("a picture can't take the place of the campaign's file", source=str(path))
+        _check_picture(path, self.path)
         save_figure(self.campaign.figure(), path)

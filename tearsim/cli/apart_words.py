@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from tearsim.addons.apart import Campaign, Claim, Decline, Discard, Draw, Play, Replace, Score, Tear
+from tearsim.addons.apart.actions import touched
 from tearsim.addons.apart.cards import MATE, RANK, RANKS, Card, Cards, as_card, spell
 from tearsim.addons.apart.moves import Aim, Move
 from tearsim.addons.apart.placing import SIDES
@@ -134,11 +135,11 @@ def _score(campaign: Campaign, words: Words) -> Move:
 
 
 def _claim(campaign: Campaign, words: Words) -> Move:
-    touched = campaign.player.throw.touched if campaign.player.throw else ()
+    hit = touched(campaign)
     if not words:
         raise InputError("name a touched card, as in: claim 9s")
-    cards = _cards(words, touched + campaign.opponent.tableau.cards, "in their tableau")
-    return Claim(next((card for card in cards if card in touched), cards[0]), cards=cards if len(cards) > 1 else None)
+    cards = _cards(words, hit + campaign.opponent.tableau.cards, "in their tableau")
+    return Claim(next((card for card in cards if card in hit), cards[0]), cards=cards if len(cards) > 1 else None)
 
 
 _READERS: dict[str, Callable[[Campaign, Words], Move]] = {

@@ -1,6 +1,5 @@
 """`tearsim pentaquest`: play the dice game, ask for its odds, or let bots test a deck."""
 
-import secrets
 from pathlib import Path
 
 import click
@@ -8,8 +7,9 @@ import click
 from tearsim.addons import pentaquest
 from tearsim.addons.pentaquest.cards import Card, Cards, position
 from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE
-from tearsim.addons.pentaquest.simulation import DEFAULT_MAX_TURNS, Report
+from tearsim.addons.pentaquest.simulation import DEFAULT_GAMES, DEFAULT_MAX_TURNS, Report
 from tearsim.cli import options, pentaquest_reports
+from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
 from tearsim.cli.pentaquest_session import play_session
 from tearsim.cli.terminal import print_json, progress_bar, tell
 from tearsim.draw.saving import picture_format, save_figure
@@ -22,33 +22,12 @@ def command() -> None:
 
 
 def _seats(words: tuple[str, ...]) -> list[pentaquest.Player]:
-    """Players from `NAME`, `BOT` or `NAME:BOT`. A bot with no name gets a free colour."""
-    seats: list[tuple[str, str | None]] = []
-    for word in words:
-        name, colon, kind = (part.strip() for part in word.rpartition(":"))
-        bot = "careful" if kind.casefold() == "bot" else kind.casefold()
-        seats.append((name, bot) if colon or bot in BOTS else (word, None))
-    taken = {name.strip().casefold() for name, _ in seats}
-    free = (colour for colour in COLOURS if colour.casefold() not in taken)
-    return [pentaquest.Player(name or next(free, "Bot") if bot else name, bot=bot) for name, bot in seats]
+    return [pentaquest.Player(name, bot=bot) for name, bot in read_seats(words, BOTS, COLOURS)]
 
 
 @command.command()
-@click.option(
-    "--player",
-    "players",
-    metavar="SEAT",
-    multiple=True,
-    help="A person's name; or bot, careful or greedy; or NAME:BOT. Repeat it for up to 8. By default, you play solo.",
-)
-@click.option(
-    "--save",
-    "save_file",
-    type=options.FILE,
-    default="pentaquest-game.json",
-    help="The game's file: resumed if it exists, and written after every move.",
-)
-@click.option("--new", "start_over", is_flag=True, help="Start a new game in place of the saved one.")
+@player_flag(BOTS, "Repeat it for up to 8. By default, you play solo.", people=True)
+@save_flags("game", "pentaquest-game.json")
 @options.deck
 @options.seed(None)
 def play(players: tuple[str, ...], save_file: Path, start_over: bool, deck_file: Path | None, seed: int | None) -> None:
@@ -56,20 +35,10 @@ def play(players: tuple[str, ...], save_file: Path, start_over: bool, deck_file:
 
     def deal() -> pentaquest.Game:
         deck, seats = pentaquest.load_deck(deck_file), _seats(players or COLOURS[:1])
-        return pentaquest.new_game(deck, players=seats, seed=secrets.randbelow(10**9) if seed is None else seed)
+        return pentaquest.new_game(deck, players=seats, seed=seed_or_new(seed))
 
-    # Read even with --new, so that nothing but a sound game is ever replaced.
-    saved = pentaquest.load_game(save_file) if _exists(save_file) else None
-    if saved and not start_over and not saved.outcome and (players or deck_file or seed is not None):
-        tell("The saved game keeps its own players, deck and seed. Add --new to start over.")
-    play_session(None if start_over else saved, deal, save_file)
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError as error:
-        raise InputError(f"can't be read: {error.strerror}", source=str(path)) from None
+    set_up = bool(players or deck_file or seed is not None)
+    play_session(find_saved(save_file, pentaquest.load_game, start_over=start_over, set_up=set_up), deal, save_file)
 
 
 def _card(deck: Cards, name: str) -> Card:
@@ -114,14 +83,8 @@ def odds(
 
 
 @command.command()
-@click.option("--games", type=int, default=1000, metavar="N", help="How many games to play.")
-@click.option(
-    "--player",
-    "players",
-    metavar="BOT",
-    multiple=True,
-    help="careful, greedy or NAME:BOT. Repeat it for up to 8. By default, the careful bot plays solo.",
-)
+@click.option("--games", type=int, default=DEFAULT_GAMES, metavar="N", help="How many games to play.")
+@player_flag(BOTS, "Repeat it for up to 8. By default, the careful bot plays solo.", people=False)
 @click.option("--compare", is_flag=True, help="Also play the same deals with the greedy bot in every seat.")
 @click.option("--max-turns", type=int, default=DEFAULT_MAX_TURNS, metavar="N", help="Stop a game after so many turns.")
 @options.deck

@@ -7,8 +7,8 @@ from rich.columns import Columns
 from rich.panel import Panel
 from rich.text import Text
 
-from tearsim.addons.pentaquest import Card, Claim, Game, GiveUp, Power, Reroll, Spend
-from tearsim.addons.pentaquest.cards import Cards
+from tearsim.addons.pentaquest import Card, Claim, Game, GiveUp, Reroll, Spend
+from tearsim.addons.pentaquest.cards import Cards, Power
 from tearsim.addons.pentaquest.dice import spell, without
 from tearsim.addons.pentaquest.moves import Move
 from tearsim.cli.pentaquest_reports import count

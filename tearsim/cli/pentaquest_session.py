@@ -8,22 +8,22 @@ import click
 from tearsim.addons.pentaquest import Game, GiveUp, Reroll, Spend, choose_move, odds, save_game
 from tearsim.addons.pentaquest.dice import spell, without
 from tearsim.addons.pentaquest.moves import Move
+from tearsim.cli.addon_play import how_to_resume, may_replace
 from tearsim.cli.pentaquest_reports import keeping, percent
 from tearsim.cli.pentaquest_screen import narrate, say, show_outcome, show_table
 from tearsim.cli.pentaquest_words import HELP, choices, read_move, split_line, write_move
-from tearsim.cli.prompts import ask, leaving
-from tearsim.errors import InputError
+from tearsim.cli.prompts import ask, leaving, yes_or_no
 
 
 def play_session(saved: Game | None, deal: Callable[[], Game], path: Path) -> None:
     if saved and saved.outcome:
         show_outcome(saved)
-        if not _confirmed(f"That is the game in {path}. Start a new one in its place?"):
+        if not may_replace("game", path):
             return
         saved = None
     game = saved or deal()
     save_game(game, path)
-    with leaving(f"Saved. To resume: tearsim pentaquest play --save {_for_shell(path)}"):
+    with leaving(how_to_resume("pentaquest", path)):
         say(f"Resuming {path}." if saved else f"A new game of Pentaquest (seed {game.seed}), saved in {path}.")
         say("Claim a card every turn by meeting its requirement. Type help to see how.")
         while not game.outcome:
@@ -33,22 +33,6 @@ def play_session(saved: Game | None, deal: Callable[[], Game], path: Path) -> No
             say(narrate(game, move, after))
             game = after
         show_outcome(game)
-
-
-def _for_shell(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)
-
-
-def _yes(line: str) -> bool:
-    if line.casefold() not in ("y", "yes", "n", "no"):
-        raise InputError("answer yes or no")
-    return line.casefold().startswith("y")
-
-
-def _confirmed(question: str) -> bool:
-    with leaving("The file is as it was."):
-        return ask(f"{question} (yes/no)", _yes)
-    return False
 
 
 def _bot_move(game: Game, bot: str) -> Move:
@@ -72,7 +56,7 @@ def _person_move(game: Game) -> Move:
 
 def _regrets(game: Game, move: Move) -> bool:
     """Someone who passes on a solo turn may not know that it ends the game."""
-    return game.solo and isinstance(move, GiveUp) and not ask("That loses the game. Give up? (yes/no)", _yes)
+    return game.solo and isinstance(move, GiveUp) and not ask("That loses the game. Give up? (yes/no)", yes_or_no)
 
 
 def _answer(game: Game, line: str) -> Move | None:

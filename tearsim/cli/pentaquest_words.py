@@ -2,9 +2,9 @@
 
 import re
 
-from tearsim.addons.pentaquest import Card, Claim, Game, GiveUp, Power, Reroll, Spend
+from tearsim.addons.pentaquest import Card, Claim, Game, GiveUp, Reroll, Spend
 from tearsim.addons.pentaquest.bots import card_with
-from tearsim.addons.pentaquest.cards import as_power, new_faces, position
+from tearsim.addons.pentaquest.cards import Power, as_power, new_faces, position
 from tearsim.addons.pentaquest.dice import Dice, as_faces, spell, without
 from tearsim.addons.pentaquest.moves import Move
 from tearsim.cli.pentaquest_screen import army_card

@@ -30,6 +30,12 @@ def ask(prompt: str, parse: Callable[[str], T]) -> T:
             click.echo(plain(str(slip)))
 
 
+def yes_or_no(line: str) -> bool:
+    if line.casefold() not in ("y", "yes", "n", "no"):
+        raise InputError("answer yes or no")
+    return line.casefold().startswith("y")
+
+
 def _read_line(prompt: str) -> str:
     if sys.stdin is None:
         raise EOFError

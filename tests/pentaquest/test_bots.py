@@ -7,7 +7,6 @@ from tearsim.addons.pentaquest import (
     Card,
     Claim,
     GiveUp,
-    Power,
     Reroll,
     Spend,
     choose_move,
@@ -16,6 +15,7 @@ from tearsim.addons.pentaquest import (
     odds,
     simulate,
 )
+from tearsim.addons.pentaquest.cards import Power
 
 DECK = load_deck()
 

@@ -7,7 +7,8 @@ import pexpect
 import pytest
 
 from support.pentaquest import played_out, table
-from tearsim.addons.pentaquest import Card, Power, load_deck, load_game, new_game, save_deck, save_game
+from tearsim.addons.pentaquest import Card, load_deck, load_game, new_game, save_deck, save_game
+from tearsim.addons.pentaquest.cards import Power
 from tearsim.cli.pentaquest_words import read_move, split_line, write_move
 
 SAVE = Path("pentaquest-game.json")
@@ -163,7 +164,7 @@ def test_flags_for_a_new_game_need_new_once_there_is_a_save(cli):
 def test_bots_alone_play_to_the_end(cli):
     result = cli("pentaquest", "play", "--deck", DECK, "--player", "Bot", "--player", "red:greedy", "--seed", 1)
     assert "Game over" in result.stdout
-    assert [(each.name, each.bot) for each in load_game(SAVE).players] == [("Blue", "careful"), ("red", "greedy")]
+    assert [(each.name, each.bot) for each in load_game(SAVE).players] == [("Bot", "careful"), ("red", "greedy")]
 
 
 def test_names_stay_text(cli):
@@ -172,7 +173,7 @@ def test_names_stay_text(cli):
         text = cli("pentaquest", command, "--deck", "deck.json", *flags, input="c\n").stdout
         assert r"\x1b[2J[red]$x^$" in text
         assert "\x1b" not in text
-    assert "?[2J[red]$x^$" in Path("plot.svg").read_text(encoding="utf-8")
+    assert "\ufffd[2J[red]$x^$" in Path("plot.svg").read_text(encoding="utf-8")
 
 
 def test_odds_for_a_zone(cli):

@@ -11,7 +11,8 @@ from scipy import stats
 
 from support.pentaquest import table
 from tearsim.addons import pentaquest
-from tearsim.addons.pentaquest import Card, Claim, GiveUp, Player, Power, Reroll, Spend, load_deck, new_game
+from tearsim.addons.pentaquest import Card, Claim, GiveUp, Player, Reroll, Spend, load_deck, new_game
+from tearsim.addons.pentaquest.cards import Power
 from tearsim.addons.pentaquest.dice import HANDS, roll
 from tearsim.errors import InputError, RuleError
 
@@ -20,7 +21,7 @@ DECK = load_deck()
 
 def test_the_public_names():
     assert pentaquest.__all__ == [
-        *("Card", "Claim", "Game", "GiveUp", "Player", "Power", "Reroll", "Spend"),
+        *("Card", "Claim", "Game", "GiveUp", "Player", "Reroll", "Spend"),
         *("choose_move", "load_deck", "load_game", "new_game", "odds", "save_deck", "save_game", "simulate"),
     ]
 

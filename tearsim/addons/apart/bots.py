@@ -1,16 +1,15 @@
 """The bots. They see what a person would: the table, the reserves, their own hand and the size of each deck."""
 
 from collections.abc import Iterator
-from random import Random
 from statistics import NormalDist
 
 from tearsim.addons.apart.campaign import Campaign
 from tearsim.addons.apart.cards import MATE, OWNED, Card, Cards, rank_gap
-from tearsim.addons.apart.checks import instance
 from tearsim.addons.apart.moves import Claim, Deal, Discard, Draw, Move, Play, Replace, Score, Tear
 from tearsim.addons.apart.placing import best_place
-from tearsim.addons.apart.player import HAND, as_bot, replaceable
+from tearsim.addons.apart.player import BOTS, HAND, replaceable
 from tearsim.addons.apart.tableau import Tableau, bounds, runs
+from tearsim.addons.checks import as_bot, instance
 from tearsim.errors import RuleError
 
 _TURN = 0.3  # the points that a turn is worth
@@ -23,7 +22,7 @@ _Option = tuple[float, Move]
 
 def choose_move(campaign: Campaign, *, bot: str = "careful") -> Move:
     """The move that the "careful", "greedy" or "random" bot would make."""
-    bot = as_bot(bot)
+    bot = as_bot(bot, BOTS)
     if instance(campaign, Campaign).outcome:
         raise RuleError("there is no move to choose once the campaign is over")
     if bot == "random":
@@ -41,7 +40,7 @@ def choose_move(campaign: Campaign, *, bot: str = "careful") -> Move:
 
 def _any_move(campaign: Campaign) -> Move:
     """Each kind of move is as likely as another, however many ways there are to make it."""
-    chance, moves = Random(f"{campaign.seed} {campaign._moves} bot"), campaign.legal_moves()
+    chance, moves = campaign._chance("bot"), campaign.legal_moves()
     kind = chance.choice(list(dict.fromkeys(map(type, moves))))
     return chance.choice([move for move in moves if type(move) is kind])
 

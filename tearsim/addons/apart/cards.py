@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tearsim.addons.apart.checks import several
+from tearsim.addons.checks import several
 from tearsim.errors import InputError, RuleError, quote
 
 Card = str

@@ -13,6 +13,8 @@ from tearsim.addons.apart.halves import Throw
 from tearsim.addons.apart.simulation import Report
 from tearsim.addons.apart.tableau import AREA_HEIGHT, AREA_WIDTH, HEIGHT, WIDTH, bounds
 from tearsim.addons.intervals import Estimate
+from tearsim.draw.lettering import printable
+from tearsim.draw.saving import own_style
 from tearsim.paper.units import Point
 
 _INKS = ("#c1121f", "#1b1b1b")
@@ -21,6 +23,7 @@ _PIPS = str.maketrans("HDSC", "♥♦♠♣")
 _MARGIN = 25  # mm shown around an area
 
 
+@own_style()
 def table_figure(campaign: Campaign) -> Figure:
     figure = Figure(figsize=(13, 5.4), layout="constrained")
     figure.suptitle(f"Game {len(campaign.games)}, turn {campaign.turn}", fontweight="bold")
@@ -32,7 +35,7 @@ def table_figure(campaign: Campaign) -> Figure:
 
 def _draw_area(axes: Axes, campaign: Campaign, seat: int) -> None:
     player, throw = campaign.players[seat], campaign.players[1 - seat].throw
-    title = f"{_printable(player.name)}: {campaign.totals[seat]} in all, {campaign.games[-1].scores[seat]} this game"
+    title = f"{printable(player.name)}: {campaign.totals[seat]} in all, {campaign.games[-1].scores[seat]} this game"
     axes.set_title(f"{title}\ndeck {len(player.deck)}, reserve {len(player.reserve)}", fontsize=10, parse_math=False)
     axes.add_patch(Rectangle((0, 0), AREA_WIDTH, AREA_HEIGHT, facecolor=_FELT, edgecolor=_GREY, linewidth=0.5))
     for card, centre in player.tableau.placed:
@@ -63,11 +66,7 @@ def _draw_throw(axes: Axes, throw: Throw, ink: str) -> None:
     axes.set_xlabel(f"Half of {throw.card.translate(_PIPS)} {result}", color=ink)
 
 
-def _printable(name: str) -> str:
-    """Control characters would break an SVG file."""
-    return "".join(letter if letter.isprintable() else "?" for letter in name)
-
-
+@own_style()
 def report_figure(report: Report) -> Figure:
     figure = Figure(figsize=(12, 3.8), layout="constrained")
     figure.suptitle(f"You're Tearing Me Apart: {report.campaigns:,} campaigns, with 95% intervals", fontweight="bold")
@@ -76,7 +75,7 @@ def report_figure(report: Report) -> Figure:
     lengths.set(title="Length", xlabel="games", ylabel="campaigns")
     for axis in (lengths.xaxis, lengths.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
-    names = [f"{_printable(seat.name)[:16]}\n({seat.bot})" for seat in report.players]
+    names = [f"{printable(seat.name)[:16]}\n({seat.bot})" for seat in report.players]
     _draw_bars(totals, "Mean total", names, [seat.total for seat in report.players])
     rates = [*(seat.win_rate for seat in report.players), report.first_player.win_rate]
     _draw_bars(wins, "Campaigns won", [*names, "first\nplayer"], rates)

@@ -5,10 +5,10 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from random import Random
 
 from tearsim.addons.apart.cards import MATE, Card, Cards, in_order
-from tearsim.addons.apart.checks import clean_name, instance, repeated, several
 from tearsim.addons.apart.halves import Half, Throw
 from tearsim.addons.apart.tableau import Tableau
-from tearsim.errors import InputError, RuleError, quote, suggest
+from tearsim.addons.checks import as_bot, clean_name, instance, repeated, several
+from tearsim.errors import InputError, RuleError, quote
 
 HAND = 5
 BOTS = ("careful", "greedy", "random")
@@ -69,13 +69,6 @@ def hand_without(player: Player, cards: Cards, rule: str) -> Cards:
     return tuple(card for card in player.hand if card not in cards)
 
 
-def as_bot(word: object) -> str:
-    bot = word.strip().casefold() if isinstance(word, str) else ""
-    if bot not in BOTS:
-        raise InputError(f"unknown bot {quote(word)}; {suggest(bot, BOTS)}")
-    return bot
-
-
 def as_seats(players: object) -> tuple[Player, ...]:
     """Two players with sound names and no cards. A bare name seats a person."""
     seats = [Player(each) if isinstance(each, str) else instance(each, Player) for each in several(players, "players")]
@@ -83,7 +76,7 @@ def as_seats(players: object) -> tuple[Player, ...]:
         raise RuleError(f"You're Tearing Me Apart is for two players, not {len(seats)}")
     if any(seat != Player(seat.name, bot=seat.bot) for seat in seats):
         raise RuleError("a campaign starts with a whole deck, so a player brings no cards")
-    seats = [Player(clean_name(seat.name), bot=None if seat.bot is None else as_bot(seat.bot)) for seat in seats]
+    seats = [Player(clean_name(seat.name), bot=None if seat.bot is None else as_bot(seat.bot, BOTS)) for seat in seats]
     if repeated(seat.name for seat in seats):
         raise InputError(f"both players are named {quote(seats[0].name)}")
     return tuple(seats)

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tearsim.addons.apart.campaign import MAX_SEED, Phase
+from tearsim.addons.apart.campaign import Phase
 from tearsim.addons.apart.player import BOTS, HAND
 from tearsim.addons.apart.settings import SettingsModel
+from tearsim.addons.checks import MAX_SEED
 from tearsim.files.models import Document, Folded, Model, Whole
 
 _MOST = 10**15

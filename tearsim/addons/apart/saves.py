@@ -7,11 +7,11 @@ import shapely
 
 from tearsim.addons.apart.campaign import Campaign, Game
 from tearsim.addons.apart.cards import COLOURS, OWNED, Cards, as_card, in_order, spell
-from tearsim.addons.apart.checks import instance
 from tearsim.addons.apart.halves import Half, Throw
 from tearsim.addons.apart.player import HAND, Player, as_seats
 from tearsim.addons.apart.save_model import CampaignModel, PlacedModel, PlayerModel, ThrowModel, TornModel
 from tearsim.addons.apart.tableau import HEIGHT, WIDTH, Tableau, as_point
+from tearsim.addons.checks import instance
 from tearsim.errors import InputError, blame
 from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects, read_document

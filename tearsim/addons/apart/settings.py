@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tearsim.addons.apart.cards import Cards
-from tearsim.addons.apart.checks import several, whole_number
+from tearsim.addons.checks import several, whole_number
 from tearsim.errors import InputError, quote
 from tearsim.files.models import Document, Model, Whole, read_document
 from tearsim.files.text import PathLike, read_text

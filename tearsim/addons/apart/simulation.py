@@ -7,19 +7,18 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from tearsim.addons.apart.bots import choose_move
-from tearsim.addons.apart.campaign import Campaign, as_seed, new_campaign
+from tearsim.addons.apart.campaign import Campaign, new_campaign
 from tearsim.addons.apart.cards import COLOURS
-from tearsim.addons.apart.checks import instance, several, whole_number
 from tearsim.addons.apart.moves import Replace, Tear
 from tearsim.addons.apart.player import Player, as_seats
 from tearsim.addons.apart.settings import HOUSE, Settings
+from tearsim.addons.checks import as_count, as_seed, check_progress, instance, several
 from tearsim.addons.intervals import Estimate, RunningMean, rate
 from tearsim.errors import InputError, quote
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_COUNT = 10**9
 DEFAULT_CAMPAIGNS = 200
 DEFAULT_MAX_GAMES = 100
 
@@ -141,10 +140,9 @@ def simulate(
 ) -> Report:
     """Play campaigns between two bots, stopping any that is still open after `max_games` games."""
     seats, seed, settings = _seat_bots(players), as_seed(seed), instance(settings, Settings)
-    campaigns = whole_number(campaigns, "the number of campaigns", 1, MAX_COUNT)
-    max_games = whole_number(max_games, "the cap on games", 1, MAX_COUNT)
-    if not (progress is None or callable(progress)):
-        raise InputError(f"progress must be a function, got {quote(progress)}")
+    campaigns = as_count(campaigns, "the number of campaigns")
+    max_games = as_count(max_games, "the cap on games")
+    check_progress(progress)
     tally, seeds = _Tally(), Random(seed)
     for done in range(1, campaigns + 1):
         tally.play(new_campaign(players=seats, settings=settings, seed=seeds.getrandbits(64)), max_games)

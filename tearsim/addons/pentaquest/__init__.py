@@ -1,7 +1,7 @@
 """Pentaquest: five dice, five quests, and an army of the cards that you have won."""
 
 from tearsim.addons.pentaquest.bots import choose_move
-from tearsim.addons.pentaquest.cards import Card, Power
+from tearsim.addons.pentaquest.cards import Card
 from tearsim.addons.pentaquest.chances import odds
 from tearsim.addons.pentaquest.decks import load_deck, save_deck
 from tearsim.addons.pentaquest.game import Game, Player, new_game
@@ -15,7 +15,6 @@ __all__ = [
     "Game",
     "GiveUp",
     "Player",
-    "Power",
     "Reroll",
     "Spend",
     "choose_move",

@@ -11,12 +11,12 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from tearsim.addons.checks import instance
+from tearsim.addons.checks import as_bot, instance
 from tearsim.addons.pentaquest import lookahead
 from tearsim.addons.pentaquest.cards import Card, Power
 from tearsim.addons.pentaquest.chances import odds
 from tearsim.addons.pentaquest.dice import HAND_NUMBER, without
-from tearsim.addons.pentaquest.game import Game, as_bot
+from tearsim.addons.pentaquest.game import BOTS, Game
 from tearsim.addons.pentaquest.lookahead import POWERS, Army, Values
 from tearsim.addons.pentaquest.moves import Claim, GiveUp, Move, Reroll, Spend, spend_to_set
 from tearsim.errors import RuleError
@@ -77,7 +77,7 @@ def choose_move(game: Game, *, bot: str = "careful") -> Move:
     """A bot's move for the player whose turn it is. It sees only what a player sees."""
     if instance(game, Game).outcome:
         raise RuleError("no move can be made once the game is over")
-    taste = _GREEDY if as_bot(bot) == "greedy" else _CAREFUL_ALONE if game.solo else _CAREFUL_IN_COMPANY
+    taste = _GREEDY if as_bot(bot, BOTS) == "greedy" else _CAREFUL_ALONE if game.solo else _CAREFUL_IN_COMPANY
     held = lookahead.count_powers([card.power for card in game.player.army])
     army = tuple([min(count, _SIGHT) for count in held])
     move = _best_move(game, taste, army, [_usual_table(taste, card.requirement, card.power) for card in game.zone])

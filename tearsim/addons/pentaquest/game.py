@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from tearsim.addons.checks import clean_name, instance, repeated, several, whole_number
+from tearsim.addons.checks import as_bot, as_seed, clean_name, instance, repeated, several
 from tearsim.addons.pentaquest.cards import Card, Cards, Power, as_deck, new_faces, position
 from tearsim.addons.pentaquest.dice import Dice, as_faces, chance, handfuls, roll, spell, without
 from tearsim.addons.pentaquest.moves import Claim, GiveUp, Move, Reroll, Spend, ways_to_spend
-from tearsim.errors import InputError, RuleError, quote, suggest
+from tearsim.errors import InputError, RuleError, quote
 
 ZONE = 5
-MAX_SEED = 2**128 - 1
 BOTS = ("careful", "greedy")
 #: A name for each of the eight seats.
 COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
@@ -194,27 +193,17 @@ def _new_face(power: Power, dice: Dice, to: int | None) -> int:
     return faces[faces.index(to)]
 
 
-def as_bot(word: object) -> str:
-    bot = word.strip().casefold() if isinstance(word, str) else ""
-    if bot not in BOTS:
-        raise InputError(f"unknown bot {quote(word)}; {suggest(bot, BOTS)}")
-    return bot
-
-
 def as_players(players: object) -> tuple[Player, ...]:
     seats = [Player(each) if isinstance(each, str) else instance(each, Player) for each in several(players, "players")]
     if not 1 <= len(seats) <= len(COLOURS):
         raise RuleError(f"Pentaquest is for 1 to {len(COLOURS)} players, not {len(seats)}")
     seats = [
-        replace(seat, name=clean_name(seat.name), bot=None if seat.bot is None else as_bot(seat.bot)) for seat in seats
+        replace(seat, name=clean_name(seat.name), bot=None if seat.bot is None else as_bot(seat.bot, BOTS))
+        for seat in seats
     ]
     if again := repeated(seat.name for seat in seats):
         raise InputError(f"two players are named {quote(again[0])}")
     return tuple(seats)
-
-
-def as_seed(seed: object) -> int:
-    return whole_number(seed, "the seed", 0, MAX_SEED)
 
 
 def new_game(deck: Iterable[Card], *, players: Iterable[Player | str] = ("Red",), seed: int = 0) -> Game:

@@ -9,6 +9,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tearsim.addons.intervals import Estimate
 from tearsim.addons.pentaquest.simulation import CardReport, Report, SeatReport
+from tearsim.draw.lettering import printable
+from tearsim.draw.saving import own_style
 
 _TOP_INCHES, _CARD_INCHES = 3.0, 0.2
 #: Each seat has the colour of its default name; a second report's seats are grey.
@@ -16,6 +18,7 @@ _SEAT_COLOURS = ("#c8453b", "#2f6db3", "#3b8f55", "#d9a514", "#8659a8", "#e0782a
 _GREY, _BAR = "#8a8a8a", "#3f7f93"
 
 
+@own_style()
 def report_figure(report: Report, beside: Report | None) -> Figure:
     cards_inches = 1 + _CARD_INCHES * len(report.cards)
     figure = Figure(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
@@ -44,8 +47,7 @@ def _bars(axes: Axes, title: str, estimates: Sequence[Estimate | None], colour: 
 
 
 def _label_rows(axes: Axes, labels: list[str]) -> None:
-    printable = ["".join(char if char.isprintable() else "?" for char in label) for label in labels]
-    axes.set_yticks(range(len(labels)), printable, parse_math=False, usetex=False, fontsize=8)
+    axes.set_yticks(range(len(labels)), [*map(printable, labels)], parse_math=False, fontsize=8)
     axes.set_ylim(len(labels) - 0.4, -0.6)
 
 

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tearsim.addons.checks import clean_name, instance
+from tearsim.addons.checks import MAX_SEED, clean_name, instance
 from tearsim.addons.pentaquest.cards import MAX_CARDS, Cards
 from tearsim.addons.pentaquest.decks import CardModel, card_to_dict, read_cards
 from tearsim.addons.pentaquest.dice import DICE
-from tearsim.addons.pentaquest.game import BOTS, COLOURS, MAX_SEED, ZONE, Game, Player, as_players
+from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE, Game, Player, as_players
 from tearsim.errors import blame, quote
 from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects, Document, Model, Whole, read_document

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from tearsim.addons.checks import several, whole_number
+from tearsim.addons.checks import as_bot, as_count, as_seed, check_progress, several
 from tearsim.addons.intervals import Estimate, RunningMean, rate
 from tearsim.addons.pentaquest.bots import choose_move
 from tearsim.addons.pentaquest.cards import Card, Cards, as_deck
 from tearsim.addons.pentaquest.chances import odds
 from tearsim.addons.pentaquest.dice import chance
-from tearsim.addons.pentaquest.game import COLOURS, Game, Player, as_bot, as_players, as_seed, new_game
+from tearsim.addons.pentaquest.game import BOTS, COLOURS, Game, Player, as_players, new_game
 from tearsim.addons.pentaquest.moves import Claim, Spend
 from tearsim.errors import InputError, quote
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_COUNT = 10**9
+DEFAULT_GAMES = 1000
 DEFAULT_MAX_TURNS = 1000
 
 
@@ -126,7 +126,7 @@ class _Tally:
 
 def _seat_bots(players: object) -> tuple[Player, ...]:
     seats = as_players(
-        Player(COLOURS[seat % len(COLOURS)], bot=as_bot(each)) if isinstance(each, str) else each
+        Player(COLOURS[seat % len(COLOURS)], bot=as_bot(each, BOTS)) if isinstance(each, str) else each
         for seat, each in enumerate(several(players, "bots"))
     )
     if people := [seat.name for seat in seats if seat.bot is None]:
@@ -137,7 +137,7 @@ def _seat_bots(players: object) -> tuple[Player, ...]:
 def simulate(
     deck: Iterable[Card],
     *,
-    games: int = 1000,
+    games: int = DEFAULT_GAMES,
     players: Iterable[Player | str] = ("careful",),
     seed: int = 0,
     max_turns: int = DEFAULT_MAX_TURNS,
@@ -145,10 +145,9 @@ def simulate(
 ) -> Report:
     """Play games between bots. One seed gives the same deals to any bots."""
     cards, seats, seed = as_deck(deck), _seat_bots(players), as_seed(seed)
-    games = whole_number(games, "the number of games", 1, MAX_COUNT)
-    max_turns = whole_number(max_turns, "the cap on turns", 1, MAX_COUNT)
-    if progress is not None and not callable(progress):
-        raise InputError(f"expected a function for progress, got {quote(progress)}")
+    games = as_count(games, "the number of games")
+    max_turns = as_count(max_turns, "the cap on turns")
+    check_progress(progress)
     tally = _Tally(cards, seats)
     for number in range(games):
         tally.play(new_game(cards, players=seats, seed=chance(seed, "game", number)), max_turns)

@@ -1,0 +1,42 @@
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from tearsim.cli import apart, pentaquest
+from tearsim.cli.addon_play import how_to_resume, read_seats
+
+
+@pytest.mark.parametrize(
+    ("words", "seats"),
+    [
+        (["Pip", "BOT"], [("Pip", None), ("Blue", "careful")]),
+        (["greedy", " Tin : Bot "], [("Red", "greedy"), ("Tin", "careful")]),
+        (["blue", "bot", "bot"], [("blue", None), ("Bot", "careful"), ("Bot 2", "careful")]),
+        (["R2:D2:greedy"], [("R2:D2", "greedy")]),
+    ],
+)
+def test_seats(words, seats):
+    assert read_seats(words, ("careful", "greedy"), ("Red", "Blue")) == seats
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows quotes differently")
+def test_the_resume_command_can_be_pasted():
+    told = how_to_resume("apart", Path("Pip's $1 game.json"))
+    assert shlex.split(told.partition(": ")[2]) == ["tearsim", "apart", "play", "--save", "Pip's $1 game.json"]
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "flags"),
+    [
+        (apart, "play", "--player --save --new --settings --scatter --seed --plot"),
+        (apart, "simulate", "--campaigns --player --max-games --settings --scatter --seed --plot --json"),
+        (pentaquest, "play", "--player --save --new --deck --seed"),
+        (pentaquest, "simulate", "--games --player --compare --max-turns --deck --seed --plot --json"),
+        (pentaquest, "odds", "requirements --card --rerolls --dice --army --deck --json"),
+        (pentaquest, "deck", "--deck --out"),
+    ],
+)
+def test_the_public_flags(game, name, flags):
+    assert [flag for param in game.command.commands[name].params for flag in param.opts] == flags.split()
