@@ -7,7 +7,7 @@ Curses lie beside treasure, or behind the icon that one would take with it. Scen
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -21,7 +21,7 @@ from tearsim.quest.cards import Quest
 from tearsim.quest.kinds import Kind
 
 _CLEAR = 4.0  # mm that a tear needs to pass between two things, with 2 mm of clearance
-_PLACES, _HOSTS = 64, 8  # how many places are tried round a host, and how many hosts for an icon
+_PLACES, _HOSTS = 64, 12  # how many places are tried round a host, and how many hosts for an icon
 _FLAW = 20  # a millimetre too close weighs this much more than a millimetre of taste
 
 
@@ -62,7 +62,7 @@ def place_back(
         if scene.quest.treasure_factor > 1 and not scene.quest.blank_back:
             # A hoard: the richest treasure left, and the poorest.
             for end in (0, -1)[: len(treasure)]:
-                put(treasure.pop(end), back.asked(scene))
+                put(treasure.pop(end), chain(back.asked(scene), back.for_treasure(shared=False)))
     for n in treasure:
         put(n, back.for_treasure(shared=dice.uniform() < (0.8 if kinds[n].value > 1 else 0.25)))
     for turn, n in enumerate(curses):
@@ -137,7 +137,7 @@ class _Back:
     def put(self, kind: Kind, reach: Points, wishes: Iterator[_Wish]) -> Points:
         """Grant the first wish that has a flawless place, or else the least flawed."""
         tried = []
-        for wish in islice(wishes, _HOSTS):
+        for wish in wishes:
             tried.append((*self._best_place(kind, reach, wish), wish))
             if not tried[-1][0]:
                 break

@@ -1,5 +1,6 @@
 """Every defect of a layout, at once."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,9 +11,11 @@ from tearsim.design.nearness import TOUCH, Search
 from tearsim.design.playability import Playability
 from tearsim.design.recipes import deck_or_built_in
 from tearsim.quest.cards import Deck
+from tearsim.quest.cores import TOLERANCE
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
+from tearsim.quest.words import listed
 
 CLEARANCE = 1.0
 _PAIRS = 50_000  # shared among the icons: in a pile, each one stops looking when it has its share of neighbours
@@ -26,16 +29,18 @@ def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANC
     `clearance` is how many millimetres a hand needs on each side of a tear.
     """
     sheet, deck, gap = as_sheet(sheet), deck_or_built_in(deck), 2 * as_amount("clearance", clearance)
-    search = Search(sheet.silhouettes)
-    faces = front, back = np.split(np.arange(len(sheet.icons)), [len(sheet.front)])
     enough = _PAIRS // max(1, len(sheet.icons))
-    overlaps = _pairs(found for face in faces for found in search.overlaps(face, face, enough=enough))
-    close = _pairs(found for face in faces for found in search.within(face, face, gap, enough=enough))
+    faces = front, back = np.split(np.arange(len(sheet.icons)), [len(sheet.front)])
+    search = Search(sheet.silhouettes, enough)
+    overlaps = _pairs(found for face in faces for found in search.overlaps(face, face))
     # An icon in a pile has overlaps that were never looked at, and they must not pass for gaps.
-    piled = {n for n, count in enumerate(np.bincount(np.array(overlaps, dtype=int).ravel())) if count >= enough}
-    narrow = sorted(pair for pair in set(close) - set(overlaps) if not piled.issuperset(pair))
-    behind = dict(search.overlaps(back, front, enough=enough))
-    tied = dict(search.within(back, front, gap, enough=enough))
+    piled = {n for n, count in Counter(n for pair in overlaps for n in pair).items() if count >= enough}
+    close = _pairs(found for face in faces for found in search.within(np.setdiff1d(face, list(piled)), face, gap))
+    narrow = sorted(set(close) - set(overlaps)) if gap else []
+    # The scorer goes by cores, so only they prove that no piece can have one icon without the other.
+    behind = dict(Search(sheet.cores(TOLERANCE).insides, enough).within(back, front, 0))
+    play = Playability(sheet, deck, behind)
+    hemmed_in = play.hemmed_in(dict(search.within(np.array(play.holdable, dtype=int), front, gap))) if gap else {}
 
     def both(pair: Pair) -> str:
         return " and ".join(sheet.icons[n].id for n in pair)
@@ -46,9 +51,15 @@ def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANC
     def gap_words(pair: Pair) -> str:
         return f"{both(pair)} are {int(search.gap(*pair) * 100 + TOUCH) / 100:g} mm apart; a tear needs {gap:g} mm."
 
+    def hemmed_in_words(n: int) -> str:
+        names = listed(sheet.icons[other].id for other in hemmed_in[n])
+        takes = "takes them together" if len(hemmed_in[n]) > 1 else "takes it"
+        return f"{sheet.icons[n].id} lies within {gap:g} mm of {names} on the front, and no quest {takes}."
+
     errors = report(sheet, "overlap", [(pair, pair) for pair in overlaps], overlap_words) + _off_sheet(sheet)
     warnings = report(sheet, "narrow-gap", [(pair, pair) for pair in narrow], gap_words)
-    return Findings(sheet, tuple(errors), tuple(warnings + Playability(sheet, deck, behind, tied).warnings()))
+    warnings += report(sheet, "narrow-gap", [([n, *near], n) for n, near in hemmed_in.items()], hemmed_in_words)
+    return Findings(sheet, tuple(errors), tuple(warnings + play.warnings()))
 
 
 def _pairs(partners: Iterable[tuple[int, list[int]]]) -> list[Pair]:

@@ -2,17 +2,23 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from tearsim.draw.saving import figure_bytes, own_style, picture_format, save_figure
+from tearsim.files.text import PathLike
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Code = Literal["overlap", "off-sheet", "narrow-gap", "unsupplied-quest", "blocked-treasure", "unused-kind"]
 
 T = TypeVar("T")
 
 #: Defects of one code that get a finding each. One more finding names the icons of all the rest.
-LISTED = 200
+LISTED = 5_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Findings:
+    """`errors` and `warnings` each have a `code`, the ids of the `icons` concerned, and a `message`."""
+
     sheet: Sheet = field(repr=False)
     errors: tuple[Finding, ...]
     warnings: tuple[Finding, ...]
@@ -39,11 +47,42 @@ class Findings:
             "warnings": [finding.to_dict() for finding in self.warnings],
         }
 
-    @property
-    def summary(self) -> str:
-        if not self.errors and not self.warnings:
-            return "No errors and no warnings"
-        return f"{counted(len(self.errors), 'error')} and {counted(len(self.warnings), 'warning')}"
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Draw both faces with the findings marked; and save it, given a .png, .svg or .pdf path."""
+        from tearsim.design.findings_picture import findings_picture  # late: matplotlib is slow to import
+
+        if path is not None:
+            picture_format(path)
+        with own_style():
+            figure = findings_picture(self)
+        if path is not None:
+            save_figure(figure, path)
+        return figure
+
+    def __str__(self) -> str:
+        return "\n".join(lines(self))
+
+    def _repr_png_(self) -> bytes:
+        return figure_bytes(self.plot(), "png", dpi=72)
+
+
+def summary(findings: Findings) -> str:
+    errors, warnings = len(findings.errors), len(findings.warnings)
+    if not errors and not warnings:
+        return "No errors and no warnings"
+    return f"{counted(errors, 'error')} and {counted(warnings, 'warning')}"
+
+
+def lines(findings: Findings, *, most: int = 100) -> list[str]:
+    """A line for each finding, up to `most` of one code, and a summary."""
+    written = []
+    for level, found in (("error", findings.errors), ("warning", findings.warnings)):
+        for code, group in groupby(found, key=lambda finding: finding.code):
+            messages = [finding.message for finding in group]
+            if len(messages) > most + 1:
+                messages[most:] = [f"... and {len(messages) - most:,} more."]
+            written += [f"{level} {code}: {message}" for message in messages]
+    return [*written, summary(findings) + "."]
 
 
 def report(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tearsim.design.hulls import lengths
+from tearsim.design.recipes import takes
 from tearsim.design.spacing import Dice
 from tearsim.paper.units import Point, Points, Ring
 from tearsim.quest.cards import Quest
@@ -15,6 +16,7 @@ from tearsim.quest.kinds import Kind
 _ICONS_PER_SET = 70  # the quests are staged once for every so many icons
 _MOST_QUESTS = 40
 _NEIGHBOURS = 5
+_DRAWS = 8  # for each kind
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,7 @@ class _Dealer:
         short = bool(quest.fit(self._stock).missing)
         if short and again:
             return
-        source = self._supply if short else self._stock
-        cast = list((source - quest.fit(source).extra).elements())
+        cast = list(self._cast(quest, self._supply if short else self._stock).elements())
         cast = [cast[n] for n in self._dice.permutation(len(cast))]
         cast.sort(key=lambda kind: (self._stock[kind] > 0, kind.category != "boss"))
         members: list[int] = []
@@ -95,6 +96,18 @@ class _Dealer:
         # An icon with something special behind it is the last to be borrowed.
         self._roles.update(members * (3 if quest.whole_curses else 1))
         self.scenes.append(Scene(quest, tuple(members), corner))
+
+    def _cast(self, quest: Quest, source: Counter[Kind]) -> Counter[Kind]:
+        """Icons for a recipe. Its wilds are drawn by lot, unless the lot leads nowhere."""
+        cast: Counter[Kind] = Counter()
+        kinds = list(+source)
+        for n in self._dice.randint(len(kinds), size=_DRAWS * len(kinds)).tolist():
+            more = cast + Counter([kinds[n]])
+            if more <= source and takes(quest, more):
+                cast = more
+            if cast.total() == quest.size:
+                return cast
+        return source - quest.fit(source).extra
 
     def fill(self, herding: float) -> None:
         """Deal what is left: bosses far apart, weapons unlike their neighbours, monsters as the preset likes."""

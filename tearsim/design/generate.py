@@ -1,14 +1,15 @@
 """A new sheet from a seed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from tearsim.design.blank import Outline, Size, blank_sheet
 from tearsim.design.cast import by_name, known_kinds
 from tearsim.design.layout import lay_out
 from tearsim.design.presets import GAP, as_preset
 from tearsim.design.recipes import deck_or_built_in, quests_of
 from tearsim.design.remedies import refusal
-from tearsim.design.request import Request, blank_sheet
+from tearsim.design.request import Request
 from tearsim.errors import InputError, quote
 from tearsim.formats.own_kinds import as_kinds
 from tearsim.quest.cards import Deck
@@ -22,8 +23,8 @@ def generate(
     preset: str = "meadow",
     *,
     seed: int = 0,
-    size: str | Sequence[float] | None = None,
-    outline: Sheet | Sequence[Sequence[float]] | None = None,
+    size: Size | None = None,
+    outline: Outline | None = None,
     counts: Mapping[str, int] | None = None,
     sizes: Mapping[str, float] | None = None,
     scale: float = 1,
@@ -35,9 +36,10 @@ def generate(
 ) -> Sheet:
     """Lay out a sheet for a deck's cards. The same arguments give the same sheet.
 
-    The paper is A5, or `size` (a page's name, or width and height), or `outline` (points, or a sheet to take them
-    from). The preset's counts grow with it. `counts` and `sizes` override them by kind or by category, and `scale`
-    multiplies every size. `gap` is the least distance between two icons of a face. Lengths are millimetres.
+    The paper is A5, or `size` (a page's name, or width and height), or `outline`: points, a sheet to take them from,
+    or an SVG drawing, which is scaled to `size`. The preset's counts grow with the paper. `counts` and `sizes` are by
+    kind or by category, and `scale` multiplies every size. `gap` is the least distance between two icons of a face.
+    Lengths are millimetres.
     `kinds` adds kinds from `load_kind`; with `built_in=False` they are the only ones.
 
     If the icons don't fit, the error says what would.
@@ -50,7 +52,7 @@ def generate(
     request = Request(
         preset=as_preset(preset),
         seed=as_count("seed", seed),
-        blank=blank_sheet(size, outline),
+        blank=blank_sheet(size, outline, own),
         counts={key: as_count(f"the count of {key}", count) for key, count in counted.items()},
         sizes={key: as_amount(f"the size of {key}", length) for key, length in sized.items()},
         scale=as_amount("scale", scale, most=1000),

@@ -34,6 +34,11 @@ def reach_of(shape: shapely.Geometry) -> Points:
     return np.asarray(extents(shapely.get_coordinates(shape)).max(axis=0).round(4))
 
 
+def girth(reach: Points) -> Points:
+    """Half the width of each hull, where it is narrowest."""
+    return np.asarray((reach + reach[..., _OPPOSITE]).min(axis=-1) / 2)
+
+
 def mirrored(reach: Points) -> Points:
     return reach[..., _MIRRORED]
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from tearsim.design.back import Front, place_back
 from tearsim.design.front import deal
-from tearsim.design.hulls import Hulls, footprint, mirrored, reach_of
+from tearsim.design.hulls import Hulls, footprint, girth, mirrored, reach_of
 from tearsim.design.presets import TILTS, Preset
 from tearsim.design.spacing import Dice, margin, part, room, scatter, spread
+from tearsim.errors import within_limit
+from tearsim.formats.rings import VERTICES
 from tearsim.formats.sheet_json import numbered
 from tearsim.paper.units import SIDES, Points, Side
 from tearsim.quest.cards import Quest
@@ -19,7 +22,8 @@ from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Kind
 from tearsim.quest.sheet import Sheet
 
-_HOPELESS = 0.93  # a fill that jostling never reaches
+#: A fill that jostling nearly always reaches, and one that it never does.
+EASY_FILL, _HOPELESS_FILL = 0.72, 0.9
 _ICONS_TRIED = 400  # a small sheet that jams gets more attempts, as luck matters more there
 _MOST_ATTEMPTS = 6
 
@@ -45,18 +49,25 @@ class Brief:
         return max(self.fill_of(side) for side in SIDES)
 
     def fill_of(self, side: Side) -> float:
-        if not (supply := self.supply(side)):
-            return 0
-        reach = np.array([reach_of(kind.silhouette) * self.sizes[kind] for kind in supply])
-        needed = float((footprint(reach, self.gap) * list(supply.values())).sum())
-        available = room(self.blank.paper.shape, float(reach.min()), self.gap)
-        return needed / available if available else np.inf
+        return fill(self.blank.paper.shape, self.supply(side), self.sizes, self.gap)
+
+
+def fill(paper: shapely.Polygon, counts: Mapping[Kind, float], sizes: Mapping[Kind, float], gap: float) -> float:
+    """The share of the paper that these icons and their gaps would cover. Infinite if one is too large for it."""
+    if not counts:
+        return 0
+    reach = np.array([reach_of(kind.silhouette) * sizes[kind] for kind in counts])
+    needed = float((footprint(reach, gap) * list(counts.values())).sum())
+    available = room(paper, float(girth(reach).min()), gap) if room(paper, float(girth(reach).max()), gap) else 0
+    return needed / available if available else np.inf
 
 
 def lay_out(brief: Brief) -> Sheet | None:
     """The sheet, or None if its icons don't fit."""
-    if brief.fill > _HOPELESS:
+    if brief.fill > _HOPELESS_FILL:
         return None
+    vertices = sum(count * int(shapely.get_num_coordinates(kind.silhouette)) for kind, count in brief.stock.items())
+    within_limit(vertices, VERTICES["all icons"], "vertices of all icons; ask for lower counts or simpler art")
     dice = Dice(np.random.PCG64(brief.seed))
     attempts = min(_MOST_ATTEMPTS, max(1, _ICONS_TRIED // brief.stock.total()))
     return next(filter(None, (_attempt(brief, dice) for _ in range(attempts))), None)
@@ -65,7 +76,7 @@ def lay_out(brief: Brief) -> Sheet | None:
 def _attempt(brief: Brief, dice: Dice) -> Sheet | None:
     blank, paper, supply = brief.blank, brief.blank.paper.shape, brief.supply("front")
     quests = [quest for quest in brief.quests if not quest.fit(supply).missing]
-    slimmest = min(reach_of(kind.silhouette).min() * brief.sizes[kind] for kind in supply)
+    slimmest = min(float(girth(reach_of(kind.silhouette))) * brief.sizes[kind] for kind in supply)
     spots = scatter(paper, supply.total(), slimmest + margin(brief.gap), dice)
     if spots is None:
         return None

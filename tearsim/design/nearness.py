@@ -28,9 +28,10 @@ def overlapping(shape: shapely.Geometry, others: Geometries) -> NDArray[np.bool_
 
 
 class Search:
-    """Searches that share one allowance of work."""
+    """Searches that share one allowance of work. Each shape stops looking once it has found `enough`."""
 
-    def __init__(self, shapes: Geometries) -> None:
+    def __init__(self, shapes: Geometries, enough: int) -> None:
+        self._enough = enough
         # Copies, as preparing changes a geometry that other threads may be using.
         self.shapes: Geometries = shapely.from_wkb(shapely.to_wkb(shapes))
         shapely.prepare(self.shapes)
@@ -38,30 +39,28 @@ class Search:
         self._costs = shapely.get_num_coordinates(self.shapes) + _WORK_PER_TEST
         self._work = 0
 
-    def overlaps(self, ours: Indices, theirs: Indices, *, enough: int) -> Iterator[tuple[int, list[int]]]:
-        return self._partners(ours, theirs, 0, overlapping, enough)
+    def overlaps(self, ours: Indices, theirs: Indices) -> Iterator[tuple[int, list[int]]]:
+        return self._partners(ours, theirs, 0, overlapping)
 
-    def within(self, ours: Indices, theirs: Indices, gap: float, *, enough: int) -> Iterator[tuple[int, list[int]]]:
+    def within(self, ours: Indices, theirs: Indices, gap: float) -> Iterator[tuple[int, list[int]]]:
         """Those that are closer than the gap, or touch."""
         reach = max(gap - TOUCH, 0)
-        return self._partners(ours, theirs, reach, lambda shape, others: shapely.dwithin(shape, others, reach), enough)
+        return self._partners(ours, theirs, reach, lambda shape, others: shapely.dwithin(shape, others, reach))
 
     def gap(self, one: int, other: int) -> float:
         # Unlike `distance`, this uses the prepared index.
         return float(shapely.length(shapely.shortest_line(self.shapes[one], self.shapes[other])))
 
-    def _partners(
-        self, ours: Indices, theirs: Indices, reach: float, test: Test, enough: int
-    ) -> Iterator[tuple[int, list[int]]]:
-        """Each of ours, with those of theirs that pass the test. It stops looking once it has enough."""
+    def _partners(self, ours: Indices, theirs: Indices, reach: float, test: Test) -> Iterator[tuple[int, list[int]]]:
+        """Each of ours, with those of theirs that pass the test."""
         tree = shapely.STRtree(self.shapes[theirs])
         boxes = shapely.box(*(self._boxes[ours] + [-reach, -reach, reach, reach]).T)
         for n, box in zip(ours.tolist(), np.asarray(boxes), strict=True):
             waiting = theirs[tree.query(box)]
             waiting = np.sort(waiting[waiting != n])
             found: list[int] = []
-            batch_size = enough
-            while len(waiting) and len(found) < enough:
+            batch_size = self._enough
+            while len(waiting) and len(found) < self._enough:
                 batch, waiting = waiting[:batch_size], waiting[batch_size:]
                 self._work += int(self._costs[batch].sum())
                 within_limit(self._work, _WORK, "vertices compared in one check; too many icons' boxes overlap")

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
 
+from tearsim.design.cast import known_kinds
 from tearsim.design.findings import Finding, report
 from tearsim.design.recipes import quests_of, takes
-from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.quest.cards import WILDS, Card, Deck, Quest
 from tearsim.quest.kinds import Kind
 from tearsim.quest.sheet import Sheet
@@ -17,14 +16,30 @@ Cover = Mapping[int, list[int]]
 
 
 class Playability:
-    """`behind` has the front icons that each back icon overlaps; `tied`, those that no tear can part it from."""
+    """`behind` has, for each back icon, front icons that any piece with all of it must carry."""
 
-    def __init__(self, sheet: Sheet, deck: Deck, behind: Cover, tied: Cover) -> None:
-        self._sheet, self._deck, self._tied = sheet, deck, tied
+    def __init__(self, sheet: Sheet, deck: Deck, behind: Cover) -> None:
+        self._sheet, self._deck, self._behind = sheet, deck, behind
         self._quests = quests_of(deck)
         self._marked = sorted({n for icons in behind.values() for n in icons})
         self._blank = sheet.supply - self._kinds(self._marked)
-        self._curses = {n: self._kinds(tied[n]) for n in tied if sheet.icons[n].kind.category == "curse"}
+        self._curses = {n: self._kinds(behind[n]) for n in behind if sheet.icons[n].kind.category == "curse"}
+        self._lacks = {quest: self._lack(quest) for quest in self._quests}
+        self._holders = [quest for quest in self._quests if not quest.blank_back and not self._lacks[quest]]
+        self._taken: dict[frozenset[tuple[Kind, int]], bool] = {}
+        self._treasure = [n for n in behind if sheet.icons[n].kind.category == "treasure"]
+        #: The treasure that a perfect hand might hold.
+        self.holdable = [n for n in self._treasure if self._can_take(behind[n])]
+
+    def hemmed_in(self, near: Cover) -> Cover:
+        """The treasure that no scoring piece can hold if these front icons must come with it."""
+        return {n: icons for n, icons in near.items() if not self._can_take(icons)}
+
+    def _can_take(self, icons: Iterable[int]) -> bool:
+        kinds = self._kinds(icons)
+        if (key := frozenset(kinds.items())) not in self._taken:
+            self._taken[key] = any(takes(quest, kinds) for quest in self._holders)
+        return self._taken[key]
 
     def warnings(self) -> list[Finding]:
         return self._unsupplied_quests() + self._blocked_treasure() + self._unused_kinds()
@@ -38,7 +53,7 @@ class Playability:
         for card in self._deck.cards:
             if has_boss and self._for_another_sheet(card):
                 continue
-            lacks = [(quest, lack) for quest in card.quests if (lack := self._lack(quest))]
+            lacks = [(quest, lack) for quest in card.quests if (lack := self._lacks[quest])]
             if lacks:
                 quest, (cause, icons) = lacks[0]
                 others = f" That rules out {counted(len(lacks) - 1, 'more quest')} on the card." * (len(lacks) > 1)
@@ -47,10 +62,9 @@ class Playability:
 
     def _for_another_sheet(self, card: Card) -> bool:
         """Whether it is a boss card whose every quest names a boss that this sheet is simply without."""
-        present = {kind.name for kind in self._sheet.supply} | set(WILDS)
-        commoners = {name for name, kind in built_in_kinds().items() if kind.category != "boss"}
-        absent = [{name for name, _ in quest.front} - present - commoners for quest in card.quests]
-        return card.type == "boss" and all(absent)
+        known = known_kinds(self._sheet.own_kinds).values()
+        absent = {kind.name for kind in known if kind.category == "boss" and kind not in self._sheet.supply}
+        return card.type == "boss" and all(absent.intersection(dict(quest.front)) for quest in card.quests)
 
     def _lack(self, quest: Quest) -> tuple[str, list[int]] | None:
         """Why no piece can complete a quest, and the icons concerned."""
@@ -71,22 +85,17 @@ class Playability:
 
     def _blocked_treasure(self) -> list[Finding]:
         icons = self._sheet.icons
-        paying = [q for q in self._quests if q.treasure_factor and not q.blank_back and not self._lack(q)]
+        if self._treasure and not self._holders:
+            words = "No scoring piece can hold treasure: no quest that allows it can be completed."
+            return report(self._sheet, "blocked-treasure", [(self._treasure, words)], str)
 
-        @cache
-        def can_hold(kinds: frozenset[tuple[Kind, int]]) -> bool:
-            return any(takes(quest, dict(kinds)) for quest in paying)
+        def cause(n: int) -> str:
+            names = listed(icons[other].id for other in self._behind[n])
+            together = " together" * (len(self._behind[n]) > 1)
+            return f"No scoring piece can hold {icons[n].id}: it lies behind {names}, which no quest takes{together}."
 
-        def words(n: int) -> str:
-            cause = "no quest that pays for treasure can be completed"
-            if paying:
-                cause = f"it comes with {listed(icons[other].id for other in self._tied[n])}, which no quest takes"
-                cause += " together" * (len(self._tied[n]) > 1)
-            return f"No scoring piece can hold {icons[n].id}: {cause}."
-
-        treasure = (n for n in self._tied if icons[n].kind.category == "treasure")
-        blocked = [n for n in treasure if not can_hold(frozenset(self._kinds(self._tied[n]).items()))]
-        return report(self._sheet, "blocked-treasure", [([n, *self._tied[n]], n) for n in blocked], words)
+        blocked = sorted(set(self._treasure) - set(self.holdable))
+        return report(self._sheet, "blocked-treasure", [([n, *self._behind[n]], n) for n in blocked], cause)
 
     def _unused_kinds(self) -> list[Finding]:
         named = {name for quest in self._quests for name, _ in quest.front}

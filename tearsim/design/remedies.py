@@ -1,103 +1,156 @@
 """What to change in a request that doesn't fit. Each remedy is laid out before it is offered."""
 
+import bisect
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tearsim.design.layout import lay_out
-from tearsim.design.request import Request, blank_sheet
+from tearsim.design.blank import blank_sheet
+from tearsim.design.layout import EASY_FILL, Brief, lay_out
+from tearsim.design.request import Request
 from tearsim.errors import InputError
 from tearsim.paper.units import SIDES
+from tearsim.quest.kinds import CATEGORIES, Kind
 from tearsim.quest.sheet import rectangle
+from tearsim.quest.words import counted
 
-_COMFORTABLE = 0.82  # a fill that nearly always works
 _LAYOUTS = 3  # tried for each remedy
-_ICONS_LAID_OUT = 1_500  # past this, one remedy will do
+_ICONS_LAID_OUT = 1_000  # past this, one remedy will do
 _NARROWEST_GAP = 2
+_SMALLEST_ICON = 5
 #: Ever bolder changes, as factors.
-_STEPS = (0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.05, 0.02, 0.01)
+_STEPS = tuple(0.96**n for n in range(1, 220))
 
 
 @dataclass(frozen=True)
 class Remedy:
-    words: str
+    title: str
+    #: The options of `generate` that change. `counts` has only the entries that do.
+    changes: dict[str, Any]
     #: The options of `generate` to set.
     options: dict[str, Any]
+
+    @property
+    def words(self) -> str:
+        return f"{self.title}: " + ", ".join(f"{option}={value}" for option, value in self.options.items())
 
 
 class FitError(InputError):
     """The icons don't fit on the paper."""
 
+    problem = ""
     remedies: tuple[Remedy, ...] = ()
+
+
+def advice(problem: str, remedies: Iterable[str]) -> str:
+    lines = "".join(f"\n  {remedy}" for remedy in remedies)
+    return f"{problem} " + (f"This would fit:{lines}" if lines else "Try more paper, with smaller icons.")
 
 
 def refusal(request: Request) -> FitError:
     brief = request.brief()
     remedies: list[Remedy] = []
-    for way in (_fewer, _narrower, _smaller, _larger_page):
+    for ways in ((_fewer_as_asked, _fewer), (_narrower,), (_smaller,), (_larger_page,)):
         if not remedies or brief.stock.total() * (len(remedies) + 1) <= _ICONS_LAID_OUT:
-            remedies += _first_that_works(request, way)
-    side = max(SIDES, key=brief.fill_of)
-    width, height = request.blank.size
-    problem = f"{brief.supply(side).total():,} {side} icons, {request.gap:g} mm apart, don't fit on"
-    problem += f" {width:g} × {height:g} mm. "
-    advice = "".join(f"\n  {remedy.words}" for remedy in remedies)
-    error = FitError(problem + (f"This would fit:{advice}" if remedies else "Try more paper, with smaller icons."))
-    error.remedies = tuple(remedies)
+            found = next(filter(None, (_mildest(request, list(way(request, brief))) for way in ways)), None)
+            remedies += [found] if found else []
+    side, (width, height) = max(SIDES, key=brief.fill_of), request.blank.size
+    problem = f"{width:g} × {height:g} mm has no room for {counted(brief.supply(side).total(), f'{side} icon')}"
+    problem += f" with gaps of {request.gap:g} mm."
+    error = FitError(advice(problem, (remedy.words for remedy in remedies)))
+    error.problem, error.remedies = problem, tuple(remedies)
     return error
 
 
-def _first_that_works(request: Request, way: Callable[[Request], Iterator[Remedy]]) -> list[Remedy]:
-    ceiling = _COMFORTABLE
-    tries = 0
-    for remedy in way(request):
+def _mildest(request: Request, remedies: list[Remedy]) -> Remedy | None:
+    """The first of these ever bolder remedies that leaves room to spare and can be laid out."""
+
+    def brief_for(remedy: Remedy) -> Brief:
         options = dict(remedy.options)
-        blank = blank_sheet(options.pop("size"), None) if "size" in options else request.blank
-        try:
-            brief = replace(request, blank=blank, **options).brief()
-        except InputError:  # too small to score, or past a limit
+        blank = blank_sheet(options.pop("size")) if "size" in options else request.blank
+        return replace(request, blank=blank, **options).brief()
+
+    def roomy(remedy: Remedy) -> bool:
+        with suppress(InputError):  # too bold: too small to score, or past a limit
+            return brief_for(remedy).fill <= ceiling
+        return True
+
+    ceiling = EASY_FILL
+    for _ in range(_LAYOUTS):
+        if (n := bisect.bisect(remedies, False, key=roomy)) == len(remedies):
             break
-        if brief.fill <= ceiling:
-            if lay_out(brief):
-                return [remedy]
-            ceiling, tries = 0.75 * brief.fill, tries + 1
-            if tries == _LAYOUTS:
-                break
-    return []
+        try:
+            if lay_out(brief := brief_for(remedies[n])):
+                return remedies[n]
+        except InputError:
+            break
+        ceiling = 0.8 * brief.fill
+    return None
 
 
-def _narrower(request: Request) -> Iterator[Remedy]:
+def _remedy(title: str, request: Request, **changes: Any) -> Remedy:
+    counts = {"counts": {**request.counts, **changes["counts"]}} if "counts" in changes else {}
+    return Remedy(title, changes, changes | counts)
+
+
+def _narrower(request: Request, _brief: Brief) -> Iterator[Remedy]:
     for gap in dict.fromkeys(math.floor(2 * request.gap * step) / 2 for step in _STEPS):
         if gap >= _NARROWEST_GAP:
-            yield Remedy(f"a gap of {gap:g} mm", {"gap": gap})
+            yield _remedy("narrower gaps", request, gap=gap)
 
 
-def _smaller(request: Request) -> Iterator[Remedy]:
+def _smaller(request: Request, brief: Brief) -> Iterator[Remedy]:
     for step in _STEPS:
-        scale = float(f"{request.scale * step:.2g}")
-        yield Remedy(f"smaller icons, at a scale of {scale:g}", {"scale": scale})
+        if step * min(brief.sizes.values()) >= _SMALLEST_ICON:
+            yield _remedy("smaller icons", request, scale=float(f"{request.scale * step:.2g}"))
 
 
-def _fewer(request: Request) -> Iterator[Remedy]:
-    brief = request.brief()
+def _fewer_as_asked(request: Request, brief: Brief) -> Iterator[Remedy]:
+    return _thinned(request, brief, lambda kind: kind.name in request.counts or kind.category in request.counts)
+
+
+def _fewer(request: Request, brief: Brief) -> Iterator[Remedy]:
+    return _thinned(request, brief, lambda _: True)
+
+
+def _thinned(request: Request, brief: Brief, may_go: Callable[[Kind], bool]) -> Iterator[Remedy]:
+    """A face with room to spare keeps its icons, and of two full faces the fuller loses more."""
+    full = {side: brief.fill_of(side) for side in SIDES if brief.fill_of(side) > EASY_FILL}
+    excess = {side: min(1, brief.fill / fill) if math.isinf(fill) else brief.fill / fill for side, fill in full.items()}
+    factors = excess or {"front": 1}
+    kinds = [kind for kind in brief.stock if kind.side in factors and may_go(kind)]
     for step in _STEPS:
-        counts: Counter[str] = Counter()
-        for kind, count in brief.stock.items():
-            # A face with room to spare keeps its icons, unless the other has been thinned out a lot.
-            if brief.fill_of(kind.side) > _COMFORTABLE * step:
-                counts[kind.name] = max(1, math.floor(count * step))
-        if counts:
-            words = ", ".join(f"{name}={count}" for name, count in counts.items())
-            kept = {kind.name: count for kind, count in brief.stock.items()}
-            dropped = {name: 0 for name, count in request.counts.items() if not count}
-            yield Remedy(f"fewer icons, with the counts {words}", {"counts": dropped | kept | counts})
+        stock = {kind: max(1, math.floor(brief.stock[kind] * min(1, step * factors[kind.side]))) for kind in kinds}
+        if counts := _as_counts(request, brief, stock):
+            yield _remedy("fewer icons", request, counts=counts)
 
 
-def _larger_page(request: Request) -> Iterator[Remedy]:
+def _as_counts(request: Request, brief: Brief, stock: Mapping[Kind, int]) -> dict[str, int]:
+    """Counts that change the stock so, in the request's own terms: by category where it used one."""
+    names = {kind.name for kind in brief.stock}
+    totals: Counter[str] = Counter()
+    counts = {}
+    for kind, count in stock.items():
+        by_category = kind.category in request.counts and kind.category not in names
+        totals[kind.category] += count * by_category
+        if count != brief.stock[kind] and (kind.name in request.counts or not by_category):
+            counts[kind.name] = count
+    return counts | {category: total for category, total in (+totals).items() if total != request.counts[category]}
+
+
+def _larger_page(request: Request, brief: Brief) -> Iterator[Remedy]:
+    """Counts that are left open would grow with the page, so it states them."""
     width, height = request.blank.size
+    names = {kind.name for kind in brief.stock}
+    counts: Counter[str] = Counter()
+    for kind, count in brief.stock.items():
+        if kind.category in names or kind.category not in request.counts:
+            counts[kind.name if kind.category in names else kind.category] += count
+    stated = {name: counts[name] for name in dict.fromkeys([*CATEGORIES, *counts]) if counts[name]}
     if request.blank.outline == rectangle(width, height):
         for step in _STEPS:
             size = math.ceil(width / step), math.ceil(height / step)
-            yield Remedy(f"a page size of {size[0]}x{size[1]} mm", {"size": size})
+            yield _remedy("a larger page", request, size=size, counts=stated)

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import shapely
 
 from tearsim.design.cast import head_count, known_kinds, shares, size_of
-from tearsim.design.layout import Brief
+from tearsim.design.layout import EASY_FILL, Brief, fill
 from tearsim.design.presets import GAP, PAGES, SIZES, Preset
 from tearsim.design.spacing import room
-from tearsim.errors import InputError, quote, suggest, within_limit
-from tearsim.formats.loading import load_sheet
-from tearsim.formats.rings import VERTICES
+from tearsim.errors import InputError, quote, within_limit
 from tearsim.formats.sheet_json import MAX_ICONS
 from tearsim.quest.cards import Quest
-from tearsim.quest.kinds import Kind, fold
+from tearsim.quest.cores import TOLERANCE
+from tearsim.quest.kinds import Kind
 from tearsim.quest.sheet import Sheet
 
 
@@ -36,17 +35,25 @@ class Request:
 
     def brief(self) -> Brief:
         usual = shares(self.preset, self.kinds, self.quests, built_in=self.built_in)
-        pages = _usual_room(self.blank.paper.shape) / _usual_room(shapely.box(0, 0, *PAGES["a5"]))
+        pages = _pages(self.blank.paper.shape, usual)
         stock = head_count(usual, pages, self.counts, known_kinds(self.kinds), self.quests)
         _check_stock(stock)
         sizes = {kind: round(size_of(kind, self.sizes) * self.scale, 2) for kind in stock}
-        if tiny := [kind for kind in stock if kind.silhouette.buffer(-0.11 / max(sizes[kind], 0.01)).is_empty]:
+        if tiny := [kind for kind in stock if not _has_core(kind, sizes[kind])]:
             raise InputError(*(f"{quote(kind.name)} is too thin to score at {sizes[kind]:g} mm" for kind in tiny))
         return Brief(self.blank, stock, sizes, self.gap, self.preset, self.quests, self.seed)
 
 
-def _usual_room(paper: shapely.Polygon) -> float:
-    return room(paper, SIZES["monster"] / 2, GAP)
+def _pages(paper: shapely.Polygon, usual: Mapping[Kind, float]) -> float:
+    """How many times an A5 sheet's icons the paper gets: by its room, but fewer if the art is bulky."""
+    here, on_a5 = (room(each, SIZES["monster"] / 2, GAP) for each in (paper, shapely.box(0, 0, *PAGES["a5"])))
+    front = {kind: share for kind, share in usual.items() if kind.side == "front" and kind.art}
+    once = fill(paper, front, {kind: size_of(kind, {}) for kind in front}, GAP)
+    return min(here / on_a5, EASY_FILL / once) if once else here / on_a5
+
+
+def _has_core(kind: Kind, size: float) -> bool:
+    return size > 0 and not kind.silhouette.buffer(-1.1 * TOLERANCE / size, quad_segs=2).is_empty
 
 
 def _check_stock(stock: Counter[Kind]) -> None:
@@ -55,20 +62,3 @@ def _check_stock(stock: Counter[Kind]) -> None:
     if not any(kind.side == "front" for kind in stock):
         raise InputError("the front would be empty; a sheet needs at least one weapon, monster or boss")
     within_limit(stock.total(), MAX_ICONS, "icons on a sheet; ask for a smaller page or lower counts")
-    vertices = sum(count * int(shapely.get_num_coordinates(kind.silhouette)) for kind, count in stock.items())
-    within_limit(vertices, VERTICES["all icons"], "vertices of all icons; ask for lower counts or simpler art")
-
-
-def blank_sheet(size: object, outline: object) -> Sheet:
-    """The paper, with no icons yet."""
-    if size is not None and outline is not None:
-        raise InputError("give a size or an outline, not both")
-    if isinstance(outline, Sheet):
-        return Sheet("", outline.outline, (), listed_corners=outline.listed_corners)
-    if outline is not None:
-        points = shapely.get_coordinates(outline.exterior) if isinstance(outline, shapely.Polygon) else outline
-        return load_sheet({"outline": points, "front": []})
-    if isinstance(size, str) and fold(size) not in PAGES:
-        raise InputError(f"size: there is no page {quote(size)}; {suggest(size, PAGES)}")
-    size = PAGES["a5"] if size is None else PAGES[fold(size)] if isinstance(size, str) else size
-    return load_sheet({"size": size, "front": []})

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import click
+
+import tearsim
+from tearsim.cli import options
+from tearsim.cli.terminal import plain, print_json
+from tearsim.design.check import CLEARANCE
+from tearsim.design.findings import lines
+from tearsim.draw.saving import picture_format
+from tearsim.errors import blame
+
+
+@click.command("check")
+@click.argument("sheet")
+@options.deck
+@options.opener
+@options.millimetres("--clearance", CLEARANCE, "The room that a hand needs on each side of a tear.")
+@options.plot
+@options.as_json
+def command(
+    sheet: str, deck_file: Path | None, opener: options.Opener, clearance: float, plot_file: Path | None, as_json: bool
+) -> None:
+    """List every defect of a layout. The exit status is 1 if there are errors.
+
+    SHEET is a built-in name (meadow, den) or a .json or .svg file.
+    """
+    if plot_file:
+        picture_format(plot_file)
+    layout, deck = opener.sheet(sheet), tearsim.load_deck(deck_file)
+    with blame(sheet):
+        findings = tearsim.check(layout, deck=deck, clearance=clearance)
+    if plot_file:
+        findings.plot(plot_file)
+    if as_json:
+        print_json(findings.to_dict())
+    else:
+        for line in lines(findings):
+            click.echo(plain(line))
+    click.get_current_context().exit(1 if findings.errors else 0)

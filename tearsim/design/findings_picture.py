@@ -1,0 +1,99 @@
+"""Both faces of a checked sheet, with numbered marks and a list of what they mean."""
+
+from collections import defaultdict
+
+import shapely
+from matplotlib.figure import Figure
+
+from tearsim.design.findings import Finding, Findings, summary
+from tearsim.draw import palette
+from tearsim.draw.faces import paint_face, ring_round, seen_from
+from tearsim.draw.icons import Paints
+from tearsim.draw.pen import Bounds, Pen, disc, rounded_box
+from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.paper.units import SIDES, Side
+from tearsim.quest.icon import Icon
+from tearsim.quest.sheet import Sheet
+
+_NUMBERED = 16  # findings in the list; the others get only their rings
+_RINGED = 300  # icons on a face; more rings would hide them all
+_BADGES = 12  # for one finding
+_FADE = 0.6
+_OVERHANG = 0.25  # how far beyond the paper the picture follows an icon, as a share of the sheet
+_AMBER = "#b26a00"
+_NARROWEST, _TEXT, _BADGE = 260, 14, 10
+
+
+def findings_picture(findings: Findings) -> Figure:
+    pen, sheet = Pen.on_new_figure(palette.TABLE), findings.sheet
+    found = [(each, True) for each in findings.errors] + [(each, False) for each in findings.warnings]
+    bounds = _bounds(sheet)
+    width, height = size_within(bounds, 520, 640)
+    column = max(width, _NARROWEST)
+    whole = 2 * column + 3 * MARGIN
+    heading(pen, name_of(sheet), summary(findings), whole)
+    for n, side in enumerate(SIDES):
+        place = pen.at(MARGIN + n * (column + MARGIN), HEADING)
+        caption(place, side)
+        view = seen_from(side, sheet, shapely.box(*bounds))
+        _face(place.at(0, CAPTION).fitted(view.bounds, width, height), view, sheet, side, found)
+    y = HEADING + CAPTION + height + MARGIN * 0.6
+    for number, (finding, error) in enumerate(found[:_NUMBERED], 1):
+        _badge(pen.at(MARGIN + _BADGE, y + _BADGE), number, error=error)
+        words = f"{'Error' if error else 'Warning'}: {finding.message}"
+        y += 7 + pen.paragraph(MARGIN + 3 * _BADGE, y, words, _TEXT, palette.CHALK, width=whole - 3 * MARGIN, most=3)
+    if len(found) > _NUMBERED:
+        y += pen.paragraph(MARGIN, y, f"And {len(found) - _NUMBERED:,} more.", _TEXT, palette.FADED_CHALK, width=whole)
+    return pen.finish(whole, y + MARGIN * 0.6)
+
+
+def _bounds(sheet: Sheet) -> Bounds:
+    """The paper, and the icons that lie beside it."""
+    paper = sheet.paper.shape
+    furthest = paper.envelope.buffer(_OVERHANG * max(sheet.size), join_style="mitre")
+    everything = shapely.box(*shapely.total_bounds([paper, *sheet.silhouettes]))
+    return (everything & furthest).buffer(0.02 * max(sheet.size), join_style="mitre").bounds
+
+
+def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list[tuple[Finding, bool]]) -> None:
+    paper = seen_from(side, sheet, sheet.paper.shape)
+    paint_face(pen, sheet, side)
+    if any(finding.icons for finding, _ in found):
+        pen.fill(paper, palette.PAPER, alpha=_FADE)
+    icons = {icon.id: icon for icon in sheet.icons}
+    marked: dict[str, bool] = {}
+    numbers, shadows = defaultdict(list), []
+    for number, (finding, error) in enumerate(found, 1):
+        here = [name for name in finding.icons if icons[name].side == side]
+        for name in here[: _RINGED - len(marked)]:
+            marked.setdefault(name, error)
+        if number <= _NUMBERED and here:
+            shadows += [sheet.mirror(icons[name].silhouette) for name in finding.icons if icons[name].side != side]
+            for name in here[:_BADGES]:
+                numbers[name].append((number, error))
+    within = pen.inside(view)
+    within.paint(Paints().coats([icons[name] for name in marked]))
+    within.outline(shadows, palette.INK, 1 / pen.scale, dashes=(1.5, 2))
+    for error, colour, dashes in ((False, _AMBER, (2, 2.2)), (True, palette.RED, ())):
+        rings = [ring_round(icons[name]) for name in marked if marked[name] == error]
+        within.outline(rings, palette.WHITE, 3.6 / pen.scale)
+        within.outline(rings, colour, 2 / pen.scale, dashes=dashes)
+    for name, badges in numbers.items():
+        _badges(pen, view, icons[name], badges)
+
+
+def _badges(pen: Pen, view: shapely.Polygon, icon: Icon, badges: list[tuple[int, bool]]) -> None:
+    """Above an icon's ring, or at the picture's edge for an icon beyond it."""
+    left, top, right, _ = ring_round(icon).bounds
+    spot = shapely.shortest_line(view, shapely.Point((left + right) / 2, top)).coords[0]
+    row, shown = pen.in_points((spot[0], spot[1])), badges[:3]
+    for n, (number, error) in enumerate(shown):
+        _badge(row.at((2 * n + 1 - len(shown)) * _BADGE, -_BADGE / 2), number, error=error)
+
+
+def _badge(pen: Pen, number: int, *, error: bool) -> None:
+    """An error's is round and a warning's square, so that colour is not all that tells them apart."""
+    shape = disc(0, 0, _BADGE) if error else rounded_box(1 - _BADGE, 1 - _BADGE, 2 * _BADGE - 2, 2 * _BADGE - 2, 3)
+    pen.fill(shape, palette.WHITE if error else palette.INK)
+    pen.fill(shape.buffer(-1.2), palette.RED if error else palette.GOLD)
+    pen.text(0, 0, str(number), 10.5, palette.WHITE if error else palette.INK, style="bold", align="center")
