@@ -16,6 +16,7 @@ from tearsim.quest.result import Piece, Result
 from tearsim.quest.scoring import score
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
+from tearsim.solver.wobble import Spread, wobble
 
 __all__ = [
     "Card",
@@ -29,6 +30,7 @@ __all__ = [
     "RuleError",
     "Settings",
     "Sheet",
+    "Spread",
     "TearsimError",
     "check",
     "generate",
@@ -46,4 +48,5 @@ __all__ = [
     "save_sheet",
     "save_tears",
     "score",
+    "wobble",
 ]

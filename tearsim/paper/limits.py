@@ -1,7 +1,6 @@
 """The limits on a round's tears."""
 
 from tearsim.errors import within_limit
-from tearsim.paper.boxes import box_pairs as box_pairs
 
 COORDINATE = 100_000
 TEARS = 1_000

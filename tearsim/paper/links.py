@@ -20,19 +20,22 @@ class Ends:
 
 def find_ends(tears: list[Points], old_ends: Points, first_new: int, snap: float) -> Ends:
     """The ends of this round's tears, whose segments are numbered from `first_new`, and the old ends."""
-    points, skips = [], []
-    first = first_new
-    for tear in tears:
-        last = first + len(tear) - 1
-        far = np.abs(as_spots(tear) - as_spots(tear[[0, -1]])[:, None]) > 2 * snap + HAIR
-        # An end sees its own stroke only from the first vertex that is far from it.
-        head, tail = (int(row.argmax()) or len(tear) - 1 for row in (far[0], far[1, ::-1]))
-        points += [tear[0], tear[-1]]
-        skips += [(first, first + head), (last - tail, last)]
-        first = last
-    skips += [(0, first_new)] * len(old_ends)
-    skip_from, skip_to = np.array(skips).T
-    return Ends(np.concatenate([points, old_ends]), skip_from, skip_to)
+    points, counts = np.concatenate(tears), np.array([len(tear) for tear in tears])
+    spots, last = as_spots(points), counts.cumsum() - 1
+    first, vertex = last - counts + 1, np.arange(len(points))
+    # An end sees its own stroke only from the first vertex that is far from it.
+    far_from_start, far_from_end = (
+        np.abs(spots - spots[end].repeat(counts)) > 2 * snap + HAIR for end in (first, last)
+    )
+    head = np.minimum.reduceat(np.where(far_from_start, vertex, last.repeat(counts)), first)
+    tail = np.maximum.reduceat(np.where(far_from_end, vertex, first.repeat(counts)), first)
+    to_segment = first_new - np.arange(len(tears))
+    skip_from, skip_to = ((np.array(pair) + to_segment).T.ravel() for pair in ((first, tail), (head, last)))
+    return Ends(
+        np.concatenate([points[np.array([first, last]).T.ravel()], old_ends]),
+        np.append(skip_from, np.full(len(old_ends), 0)),
+        np.append(skip_to, np.full(len(old_ends), first_new)),
+    )
 
 
 def find_links(ends: Ends, chosen: Indices, segments: Segments, target: Indices, snap: float) -> list[Points]:

@@ -11,11 +11,13 @@ import numpy as np
 import shapely
 
 from tearsim.paper import limits
+from tearsim.paper.boxes import ranges
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import polylines
 from tearsim.paper.tearing import SNAP
 from tearsim.paper.units import GRID, Indices, Points
-from tearsim.paper.wobble_pins import Pin, distances, find_pins
+from tearsim.paper.wobble_pins import distances, find_pins
+from tearsim.paper.wobble_pulls import Pulls
 
 MAX_SIGMA = 50
 #: The hand takes a new aim every so many millimetres, or every so many sigmas if that is further.
@@ -23,7 +25,6 @@ WANDER = 8.0
 _POINTS_A_WANDER = 4
 _ADDED_POINTS = 20_000
 _POINTS_AT_ONCE = 100_000
-_SETTLING_ROUNDS = 200
 
 Seed = int | Sequence[int]
 
@@ -55,28 +56,29 @@ class Wobbler:
             pins = find_pins([*fixed, *tears], len(fixed), snap=snap, overshoot=wander)
             room = limits.POINTS - sum(map(len, [*earlier, *tears]))
             lines = _refined(tears, paper, wander, min(room, _ADDED_POINTS))
-        self._breaks = np.cumsum([len(line) for line in lines])
+        #: Where each tear ends among the points.
+        self.breaks: list[int] = np.cumsum([len(line) for line in lines]).tolist()
         #: The points of all the tears as they were meant, one tear after another.
         self.points: Points = np.concatenate([np.empty((0, 2)), *lines])
         if self.sigma:
             self._knots, self._weights = _spline(lines, wander)
-            self._pins = _Pins([*fixed, *lines], len(fixed), pins, wander)
+            self._pulls = Pulls([*fixed, *lines], len(fixed), pins, wander)
 
     def split(self, points: Points) -> list[Points]:
         """One attempt's points, tear by tear."""
-        return np.split(points, self._breaks)[:-1] if len(points) else []
+        return np.split(points, self.breaks)[:-1] if len(points) else []
 
     def attempts(self, count: int, *, seed: Seed) -> Iterator[Points]:
         """Batches, each an array by attempt, point and axis. An attempt doesn't depend on how many follow it."""
         random = np.random.default_rng(seed)
-        batch = max(1, _POINTS_AT_ONCE // max(1, len(self.points) + (self._pins.fixed_points if self.sigma else 0)))
+        batch = max(1, _POINTS_AT_ONCE // max(1, len(self.points) + (self._pulls.fixed_points if self.sigma else 0)))
         for done in range(0, count, batch):
             points = np.repeat(self.points[None], min(batch, count - done), axis=0)
             if self.sigma:
                 aims = self.sigma * random.standard_normal((len(points), self._knots.max() + 1, 2))
                 for knots, weights in zip(self._knots, self._weights, strict=True):
                     points += aims.take(knots, axis=1) * weights[:, None]
-                points = self._pins.hold(points).clip(-limits.COORDINATE, limits.COORDINATE)
+                points = self._pulls.hold(points).clip(-limits.COORDINATE, limits.COORDINATE)
             yield points
 
 
@@ -88,7 +90,7 @@ def _refined(tears: Sequence[Points], paper: Paper, wander: float, room: int) ->
     refined = []
     for tear, (start, stop) in zip(tears, spans, strict=True):
         added = np.maximum(np.ceil((stop - start) / step - GRID) - 1, 0).astype(np.intp)
-        segment, nth = spread(added)
+        segment, nth = ranges(np.zeros_like(added), added)
         along = distances(tear)
         spots = start[segment] + (stop - start)[segment] * (nth + 1) / (added[segment] + 1)
         points = np.column_stack([np.interp(spots, along, axis) for axis in tear.T])
@@ -106,12 +108,6 @@ def _within(tear: Points, low: Points, high: Points) -> tuple[Points, Points]:
     return along[:-1] + enters * np.diff(along), along[:-1] + leaves * np.diff(along)
 
 
-def spread(counts: Indices) -> tuple[Indices, Indices]:
-    """Each index as often as its count says, and beside it 0, 1, 2 and so on."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
-
-
 def _spline(lines: list[Points], wander: float) -> tuple[Indices, Points]:
     """The four aims that move each point, and their weights: a cubic B-spline, scaled to a variance of 1 everywhere."""
     knots, shares, first = [], [], 0
@@ -124,81 +120,3 @@ def _spline(lines: list[Points], wander: float) -> tuple[Indices, Points]:
     weights = np.array([(1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, 3 * (1 - t) ** 3 - 6 * (1 - t) ** 2 + 4, t**3])
     _, used = np.unique(np.concatenate(knots, axis=1), return_inverse=True)
     return used.reshape(4, -1), weights / np.sqrt((weights**2).sum(axis=0))
-
-
-class _Pins:
-    """Pulls wobbled ends back onto what they met. The pull fades along the tear, so that it stays smooth."""
-
-    def __init__(self, lines: list[Points], fixed: int, pins: list[Pin], fade: float) -> None:
-        self._points = np.concatenate(lines)
-        self.fixed_points = sum(map(len, lines[:fixed]))
-        # One ruler runs along all the lines, with a gap between each and the next.
-        along = [distances(line) for line in lines]
-        lengths = np.array([a[-1] for a in along])
-        zero = np.concatenate([[0], (lengths + 1).cumsum()])
-        self._ruler = np.concatenate([a + z for a, z in zip(along, zero, strict=False)])
-        line, target = (np.array([getattr(pin, key) for pin in pins], dtype=np.intp) for key in ("line", "target"))
-        self._own = zero[line] + np.array([pin.along for pin in pins])
-        self._met = zero[target] + np.array([pin.met for pin in pins])
-        self._first, self._length = zero[target], lengths[target]
-        self._ring = np.array(
-            [pin.target < fixed and (lines[pin.target][0] == lines[pin.target][-1]).all() for pin in pins]
-        )
-        meant = self._points[None]
-        self._gap = self._at(meant, self._own) - self._at(meant, self._met)
-        self._gap[np.abs(self._gap) < 1e-9] = 0
-        ahead = self._at(meant, self._slid(1.0)) - self._at(meant, self._slid(-1.0))
-        slides = np.array([pin.slides for pin in pins])[:, None]
-        self._heading = slides * ahead / np.maximum(np.linalg.norm(ahead, axis=2, keepdims=True), GRID)
-        self._pulls = self._fading(pins, along, fade)
-
-    def _fading(self, pins: list[Pin], along: list[Points], fade: float) -> list[tuple[Indices, Indices, Points]]:
-        """For starts, then ends: the points that are pulled, the pin that pulls each, and by what share."""
-        firsts = np.cumsum([0, *map(len, along)])
-        spots = {(pin.line, pin.end): pin.along for pin in pins}
-        pulls: tuple[list[Points], list[Points]] = ([np.empty((3, 0))], [np.empty((3, 0))])
-        for n, pin in enumerate(pins):
-            inward = (along[pin.line] - pin.along) * (-1 if pin.end else 1)
-            other = abs(spots.get((pin.line, 1 - pin.end), np.inf) - pin.along)
-            held = inward[inward >= -1e-9].min()  # the whole segment of a crossing moves with its pin
-            share = 1 - ((inward - held) / max(min(fade, other - held), GRID)).clip(0, 1)
-            moved = np.flatnonzero(share)
-            share = share[moved] ** 2 * (3 - 2 * share[moved])
-            pulls[pin.end].append(np.array([firsts[pin.line] + moved, np.full(len(moved), n), share]))
-        joined = (np.concatenate(part, axis=1) for part in pulls)
-        return [(point.astype(np.intp), by.astype(np.intp), share[:, None]) for point, by, share in joined]
-
-    def _slid(self, by: Points | float) -> Points:
-        """The spots that are met after sliding: round a rim, but not off the end of a tear."""
-        spot = self._met - self._first + by
-        slid: Points = self._first + np.where(self._ring, spot % self._length, spot.clip(0, self._length))
-        return slid
-
-    def _at(self, points: Points, spots: Points) -> Points:
-        """Where spots on the ruler are, in each attempt."""
-        before = (np.searchsorted(self._ruler, spots, side="right") - 1).clip(0, len(self._ruler) - 2)
-        share = (spots - self._ruler[before]) / np.maximum(self._ruler[before + 1] - self._ruler[before], 1e-12)
-        attempt = np.arange(len(points))[:, None]
-        start = points[attempt, before]
-        found: Points = start + share[..., None] * (points[attempt, before + 1] - start)
-        return found
-
-    def hold(self, tears: Points) -> Points:
-        if not len(self._own):
-            return tears
-        points = np.repeat(self._points[None], len(tears), axis=0)
-        points[:, self.fixed_points :] = tears
-        drift = self._at(points, self._own) - self._gap - self._at(points, self._met)
-        met = self._slid((drift * self._heading).sum(axis=2))
-        # A pull moves a tear that other ends are pinned to, so pull until all is still.
-        for _ in range(_SETTLING_ROUNDS):
-            still = True
-            for point, pin, share in self._pulls:
-                miss = self._at(points, met) + self._gap - self._at(points, self._own)
-                pull = np.where(np.abs(miss) < 1e-11, 0, miss)[:, pin]
-                if pull.any():
-                    points[:, point] += share * pull
-                    still = False
-            if still:
-                break
-        return points[:, self.fixed_points :]

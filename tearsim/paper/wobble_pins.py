@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from tearsim.paper.limits import box_pairs
+from tearsim.paper.boxes import box_pairs
 from tearsim.paper.segments import Segments
 from tearsim.paper.units import GRID, HAIR, Indices, Points
+
+_JUNCTION = 2.0  # mm
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def distances(line: Points) -> Points:
 
 
 def find_pins(lines: list[Points], fixed: int, *, snap: float, overshoot: float) -> list[Pin]:
-    """At most one pin for each end of the lines after the first `fixed`, and never two that hold only each other.
+    """At most one pin for each end of the lines after the first `fixed`; never ends that hold only each other.
 
     An end meets what lies within `snap` of it, and what its line crosses within `overshoot` of it.
     """
@@ -42,12 +44,11 @@ def find_pins(lines: list[Points], fixed: int, *, snap: float, overshoot: float)
         meetings[pin.line, pin.end].append(pin)
 
     def partner(pin: Pin) -> tuple[int, int] | None:
-        """The end of the target that has the same meeting, from its side."""
-        for end in (0, 1):
-            for other in meetings.get((pin.target, end), []):
-                same = abs(other.along - pin.met) + abs(other.met - pin.along) <= 4 * snap + GRID
-                if same and other.target == pin.line and other is not pin:
-                    return pin.target, end
+        """The end of the target that is at the same junction, and so may be pinned there too."""
+        for end in ((pin.target, 0), (pin.target, 1)):
+            spots = [other.along for other in meetings.get(end, [])] if end != (pin.line, pin.end) else []
+            if any(abs(spot - pin.met) <= max(4 * snap, _JUNCTION) for spot in spots):
+                return end
         return None
 
     pins, leader = [], dict[tuple[int, int], tuple[int, int]]()

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tearsim.errors import within_limit
 from tearsim.paper.boxes import box_pairs
@@ -48,17 +49,23 @@ class Cores:
 
         torn = np.zeros(len(self.shapes), dtype=bool)
         torn[shapely.STRtree(self.shapes).query(lines, predicate="intersects")] = True
+        return self.placed(pieces, np.zeros(len(pieces), dtype=np.intp), torn[None])
 
+    def placed(self, pieces: Geometries, copy: Indices, torn: NDArray[np.bool_]) -> tuple[Carried, Carried]:
+        """The same for many copies of the sheet: `copy` ascends with the pieces, and `torn` is by copy and icon."""
         # No line enters an untorn core, so one point places each of its parts.
         piece, mark = self.marks.query(pieces, predicate="contains")
         icon = self.marked[mark]
-        (piece, icon), parts_here = np.unique([piece[~torn[icon]], icon[~torn[icon]]], axis=1, return_counts=True)
+        pairs, parts_here = np.unique((piece * torn.shape[1] + icon)[~torn[copy[piece], icon]], return_counts=True)
+        piece, icon = np.divmod(pairs, max(1, torn.shape[1]))
         whole = parts_here == np.bincount(self.marked)[icon]
 
-        torn_icons = np.flatnonzero(torn)
-        torn_piece, hit = shapely.STRtree(self.insides[torn_icons]).query(pieces, predicate="intersects")
-        partial = np.concatenate([piece[~whole], torn_piece]), np.concatenate([icon[~whole], torn_icons[hit]])
-        return _by_piece(piece[whole], icon[whole]), _by_piece(*partial)
+        partial = [np.array([piece[~whole], icon[~whole]])]
+        firsts = np.searchsorted(copy, np.arange(len(torn) + 1))
+        for icons, first, stop in zip(map(np.flatnonzero, torn), firsts, firsts[1:], strict=False):
+            on, hit = shapely.STRtree(self.insides[icons]).query(pieces[first:stop], predicate="intersects")
+            partial.append(np.array([on + first, icons[hit]]))
+        return _by_piece(piece[whole], icon[whole]), _by_piece(*np.concatenate(partial, axis=1))
 
 
 def _by_piece(piece: Indices, icon: Indices) -> Carried:

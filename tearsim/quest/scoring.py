@@ -66,17 +66,17 @@ def score_paper(
 def _pieces(sheet: Sheet, torn: Torn, cards: tuple[Card, ...], settings: Settings) -> tuple[Piece, ...]:
     shapes = np.array([paper.shape for paper in torn.pieces], dtype=object)
     whole, partial = sheet.cores(settings.tolerance).carried(shapes, torn.lines)
-    corners_of = _corners(sheet, shapes)
+    corners_of = corners_held(sheet, shapes)
     pieces = []
     for n, paper in enumerate(torn.pieces):
-        front, back = _faces(sheet, whole.get(n, []), partial.get(n, []))
+        front, back = faces_of(sheet, whole.get(n, []), partial.get(n, []))
         corners = corners_of.get(n, [])
         verdict = judge(paper, front, back, corners, sheet=sheet, cards=cards, neck=settings.neck)
         pieces.append(Piece(paper, front, back, len(corners), verdict, cards, settings.neck))
     return tuple(pieces)
 
 
-def _faces(sheet: Sheet, whole: list[int], partial: list[int]) -> tuple[Face, Face]:
+def faces_of(sheet: Sheet, whole: list[int], partial: list[int]) -> tuple[Face, Face]:
     if not whole and not partial:
         return _BLANK, _BLANK
     wholes, partials = (tuple(map(sheet.icons.__getitem__, numbers)) for numbers in (whole, partial))
@@ -84,7 +84,7 @@ def _faces(sheet: Sheet, whole: list[int], partial: list[int]) -> tuple[Face, Fa
     return Face(wholes[:w], partials[:p]), Face(wholes[w:], partials[p:])
 
 
-def _corners(sheet: Sheet, shapes: Geometries) -> dict[int, list[Point]]:
+def corners_held(sheet: Sheet, shapes: Geometries) -> dict[int, list[Point]]:
     held = defaultdict(list)
     for piece, corner in shapely.STRtree(sheet.corner_patches).query(shapes, predicate="contains").T.tolist():
         held[piece].append(sheet.corners[corner])

@@ -1,0 +1,120 @@
+"""Scoring many attempts at the same tears. The rules are the scorer's own; only the work is shared."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from tearsim.errors import InputError
+from tearsim.paper.tear import as_tears
+from tearsim.paper.units import GRID, Points
+from tearsim.paper.wobble import Wobbler
+from tearsim.paper.wobble_copies import TornCopies, tear_copies
+from tearsim.quest.result import Result
+from tearsim.quest.scoring import corners_held, faces_of, score_paper
+from tearsim.quest.verdict import Face, judge
+
+#: The points of each scoring piece, by the ids of its front icons.
+Haul = dict[tuple[str, ...], int]
+
+_POINTS_AT_ONCE = 25_000
+_COPIES_AT_ONCE = 100
+_FEWEST_COPIES = 4
+#: A point strays further than so many sigmas about once in 3,000 times.
+_SIGMAS = 4
+_WIDEST_REACH = 10.0  # mm
+
+
+def front_ids(front: Face) -> tuple[str, ...]:
+    return tuple(icon.id for icon in front.icons)
+
+
+def _haul(result: Result) -> Haul:
+    return {front_ids(piece.front): piece.points for piece in result.pieces if piece.points}
+
+
+class Trials:
+    """Attempts by one hand at the tears of a scored round."""
+
+    def __init__(self, meant: Result, hand: Wobbler) -> None:
+        self._meant, self._hand = meant, hand
+        self._cores = meant.sheet.cores(meant.settings.tolerance)
+        self._at_once = min(_COPIES_AT_ONCE, _POINTS_AT_ONCE // (len(hand.points) + len(meant.sheet.outline)))
+        self._known: dict[object, tuple[tuple[str, ...], int]] = {}
+        if self._at_once >= _FEWEST_COPIES and hand.sigma:
+            self._find_risks()
+
+    def hauls(self, count: int, *, seed: int) -> Iterator[Haul]:
+        if not self._hand.sigma:
+            yield from [_haul(self._meant)] * count
+            return
+        for attempts in self._hand.attempts(count, seed=seed):
+            for batch in np.array_split(attempts, -(-len(attempts) // max(1, self._at_once))):
+                yield from self._together(batch) or map(self._alone, batch)
+
+    def _alone(self, points: Points) -> Haul:
+        meant = self._meant
+        tears = as_tears(self._hand.split(points))
+        return _haul(score_paper(meant.sheet, meant.sheet.paper, tears, meant.cards, meant.settings))
+
+    def _together(self, attempts: Points) -> list[Haul] | None:
+        # Attempts that pass a limit together may each be within it. If not, the scorer says so.
+        with suppress(InputError):
+            if len(attempts) >= _FEWEST_COPIES:
+                sheet, snap = self._meant.sheet, self._meant.settings.snap
+                if copies := tear_copies(sheet.paper, attempts, self._hand.breaks, snap=snap):
+                    return self._judged(copies, self._torn_icons(attempts, copies))
+        return None
+
+    def _find_risks(self) -> None:
+        """Each segment and core that are near each other as meant, and how far the segment must stray to touch."""
+        points = self._hand.points
+        self._starts = np.setdiff1d(np.arange(len(points)), np.array(self._hand.breaks) - 1)
+        self._reach = min(_SIGMAS * self._hand.sigma, _WIDEST_REACH)
+        segments = np.asarray(shapely.linestrings(points[self._starts[:, None] + [0, 1]]))
+        self._shapes = shapely.from_wkb(shapely.to_wkb(self._cores.shapes))  # threads must not share prepared shapes
+        shapely.prepare(self._shapes)
+        self._tree = shapely.STRtree(self._shapes)
+        self._icon, self._segment = shapely.STRtree(segments).query(self._shapes, "dwithin", self._reach + GRID)
+        self._slack = shapely.distance(self._shapes[self._icon], segments[self._segment]) - GRID
+        self._on_rim = self._tree.query(self._meant.sheet.paper.edges, predicate="intersects")
+
+    def _torn_icons(self, attempts: Points, copies: TornCopies) -> NDArray[np.bool_]:
+        """By attempt and icon: whether a line touches the core. Only segments that strayed far enough are tried."""
+        strayed = np.hypot(*(attempts - self._hand.points).T).T
+        strayed = np.maximum(strayed[:, self._starts], strayed[:, self._starts + 1])
+
+        def lines(attempt: NDArray[np.intp], segment: NDArray[np.intp]) -> NDArray[np.object_]:
+            return np.asarray(shapely.linestrings(attempts[attempt[:, None], self._starts[segment, None] + [0, 1]]))
+
+        torn = np.zeros((len(attempts), len(self._shapes)), dtype=bool)
+        torn[:, self._on_rim] = True
+        attempt, risk = np.nonzero(strayed[:, self._segment] >= self._slack)
+        hit = shapely.intersects(self._shapes[self._icon[risk]], lines(attempt, self._segment[risk]))
+        torn[attempt[hit], self._icon[risk[hit]]] = True
+
+        attempt, segment = np.nonzero(strayed > self._reach)
+        others = np.concatenate([copies.links, lines(attempt, segment)])
+        line, icon = self._tree.query(others)
+        hit = shapely.intersects(self._shapes[icon], others[line])
+        torn[np.concatenate([copies.link_copy, attempt])[line[hit]], icon[hit]] = True
+        return torn
+
+    def _judged(self, copies: TornCopies, torn: NDArray[np.bool_]) -> list[Haul]:
+        sheet, cards, neck = self._meant.sheet, self._meant.cards, self._meant.settings.neck
+        whole, partial = self._cores.placed(copies.shapes, copies.shape_copy, torn)
+        corners = corners_held(sheet, copies.shapes)
+        hauls: list[Haul] = [{} for _ in torn]
+        for n, icons in whole.items():
+            key = tuple(icons), tuple(partial.get(n, ())), tuple(corners.get(n, ()))
+            if neck or key not in self._known:  # without a neck, a piece's shape doesn't matter
+                front, back = faces_of(sheet, icons, partial.get(n, []))
+                verdict = judge(copies.piece(n), front, back, key[2], sheet=sheet, cards=cards, neck=neck)
+                points = verdict.attempt.points if verdict.attempt and not verdict.reason else 0
+                self._known[key] = front_ids(front), points
+            ids, points = self._known[key]
+            if points:
+                hauls[copies.shape_copy[n]][ids] = points
+        return hauls
