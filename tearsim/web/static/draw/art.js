@@ -13,7 +13,7 @@ export function svg(tag, attributes = {}, ...children) {
 export const freshId = () => `ts-${Math.random().toString(36).slice(2)}`;
 
 const paint = (art) => art.map(([d, fill]) => svg("path", { d, fill, "fill-rule": "evenodd" }));
-const placement = (icon) => (icon.at ? `translate(${icon.at}) rotate(${icon.rotate}) scale(${icon.size})` : "scale(1)");
+export const placement = (icon) => (icon.at ? `translate(${icon.at}) rotate(${icon.rotate}) scale(${icon.size})` : "scale(1)");
 
 /** The transform between the coordinates of a sheet's two faces. */
 export const mirroring = (sheet) => `matrix(-1 0 0 1 ${sheet.bounds[0] + sheet.bounds[2]} 0)`;
