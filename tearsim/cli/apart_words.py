@@ -31,7 +31,7 @@ Also: hint, table, picture [FILE], help, quit (all is saved as you go)."""
 
 QUESTIONS = ("help", "hint", "table", "picture", "quit")
 _ALIASES = {"?": "help", "p": "play", "d": "draw", "s": "score", "t": "tear", "r": "replace", "c": "claim"}
-_ALIASES |= {"no": "decline", "pass": "decline", "plot": "picture"}
+_ALIASES |= {"h": "hint", "rules": "help", "no": "decline", "pass": "decline", "plot": "picture"}
 _IMPLIED = {"discard": "discard", "claim": "claim"}  # the phases in which cards alone are an answer
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]+)?")
 

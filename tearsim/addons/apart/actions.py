@@ -78,7 +78,7 @@ def _tear(campaign: Campaign, card: Card, aim: Aim) -> Campaign:
     return _throw(_with(campaign, tableau=player.tableau.without((card,)), halves=halves), len(player.halves), aim)
 
 
-def _replace(campaign, card: Card, aim: Aim, *, smaller: bool) -> Campaign:
+def _replace(campaign: Campaign, card: Card, aim: Aim, *, smaller: bool) -> Campaign:
     player = campaign.player
     if card not in player.torn:
         raise RuleError(f"Replace needs a half in your reserve, and you have torn no {card}")

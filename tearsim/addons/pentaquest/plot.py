@@ -83,4 +83,4 @@ def _draw_cards(panels: Sequence[Axes], cards: list[CardReport]) -> None:
     _as_shares(chance)
     _bars(turns, "Turns face up until claimed", [card.turns for card in cards])
     _bars(spent, "Army cards spent to claim it", [card.spent for card in cards])
-    _label_rows(chance, [f"{_short(card.name)}  {card.requirement}" for card in cards])
+    _label_rows(chance, [f"{_short(card.name)} ({card.requirement})" for card in cards])
