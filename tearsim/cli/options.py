@@ -49,6 +49,8 @@ deck = click.option("--deck", "deck_file", type=FILE, help="A deck file to use i
 plot = click.option(
     "--plot", "plot_file", type=FILE, callback=picture_file, help="Also draw a picture: .png, .svg or .pdf."
 )
+port = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The port to use; 0 is any free one.")
+no_browser = click.option("--no-browser", is_flag=True, help="Print the address without opening a browser.")
 
 
 def cards(*, required: bool = True) -> Callable[[F], F]:
