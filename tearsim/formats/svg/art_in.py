@@ -1,22 +1,60 @@
 """A whole SVG file as the art of one kind."""
 
-import io
+from dataclasses import replace
 from typing import Any
 
-import svgelements
+import numpy as np
+import shapely
 
 from tearsim.errors import InputError
+from tearsim.formats.svg.colours import WHITE
+from tearsim.formats.svg.document import reading
+from tearsim.formats.svg.inking import Coat, Inker, art_of
+from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, attribute, moved, scale, shift, view_box
+from tearsim.formats.svg.scene import Clip, Item, Scene, naming
+from tearsim.formats.svg.tree import Node
+from tearsim.paper.units import Point
+
+#: Art has no scale. At about the size of a large icon, curves are as true as a sheet's.
+_SPAN = 25
 
 
 def read_art(text: str, source: str) -> list[dict[str, Any]]:
-    """Its filled shapes, in the form of a sheet file's `art`."""
-    try:
-        shapes = [shape for shape in svgelements.SVG.parse(io.StringIO(text)).elements() if hasattr(shape, "d")]
-    except SyntaxError as error:
-        raise InputError(f"not valid SVG: {error}", source=source) from None
-    return [
-        {"polygon": [[*part.point(n / 8)] for part in ring[1:] for n in range(8)], "fill": shape.fill.hexrgb}
-        for shape in shapes
-        if shape.fill.value is not None
-        for ring in map(svgelements.Path, abs(svgelements.Path(shape)).as_subpaths())
-    ]
+    """In the form of a sheet file's `art`."""
+    with reading(text, source) as document:
+        scene = Scene(document)
+        with naming(document.root):
+            corner, size = view_box(document.root) or ((0, 0), _size(document.root))
+        marks = list(scene.marks(scene.root(IDENTITY, size)))
+        inker = Inker(scene)
+        coats, matrix = scaled_coats(inker, marks)
+        page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
+        if len(coats) > 1 and coats[0].area.intersection(page).area > 0.99 * page.area:
+            background = coats[0]
+            if background.colour.hex == WHITE.hex:
+                document.note("a white background was left out", background.node)
+                coats, _ = scaled_coats(inker, [mark for mark in marks if mark.node is not background.node])
+            else:
+                document.note("a background fills the page, so the icon is a rectangle", background.node)
+        if not coats:
+            raise InputError("nothing in it is painted; an icon needs a shape with a fill or a stroke")
+        return art_of(coats)
+
+
+def _size(root: Node) -> Point:
+    width, height = (attribute(root, name, 0) or HUGE for name in ("width", "height"))
+    return width, height
+
+
+def scaled_coats(inker: Inker, marks: list[Item]) -> tuple[list[Coat], Matrix]:
+    """The marks' paint at the scale of a kind's art, and the matrix that took it there."""
+    painted = [mark for mark in marks if inker.palette.paint(mark, "fill") or inker.palette.paint(mark, "stroke")]
+    points = [moved(line, mark.matrix) for mark in painted for line in inker.scene.rough_lines(mark)]
+    if not points:
+        return [], IDENTITY
+    low, high = np.vstack(points).min(axis=0), np.vstack(points).max(axis=0)
+    factor = _SPAN / max(float((high - low).max()), 1 / HUGE) if (high > low).any() else 1
+    matrix = scale(factor, factor) @ shift(*-low)
+    clips = {clip: Clip(matrix @ clip.matrix, clip.size, clip.path) for mark in painted for clip in mark.clips}
+    scaled = [replace(m, matrix=matrix @ m.matrix, clips=tuple(clips[clip] for clip in m.clips)) for m in painted]
+    return inker.coats(scaled), matrix
