@@ -1,0 +1,82 @@
+// The editor's state: the draft with its history, the file that it belongs to, and what is picked.
+import { viewOf } from "./shapes.js";
+
+const STEPS = 200;
+const RUN_SECONDS = 1;
+
+/** Tells of changes by the events "draft", "picked", "file", "findings" and "tab". A draft is never changed in place. */
+export class Desk extends EventTarget {
+  /** The ids of the picked icons, all on the face shown. */
+  picked = new Set();
+  /** The last answer of the checks, with the `draft` that it is about. */
+  findings = null;
+  tab = "edit";
+  #run = null;
+
+  /** `saved` is the draft as it was last opened or saved. */
+  constructor(stock, { file, draft, saved = draft, past = [], future = [] }) {
+    super();
+    Object.assign(this, { stock, file, draft, saved, past, future, view: viewOf(draft, stock) });
+  }
+
+  /** Listen to some events, and run the listener once now. */
+  on(events, listener) {
+    for (const name of events.split(" ")) this.addEventListener(name, () => listener());
+    listener();
+  }
+
+  /** Set a field, and tell of it by the event of the same name. */
+  set(name, value) {
+    this[name] = value;
+    this.dispatchEvent(new Event(name));
+  }
+
+  get edited() {
+    return this.draft !== this.saved;
+  }
+
+  get pickedIcons() {
+    return this.draft.icons.filter((icon) => this.picked.has(icon.id));
+  }
+
+  /** The draft as the server takes it. */
+  get sent() {
+    const { paper, stencils, icons } = this.draft;
+    const used = new Set(icons.map((icon) => icon.stencil));
+    return { paper, icons, stencils: Object.fromEntries(Object.entries(stencils).filter(([key]) => used.has(key))) };
+  }
+
+  pick(ids) {
+    this.#run = null;
+    this.set("picked", new Set(ids));
+  }
+
+  /** One step that can be undone. Quick repeats of one `run`, such as a held arrow key, make a single step. */
+  change(draft, { run = null } = {}) {
+    const repeat = run && run === this.#run?.name && Date.now() - this.#run.at < RUN_SECONDS * 1000;
+    if (!repeat || !this.edited) this.past = [...this.past.slice(1 - STEPS), this.draft];
+    this.future = [];
+    this.#show(draft);
+    this.#run = { name: run, at: Date.now() };
+  }
+
+  undo() {
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.#travel(this.future, this.past);
+  }
+
+  #travel(from, to) {
+    if (!from.length) return;
+    to.push(this.draft);
+    this.#run = null;
+    this.#show(from.pop());
+  }
+
+  #show(draft) {
+    this.view = viewOf(draft, this.stock);
+    this.set("draft", draft);
+  }
+}

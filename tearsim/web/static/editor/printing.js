@@ -1,0 +1,55 @@
+// The Print dialog: the options of `tearsim print`, then the PDF with the steps for printing it.
+import { ask, html, Refusal, saveAs } from "../page.js";
+import { choice, counted, dialog, field, numberBox, tick, tickBox, titled } from "./controls.js";
+
+/** Each desk's form, so that it opens again as it was left. */
+const forms = new WeakMap();
+
+function printForm({ pages, margin }) {
+  const length = (value) => numberBox(value, { required: true });
+  const boxes = {
+    page: choice(pages.map((name) => [name, titled(name)])),
+    flip: choice([["long", "Long edge"], ["short", "Short edge"]]),
+    copies: numberBox(1, { min: 0, step: 1, required: true }),
+    margin: length(margin),
+    ...Object.fromEntries(["one_sided", "cards", "score_sheet", "rules", "calibration"].map((key) => [key, tickBox()])),
+  };
+  const offset = [length(0), length(0)];
+  const group = (legend, ...content) => html("fieldset", { class: "stack" }, html("legend", {}, legend), content);
+  const trio = (...fields) => html("div", { class: "trio" }, fields);
+  const content = [
+    trio(field("Paper", boxes.page), field("Flip on", boxes.flip), field("Copies", boxes.copies)),
+    group("For a whole game, add", trio(tick("Quest cards", boxes.cards), tick("Score sheet", boxes.score_sheet), tick("Rules", boxes.rules))),
+    group(
+      "Your printer",
+      tick("It prints one side only: all fronts first, then feed the paper again", boxes.one_sided),
+      tick("Add a calibration page, which measures how far to move the back", boxes.calibration),
+      trio(field("Back right, mm", offset[0]), field("Back down, mm", offset[1]), field("Margin, mm", boxes.margin)),
+    ),
+  ];
+  const valueOf = (box) => ({ checkbox: box.checked, number: box.valueAsNumber })[box.type] ?? box.value;
+  const options = () => ({
+    ...Object.fromEntries(Object.entries(boxes).map(([key, box]) => [key, valueOf(box)])),
+    back_offset: offset.map(valueOf),
+  });
+  return { content, options };
+}
+
+export async function openPrint(desk) {
+  if (!forms.has(desk)) forms.set(desk, printForm(desk.stock.printer));
+  const { content, options } = forms.get(desk);
+  const errors = desk.findings?.errors.length;
+  const caution = errors ? html("p", { class: "finding error" }, `The sheet still has ${counted(errors, "error")}.`) : null;
+  const printed = await dialog("Print at true scale", [caution, content], {
+    "Make the PDF": () =>
+      ask("/api/print", { body: { draft: desk.sent, ...options() } }).catch(({ code, message }) => {
+        throw new Refusal({ code, message: message.replace(/--(page|margin)\b/g, "$1") }); // here they are fields
+      }),
+  });
+  if (!printed) return;
+  const name = (desk.file.name ?? desk.file.suggestion).replace(/\.\w+$/, ".pdf");
+  saveAs(new Blob([Uint8Array.from(atob(printed.pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" }), name);
+  const steps = html("ol", { class: "steps" }, printed.steps.map((step) => html("li", {}, step)));
+  const remarks = printed.remarks.map((remark) => html("p", { class: "finding warning" }, titled(remark)));
+  await dialog(`${name} is in your downloads`, [steps, remarks], {}, { cancel: "Close" });
+}

@@ -1,0 +1,107 @@
+// The Test tab: tear the draft with chosen cards, or let the solver show its par.
+import { TearTool } from "../draw/tearing.js";
+import { ask, html, toast } from "../page.js";
+import { cardPicker } from "./cards.js";
+import { attempt, busy, button, counted, tick, tickBox } from "./controls.js";
+
+const MOST_VERDICTS = 30;
+
+export class Trial {
+  #desk;
+  #board;
+  #picker;
+  #tears = [];
+  /** The solver's answer, while the tears on the board are its own. */
+  #par = null;
+  /** Counts changes, so that an answer to an older question is dropped. */
+  #revision = 0;
+  #realPaper = tickBox(true);
+  #total = html("h2", { role: "status" });
+  #verdicts = html("div", { class: "findings" });
+  #undo = button("Undo tear", () => this.undo());
+  #clear = button("Fresh sheet", () => this.#tear([]));
+  #parButton = button("Show par", () => busy(this.#parButton, () => attempt(() => this.#solve())), { class: "primary" });
+
+  constructor(desk, board) {
+    this.#desk = desk;
+    this.#board = board;
+    this.#picker = cardPicker(desk, () => this.#tear(this.#tears));
+    this.#realPaper.addEventListener("change", () => this.#tear(this.#tears));
+    this.tool = new TearTool(board, {
+      onTear: (tear) => {
+        board.setPending([...board.pending, tear.points.map((point) => board.turned(point))]);
+        this.#tear([...this.#tears, tear], this.#tears);
+      },
+      fromEdge: () => this.#realPaper.checked,
+      onMisstart: () => toast("Real paper tears from an edge or from an earlier tear."),
+    });
+    this.node = html(
+      "div",
+      { class: "stack" },
+      this.#picker.node,
+      tick("Real paper: tear from an edge, no neck under 3 mm", this.#realPaper),
+      this.#parButton,
+      html("div", { class: "pair" }, this.#undo, this.#clear),
+      html("div", { class: "checks stack" }, this.#total, this.#verdicts),
+    );
+    desk.on("draft", () => this.#tear(this.#tears));
+    desk.on("tab", () => this.#tear(this.#tears, null, this.#par));
+  }
+
+  undo() {
+    this.#tear(this.#tears.slice(0, -1));
+  }
+
+  get #question() {
+    return { draft: this.#desk.sent, cards: this.#picker.chosen(), real_paper: this.#realPaper.checked };
+  }
+
+  async #solve() {
+    if (!this.#picker.chosen().length) return toast("Choose at least one card.");
+    const asked = JSON.stringify(this.#question);
+    const par = await ask("/api/par", { body: this.#question });
+    if (asked !== JSON.stringify(this.#question)) return toast("The sheet or the cards changed meanwhile. Ask for par again.");
+    await this.#tear(par.tears, null, par);
+  }
+
+  /** Show these tears. If they are refused, go back to `fallback`. */
+  async #tear(tears, fallback = null, par = null) {
+    [this.#tears, this.#par] = [tears, par];
+    this.#undo.disabled = this.#clear.disabled = !tears.length;
+    const revision = ++this.#revision;
+    if (this.#desk.tab !== "tear") return this.#board.setPending([]);
+    if (!tears.length) return this.#show(null);
+    let refusal;
+    const result = await attempt(() => ask("/api/tear", { body: { ...this.#question, tears } }), (words) => (refusal = words));
+    if (revision !== this.#revision) return;
+    if (result) return this.#show(result);
+    toast(refusal);
+    if (fallback) this.#tear(fallback);
+    else this.#show(null);
+  }
+
+  #show(result) {
+    const [board, par] = [this.#board, this.#par];
+    const note = (words) => html("p", { class: "faint" }, words);
+    board.settle(result, []);
+    this.#total.textContent = par ? `Par: ${counted(par.total, "point")}` : result ? counted(result.total, "point") : "Not torn yet";
+    const verdict = (piece, n) =>
+      html(
+        "p",
+        { class: `finding ${piece.points ? "fine" : "idle"}`, onpointerenter: () => board.highlight(n), onpointerleave: () => board.highlight(null) },
+        piece.message,
+      );
+    const pieces = (result?.pieces ?? []).map((piece, n) => [piece, n]).filter(([piece]) => !par || piece.points);
+    pieces.sort(([a], [b]) => b.points - a.points);
+    this.#verdicts.replaceChildren(
+      ...(par ? [note(parWords(par))] : result ? [] : [note("Drag across the sheet to tear it. The draft itself stays whole.")]),
+      ...pieces.slice(0, MOST_VERDICTS).map(([piece, n]) => verdict(piece, n)),
+      ...(pieces.length > MOST_VERDICTS ? [note(`And ${counted(pieces.length - MOST_VERDICTS, "more piece")}.`)] : []),
+    );
+  }
+}
+
+function parWords({ total, bound, length }) {
+  const found = total === bound ? "No plan can do better" : `The best found; no plan can beat ${bound}`;
+  return `${found}. It takes ${Math.round(length)} mm of tearing.`;
+}
