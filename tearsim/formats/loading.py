@@ -14,7 +14,7 @@ from tearsim.formats.deck_json import read_deck
 from tearsim.formats.game_json import RECORD_MB, read_game
 from tearsim.formats.own_kinds import as_kinds, with_kinds
 from tearsim.formats.sheet_json import read_sheet
-from tearsim.formats.svg.decoding import read_svg_text
+from tearsim.formats.svg.decoding import is_svg, read_svg_text
 from tearsim.formats.tears_csv import read_tears_csv
 from tearsim.formats.tears_json import read_tears
 from tearsim.paper.tear import Tear, TearsLike, as_tears
@@ -47,6 +47,10 @@ def load_sheet(source: Source, *, kinds: Iterable[Kind] = (), width: float | Non
 
 def parse_sheet(text: str, source: str, *, kinds: tuple[Kind, ...] = (), width: float | None = None) -> Sheet:
     """A sheet from a file's text. `source` names it in errors, and is never opened."""
+    if is_svg(text, source):
+        from tearsim.formats.svg.sheet_in import read_svg_sheet  # late: few commands need it
+
+        return read_svg_sheet(text, source, kinds, width)
     defects = Defects(source)
     return read_sheet(with_kinds(defects.parse(text), kinds), defects)
 
@@ -87,6 +91,10 @@ def load_tears(source: Source | TearsLike, *, width: float | None = None) -> tup
 
 
 def parse_tears(text: str, source: str, *, width: float | None = None) -> tuple[Tear, ...]:
+    if is_svg(text, source):
+        from tearsim.formats.svg.tears import read_svg_tears
+
+        return read_svg_tears(text, source, width)
     suffix = Path(source).suffix.casefold()
     if suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("[", "{"))):
         defects = Defects(source)

@@ -6,6 +6,7 @@ from tearsim.files.models import Defects
 from tearsim.files.text import PathLike, check_size, file_format, write_whole
 from tearsim.formats.deck_json import deck_to_dict, read_deck
 from tearsim.formats.game_json import RECORD_MB, game_to_dict
+from tearsim.formats.loading import parse_sheet
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.formats.tears_csv import tears_to_csv
 from tearsim.formats.tears_json import tears_to_dict
@@ -16,16 +17,28 @@ from tearsim.quest.game import Game
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.sheet import Sheet
 
-SHEET_FORMATS = ("json",)
-TEARS_FORMATS = ("json", "csv")
+SHEET_FORMATS = ("json", "svg")
+TEARS_FORMATS = ("json", "csv", "svg")
 
 
 def save_sheet(sheet: Sheet, path: PathLike) -> None:
-    """Write a sheet file."""
-    file_format(path, SHEET_FORMATS)
+    """Write a sheet as JSON or SVG, by the file's name."""
+    as_json = file_format(path, SHEET_FORMATS) == "json"
     data = sheet_to_dict(as_sheet(sheet))
-    read_sheet(data, Defects(str(path)))
-    write_json(path, data)
+    checked = read_sheet(data, Defects(str(path)))
+    if as_json:
+        write_json(path, data)
+    else:
+        from tearsim.formats.svg.sheet_out import sheet_to_svg  # late: few commands need it
+
+        text = _within_size(sheet_to_svg(checked), path)
+        parse_sheet(text, str(path))  # SVG has limits of its own
+        write_whole(path, text)
+
+
+def _within_size(text: str, path: PathLike) -> str:
+    check_size(len(text.encode()), str(path))
+    return text
 
 
 def save_deck(deck: Deck, path: PathLike) -> None:
@@ -37,14 +50,17 @@ def save_deck(deck: Deck, path: PathLike) -> None:
 
 
 def save_tears(tears: TearsLike, path: PathLike) -> None:
-    """Write tears as JSON or CSV, by the file's name."""
+    """Write tears as JSON, CSV or SVG, by the file's name."""
     checked = as_tears(tears)
-    if file_format(path, TEARS_FORMATS) == "json":
-        write_json(path, tears_to_dict(checked))
-    else:
-        text = tears_to_csv(checked)
-        check_size(len(text), str(path))
-        write_whole(path, text)
+    match file_format(path, TEARS_FORMATS):
+        case "json":
+            write_json(path, tears_to_dict(checked))
+        case "csv":
+            write_whole(path, _within_size(tears_to_csv(checked), path))
+        case _:
+            from tearsim.formats.svg.tears import tears_to_svg
+
+            write_whole(path, _within_size(tears_to_svg(checked), path))
 
 
 def save_game(game: Game, path: PathLike) -> None:

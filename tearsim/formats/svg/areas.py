@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tearsim.formats.svg.budget import Budget, Cost
 from tearsim.formats.svg.css import Style
@@ -28,10 +29,10 @@ def pay_for_crowding(lines: list[Points], reaches: list[float], budget: Budget) 
         budget.spend(Cost.CROSSINGS, int((_straddles(one, other) & _straddles(other, one)).sum()))
 
 
-def _straddles(one: Points, other: Points) -> Points:
+def _straddles(one: Points, other: Points) -> NDArray[np.bool_]:
     along, across = one[:, 1:] - one[:, :1], other - one[:, :1]
     sides: Points = along[..., 0] * across[..., 1] - along[..., 1] * across[..., 0]
-    return sides.prod(axis=1) < 0
+    return sides[:, 0] * sides[:, 1] < 0
 
 
 def filled(lines: list[Points], rule: str, grid: float, budget: Budget) -> Area:
@@ -102,4 +103,4 @@ def _mitres(line: Points, closed: bool, reach: float, limit: float) -> list[shap
     first, second = before[sharp] * outwards, after[sharp] * outwards
     tip = (first + second) / (1 + np.cos(turn[sharp]))
     kites = corner[:, None] + np.column_stack([0 * tip, first, tip, second])
-    return list(shapely.polygons(np.stack([kites.real, kites.imag], axis=-1)))
+    return list(np.asarray(shapely.polygons(np.stack([kites.real, kites.imag], axis=-1))))

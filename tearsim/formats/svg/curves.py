@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tearsim.errors import InputError
 from tearsim.formats.svg.budget import Budget, Cost
 from tearsim.formats.svg.measures import HUGE
 from tearsim.paper.units import Points
 
+_Complex = NDArray[np.complex128]
 _ARC_STEP = math.pi / 4  # a cubic this short is within 5 millionths of the radius
 
 
@@ -62,7 +64,7 @@ class Subpath:
             points = self._with_curves(points, tolerance, budget)
         return points.view(np.float64).reshape(-1, 2)
 
-    def _with_curves(self, nodes: Points, tolerance: float, budget: Budget) -> Points:
+    def _with_curves(self, nodes: _Complex, tolerance: float, budget: Budget) -> _Complex:
         curved = np.array(list(self.handles))
         a, (b, c), d = nodes[curved], np.array(list(self.handles.values())).T, nodes[curved + 1]
         bend = np.maximum(abs(a - 2 * b + c), abs(b - 2 * c + d))

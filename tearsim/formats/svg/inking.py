@@ -100,7 +100,7 @@ class Inker:
         placed = shapely.transform(np.array(parts, dtype=object), lambda points: moved(points, traced.matrix))
         whole = areas_only(shapely.union_all(_repaired(placed)))
         # Parts that share an edge can leave a crack no wider than rounding.
-        return _repaired(on_grid(whole).simplify(_GRID))
+        return areas_only(on_grid(whole).simplify(_GRID))
 
     def _clipped(self, area: Area, clip: Clip, node: Node) -> Area:
         if clip not in self._clips:
@@ -118,7 +118,7 @@ class Inker:
     def _clip_area(self, clip: Clip) -> Area:
         if clip.path is None:
             window = shapely.box(0, 0, *clip.size)
-            return _repaired(shapely.transform(window, lambda points: moved(points, clip.matrix)))
+            return areas_only(_repaired(shapely.transform(window, lambda points: moved(points, clip.matrix))))
         path = self.scene.enter(Item(clip.path, clip.matrix, clip.size, {}), clip.path)
         marks = [mark for child in self.scene.inside(path) for mark in self.scene.marks(child)]
         if any(mark.clips for mark in marks):

@@ -1,0 +1,165 @@
+"""A sheet from an SVG file. What is drawn and named there wins over what tearsim stored in it."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from tearsim.errors import InputError, quote, suggest
+from tearsim.files.models import Defects
+from tearsim.formats.fields import without_defaults
+from tearsim.formats.kinds_json import built_in_kinds, kind_to_dict
+from tearsim.formats.own_kinds import with_kinds
+from tearsim.formats.sheet_json import read_sheet
+from tearsim.formats.svg.document import Document, listed, reading
+from tearsim.formats.svg.icons_in import IconReader
+from tearsim.formats.svg.inking import Inker
+from tearsim.formats.svg.layers import Layers
+from tearsim.formats.svg.markup import same_words
+from tearsim.formats.svg.measures import moved, shift
+from tearsim.formats.svg.names import Names, id_in, is_numbered, label_for, stem
+from tearsim.formats.svg.outline_in import read_paper
+from tearsim.formats.svg.page import read_page
+from tearsim.formats.svg.scene import Item, Scene
+from tearsim.formats.svg.stored import stored_icons, stored_sheet, words_of
+from tearsim.formats.svg.tree import Node
+from tearsim.paper.units import SIDES, Side
+from tearsim.quest.icon import Icon
+from tearsim.quest.kinds import Kind, fold
+from tearsim.quest.sheet import Sheet
+
+_SUGGESTIONS = 20
+
+
+def read_svg_sheet(text: str, source: str, kinds: tuple[Kind, ...], width: float | None) -> Sheet:
+    with reading(text, source) as document:
+        return _SheetReader(document, kinds, width).sheet()
+
+
+@dataclass
+class _Found:
+    side: Side
+    node: Node
+    #: In the form of a sheet file's icon. Its `id` is only a wish until all icons are known.
+    data: dict[str, Any]
+
+
+class _NamedDefects(Defects):
+    """Says `'Sword 2' (line 14)` where a sheet file's reader says `front[3]`."""
+
+    def __init__(self) -> None:
+        super().__init__("")
+        self.nodes: dict[str, Node] = {}
+
+    def add(self, place: str, cause: str) -> None:
+        icon = re.match(r"\w+\[\d+\]", place)
+        super().add(str(self.nodes.get(icon[0], place)) if icon else place, cause)
+
+
+class _SheetReader:
+    def __init__(self, document: Document, kinds: tuple[Kind, ...], width: float | None) -> None:
+        self._document, self._given = document, kinds
+        self._was = stored_sheet(document)
+        self._own = self._was.own_kinds if self._was else ()
+        self._page = read_page(document, width)
+        self._origin = self._was.paper.shape.bounds[:2] if self._was else (0, 0)
+        self._scene = Scene(document)
+        self._inker = Inker(self._scene)
+        root = self._scene.root(shift(*self._origin) @ self._page.matrix, self._page.viewport)
+        self._names = Names([*built_in_kinds(), *(kind.name for kind in (*self._own, *kinds))])
+        self._layers = Layers(self._scene, root, self._names)
+        self._icons = IconReader(self._inker, root, self._own)
+        self._defects = _NamedDefects()
+        self._unknown: dict[str, list[Node]] = defaultdict(list)
+
+    def sheet(self) -> Sheet:
+        root, was, faces = self._document.root, self._was, self._layers.faces
+        if "front" not in faces:
+            raise InputError("no layer or group is named 'front'; a sheet has its icons in `front` and `back`")
+        for item in self._layers.outside:
+            self._document.note("outside the layers `front` and `back`, so left out", item.node)
+        stored = stored_icons([item.node for items in faces.values() for item in items], self._document)
+        tried = (self._icon(side, item, stored.get(item.node)) for side in SIDES for item in faces.get(side, ()))
+        found = list(filter(None, tried))
+        self._report_unknown()
+        _settle_ids([icon.data for icon in found])
+        data = without_defaults(
+            name=words_of(root, "title", was.name if was else ""),
+            notes=words_of(root, "desc", was.notes if was else ""),
+            kinds={kind.name: kind_to_dict(kind) for kind in self._own} | self._icons.redrawn,
+        )
+        data |= read_paper(self._scene, self._layers.guides, self._page.size, was)
+        if "size" in data and any(self._origin):
+            raise InputError("the sheet's outline is gone; draw one, and name it `outline`")
+        for side in SIDES:
+            face = [icon for icon in found if icon.side == side]
+            data[side] = [icon.data for icon in face]
+            self._defects.nodes |= {f"{side}[{n}]": icon.node for n, icon in enumerate(face)}
+        return read_sheet(with_kinds(data, self._given), self._defects)
+
+    def _icon(self, side: Side, item: Item, was: Icon | None) -> _Found | None:
+        node = item.node
+        kind, icon_id = self._identity(node, was)
+        if kind is None:
+            if self._is_drawn(item):
+                self._unknown[stem(node.name)].append(node)
+            return None
+        with self._defects.at(""):
+            shape = self._icons.shape(item, kind, was)
+            if shape is None:
+                raise InputError(f"{node}: it paints nothing that can be scored; an icon needs a fill or a stroke")
+            notes = words_of(node, "desc", was.notes if was else "")
+            return _Found(side, node, {"kind": kind, "id": icon_id, **shape} | without_defaults(notes=notes))
+        return None
+
+    def _identity(self, node: Node, was: Icon | None) -> tuple[str | None, str | None]:
+        """Its kind, and the id that it asks for."""
+        kind = self._layers.kind_of(node)
+        if was is None:
+            return kind, (kind and not is_numbered(kind, node.label) and id_in(node.label, kind)) or None
+        name = was.kind.name
+        if same_words(fold(node.label), fold(label_for(name, was.id))) or (not node.label and kind in (name, None)):
+            return (name, was.id) if name in self._names.known else (None, None)
+        return kind, kind and (id_in(node.label, kind) or (was.id if kind == name else None))
+
+    def _is_drawn(self, item: Item) -> bool:
+        """Whether something without a kind's name looks like an icon. Walking it notes any text or image."""
+        marks = list(self._scene.marks(item))
+        paint = self._inker.palette.paint
+        lines = [moved(line, mark.matrix) for mark in marks[:1] for line in self._scene.rough_lines(mark)]
+        if len(marks) == 1 and lines and (np.ptp(np.vstack(lines), axis=0) > 0.98 * np.array(self._page.size)).all():
+            self._document.note("a background was left out (to shape the sheet, name it `outline`)", item.node)
+        elif any(paint(mark, "fill") or paint(mark, "stroke") for mark in marks):
+            return True
+        elif marks:
+            self._document.note("paints nothing, so left out", item.node)
+        return False
+
+    def _report_unknown(self) -> None:
+        for n, (name, nodes) in enumerate(self._unknown.items()):
+            if not name or (name == nodes[0].tag and not nodes[0].label):
+                cause = "has no name; name it for its kind, such as `sword`, or group it with its icon"
+            else:
+                hint = f"{suggest(name, self._names.known)} " if n < _SUGGESTIONS else ""
+                hint = hint if hint.endswith("? ") else ""
+                flag = quote(f"{name}=weapon") if " " in name or len(name) > 40 else f"{name}=weapon"
+                cause = f"{quote(name)} is not a kind; {hint}for a new one, give its category, as in --kind {flag}"
+            self._defects.add(listed(nodes), cause)
+
+
+def _settle_ids(icons: list[dict[str, Any]]) -> None:
+    """The first to ask for an id keeps it. A duplicate, like a new icon, gets the next free number."""
+    taken: set[str | None] = {None}
+    for icon in icons:
+        icon["id"] = None if icon["id"] in taken else icon["id"]
+        taken.add(icon["id"])
+    asked = Counter(icon["kind"] for icon in icons if icon["id"])
+    numbers = {icon["kind"]: count(asked[icon["kind"]] + 1) for icon in icons}
+    for icon in icons:
+        while icon["id"] is None:
+            fresh = f"{icon['kind']}-{next(numbers[icon['kind']])}"
+            icon["id"] = None if fresh in taken else fresh
+        taken.add(icon["id"])
