@@ -22,15 +22,15 @@ def duel(other: str, campaigns: int) -> None:
 
 def peak_bytes(campaigns: int) -> int:
     tracemalloc.start()
-    simulate(campaigns=campaigns, players=["greedy", "greedy"])
+    simulate(campaigns=campaigns, players=["greedy", "greedy"], max_games=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
 
 
-def memory(few: int = 4, many: int = 40) -> None:
+def memory(few: int = 30, many: int = 300) -> None:
     small, large = peak_bytes(few), peak_bytes(many)
-    print(f"peak memory: {small / 1e3:.0f} kB for {few} campaigns, ", end="")
+    print(f"peak memory: {small / 1e3:.0f} kB for {few} two-game campaigns, ", end="")
     print(f"{large / 1e3:.0f} kB for {many}: ratio {large / small:.2f} (target: about 1)")
 
 

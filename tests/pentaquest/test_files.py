@@ -34,6 +34,13 @@ def test_the_sample_decks_open(name):
     assert load_deck(SAMPLES / name) == CARDS
 
 
+def test_full_width_letters_read_like_plain_ones():
+    def wide(text):
+        return "".join(chr(ord(sign) + 0xFEE0) for sign in text)
+
+    assert Card("Old Troll", wide("66aa"), wide("Either")) == CARDS[2]
+
+
 def test_the_sample_game_opens_and_rolls_the_dice_that_it_always_did(tmp_path):
     game = load_game(GAME)
     assert [(each.name, each.bot, len(each.army)) for each in game.players] == [

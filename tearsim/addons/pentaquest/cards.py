@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from itertools import zip_longest
+from unicodedata import east_asian_width, normalize
 
 from tearsim.addons.checks import clean_name, instance, repeated, several
 from tearsim.addons.pentaquest.dice import DICE, FACES, HANDS, Dice, as_hand
@@ -38,8 +39,14 @@ _POWER_WORDS = {
 }
 
 
+def _narrowed(text: str) -> str:
+    """East Asian keyboards type full-width letters and digits."""
+    return "".join(normalize("NFKC", sign) if east_asian_width(sign) == "F" else sign for sign in text)
+
+
 def as_power(word: object) -> Power:
-    key = "".join(word.split()).casefold().replace("−", "-").removeprefix("'") if isinstance(word, str) else ""
+    text = _narrowed(word) if isinstance(word, str) else ""
+    key = "".join(text.split()).casefold().replace("−", "-").removeprefix("'")
     if key not in _POWER_WORDS:
         raise InputError(f"unknown power {quote(word)}; {suggest(key, map(str, Power))}")
     return _POWER_WORDS[key]
@@ -55,7 +62,7 @@ def as_requirement(text: object) -> str:
     """A requirement in capitals, without spaces or commas."""
     if not isinstance(text, str):
         raise InputError(f"expected a requirement as text, such as '66AA', got {quote(text)}")
-    symbols = re.sub(r"[\s,]", "", text)
+    symbols = re.sub(r"[\s,]", "", _narrowed(text))
     if not re.fullmatch(f"[1-6A-Za-z]{{1,{DICE}}}", symbols):
         raise InputError(f"{quote(text)} is not a requirement: write one to five symbols, each 1 to 6 or a letter")
     return symbols.upper()
