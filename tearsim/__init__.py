@@ -16,6 +16,8 @@ from tearsim.quest.result import Piece, Result
 from tearsim.quest.scoring import score
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
+from tearsim.solver.plan import Plan
+from tearsim.solver.solve import solve, solve_game
 from tearsim.solver.wobble import Spread, wobble
 
 __all__ = [
@@ -26,6 +28,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Piece",
+    "Plan",
     "Result",
     "RuleError",
     "Settings",
@@ -48,5 +51,7 @@ __all__ = [
     "save_sheet",
     "save_tears",
     "score",
+    "solve",
+    "solve_game",
     "wobble",
 ]

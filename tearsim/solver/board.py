@@ -1,0 +1,127 @@
+"""The paper, icons and quests of one round, prepared for the search.
+
+A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
+A *stop* is anything that a piece may go out of its way for: an icon, numbered as in `Sheet.icons`, or after those a corner.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from tearsim.paper.paper import Paper
+from tearsim.paper.units import Geometries
+from tearsim.quest.cards import Card, Quest
+from tearsim.quest.sheet import CORNER_REACH, Sheet
+from tearsim.solver.limits import SLACK, Limits
+from tearsim.solver.recipes import quests_for, takes
+from tearsim.solver.rings import Flags, Rings, Spots, grown, spots_of
+
+#: Half the width that a slit is given, so that the paper is one plain polygon.
+SLIT = 0.002
+_THINNEST_STRIP = 0.4
+_ROUGHNESS = 0.12
+
+
+class Board:
+    def __init__(self, sheet: Sheet, paper: Paper, cards: Sequence[Card], limits: Limits) -> None:
+        self.sheet, self.paper, self.cards, self.limits = sheet, paper, tuple(cards), limits
+        self.quests = quests_for(sheet, cards)
+        self.shape = opened(paper)
+        self.edge = self.shape.boundary
+        self.fronts, self.icons = len(sheet.front), len(sheet.icons)
+        #: Half the width of a strip that joins icons.
+        self.half = max(limits.neck, _THINNEST_STRIP) / 2
+        spans = np.ptp(shapely.bounds(sheet.silhouettes).reshape(-1, 2, 2), axis=1).max(axis=1)
+        #: The size of a typical icon with its pad. All the search's rules of thumb scale with it.
+        self.unit = float(np.median(spans[: self.fronts])) + 2 * limits.clearance
+        self.step = self.unit / 4
+        self.corners = np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))
+        self.pads = self._pads()
+        self.pad_tree = shapely.STRtree(self.pads[: self.icons])
+        self.pad_rings = Rings.of(shapely.segmentize(self.pads[: self.icons], self.step))
+        self.rim = Rings.of([self.shape.segmentize(max(self.step, self.edge.length / 20_000))])
+        self.values = np.array([icon.kind.value for icon in sheet.icons] + [0] * len(self.corners))
+        self.categories = np.array([icon.kind.category for icon in sheet.icons] + ["corner"] * len(self.corners))
+        self._shunned: dict[Quest, Flags] = {}
+        shapely.prepare([self.shape, self.edge])
+
+    def _pads(self) -> Geometries:
+        icons = self.sheet.silhouettes
+        plain = shapely.get_num_coordinates(icons) <= 40
+        roughness = np.where(plain, 0, _ROUGHNESS * self.unit / 18)
+        pads = grown(shapely.simplify(icons, roughness), max(self.limits.clearance, 4 * SLACK) + roughness)
+        tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
+        pads = np.concatenate([pads, shapely.buffer(tips, CORNER_REACH + max(self.limits.clearance, 2 * self.half), 3)])
+        # A hair inside the rim, a pad's last vertices stop a tear's end from sliding into it.
+        inner = self.shape.buffer(-SLIT, join_style="mitre")
+        shapely.prepare(inner)
+        over = ~shapely.contains(inner, pads)
+        pads[over] = shapely.intersection(pads[over], inner)
+        return pads
+
+    @cached_property
+    def room(self) -> shapely.Geometry:
+        """Where the middle of a strip may run."""
+        return self.shape.buffer(-self.half - SLACK, join_style="mitre", mitre_limit=1.08)
+
+    @cached_property
+    def hubs(self) -> Spots:
+        """For each usable stop, the spot that strips run to."""
+        hubs = np.zeros(len(self.pads), dtype=np.complex128)
+        icons = np.flatnonzero(self.usable[: self.icons])
+        radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self.unit / 30)
+        hubs[icons] = spots_of(radii)[::2]
+        if not self.room.is_empty:
+            tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
+            hubs[self.icons :] = spots_of(shapely.shortest_line(self.room, tips))[::2]
+        return hubs
+
+    @cached_property
+    def ties(self) -> dict[int, frozenset[int]]:
+        """For each stop, the front icons too close to part from it."""
+        stop, icon = self.pad_tree.query(self.pads, predicate="intersects")
+        ties = defaultdict(set)
+        for a, b in zip(stop.tolist(), icon.tolist(), strict=True):
+            if a != b and b < self.fronts:
+                ties[a].add(b)
+        return {n: frozenset(ties[n]) for n in range(len(self.pads))}
+
+    @cached_property
+    def behind(self) -> dict[int, list[int]]:
+        """For each front icon, the back icons too close to part from it."""
+        behind = defaultdict(list)
+        for back in range(self.fronts, self.icons):
+            for icon in self.ties[back]:
+                behind[icon].append(back)
+        return behind
+
+    @cached_property
+    def usable(self) -> Flags:
+        """The stops that some quest wants and that a piece could hold safely."""
+        wanted = {kind for kind in self.sheet.supply if any(takes(quest, kind) for quest in self.quests)}
+        usable = np.array([icon.kind in wanted for icon in self.sheet.front] + [False] * (len(self.pads) - self.fronts))
+        usable |= self.categories == "treasure"
+        usable |= (self.categories == "curse") & any(quest.whole_curses for quest in self.quests)
+        usable |= (self.categories == "corner") & any(quest.corner for quest in self.quests)
+        icons = self.sheet.silhouettes
+        usable[: self.icons] &= shapely.contains(self.shape, icons)
+        usable[: self.icons] &= ~shapely.dwithin(self.edge, icons, self.limits.margin)
+        usable &= ~shapely.is_empty(self.pads)
+        return np.array([usable[n] and all(usable[tie] for tie in ties) for n, ties in self.ties.items()], dtype=bool)
+
+    def shunned(self, quest: Quest) -> Flags:
+        """The back icons that a piece for this quest would rather not touch."""
+        if quest not in self._shunned:
+            curses, treasure = self.categories == "curse", self.categories == "treasure"
+            self._shunned[quest] = curses | treasure if quest.blank_back else curses & (quest.curse_factor > 0)
+        return self._shunned[quest]
+
+
+def opened(paper: Paper) -> shapely.Geometry:
+    """The paper with its slits as thin gaps."""
+    if not len(paper.slit_lines):
+        return shapely.Polygon(paper.shape)
+    return paper.shape - shapely.line_merge(paper.slits).buffer(SLIT, cap_style="square", join_style="bevel")

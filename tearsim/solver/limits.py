@@ -1,0 +1,53 @@
+"""What a hand can do, and which of a result's points hold under those limits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from tearsim.paper.units import Indices
+from tearsim.quest.result import Piece, Result
+from tearsim.quest.settings import as_amount
+from tearsim.quest.verdict import Face, judge
+
+LENGTH = 600.0
+CLEARANCE = 1.0
+NECK = 3.0
+#: Millimetres by which a plan that is exactly at a limit may seem to miss it.
+SLACK = 0.005
+
+
+@dataclass(frozen=True)
+class Limits:
+    #: Of all the tears in a round.
+    length: float
+    clearance: float
+    neck: float
+
+    def __post_init__(self) -> None:
+        for name in ("length", "clearance", "neck"):
+            object.__setattr__(self, name, as_amount(name, getattr(self, name)))
+
+    @property
+    def margin(self) -> float:
+        """The clearance that is enforced. Even at 0, a tear keeps off an icon's ink."""
+        return max(self.clearance - SLACK, SLACK)
+
+
+def held_points(piece: Piece, result: Result, limits: Limits) -> int:
+    """The piece's points if every icon within the clearance of its edge counted as torn."""
+    if not piece.points:
+        return 0
+    sheet, paper = result.sheet, piece.paper
+    near = np.flatnonzero(shapely.dwithin(paper.shape, sheet.silhouettes, limits.margin))
+    shapes = sheet.silhouettes[near]
+    safe = shapely.contains(paper.shape, shapes) & ~shapely.dwithin(paper.edges, shapes, limits.margin)
+
+    def face(here: Indices) -> Face:
+        whole, torn = (tuple(sheet.icons[n] for n in near[here][chosen]) for chosen in (safe[here], ~safe[here]))
+        return Face(whole, torn)
+
+    front, back = (face(np.flatnonzero(side)) for side in (near < len(sheet.front), near >= len(sheet.front)))
+    corners = [sheet.corners[n] for n in np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))]
+    verdict = judge(paper, front, back, corners, sheet=sheet, cards=result.cards, neck=limits.neck)
+    return min(piece.points, verdict.attempt.points) if verdict.attempt and not verdict.reason else 0
