@@ -53,7 +53,7 @@ def _by_kind(flag: str, name: str, value: click.ParamType[Any], metavar: str, te
 @_by_kind("--icon-size", "sizes", options.Amount(min=0), "KIND=MM", "The longer side of a kind or category.")
 @click.option("--scale", type=options.Amount(min=0), metavar="FACTOR", default=1, help="Multiplies every icon's size.")
 @options.millimetres("--gap", GAP, "The least distance between two icons of a face.")
-@click.option("--name", help="The sheet's title. By default, the preset and the seed.")
+@click.option("--name", help="The sheet's title. By default, one with the seed in it.")
 @click.option("--built-in/--no-built-in", default=True, help="Whether built-in kinds may join those of --kind.")
 @options.deck
 @options.kinds
@@ -75,8 +75,8 @@ def command(out_file: Path, preset: str, deck_file: Path | None, **request: Any)
 def _as_flags(remedy: Remedy) -> str:
     flags: list[str] = []
     for option, value in remedy.changes.items():
-        if option == "counts":
-            flags += (f"--count {shlex.quote(f'{name}={count}')}" for name, count in value.items())
+        if flag := {"counts": "--count", "sizes": "--icon-size"}.get(option):
+            flags += (f"{flag} {shlex.quote(f'{name}={amount}')}" for name, amount in value.items())
         else:
             flags.append("--size {}x{}".format(*value) if option == "size" else f"--{option} {value:g}")
-    return f"{remedy.title}: {' '.join(flags)}"
+    return f"{remedy.words}: {' '.join(flags)}"

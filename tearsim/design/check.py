@@ -1,8 +1,5 @@
 """Every defect of a layout, at once."""
 
-from collections import Counter
-from collections.abc import Iterable
-
 import numpy as np
 import shapely
 
@@ -18,7 +15,6 @@ from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import listed
 
 CLEARANCE = 1.0
-_PAIRS = 50_000  # shared among the icons: in a pile, each one stops looking when it has its share of neighbours
 
 Pair = tuple[int, int]
 
@@ -29,18 +25,18 @@ def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANC
     `clearance` is how many millimetres a hand needs on each side of a tear.
     """
     sheet, deck, gap = as_sheet(sheet), deck_or_built_in(deck), 2 * as_amount("clearance", clearance)
-    enough = _PAIRS // max(1, len(sheet.icons))
     faces = front, back = np.split(np.arange(len(sheet.icons)), [len(sheet.front)])
-    search = Search(sheet.silhouettes, enough)
-    overlaps = _pairs(found for face in faces for found in search.overlaps(face, face))
-    # An icon in a pile has overlaps that were never looked at, and they must not pass for gaps.
-    piled = {n for n, count in Counter(n for pair in overlaps for n in pair).items() if count >= enough}
-    close = _pairs(found for face in faces for found in search.within(np.setdiff1d(face, list(piled)), face, gap))
-    narrow = sorted(set(close) - set(overlaps)) if gap else []
+    search = Search(sheet.silhouettes)
+    overlaps: list[Pair] = []
+    narrow: list[Pair] = []
+    for face in faces:
+        found = search.overlaps(face, face)
+        overlaps += sorted(found.pairs)
+        if found.complete:  # a huge pile has overlaps that were never looked at, and they must not pass for gaps
+            narrow += sorted(search.closer(face, face, gap).pairs - found.pairs)
     # The scorer goes by cores, so only they prove that no piece can have one icon without the other.
-    behind = dict(Search(sheet.cores(TOLERANCE).insides, enough).within(back, front, 0))
-    play = Playability(sheet, deck, behind)
-    hemmed_in = play.hemmed_in(dict(search.within(np.array(play.holdable, dtype=int), front, gap))) if gap else {}
+    play = Playability(sheet, deck, Search(sheet.cores(TOLERANCE).insides).meeting(back, front).of)
+    hemmed_in = play.hemmed_in(search.closer(play.holdable, front, gap).of)
 
     def both(pair: Pair) -> str:
         return " and ".join(sheet.icons[n].id for n in pair)
@@ -60,10 +56,6 @@ def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANC
     warnings = report(sheet, "narrow-gap", [(pair, pair) for pair in narrow], gap_words)
     warnings += report(sheet, "narrow-gap", [([n, *near], n) for n, near in hemmed_in.items()], hemmed_in_words)
     return Findings(sheet, tuple(errors), tuple(warnings + play.warnings()))
-
-
-def _pairs(partners: Iterable[tuple[int, list[int]]]) -> list[Pair]:
-    return sorted({(min(n, other), max(n, other)) for n, others in partners for other in others})
 
 
 def _off_sheet(sheet: Sheet) -> list[Finding]:

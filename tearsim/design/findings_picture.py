@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+import numpy as np
 import shapely
 from matplotlib.figure import Figure
 
@@ -9,10 +10,10 @@ from tearsim.design.findings import Finding, Findings, summary
 from tearsim.draw import palette
 from tearsim.draw.faces import paint_face, ring_round, seen_from
 from tearsim.draw.icons import Paints
-from tearsim.draw.pen import Bounds, Pen, disc, rounded_box
+from tearsim.draw.pen import Bounds, Pen
+from tearsim.draw.shapes import disc, rounded_box
 from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.paper.units import SIDES, Side
-from tearsim.quest.icon import Icon
 from tearsim.quest.sheet import Sheet
 
 _NUMBERED = 16  # findings in the list; the others get only their rings
@@ -34,9 +35,11 @@ def findings_picture(findings: Findings) -> Figure:
     heading(pen, name_of(sheet), summary(findings), whole)
     for n, side in enumerate(SIDES):
         place = pen.at(MARGIN + n * (column + MARGIN), HEADING)
-        caption(place, side)
         view = seen_from(side, sheet, shapely.box(*bounds))
-        _face(place.at(0, CAPTION).fitted(view.bounds, width, height), view, sheet, side, found)
+        face = place.at(0, CAPTION).fitted(view.bounds, width, height)
+        inset = seen_from(side, sheet, sheet.paper.shape).bounds[0] - view.bounds[0]
+        caption(place.at(inset * face.scale, 0), side)
+        _face(face, view, sheet, side, found)
     y = HEADING + CAPTION + height + MARGIN * 0.6
     for number, (finding, error) in enumerate(found[:_NUMBERED], 1):
         _badge(pen.at(MARGIN + _BADGE, y + _BADGE), number, error=error)
@@ -51,7 +54,8 @@ def _bounds(sheet: Sheet) -> Bounds:
     """The paper, and the icons that lie beside it."""
     paper = sheet.paper.shape
     furthest = paper.envelope.buffer(_OVERHANG * max(sheet.size), join_style="mitre")
-    everything = shapely.box(*shapely.total_bounds([paper, *sheet.silhouettes]))
+    beside = sheet.silhouettes[shapely.intersects(furthest, sheet.silhouettes)]
+    everything = shapely.box(*shapely.total_bounds([paper, *beside]))
     return (everything & furthest).buffer(0.02 * max(sheet.size), join_style="mitre").bounds
 
 
@@ -68,7 +72,8 @@ def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list
         for name in here[: _RINGED - len(marked)]:
             marked.setdefault(name, error)
         if number <= _NUMBERED and here:
-            shadows += [sheet.mirror(icons[name].silhouette) for name in finding.icons if icons[name].side != side]
+            beyond = [icons[name] for name in finding.icons if icons[name].side != side]
+            shadows += [sheet.mirror(icon.silhouette) for icon in beyond[:_BADGES]]
             for name in here[:_BADGES]:
                 numbers[name].append((number, error))
     within = pen.inside(view)
@@ -78,17 +83,20 @@ def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list
         rings = [ring_round(icons[name]) for name in marked if marked[name] == error]
         within.outline(rings, palette.WHITE, 3.6 / pen.scale)
         within.outline(rings, colour, 2 / pen.scale, dashes=dashes)
+    taken: list[shapely.Point] = []
     for name, badges in numbers.items():
-        _badges(pen, view, icons[name], badges)
+        for number, error in badges:
+            taken.append(_free_spot(ring_round(icons[name]), view, taken, 2 * _BADGE / pen.scale))
+            _badge(pen.at(taken[-1].x, taken[-1].y, 1 / pen.scale), number, error=error)
 
 
-def _badges(pen: Pen, view: shapely.Polygon, icon: Icon, badges: list[tuple[int, bool]]) -> None:
-    """Above an icon's ring, or at the picture's edge for an icon beyond it."""
-    left, top, right, _ = ring_round(icon).bounds
-    spot = shapely.shortest_line(view, shapely.Point((left + right) / 2, top)).coords[0]
-    row, shown = pen.in_points((spot[0], spot[1])), badges[:3]
-    for n, (number, error) in enumerate(shown):
-        _badge(row.at((2 * n + 1 - len(shown)) * _BADGE, -_BADGE / 2), number, error=error)
+def _free_spot(ring: shapely.Polygon, view: shapely.Polygon, taken: list[shapely.Point], room: float) -> shapely.Point:
+    """The highest spot round a ring that no other badge covers. For an icon beyond the picture, it is at the edge."""
+    around = shapely.points(sorted(ring.buffer(room / 4).exterior.coords, key=lambda point: point[1]))
+    spots = shapely.get_point(shapely.shortest_line(view, around), 0)
+    gaps = shapely.distance(spots[:, None], np.array(taken, dtype=object)).min(axis=1, initial=room)
+    spot: shapely.Point = spots[gaps.argmax()]
+    return spot
 
 
 def _badge(pen: Pen, number: int, *, error: bool) -> None:

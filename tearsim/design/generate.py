@@ -64,4 +64,5 @@ def generate(
     sheet = lay_out(request.brief())
     if sheet is None:
         raise refusal(request)
-    return replace(sheet, name=f"{fold(preset).title()} {request.seed}" if name is None else name, own_kinds=own)
+    title = f"{'Sheet' if own else fold(preset).title()} {request.seed}"
+    return replace(sheet, name=title if name is None else name, own_kinds=own)

@@ -13,9 +13,9 @@ from tearsim.design.layout import EASY_FILL, Brief, lay_out
 from tearsim.design.request import Request
 from tearsim.errors import InputError
 from tearsim.paper.units import SIDES
-from tearsim.quest.kinds import CATEGORIES, Kind
+from tearsim.quest.kinds import Kind
 from tearsim.quest.sheet import rectangle
-from tearsim.quest.words import counted
+from tearsim.quest.words import counted, listed
 
 _LAYOUTS = 3  # tried for each remedy
 _ICONS_LAID_OUT = 1_000  # past this, one remedy will do
@@ -27,15 +27,14 @@ _STEPS = tuple(0.96**n for n in range(1, 220))
 
 @dataclass(frozen=True)
 class Remedy:
-    title: str
-    #: The options of `generate` that change. `counts` has only the entries that do.
+    words: str
+    #: The options of `generate` that change. `counts` and `sizes` have only the entries that do.
     changes: dict[str, Any]
-    #: The options of `generate` to set.
+    #: The same, with the entries that the request had already.
     options: dict[str, Any]
 
-    @property
-    def words(self) -> str:
-        return f"{self.title}: " + ", ".join(f"{option}={value}" for option, value in self.options.items())
+    def __str__(self) -> str:
+        return f"{self.words}: " + ", ".join(f"{option}={value}" for option, value in self.options.items())
 
 
 class FitError(InputError):
@@ -53,14 +52,14 @@ def advice(problem: str, remedies: Iterable[str]) -> str:
 def refusal(request: Request) -> FitError:
     brief = request.brief()
     remedies: list[Remedy] = []
-    for ways in ((_fewer_as_asked, _fewer), (_narrower,), (_smaller,), (_larger_page,)):
+    for ways in ((_fewer_as_asked, _fewer), (_narrower,), (_smaller_as_asked, _smaller), (_larger_page,)):
         if not remedies or brief.stock.total() * (len(remedies) + 1) <= _ICONS_LAID_OUT:
             found = next(filter(None, (_mildest(request, list(way(request, brief))) for way in ways)), None)
             remedies += [found] if found else []
-    side, (width, height) = max(SIDES, key=brief.fill_of), request.blank.size
-    problem = f"{width:g} × {height:g} mm has no room for {counted(brief.supply(side).total(), f'{side} icon')}"
-    problem += f" with gaps of {request.gap:g} mm."
-    error = FitError(advice(problem, (remedy.words for remedy in remedies)))
+    side, (width, height) = max(SIDES, key=brief.fill_of), (round(length, 1) for length in request.blank.size)
+    icons = counted(brief.supply(side).total(), f"{side} icon")
+    problem = f"{width:g} × {height:g} mm has no room for {icons} with gaps of {request.gap:g} mm."
+    error = FitError(advice(problem, map(str, remedies)))
     error.problem, error.remedies = problem, tuple(remedies)
     return error
 
@@ -91,21 +90,30 @@ def _mildest(request: Request, remedies: list[Remedy]) -> Remedy | None:
     return None
 
 
-def _remedy(title: str, request: Request, **changes: Any) -> Remedy:
-    counts = {"counts": {**request.counts, **changes["counts"]}} if "counts" in changes else {}
-    return Remedy(title, changes, changes | counts)
+def _remedy(words: str, request: Request, **changes: Any) -> Remedy:
+    merged = {name: {**getattr(request, name), **changes[name]} for name in ("counts", "sizes") if name in changes}
+    return Remedy(words, changes, changes | merged)
 
 
 def _narrower(request: Request, _brief: Brief) -> Iterator[Remedy]:
     for gap in dict.fromkeys(math.floor(2 * request.gap * step) / 2 for step in _STEPS):
         if gap >= _NARROWEST_GAP:
-            yield _remedy("narrower gaps", request, gap=gap)
+            yield _remedy(f"gaps of {gap:g} mm", request, gap=gap)
+
+
+def _smaller_as_asked(request: Request, _brief: Brief) -> Iterator[Remedy]:
+    for step in _STEPS:
+        sizes = {name: math.floor(size * step) for name, size in request.sizes.items()}
+        if sizes and min(sizes.values()) * request.scale >= _SMALLEST_ICON:
+            words = listed(f"{name} {size} mm" for name, size in sizes.items())
+            yield _remedy(f"smaller icons ({words})", request, sizes=sizes)
 
 
 def _smaller(request: Request, brief: Brief) -> Iterator[Remedy]:
     for step in _STEPS:
         if step * min(brief.sizes.values()) >= _SMALLEST_ICON:
-            yield _remedy("smaller icons", request, scale=float(f"{request.scale * step:.2g}"))
+            scale = float(f"{request.scale * step:.2g}")
+            yield _remedy(f"icons at a scale of {scale:g}", request, scale=scale)
 
 
 def _fewer_as_asked(request: Request, brief: Brief) -> Iterator[Remedy]:
@@ -118,14 +126,16 @@ def _fewer(request: Request, brief: Brief) -> Iterator[Remedy]:
 
 def _thinned(request: Request, brief: Brief, may_go: Callable[[Kind], bool]) -> Iterator[Remedy]:
     """A face with room to spare keeps its icons, and of two full faces the fuller loses more."""
-    full = {side: brief.fill_of(side) for side in SIDES if brief.fill_of(side) > EASY_FILL}
-    excess = {side: min(1, brief.fill / fill) if math.isinf(fill) else brief.fill / fill for side, fill in full.items()}
-    factors = excess or {"front": 1}
+    if math.isinf(brief.fill):
+        return
+    full = min(EASY_FILL, brief.fill)
+    factors = {side: brief.fill / brief.fill_of(side) for side in SIDES if brief.fill_of(side) >= full}
     kinds = [kind for kind in brief.stock if kind.side in factors and may_go(kind)]
     for step in _STEPS:
         stock = {kind: max(1, math.floor(brief.stock[kind] * min(1, step * factors[kind.side]))) for kind in kinds}
         if counts := _as_counts(request, brief, stock):
-            yield _remedy("fewer icons", request, counts=counts)
+            total = sum({**brief.stock, **stock}.values())
+            yield _remedy(f"fewer icons ({total:,} in all)", request, counts=counts)
 
 
 def _as_counts(request: Request, brief: Brief, stock: Mapping[Kind, int]) -> dict[str, int]:
@@ -149,8 +159,7 @@ def _larger_page(request: Request, brief: Brief) -> Iterator[Remedy]:
     for kind, count in brief.stock.items():
         if kind.category in names or kind.category not in request.counts:
             counts[kind.name if kind.category in names else kind.category] += count
-    stated = {name: counts[name] for name in dict.fromkeys([*CATEGORIES, *counts]) if counts[name]}
     if request.blank.outline == rectangle(width, height):
         for step in _STEPS:
             size = math.ceil(width / step), math.ceil(height / step)
-            yield _remedy("a larger page", request, size=size, counts=stated)
+            yield _remedy(f"the same icons on {size[0]} × {size[1]} mm", request, size=size, counts=dict(counts))
