@@ -6,8 +6,9 @@ import shapely
 
 from tearsim.draw import badges, palette
 from tearsim.draw.icons import paint_specimen
-from tearsim.draw.lettering import LEADING, wrapped
-from tearsim.draw.pen import Pen, disc, rounded_box, star
+from tearsim.draw.lettering import LEADING, Style, wrapped
+from tearsim.draw.pen import Pen
+from tearsim.draw.shapes import disc, rounded_box, star
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import conditions, goal_text, recipe
@@ -16,6 +17,7 @@ WIDTH, HEIGHT = 63.0, 84.0  # mm: three rows fit on Letter paper
 _EDGE = 4.5
 _BODY_TOP, _BODY_BOTTOM = 20.0, 80.5
 MOST_QUESTS = 6
+_SIZES = (3.3, 3, 2.7, 2.4, 2.1, 1.8, 1.5, 1.2)
 _MOST_REPEATS = 6  # icons in a recipe, beyond which each kind is shown once with its count
 
 
@@ -58,29 +60,36 @@ def _goal(pen: Pen, goal: Goal) -> None:
 def _quest(pen: Pen, quest: Quest, sheet: Sheet, height: float) -> None:
     """One quest alone has its points beneath it; several have theirs at the side."""
     alone = height > 50
+    badge = 0.4 if alone else min(0.3, height / 48)
+    room = WIDTH - 2 * _EDGE - (0 if alone else 42 * badge)
+    free = height - (20 if alone else 2)
+    size, lines = _words(quest, room, 0.55 * free)
+    art = min(free - len(lines) * size * LEADING, 24 if alone else 17, room / min(quest.size, _MOST_REPEATS))
+    top = 1 + (free - art - len(lines) * size * LEADING) / 2
+    _recipe(pen.at(_EDGE, top), quest, sheet, room, art - 0.5)
+    for n, (line, style) in enumerate(lines):
+        colour = palette.INK if style == "plain" else palette.CARD_COLOURS["boss"]
+        y = top + art + (n + 0.5) * size * LEADING
+        pen.text(_EDGE + room / 2, y, line, size, colour, style=style, align="center")
+    spot = (
+        (WIDTH / 2, top + art + len(lines) * size * LEADING + 10.5)
+        if alone
+        else (WIDTH - _EDGE - 19 * badge, height / 2)
+    )
+    badges.points_badge(pen.at(*spot, badge), quest.points, sign="")
+
+
+def _words(quest: Quest, width: float, height: float) -> tuple[float, list[tuple[str, Style]]]:
+    """The recipe, then any special rules in bold, at the largest size at which none of it is lost."""
     rules = "; ".join(conditions(quest))
-    size = min(3.3, height / 6.5)
-    room, middle = WIDTH - 2 * _EDGE, WIDTH / 2
-    words = [(recipe(quest), palette.INK), (rules[:1].upper() + rules[1:], palette.CARD_COLOURS["boss"])][
-        : 1 + bool(rules)
-    ]
-    most = 3 if height > 25 else 1
-    words_height = sum(len(wrapped(text, room, size, "bold", most=most)) for text, _ in words) * size * LEADING
-    art_height = min(height - words_height - (20 if alone else 2.5), 24 if alone else 17)
-    top = (height - art_height - words_height - (18 if alone else 0)) / 2
-    badge = min(0.31, art_height / 36)
-    _recipe(pen.at(_EDGE, top), quest, sheet, room if alone else room - 44 * badge, art_height - 0.8)
-    if alone:
-        badges.points_badge(pen.at(middle, top + art_height + words_height + 10, 0.4), quest.points, sign="")
-    else:
-        badges.points_badge(pen.at(WIDTH - _EDGE - 19 * badge, top + art_height / 2, badge), quest.points, sign="")
-    top += art_height
-    for n, (text, colour) in enumerate(words):
-        if most == 1:
-            pen.text(middle, top + size * LEADING * (n + 0.5), text, size, colour, align="center", width=room)
-        else:
-            style = "bold" if n else "plain"
-            top += pen.paragraph(middle, top, text, size, colour, width=room, style=style, align="center", most=most)
+    texts: dict[Style, str] = {"plain": recipe(quest), "bold": rules[:1].upper() + rules[1:]}
+    for size in _SIZES:
+        lines = [
+            (line, style) for style, text in texts.items() if text for line in wrapped(text, width, size, style, most=4)
+        ]
+        if len(lines) * size * LEADING <= height and not any(line.endswith("…") for line, _ in lines):
+            break
+    return size, lines
 
 
 def _recipe(pen: Pen, quest: Quest, sheet: Sheet, width: float, height: float) -> None:
@@ -88,7 +97,7 @@ def _recipe(pen: Pen, quest: Quest, sheet: Sheet, width: float, height: float) -
         slots = [(name, 1) for name, count in quest.front for _ in range(count)]
     else:
         slots = list(quest.front[: 2 * _MOST_REPEATS])
-    step = min(width / len(slots), height * 1.1)
+    step = min(width / len(slots), max(height, 1) * 1.1)
     for n, (name, count) in enumerate(slots):
         slot = pen.at(width / 2 + (n - (len(slots) - 1) / 2) * step, height / 2, step / 1.1)
         _emblem(slot, name, sheet)

@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 
 from tearsim.draw import palette
 from tearsim.draw.icons import Paints
-from tearsim.draw.pen import Pen, area_path, line_path
+from tearsim.draw.pen import Pen
 from tearsim.draw.saving import own_style
+from tearsim.draw.shapes import area_path, line_path
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Side
 from tearsim.quest.icon import Icon
@@ -27,11 +28,11 @@ def seen_from(side: Side, sheet: Sheet, geometry: G) -> G:
 def paint_icons(pen: Pen, sheet: Sheet, side: Side) -> None:
     """A face's icons, as far as they lie on the paper."""
     paper = seen_from(side, sheet, sheet.paper.shape)
-    pen.inside(paper).paint(Paints().coats(sheet.front if side == "front" else sheet.back))
+    pen.inside(paper).paint(Paints.of(sheet).coats(sheet.front if side == "front" else sheet.back))
 
 
 def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> None:
-    """The paper and its icons. Held to the `light`, the other face shows through in hatched shadow."""
+    """The paper and its icons. Held to the `light`, the other face shows through pale and outlined."""
     paper = seen_from(side, sheet, sheet.paper.shape)
     pen.fill(paper, palette.PAPER)
     if light:
@@ -45,7 +46,7 @@ def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> No
 
 def _show_through(pen: Pen, sheet: Sheet, icons: Sequence[Icon]) -> None:
     left, _, right, _ = sheet.paper.shape.bounds
-    pen.mirrored((left + right) / 2).paint(Paints().coats(icons))
+    pen.mirrored((left + right) / 2).paint(Paints.of(sheet).coats(icons))
     pen.fill(sheet.paper.shape.envelope, palette.PAPER, alpha=1 - _SHOW_THROUGH)
 
 
@@ -88,6 +89,6 @@ def mark_icons(axes: Axes, icons: Iterable[Icon], *, colour: str = palette.RED, 
         pen.stroke(rings, colour, 1.8, dashes=(2, 2.2) if dashed else ())
 
 
-def ring_round(icon: Icon) -> shapely.Polygon:
-    hull = icon.silhouette.convex_hull
+def ring_round(marked: Icon | shapely.Geometry) -> shapely.Polygon:
+    hull = (marked.silhouette if isinstance(marked, Icon) else marked).convex_hull
     return shapely.minimum_bounding_circle(hull).centroid.buffer(_RING_ROOM * shapely.minimum_bounding_radius(hull))

@@ -6,9 +6,13 @@ from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
 from tearsim.draw.icons import Paints
-from tearsim.draw.pen import Pen, rounded_box, star
-from tearsim.draw.pieces import Layout, paint_pieces
+from tearsim.draw.layout import Layout
+from tearsim.draw.lettering import Style
+from tearsim.draw.pen import Pen
+from tearsim.draw.pieces import paint_pieces
+from tearsim.draw.shapes import rounded_box, star
 from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.paper.units import Point
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.standings import PlayerScore, RoundScore, Standings
 from tearsim.quest.words import counted, listed
@@ -68,7 +72,7 @@ def _score_row(pen: Pen, width: float, cells: list[str], *, head: bool = False) 
     step = 0.14 * width
     pen.text(44, _ROW / 2, name, size, colour, style="bold", width=width - 70 - len(scores) * step)
     for n, score in enumerate(reversed(scores)):
-        style = "bold" if head or not n else "plain"
+        style: Style = "bold" if head or not n else "plain"
         pen.text(width - 26 - n * step, _ROW / 2, score, size, colour, style=style, align="right", width=step - 6)
 
 
@@ -105,31 +109,32 @@ def _rounds(pen: Pen, standings: Standings) -> float:
     block = (_INNER - (across - 1) * 2 * _GAP) / across
     cell = (block - (ROUNDS - 1) * _GAP / across) / ROUNDS
     height = max(size_within(standings.game.sheet.paper.shape.bounds, cell, 1.3 * cell)[1], 0.4 * cell)
-    paints, step = Paints(plain=len(players) > _SOME), height + 52 + _GAP
+    paints, step = Paints(plain=True) if len(players) > _SOME else Paints.of(standings.game.sheet), height + 52 + _GAP
     for seat, player in enumerate(players):
         corner = pen.at(seat % across * (block + 2 * _GAP), seat // across * step)
         corner.line([(0, 0), (block, 0)], palette.FADED_CHALK, 0.5)
         corner.text(0, 18, player.name, 20 - across, palette.CHALK, style="title", width=block - 60)
         corner.text(block, 18, str(player.total), 20 - across, palette.GOLD, style="title", align="right", width=55)
-        for index in range(ROUNDS):
-            spot = corner.at(index * (cell + _GAP / across), 52)
-            _round(spot, player, index, paints, (cell, height), apart=across == 1)
+        _player(corner.at(0, 52), player, paints, (cell, height), cell + _GAP / across, apart=across == 1)
     return math.ceil(len(players) / across) * step
 
 
-def _round(
-    pen: Pen, player: PlayerScore, index: int, paints: Paints, size: tuple[float, float], *, apart: bool
-) -> None:
-    played = player.rounds[index] if index < len(player.rounds) else None
-    title = f"Round {index + 1}" + (f": {_sum(played, short=not apart)}" if played else "")
-    pen.text(0, -10, title, 13 if apart else 10.5, palette.FADED_CHALK, style="bold", width=size[0])
-    if played is None or not played.result.pieces:
-        _blank(pen, "No paper left" if played else "Not played", *size)
-        return
-    layout = (Layout.apart if apart else Layout.in_place)(played.result, paints)
-    paint_pieces(
-        pen.fitted(layout.bounds("front"), *size), layout, "front", mark_size=min(0.75, size[0] / 200), brief=not apart
-    )
+def _player(pen: Pen, player: PlayerScore, paints: Paints, size: Point, step: float, *, apart: bool) -> None:
+    """All rounds at one scale, so that the paper is seen to dwindle."""
+    layouts = [(Layout.apart if apart else Layout.in_place)(played.result, paints) for played in player.rounds]
+    scale = min((pen.fitted(layout.bounds("front"), *size).scale for layout in layouts), default=1)
+    for index in range(ROUNDS):
+        spot, played = pen.at(index * step, 0), player.rounds[index] if index < len(layouts) else None
+        title = f"Round {index + 1}" + (f" · {counted(played.score, 'point')}" if played else "")
+        if played and played.goal_points and apart:
+            title += f", with {played.goal_points} for the goal"
+        spot.text(0, -10, title, 13 if apart else 10.5, palette.FADED_CHALK, style="bold", width=size[0])
+        if played is None or not played.result.pieces:
+            _blank(spot, "No paper left" if played else "Not played", *size)
+        else:
+            table = spot.fitted(layouts[index].bounds("front"), *size, most=scale)
+            marks = min(0.7, size[0] / 200)
+            paint_pieces(table, layouts[index], "front", mark_size=marks, brief=not apart)
 
 
 def _blank(pen: Pen, words: str, width: float, height: float) -> None:

@@ -1,8 +1,10 @@
 """Icons as coats of paint. Nothing is ever stroked, so no ink falls outside the silhouette that is scored."""
 
-from collections import defaultdict
+import warnings
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 import shapely
@@ -12,12 +14,16 @@ from matplotlib.transforms import Affine2D
 
 from tearsim.draw.lettering import font, shortened
 from tearsim.draw.palette import legible_on
-from tearsim.draw.pen import Coat, Pen, area_path
+from tearsim.draw.pen import Coat, Pen
+from tearsim.draw.shapes import area_path
+from tearsim.errors import InputWarning
 from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Kind
+from tearsim.quest.sheet import Sheet
 
 _ONE_BY_ONE = 300  # icons; beyond it, like coats are merged, because matplotlib's cost is per path
 _BATCH = 200
+_MOST_VERTICES = 4_000_000
 _LABEL_EMS = 12
 _LABEL_MARGIN = 1.15
 
@@ -29,6 +35,18 @@ class Paints:
         self._plain = plain
         self._of_kind: dict[Kind, list[Coat]] = {}
         self._of_icon: dict[str, list[Coat]] = {}
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> Self:
+        """Full art, unless the sheet repeats so much of it that memory would run out."""
+        uses = Counter(icon.kind for icon in sheet.icons if icon.at is not None)
+        vertices = sum(
+            count * shapely.count_coordinates([area for area, _ in kind.painted]) for kind, count in uses.items()
+        )
+        if vertices > _MOST_VERTICES:
+            message = f"the icons' art comes to over {_MOST_VERTICES:,} vertices, so only silhouettes are drawn"
+            warnings.warn(message, InputWarning, stacklevel=1)
+        return cls(plain=vertices > _MOST_VERTICES)
 
     def coats(self, icons: Sequence[Icon]) -> list[Coat]:
         """In painting order, and as seen on the icons' own face."""
@@ -50,7 +68,7 @@ class Paints:
 
     def _work_out(self, icon: Icon) -> list[Coat]:
         if self._plain:
-            return [(area_path(icon.silhouette.simplify(icon.silhouette.length / 300)), icon.kind.colour)]
+            return [(area_path(icon.silhouette), icon.kind.colour)]
         if icon.at is None:
             coats = [(area_path(area), colour) for area, colour in icon.painted]
             return coats if icon.art else [*coats, (_label(icon), legible_on(icon.kind.colour))]
@@ -94,7 +112,7 @@ def _label(icon: Icon) -> Path:
 def _lettered(name: str) -> tuple[Path, float, float]:
     """A name as outlines centred on (0, 0), with its width and height."""
     text = shortened(name, _LABEL_EMS, 1, "bold").replace("$", r"\$")
-    outlines = TextPath((0, 0), text, size=1, prop=font("bold"), usetex=False)
+    outlines = TextPath((0, 0), text, size=1, prop=font("bold", text), usetex=False)
     points = np.asarray(outlines.vertices)[np.asarray(outlines.codes) != Path.CLOSEPOLY]
     if not len(points):
         return Path(np.empty((0, 2))), 1, 1

@@ -1,33 +1,49 @@
 """Fonts, and fitting text to a width without a renderer."""
 
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Literal
 
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_font
 from matplotlib.textpath import text_to_path
 
 Style = Literal["plain", "bold", "title"]
 
 LEADING = 1.35
-# DejaVu comes with matplotlib. These fill in the scripts that it lacks, where the system has them.
-_FALLBACKS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "WenQuanYi Zen Hei")
 _LONGEST = 600  # characters; more than any space in a picture can hold
 _MEASURED_AT = 100
+_OWN = "DejaVu Sans"  # it comes with matplotlib, so most pictures are the same on every machine
 
 
-@cache
-def font(style: Style) -> FontProperties:
-    installed = {entry.name for entry in fontManager.ttflist}
-    own = ["DejaVu Serif", "DejaVu Sans"] if style == "title" else ["DejaVu Sans"]
+def font(style: Style, text: str) -> FontProperties:
+    """Our own font, and then any installed ones that the text needs."""
+    families = ["DejaVu Serif", _OWN] if style == "title" else [_OWN]
     return FontProperties(
-        family=own + [name for name in _FALLBACKS if name in installed],
+        family=list(dict.fromkeys(families + sorted(map(_family_with, set(text))))),
         style="normal",
         variant="normal",
         weight="normal" if style == "plain" else "bold",
         stretch="normal",
         size=_MEASURED_AT,
     )
+
+
+@lru_cache(maxsize=4096)
+def _family_with(letter: str) -> str:
+    for entry in _installed():
+        with suppress(OSError, RuntimeError):  # a font that is gone or damaged
+            if get_font(entry.fname).get_char_index(ord(letter)):
+                return entry.name
+    return _OWN
+
+
+@cache
+def _installed() -> list[FontEntry]:
+    """One upright face of each family, ours first and then the sans-serif ones."""
+    faces = sorted(fontManager.ttflist, key=lambda entry: (entry.style == "normal", entry.weight == 400, entry.fname))
+    families = {entry.name: entry for entry in faces if "lastresort" not in entry.name.casefold().replace(" ", "")}
+    return [families[name] for name in sorted(families, key=lambda name: (name != _OWN, "Sans" not in name, name))]
 
 
 def printable(text: str) -> str:
@@ -39,7 +55,8 @@ def printable(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _advance(letter: str, style: Style) -> float:
     between, without = (
-        text_to_path.get_text_width_height_descent(f"|{inner}|", font(style), ismath=False)[0] for inner in (letter, "")
+        text_to_path.get_text_width_height_descent(f"|{inner}|", font(style, letter), ismath=False)[0]
+        for inner in (letter, "")
     )
     return float(between - without) / _MEASURED_AT
 

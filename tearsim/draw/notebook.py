@@ -1,19 +1,30 @@
-"""The small picture by which a sheet, a result or standings show themselves in a notebook."""
+"""The small picture by which a sheet, a result, standings or a figure show themselves in a notebook."""
 
 import io
 
+from matplotlib.figure import Figure
 from PIL import Image
 
 from tearsim.draw.plot import picture
 from tearsim.draw.saving import figure_bytes
 
 _PIXELS = 900_000
-_COLOURS = 128
+_COLOURS = 256
+
+
+class Picture(Figure):
+    """A plain figure shows itself in a notebook only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        return _small_png(self)
 
 
 def notebook_png(subject: object) -> bytes:
+    return _small_png(picture(subject))
+
+
+def _small_png(figure: Figure) -> bytes:
     """Notebooks keep their pictures, so this one has a palette and a fixed number of pixels."""
-    figure = picture(subject)
     width, height = figure.get_size_inches()
     dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
     with Image.open(io.BytesIO(figure_bytes(figure, "png", dpi=dpi))) as image:

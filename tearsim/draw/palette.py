@@ -3,6 +3,7 @@
 from matplotlib.colors import to_rgb
 
 TABLE = "#1f3a40"
+PANEL = "#2a4b52"
 SHADOW = "#122428"
 PAPER = "#fdf6e3"
 SCRAP = "#c9c8b8"

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-import numpy as np
-import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
@@ -16,50 +14,19 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
 from tearsim.draw.lettering import LEADING, Style, font, shortened, width_of, wrapped
+from tearsim.draw.notebook import Picture
 from tearsim.draw.palette import INK
-from tearsim.paper.units import Geometries, Point
+from tearsim.draw.shapes import Shapes, area_path
+from tearsim.paper.units import Point
 
 Align = Literal["left", "center", "right"]
 Bounds = tuple[float, float, float, float]
-Shapes = shapely.Geometry | Sequence[shapely.Geometry] | Geometries
 Coat = tuple[Path, str]
 
 POINTS_PER_INCH = 72
 _CAP_HEIGHT = 0.73
 _SMALLEST_SHRINK = 0.6
 _SMALLEST_FONT = 1  # points; FreeType goes no lower
-
-
-def area_path(areas: Shapes) -> Path:
-    """Polygons as one path. Matplotlib fills by winding, so holes must run against their shells."""
-    return _path(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(areas))), closed=True)
-
-
-def line_path(lines: Shapes) -> Path:
-    return _path(shapely.get_parts(lines), closed=False)
-
-
-def _path(lines: Geometries, *, closed: bool) -> Path:
-    points, line = shapely.get_coordinates(lines, return_index=True)
-    codes = np.where(np.diff(line, prepend=-1) != 0, Path.MOVETO, Path.LINETO)
-    if closed:
-        codes[np.diff(line, append=-1) != 0] = Path.CLOSEPOLY
-    return Path(points, codes)
-
-
-def rounded_box(left: float, top: float, width: float, height: float, radius: float) -> shapely.Polygon:
-    radius = min(radius, 0.499 * width, 0.499 * height)
-    return shapely.box(left + radius, top + radius, left + width - radius, top + height - radius).buffer(radius)
-
-
-def disc(x: float, y: float, radius: float) -> shapely.Polygon:
-    return shapely.Point(x, y).buffer(radius)
-
-
-def star(x: float, y: float, radius: float, *, tips: int = 12, depth: float = 0.16) -> shapely.Polygon:
-    steps = np.arange(2 * tips)
-    angles, radii = steps * math.pi / tips, radius * (1 - depth * (steps % 2))
-    return shapely.Polygon(np.column_stack([x + radii * np.sin(angles), y - radii * np.cos(angles)]))
 
 
 @dataclass(frozen=True)
@@ -75,7 +42,7 @@ class Pen:
     @classmethod
     def on_new_figure(cls, background: str) -> Self:
         """A pen whose unit is a point, with y running down. `finish` gives the figure its size."""
-        axes = Figure(facecolor=background).add_axes((0, 0, 1, 1))
+        axes = Picture(facecolor=background).add_axes((0, 0, 1, 1))
         axes.set_axis_off()
         return cls(axes)
 
@@ -91,22 +58,25 @@ class Pen:
         matrix = self.frame.get_matrix() @ Affine2D().scale(scale).rotate_deg(turn).translate(x, y).get_matrix()
         return replace(self, frame=Affine2D(matrix), scale=self.scale * scale)
 
+    def upright(self, spot: Point, scale: float) -> Self:
+        """As `at`, but level however this pen is turned."""
+        return self.at(*spot, scale, turn=-self._turn)
+
     def mirrored(self, x: float) -> Self:
         """A pen for which left and right are swapped about `x`."""
         return replace(self, frame=Affine2D(self.frame.get_matrix() @ [[-1, 0, 2 * x], [0, 1, 0], [0, 0, 1]]))
 
-    def fitted(self, bounds: Bounds, width: float, height: float) -> Self:
-        """A pen for which `bounds` lie in the middle of a box at this one's origin, as large as they fit."""
+    def fitted(self, bounds: Bounds, width: float, height: float, *, most: float = math.inf) -> Self:
+        """A pen for which `bounds` lie in the middle of a box at this one's origin, as large as they fit.
+
+        `most` is the largest scale allowed.
+        """
         left, top, right, bottom = bounds
-        scale = min(width / (right - left), height / (bottom - top))
+        scale = min(width / (right - left), height / (bottom - top), most)
         return self.at((width - scale * (left + right)) / 2, (height - scale * (top + bottom)) / 2, scale)
 
     def inside(self, areas: Shapes) -> Self:
         return replace(self, _clip=(area_path(areas), self._transform))
-
-    def in_points(self, spot: Point) -> Self:
-        """A pen at this spot for a mark that keeps its size however large the sheet is."""
-        return self.at(*spot, 1 / self.scale)
 
     def paint(self, coats: Iterable[Coat], *, alpha: float | None = None) -> None:
         if layers := list(coats):
@@ -145,10 +115,8 @@ class Pen:
             size *= max(_SMALLEST_SHRINK, 0.999 * width / natural)
         if size * self.scale >= _SMALLEST_FONT:
             line, baseline = shortened(text, width, size, style), y + size * _CAP_HEIGHT / 2
-            label = Text(x, baseline, line, color=colour, fontproperties=font(style), parse_math=False, usetex=False)
-            (run, _, _), (fall, _, _), _ = self.frame.get_matrix()
-            turn = -math.degrees(math.atan2(fall, run))
-            label.set(fontsize=size * self.scale, horizontalalignment=align, rotation=turn, rotation_mode="anchor")
+            label = Text(x, baseline, line, color=colour, fontproperties=font(style, line), parse_math=False)
+            label.set(fontsize=size * self.scale, ha=align, rotation=-self._turn, rotation_mode="anchor")
             self._add(label)
 
     def paragraph(
@@ -169,6 +137,11 @@ class Pen:
         for n, line in enumerate(lines):
             self.text(x, top + (n + 0.5) * size * LEADING, line, size, colour, style=style, align=align)
         return len(lines) * size * LEADING
+
+    @property
+    def _turn(self) -> float:
+        (run, _, _), (fall, _, _), _ = self.frame.get_matrix()
+        return math.degrees(math.atan2(fall, run))
 
     @property
     def _transform(self) -> Transform:

@@ -91,9 +91,8 @@ def _choice(name: str, value: object, known: Iterable[str]) -> str:
 
 def _offset(value: object) -> Point:
     shifts = list(value) if isinstance(value, Iterable) else []
-    if len(shifts) != 2 or not all(
-        isinstance(shift, Real) and not isinstance(shift, bool) and abs(shift) <= MOST_OFFSET for shift in shifts
-    ):
+    numbers = all(isinstance(shift, Real) and not isinstance(shift, bool) for shift in shifts)
+    if len(shifts) != 2 or not numbers or not all(abs(shift) <= MOST_OFFSET for shift in shifts):
         raise InputError(
             f"the back offset must be two numbers, right and down, within ±{MOST_OFFSET} mm, not {quote(value)}"
         )

@@ -1,7 +1,7 @@
 """`print_sheet`: a sheet, and the rest of a game, as a PDF at true scale."""
 
 import warnings
-from dataclasses import dataclass
+from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from tearsim.draw.printer import MARGIN, Printer
@@ -23,16 +23,9 @@ MOST_COPIES = 500
 MOST_CARDS = 270
 
 
-@dataclass(frozen=True)
-class Printout:
-    pdf: bytes
-    #: What is on which pages, and how to print them.
-    steps: tuple[str, ...]
-
-
 def print_sheet(
     sheet: Sheet | None,
-    path: PathLike,
+    path: PathLike | BytesIO,
     *,
     page: str = "a4",
     flip: str = "long",
@@ -54,47 +47,12 @@ def print_sheet(
     `cards` is a deck, whose cards that suit the sheet are added; `score_sheet`, `rules` and `calibration` add those
     pages. The sheet may be None for the calibration page alone.
     """
-    output_format(path, ("pdf",))
-    made = printout(
-        sheet,
-        page=page,
-        flip=flip,
-        back_offset=back_offset,
-        margin=margin,
-        copies=copies,
-        one_sided=one_sided,
-        cards=cards,
-        score_sheet=score_sheet,
-        rules=rules,
-        calibration=calibration,
-    )
-    write_whole(path, made.pdf)
-    return made.steps
-
-
-def sheet_pdf(sheet: Sheet | None, **options: Any) -> bytes:
-    """What `print_sheet` writes, given the same options."""
-    return printout(sheet, **options).pdf
-
-
-def printout(
-    sheet: Sheet | None,
-    *,
-    page: str = "a4",
-    flip: str = "long",
-    back_offset: Point = (0, 0),
-    margin: float = MARGIN,
-    copies: int = 1,
-    one_sided: bool = False,
-    cards: Deck | None = None,
-    score_sheet: bool = False,
-    rules: bool = False,
-    calibration: bool = False,
-) -> Printout:
     from tearsim.draw.pages.binding import bind, steps
     from tearsim.draw.pages.calibration import calibration_section
     from tearsim.draw.pages.score_sheet import score_sheet_section
 
+    if not isinstance(path, BytesIO):
+        output_format(path, ("pdf",))
     printer, copies = Printer.checked(page, flip, back_offset, margin), as_count("copies", copies)
     within_limit(copies, MOST_COPIES, "copies")
     with own_style():
@@ -107,10 +65,19 @@ def printout(
             sections.append(calibration_section(printer))
         if not sections:
             raise InputError("nothing to print: give a sheet and at least one copy, or ask for another page")
-        title = sheet.name if sheet and sheet.name else "tearsim"
-        return Printout(
-            bind(sections, printer, title, one_sided=one_sided), steps(sections, printer, one_sided=one_sided)
-        )
+        pdf = bind(sections, printer, sheet.name if sheet and sheet.name else "tearsim", one_sided=one_sided)
+    if isinstance(path, BytesIO):
+        path.write(pdf)
+    else:
+        write_whole(path, pdf)
+    return steps(sections, printer, one_sided=one_sided)
+
+
+def sheet_pdf(sheet: Sheet | None, **options: Any) -> bytes:
+    """What `print_sheet` writes, given the same options."""
+    buffer = BytesIO()
+    print_sheet(sheet, buffer, **options)
+    return buffer.getvalue()
 
 
 def _game(sheet: Sheet, printer: Printer, copies: int, deck: Deck | None, *, rules: bool) -> list["Section"]:
@@ -134,5 +101,5 @@ def _playable(deck: Deck, sheet: Sheet) -> tuple[Card, ...]:
     within_limit(len(playable), MOST_CARDS, "cards in a printout")
     if not bosses or len(monsters) < ROUNDS:
         have = f"{counted(len(bosses), 'boss card')} and {counted(len(monsters), 'monster card')}"
-        warnings.warn(f"the deck has {have} for this sheet, and a game needs 1 and {ROUNDS}", InputWarning, 5)
+        warnings.warn(f"the deck has {have} for this sheet, and a game needs 1 and {ROUNDS}", InputWarning, 4)
     return playable

@@ -1,6 +1,7 @@
 """Writing a figure to a file, whole, whatever the user's matplotlib settings."""
 
 import io
+import logging
 import threading
 import warnings
 from collections.abc import Iterator
@@ -30,7 +31,13 @@ def own_style() -> Iterator[None]:
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({"svg.hashsalt": "tearsim", "pdf.fonttype": 42})
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        yield
+        fonts = logging.getLogger("matplotlib.font_manager")  # it remarks on each stand-in font that has no bold
+        level = fonts.level
+        fonts.setLevel(logging.ERROR)
+        try:
+            yield
+        finally:
+            fonts.setLevel(level)
 
 
 def figure_bytes(figure: "Figure", form: str, *, dpi: float = 150) -> bytes:

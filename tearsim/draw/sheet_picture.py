@@ -21,7 +21,7 @@ def sheet_picture(sheet: Sheet, tears: tuple[Tear, ...], *, light: bool) -> Figu
     width, height = size_within(bounds, 900 if stacked or light else 560, 760 if light else 680)
     column = max(width, _NARROWEST)
     faces: dict[Side, str] = {"front": "Held to the light"} if light else {side: side for side in SIDES}
-    x, y = MARGIN, HEADING
+    x, y = float(MARGIN), float(HEADING)
     for n, (side, title) in enumerate(faces.items()):
         x, y = (x, y + n * (CAPTION + height + MARGIN / 2)) if stacked else (x + n * (column + MARGIN), y)
         caption(pen.at(x, y), title)

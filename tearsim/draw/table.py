@@ -1,12 +1,14 @@
 """What every picture on the table has: a heading, captions, and room for a sheet of any shape."""
 
 from tearsim.draw import palette
-from tearsim.draw.pen import Bounds, Pen
+from tearsim.draw.lettering import shortened
+from tearsim.draw.pen import Align, Bounds, Pen
 from tearsim.quest.sheet import Sheet
 
 MARGIN = 36
 HEADING = 104
 CAPTION = 24
+_NAME_EMS = 24
 
 
 def heading(pen: Pen, title: str, subtitle: str, width: float) -> None:
@@ -14,12 +16,13 @@ def heading(pen: Pen, title: str, subtitle: str, width: float) -> None:
     pen.text(MARGIN, 82, subtitle, 15, palette.FADED_CHALK, width=width - 2 * MARGIN)
 
 
-def caption(pen: Pen, text: str) -> None:
-    pen.text(0, CAPTION / 2, text.upper(), 12, palette.FADED_CHALK, style="bold")
+def caption(pen: Pen, text: str, *, align: Align = "left") -> None:
+    pen.text(0, CAPTION / 2, text.upper(), 12, palette.FADED_CHALK, style="bold", align=align)
 
 
 def name_of(sheet: Sheet) -> str:
-    return sheet.name[:1].upper() + sheet.name[1:] or "Sheet"
+    """Short enough to leave room for what follows it."""
+    return shortened(sheet.name[:1].upper() + sheet.name[1:], _NAME_EMS, 1) or "Sheet"
 
 
 def size_within(bounds: Bounds, width: float, height: float) -> tuple[float, float]:

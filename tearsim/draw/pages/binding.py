@@ -50,9 +50,9 @@ def bind(sections: Sequence[Section], printer: Printer, title: str, *, one_sided
             writer.add_blank_page()
     writer.add_metadata({"/Title": printable(title), "/Creator": "tearsim"})
     # Viewers that heed these open their print dialogue with the right settings.
-    wishes = writer.create_viewer_preferences()
-    wishes.print_scaling = NameObject("/None")
-    wishes.duplex = NameObject("/Simplex" if one_sided else f"/DuplexFlip{printer.flip.title()}Edge")
+    duplex = "/Simplex" if one_sided else f"/DuplexFlip{printer.flip.title()}Edge"
+    wishes = {"/PrintScaling": "/None", "/Duplex": duplex}
+    writer.create_viewer_preferences().update({NameObject(key): NameObject(wish) for key, wish in wishes.items()})
     bound = io.BytesIO()
     writer.write(bound)
     return bound.getvalue()

@@ -6,8 +6,9 @@ from matplotlib.figure import Figure
 from tearsim.draw import palette
 from tearsim.draw.pages.binding import Section
 from tearsim.draw.pages.marks import COLUMN, new_page, ruler, title
-from tearsim.draw.pen import Pen, disc, star
+from tearsim.draw.pen import Pen
 from tearsim.draw.printer import FLIPS, Printer
+from tearsim.draw.shapes import disc, star
 
 # Where things are on the back, from the middle of the page. The front is drawn behind them.
 STAR = (-55.0, 5.0)

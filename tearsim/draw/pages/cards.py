@@ -9,8 +9,8 @@ from tearsim.draw import palette
 from tearsim.draw.cards import HEIGHT, MOST_QUESTS, WIDTH, paint_card
 from tearsim.draw.pages.binding import Section
 from tearsim.draw.pages.marks import HAIRLINE, crop_marks, new_page
-from tearsim.draw.pen import star
 from tearsim.draw.printer import Printer
+from tearsim.draw.shapes import star
 from tearsim.errors import InputWarning, quote
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Card

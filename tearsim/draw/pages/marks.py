@@ -7,8 +7,9 @@ import shapely
 from matplotlib.figure import Figure
 
 from tearsim.draw import palette
-from tearsim.draw.pen import POINTS_PER_INCH, Pen, line_path
+from tearsim.draw.pen import POINTS_PER_INCH, Pen
 from tearsim.draw.printer import Printer
+from tearsim.draw.shapes import line_path
 from tearsim.paper.units import Side
 
 HAIRLINE = 0.12

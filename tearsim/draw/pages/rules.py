@@ -51,8 +51,8 @@ def rules_section(sheet: Sheet, printer: Printer) -> Section:
     for heading, rules in _RULES.items():
         top += _heading(pen.at(0, top), heading)
         for rule in rules:
-            pen.text(1, top + 2.2, "•", 3.3)
-            top += pen.paragraph(5, top, rule, 3.3, width=COLUMN - 5) + 1
+            pen.text(1, top + 2.2, "•", 3.5)
+            top += pen.paragraph(5, top, rule, 3.5, width=COLUMN - 5) + 1
     top += _heading(pen.at(0, top), "The icons")
     _key(pen.at(0, top), sheet, _BOTTOM - 9 - top)
     pen.paragraph(0, _BOTTOM - 6, _CREDIT, 2.4, palette.FADED_INK, width=COLUMN)

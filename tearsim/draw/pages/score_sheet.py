@@ -3,8 +3,9 @@
 from tearsim.draw import palette
 from tearsim.draw.pages.binding import Section
 from tearsim.draw.pages.marks import COLUMN, new_page, title
-from tearsim.draw.pen import Pen, rounded_box
+from tearsim.draw.pen import Pen
 from tearsim.draw.printer import Printer
+from tearsim.draw.shapes import rounded_box
 from tearsim.quest.deal import MAX_PLAYERS
 from tearsim.quest.game import ROUNDS
 
@@ -43,7 +44,7 @@ def _table(pen: Pen, rows: int, row: float) -> None:
         pen.text(middle - _CELL / 2, 18.8, "pieces", 2.7, palette.FADED_INK, align="center")
         pen.text(middle + _CELL / 2, 18.8, "goal", 2.7, palette.FADED_INK, align="center")
         pen.line([(middle, _HEAD), (middle, bottom)], palette.CUT, 0.2, dashes=(3, 5))
-    for x in (_NAME + 2 * n * _CELL for n in range(ROUNDS + 1)):
-        pen.line([(x, 9), (x, bottom)], palette.INK, 0.3)
+    for edge in (_NAME + 2 * n * _CELL for n in range(ROUNDS + 1)):
+        pen.line([(edge, 9), (edge, bottom)], palette.INK, 0.3)
     pen.line([(0, _HEAD), (COLUMN, _HEAD)], palette.INK, 0.3)
     pen.outline(rounded_box(0, 9, COLUMN, bottom - 9, 0), palette.INK, 0.5)
