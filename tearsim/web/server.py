@@ -24,6 +24,14 @@ def listen(port: int | None = None, *, lan: bool = False) -> socket.socket:
     return socket.socket(made.family, made.type, socket.IPPROTO_TCP, made.detach())
 
 
+def listen_usually(port: int | None, usual: int, *, lan: bool = False) -> socket.socket:
+    """On `port` if the user chose one; otherwise on the usual port, or a free one if that is taken."""
+    if port is None:
+        with suppress(InputError):
+            return listen(usual, lan=lan)
+    return listen(port, lan=lan)
+
+
 def local_url(listener: socket.socket) -> str:
     return f"http://127.0.0.1:{listener.getsockname()[1]}/"
 

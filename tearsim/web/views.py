@@ -1,14 +1,16 @@
 """Sheets, results and cards as the JSON that static/draw/ draws. Private to our pages and the notebook widget."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import shapely
 
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.segments import polylines
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import Point, Points
+from tearsim.paper.units import Geometries, Indices, Point, Points
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Area, Kind
@@ -69,7 +71,9 @@ def _path(area: Area, digits: int) -> str:
 
 def result_view(result: Result, *, verdicts: bool = True) -> View:
     """Pieces, largest first, in front coordinates. Without `verdicts` it tells only what the eye could."""
-    pieces = [_shape(piece) | (_verdict(piece) if verdicts else {}) for piece in result.pieces]
+    shapes = np.array([piece.geometry for piece in result.pieces], dtype=object)
+    rings = _lines_of_each(*shapely.get_rings(shapes, return_index=True))
+    pieces = [_shape(piece, rings[n]) | (_verdict(piece) if verdicts else {}) for n, piece in enumerate(result.pieces)]
     return {"pieces": pieces} | ({"total": result.total} if verdicts else {})
 
 
@@ -82,18 +86,25 @@ def _lines(lines: Iterable[Points]) -> list[Any]:
     return [line.round(_DIGITS).tolist() for line in lines]
 
 
-def _shape(piece: Piece) -> View:
+def _lines_of_each(lines: Geometries, owners: Indices) -> dict[int, list[Any]]:
+    owned = defaultdict(list)
+    for owner, line in zip(owners.tolist(), _lines(polylines(lines)), strict=True):
+        owned[owner].append(line)
+    return owned
+
+
+def _shape(piece: Piece, rings: list[Any]) -> View:
     return {
-        "rings": _lines(polylines(shapely.get_rings(piece.geometry))),
-        "slits": _lines(polylines(shapely.line_merge(piece.paper.slits))),
+        "rings": rings,
+        "slits": _lines(polylines(shapely.line_merge(piece.paper.slits))) if len(piece.paper.slit_lines) else [],
         "icons": [icon.id for icon in (*piece.front.icons, *piece.back.icons)],
         "area": round(piece.area, 2),
-        "spot": list(piece.inside_point()),
     }
 
 
 def _verdict(piece: Piece) -> View:
     return {
+        "spot": list(piece.inside_point()),
         "points": piece.points,
         "reason": piece.reason,
         "card": piece.card,

@@ -1,6 +1,6 @@
 // One piece of paper as SVG, in front coordinates: its shadow, print, torn edges and verdict marks.
 import { freshId, iconArt, iconOutline, mirroring, svg } from "./art.js";
-import { between, gap, linePath, middleOf } from "./lines.js";
+import { between, gap, linePath } from "./lines.js";
 
 const FRAY_STEP = 0.7;
 const FRAY_POINTS = 3000;
@@ -8,7 +8,7 @@ const FRAY_POINTS = 3000;
 /** The whole sheet, in the form of a result's piece. */
 export function wholeSheet(sheet) {
   const icons = sheet.icons.map((icon) => icon.id);
-  return { rings: [sheet.outline], slits: [], icons, spot: middleOf(sheet.bounds), fresh: true };
+  return { rings: [sheet.outline], slits: [], icons, fresh: true };
 }
 
 /** `look` has the `sheet`, its `icons` by id, the `side` shown, and the `unit` that sizes labels. */

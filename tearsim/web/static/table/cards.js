@@ -1,0 +1,65 @@
+// Quest cards, drawn with the sheet's own icons.
+import { kindPicture } from "../draw/art.js";
+import { html } from "../page.js";
+import { openDialog, titled } from "./parts.js";
+
+const MOST_REPEATS = 4;
+const WILD = /^any-(weapon|monster|boss)$/;
+
+/** A kind's picture; for a wild, the shadow of one of its category under a question mark. */
+export function token(sheet, name) {
+  const category = name.match(WILD)?.[1];
+  const sample = category && sheet.icons.find((icon) => sheet.kinds[icon.kind].category === category)?.kind;
+  const picture = kindPicture(sheet, sample ?? name);
+  const title = name.replace(WILD, "any $1");
+  return html("span", { class: `token ${category ? "wild" : ""} ${picture ? "" : "worded"}`, title }, picture ?? title);
+}
+
+function slots(sheet, quest) {
+  return quest.front.map(([name, count]) =>
+    count > MOST_REPEATS ? [html("b", {}, `${count}×`), token(sheet, name)] : Array.from({ length: count }, () => token(sheet, name)),
+  );
+}
+
+function questRow(sheet, quest, isAlone) {
+  // Pictures can't say "different" or "of one kind".
+  const needsWords = quest.front.some(([name]) => WILD.test(name));
+  return html(
+    "div",
+    { class: "quest" },
+    html("span", { class: "tokens", role: "img", "aria-label": quest.recipe }, slots(sheet, quest)),
+    html("b", { class: "coin", "aria-label": `${quest.points} points` }, quest.points),
+    (needsWords || isAlone) && html("small", { class: needsWords ? "" : "spare" }, titled(quest.recipe)),
+    quest.conditions.length > 0 && html("small", {}, titled(quest.conditions.join("; "))),
+  );
+}
+
+function goalRow({ text, points }) {
+  return html("div", { class: "quest goal" }, html("span", {}, text), html("b", { class: "coin" }, points));
+}
+
+/** `tag` and `attributes` let a card be a button or a label. */
+export function cardNode(sheet, card, tag = "div", attributes = {}) {
+  const rows = card.goal ? goalRow(card.goal) : card.quests.map((quest) => questRow(sheet, quest, card.quests.length === 1));
+  return html(
+    tag,
+    { class: `card ${card.type}`, "data-card": card.id, "data-quests": card.quests.length, ...attributes },
+    html("span", { class: "card-name" }, html("b", {}, card.name), html("i", {}, card.type)),
+    html("div", { class: "card-body" }, rows),
+  );
+}
+
+/** The cards in play. On a phone they are small, so each opens them all at full size. */
+export function cardsInPlay(sheet, cards) {
+  const enlarge = () => openDialog("Quests", "card-view", html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card))));
+  return cards.map((card) => cardNode(sheet, card, "button", { type: "button", "data-key": card.id, onclick: enlarge }));
+}
+
+/** What the back of this sheet holds, with its values. */
+export function backLegend(sheet) {
+  const names = [...new Set(sheet.icons.filter((icon) => icon.side === "back").map((icon) => icon.kind))];
+  const worth = (name) => sheet.kinds[name].value * (sheet.kinds[name].category === "curse" ? -1 : 1);
+  const entry = (name) => html("span", {}, token(sheet, name), html("b", {}, `${worth(name) > 0 ? "+" : "−"}${Math.abs(worth(name))}`));
+  names.sort((a, b) => Math.sign(worth(b)) - Math.sign(worth(a)) || worth(a) - worth(b));
+  return names.length > 0 && html("div", { class: "legend" }, html("small", {}, "On the back"), names.map(entry));
+}

@@ -1,0 +1,72 @@
+// What set-up and practice both choose: the sheet, the deck, real paper and a handicap.
+import { html } from "../page.js";
+import { becomeHost, call, complain, insist, link } from "./link.js";
+import { button, checkbox, select, titled } from "./parts.js";
+
+const UPLOAD_SECONDS = 120;
+export const REAL_PAPER = { minutes: 2, from_edge: true, neck: true, meter: true };
+
+/** What the server offers. Filled before any screen is shown. */
+export const shelves = {};
+
+export async function loadShelves() {
+  Object.assign(shelves, await insist("shelves"));
+}
+
+/** The sheet's drawing and the deck's cards. */
+export const openBox = ({ sheet, deck }) => insist("box", { query: { sheet, deck }, seconds: UPLOAD_SECONDS });
+
+/** The choices, with the first sheet or deck in place of one that the server does not have. */
+export function available(choices) {
+  const pick = (labels, label) => (labels.includes(label) ? label : labels[0]);
+  return { ...choices, sheet: pick(shelves.sheets, choices.sheet), deck: pick(shelves.decks, choices.deck) };
+}
+
+async function upload(what, file, change) {
+  try {
+    await becomeHost();
+    const { label } = await call(`upload/${what}`, { query: { name: file.name }, body: file, seconds: UPLOAD_SECONDS });
+    await loadShelves();
+    change({ [what]: label });
+  } catch (refusal) {
+    complain(refusal);
+  }
+}
+
+function picker(what, labels, accept, choices, change) {
+  const onchange = () => input.files.length && upload(what, input.files[0], change).then(() => (input.value = ""));
+  const input = html("input", { type: "file", accept, hidden: true, "data-upload": what, onchange });
+  const options = labels.map((label) => [label, label.includes(".") ? label : titled(label)]);
+  return html(
+    "div",
+    { class: "picker" },
+    select(titled(what), options, choices[what], (label) => change({ [what]: label })),
+    link.view.may_host && [button("Own file…", () => input.click(), { key: `own ${what}`, "aria-label": `Own ${what} file` }), input],
+  );
+}
+
+/** `change` gets the choices that differ. */
+export const boxFields = (choices, change) => [
+  picker("sheet", shelves.sheets, ".json,.svg", choices, change),
+  picker("deck", shelves.decks, ".json", choices, change),
+];
+
+export function paperFields(choices, change) {
+  const { neck, speed, longest } = shelves.paper;
+  const field = (key, label, hint) => checkbox(label, hint, choices[key], (on) => change({ [key]: on }));
+  return html(
+    "fieldset",
+    { class: "stack" },
+    html("legend", {}, "Real paper"),
+    field("from_edge", "Start at an edge", "or at an earlier tear"),
+    field("neck", "No thin necks", `a piece needs paper ${neck} mm wide between its icons`),
+    field("meter", "Tearing meter", `${meterOf(choices)} mm a round: ${speed} mm a second${choices.minutes ? "" : `, as for ${longest} minutes`}`),
+  );
+}
+
+export const meterOf = ({ minutes }) => shelves.paper.speed * 60 * (minutes ?? shelves.paper.longest);
+
+export function handField(hand, onPick) {
+  const hands = shelves.hands.map(({ name, sigma }) => [name, `${titled(name)} hand: ${sigma} mm of wobble`]);
+  return select("Handicap", [[null, "None"], ...hands], hand, onPick);
+}

@@ -1,0 +1,42 @@
+// Choosing what to practise on, and taking the tears away as a file.
+import { html, saveAs } from "../page.js";
+import { cardNode } from "./cards.js";
+import { boxFields, handField, paperFields, shelves } from "./choices.js";
+import { call } from "./link.js";
+import { fill, openDialog, select } from "./parts.js";
+
+/** `current()` gives the `state`, the `sheet` and the `deck`'s cards; `apply(changes)` resolves once they are made. */
+export function chooseCards(current, apply) {
+  const fields = html("div", { class: "fields" });
+  const change = (changes) => apply(changes).then(show);
+
+  function show() {
+    const { state, sheet, deck } = current();
+    const toggle = ({ id }) => change({ cards: deck.map((card) => card.id).filter((other) => state.cards.includes(other) !== (other === id)) });
+    const cardButton = (card) =>
+      cardNode(sheet, card, "button", { "aria-pressed": String(state.cards.includes(card.id)), "data-key": card.id, onclick: () => toggle(card) });
+    const lengths = [2, 3, 4, 5].map((minutes) => [minutes, `${minutes} minutes`]);
+    fill(fields, [
+      boxFields(state, change),
+      html("fieldset", {}, html("legend", {}, "Cards in play"), html("div", { class: "card-grid" }, deck.map(cardButton))),
+      paperFields(state, change),
+      state.meter && select("Meter as for a round of", lengths, state.minutes, (minutes) => change({ minutes })),
+      handField(state.hand, (hand) => change({ hand })),
+    ]);
+  }
+
+  show();
+  openDialog("Cards and sheet", "options", fields);
+}
+
+/** The command that scores the downloaded tears as the page did. */
+export function scoreCommand({ sheet, deck, cards, neck }) {
+  const word = (text) => (/^[\w.-]+$/.test(text) ? text : JSON.stringify(text));
+  const flags = [...cards.map((id) => `--card ${word(id)}`), neck && `--neck ${shelves.paper.neck}`, deck !== "built-in" && `--deck ${word(deck)}`];
+  return ["tearsim score", word(sheet), "tears.json", ...flags].filter(Boolean).join(" ");
+}
+
+export async function downloadTears(state) {
+  const body = { ...state, notes: `Score with: ${scoreCommand(state)}` };
+  saveAs(await call("practice/file", { body, read: (response) => response.blob() }), "tears.json");
+}

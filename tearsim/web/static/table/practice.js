@@ -1,0 +1,166 @@
+// Practice: no clock, any cards, a verdict while you draw, and undo. This device keeps the tears.
+import { html, toast } from "../page.js";
+import { REAL_PAPER, available, meterOf, openBox } from "./choices.js";
+import { Desk } from "./desk.js";
+import { call, complain, insist, pause } from "./link.js";
+import { showPracticePar } from "./par.js";
+import { button, counted, fill, setHeading } from "./parts.js";
+import { frontLine, pen } from "./pen.js";
+import { chooseCards, downloadTears, scoreCommand } from "./practice-options.js";
+import { recall, remember } from "./store.js";
+import { verdictList } from "./verdicts.js";
+
+const PREVIEW_SECONDS = 0.12;
+
+export class Practice {
+  sheet = null;
+  #desk;
+  /** All that the server needs to score the sheet: the choices and the tears. */
+  #state = available({ ...REAL_PAPER, cards: [], hand: null, tears: [], ...recall("practice") });
+  #deck = [];
+  #paper = null;
+  #picked = null;
+  #strokes = [];
+  /** The tears as they were before each change, for undo. */
+  #history = [];
+  #queue = Promise.resolve();
+  #drawing = null;
+  #isPreviewing = false;
+  #isOpen = true;
+
+  constructor(root) {
+    this.#desk = new Desk(root, (key) => key === "z" && this.#undo());
+    this.#desk.mode = "practice";
+    this.#desk.board.element.classList.add("live");
+    setHeading("Practice");
+    this.#change({}, { isNewBox: true });
+  }
+
+  update() {}
+
+  close() {
+    this.#isOpen = false;
+    this.#desk.close();
+  }
+
+  /** Changes go one at a time, each on the state that the last one left. */
+  #then(work) {
+    this.#queue = this.#queue.then(() => this.#isOpen && work()).catch(complain);
+    return this.#queue;
+  }
+
+  #change(changes, { isNewBox = Boolean(changes.sheet || changes.deck) } = {}) {
+    return this.#then(async () => {
+      const state = { ...this.#state, ...changes };
+      if (changes.sheet) [state.tears, this.#history] = [[], []];
+      if (isNewBox) await this.#unpack(state, Boolean(changes.sheet));
+      await this.#score(state);
+    });
+  }
+
+  async #unpack(state, isNewSheet) {
+    const { sheet, cards } = await openBox(state);
+    this.sheet = sheet;
+    this.#deck = cards.filter((card) => card.suits && !card.goal);
+    const first = (type) => this.#deck.filter((card) => card.type === type).slice(0, 1).map((card) => card.id);
+    const areAllHere = state.cards.every((id) => this.#deck.some((card) => card.id === id));
+    if (isNewSheet || !areAllHere || !state.cards.length) state.cards = [...first("boss"), ...first("monster")];
+    this.#desk.board.setSheet(sheet);
+  }
+
+  async #score(state, strokes = []) {
+    try {
+      this.#paper = (await insist("practice", { body: { ...state, strokes } }, () => this.#isOpen)) ?? this.#paper;
+      if (!this.#isOpen) return;
+      this.#state = remember("practice", { ...state, tears: [...state.tears, ...this.#paper.made] });
+    } finally {
+      this.#strokes = this.#strokes.filter((stroke) => !strokes.includes(stroke));
+      if (this.#isOpen && this.#paper) this.#showPaper();
+    }
+  }
+
+  #tear(stroke) {
+    this.#strokes.push(stroke);
+    this.#desk.board.setPending(this.#pending());
+    this.#then(async () => {
+      const before = this.#state.tears;
+      await this.#score(this.#state, [stroke]);
+      this.#history.push(before);
+    });
+  }
+
+  #undo() {
+    return this.#then(() => this.#score({ ...this.#state, tears: this.#history.pop() ?? this.#state.tears.slice(0, -1) }));
+  }
+
+  #clear() {
+    return this.#then(() => (this.#history.push(this.#state.tears), this.#score({ ...this.#state, tears: [] })));
+  }
+
+  #pending() {
+    return this.#strokes.map((stroke) => frontLine(this.#desk.board, stroke));
+  }
+
+  /** Ask, a few times a second, what the stroke would do if it ended here. */
+  async #preview(getTear) {
+    this.#drawing = getTear;
+    if (this.#isPreviewing || !getTear) return;
+    this.#isPreviewing = true;
+    for (let asked = null; this.#drawing && this.#drawing !== asked; await pause(PREVIEW_SECONDS)) {
+      asked = this.#drawing;
+      const paper = await call("practice", { body: { ...this.#state, hand: null, strokes: [asked()] } }).catch(() => null);
+      if (paper && this.#drawing) this.#desk.say(...news(this.#paper, paper));
+    }
+    this.#isPreviewing = false;
+  }
+
+  #showPaper() {
+    const [desk, state] = [this.#desk, this.#state];
+    const settings = { from_edge: state.from_edge, meter: state.meter ? meterOf(state) : null };
+    if (!this.#drawing) {
+      const hooks = { used: () => this.#paper.length, onTear: (tear) => this.#tear(tear), onDraw: (getTear) => this.#preview(getTear) };
+      desk.board.tool = pen(desk, settings, hooks);
+    }
+    this.#picked = null;
+    desk.board.settle(this.#paper, this.#pending());
+    desk.showCards(state.cards.map((id) => this.#deck.find((card) => card.id === id)));
+    desk.showMeter(this.#paper.length, settings.meter);
+    desk.say(state.tears.length ? "" : `Drag ${state.from_edge ? "from an edge, " : ""}around a quest’s icons, and out again.`);
+    setHeading("Practice", html("span", { class: "clock total" }, counted(this.#paper.total, "point")));
+    const isFresh = !state.tears.length;
+    const undo = button("Undo", () => void this.#undo(), { disabled: isFresh && !this.#history.length, "aria-keyshortcuts": "Z" });
+    fill(desk.action, [undo, button("Clear", () => this.#clear(), { disabled: isFresh })]);
+    this.#showPad();
+  }
+
+  #showPad() {
+    const { pieces } = this.#paper;
+    const pick = (index) => {
+      this.#picked = index === this.#picked ? null : index;
+      this.#desk.board.highlight(this.#picked);
+      this.#showPad();
+    };
+    const options = () => chooseCards(() => ({ state: this.#state, sheet: this.sheet, deck: this.#deck }), (changes) => this.#change(changes));
+    const download = () => downloadTears(this.#state).then(() => toast(`Score it with: ${scoreCommand(this.#state)}`), complain);
+    const buttons = [
+      button("Cards and sheet", options),
+      button("Show par", () => showPracticePar(this.sheet, this.#state, this.#paper), { disabled: !this.#state.cards.length }),
+      button("Download", download, { "aria-label": "Download the tears" }),
+    ];
+    const verdicts = this.#state.tears.length
+      ? verdictList(this.sheet, pieces, this.#picked, pick)
+      : html("p", { class: "spare" }, "No clock here. Each piece gets its verdict as you tear it, and you can undo.");
+    fill(this.#desk.pad, html("section", { class: "panel stack pieces" }, html("div", { class: "row" }, buttons), verdicts));
+  }
+}
+
+/** What a stroke in progress has changed, and the tone to say it in. */
+function news(before, after) {
+  const known = new Set(before.pieces.map((piece) => piece.area));
+  const fresh = after.pieces.filter((piece) => !known.has(piece.area));
+  const best = fresh.find((piece) => piece.points) ?? fresh[1];
+  if (best) return [best.message, best.points ? "good" : "bad"];
+  const torn = (paper) => paper.pieces.flatMap((piece) => piece.marks).filter(({ mark }) => mark === "spoiled").map(({ icon }) => icon);
+  const spoiled = torn(after).filter((icon) => !torn(before).includes(icon));
+  return spoiled.length ? [`This tears ${spoiled.join(", ")}.`, "bad"] : ["Nothing is loose yet.", ""];
+}

@@ -1,0 +1,160 @@
+// A round being torn: getting ready, the clock, the strokes, and waiting for the others.
+import { html } from "../page.js";
+import { handField } from "./choices.js";
+import { Clock } from "./clock.js";
+import { complain, insist, link, move } from "./link.js";
+import { onlookerNote } from "./lobby.js";
+import { flush, outbox, post, unsent } from "./outbox.js";
+import { button, confirmed, fill, listed, primary, setHeading } from "./parts.js";
+import { frontLine, pen } from "./pen.js";
+import { roster, scoreSheet } from "./scores.js";
+
+const NO_PAPER = { pieces: [], tears: 0, length: 0 };
+
+export class Round {
+  #desk;
+  #clock = new Clock(() => this.update());
+  #stop = new AbortController();
+  /** Whose paper is on the board, the paper as the server last gave it, and the length of the strokes since. */
+  #name = null;
+  #paper = null;
+  #unsentLength = 0;
+  #isFetching = false;
+  #pen;
+
+  constructor(desk) {
+    const { table } = link.view;
+    this.#desk = desk;
+    this.#pen = pen(desk, table.settings, { used: () => this.#used, onTear: (tear, length) => this.#send(tear, length) });
+    desk.showCards(table.cards.at(-1));
+    setHeading(html("span", {}, `Round ${table.round}`, html("small", {}, " of 3")), this.#clock.node);
+    outbox.addEventListener("answer", ({ detail }) => this.#answered(detail), { signal: this.#stop.signal });
+  }
+
+  close() {
+    this.#stop.abort();
+    this.#clock.close();
+    this.#pen.cancel();
+    this.#desk.board.tool = null;
+    this.#desk.board.setPending([]);
+    this.#desk.showMeter(0, null);
+  }
+
+  get #used() {
+    return (this.#paper?.length ?? 0) + this.#unsentLength;
+  }
+
+  update() {
+    const { table, received } = link.view;
+    const { board } = this.#desk;
+    const mine = table.seats.filter((seat) => seat.mine);
+    const seat = mine.find((other) => !other.done) ?? mine.at(-1);
+    const timed = seat && !seat.done ? seat : table.seats.find((other) => other.tearing);
+    this.#clock.set(timed ? timed.seconds : null, received, Boolean(timed?.tearing));
+    const mayTear = seat?.tearing && !this.#clock.isUp;
+    if (!mayTear && board.tool) this.#pen[seat?.name === this.#name && seat.tearing ? "finish" : "cancel"]();
+    if (seat) this.#follow(seat);
+    board.tool = mayTear && this.#paper ? this.#pen : null;
+    board.element.classList.toggle("live", Boolean(board.tool));
+    this.#desk.mode = mayTear ? "tearing" : "waiting";
+    this.#desk.showMeter(this.#used, seat && !seat.done ? table.settings.meter : null);
+    this.#desk.say(mayTear && table.round === 1 && !this.#used ? this.#hint(table) : "");
+    const stamp = [table.round, seat?.name];
+    fill(this.#desk.pad, this.#notes(table, seat, mine.length > 1), stamp);
+    fill(this.#desk.action, this.#actions(table, seat), stamp);
+  }
+
+  #hint({ settings }) {
+    return settings.from_edge ? "Drag from an edge, around a quest’s icons, and out again." : "Drag around a quest’s icons.";
+  }
+
+  /** Fetch the seat's paper if the board does not have it, as after a reload or a tear made in another tab. */
+  async #follow(seat) {
+    if (seat.name !== this.#name) {
+      [this.#name, this.#paper, this.#unsentLength] = [seat.name, null, 0];
+      this.#desk.board.setSide("front");
+      this.#desk.board.fit();
+      this.#desk.board.settle(NO_PAPER, []);
+    }
+    if (this.#isFetching || this.#paper?.tears >= seat.tears) return;
+    this.#isFetching = true;
+    const isWanted = () => !this.#stop.signal.aborted;
+    const paper = await insist("paper", { query: { name: seat.name, round: link.view.table.round } }, isWanted).catch(complain);
+    this.#isFetching = false;
+    if (paper && isWanted()) this.#show(seat.name, paper);
+  }
+
+  #send(tear, length) {
+    post(link.view.table, this.#name, tear);
+    this.#unsentLength += length;
+    this.#desk.board.setPending(this.#pending());
+    this.#desk.say("");
+  }
+
+  #pending() {
+    return unsent(link.view.table, this.#name).map((tear) => frontLine(this.#desk.board, tear));
+  }
+
+  #answered({ letter, paper }) {
+    const { id, round } = link.view.table;
+    if (letter.game === id && letter.round === round) this.#show(letter.move.name, paper ?? this.#paper);
+  }
+
+  #show(name, paper) {
+    if (paper && paper.tears === undefined) return; // the round has ended, and the scores are on their way
+    if (name === this.#name && paper) {
+      if (!(paper.tears < this.#paper?.tears)) this.#paper = paper;
+      const pending = this.#pending();
+      if (!pending.length) this.#unsentLength = 0;
+      if (this.#desk.board.settle(this.#paper, pending) && this.#desk.board.tool) navigator.vibrate?.(15);
+    }
+    this.update();
+  }
+
+  #notes(table, seat, isShared) {
+    const [title, text] = this.#words(table, seat, isShared);
+    const mayChoose = seat && table.round === 1 && !seat.ready;
+    const note = html(
+      "section",
+      { class: "panel stack note" },
+      html("h2", {}, title),
+      text,
+      mayChoose && handField(seat.hand, (hand) => move("handicap", { name: seat.name, hand })),
+    );
+    return [note, table.seats.length > 1 && roster(table, status), table.scored > 0 && html("div", { class: "spare" }, scoreSheet(table))];
+  }
+
+  #words(table, seat, isShared) {
+    const line = (...text) => html("p", {}, text);
+    const others = (test) => listed(table.seats.filter(test).map(({ name }) => name));
+    if (!seat) return ["Round in progress", onlookerNote()];
+    if (seat.done) return [this.#paper?.pieces.length === 0 ? "No paper left" : "Hands off!", line(`Waiting for ${others((other) => !other.done)}.`)];
+    if (seat.tearing && this.#clock.isUp) return ["Time’s up!", line("Hands off the paper.")];
+    if (seat.tearing) return [isShared ? `Tear, ${seat.name}!` : "Tear!", line(ADVICE[table.round - 1])];
+    if (seat.ready) return ["Ready", line("The clock starts once everyone is.")];
+    const monster = table.cards.at(-1)[1].name;
+    const news = table.round === 1 ? "Tear out pieces that show exactly one quest’s icons, whole." : `The new monster is the ${monster}.`;
+    return [isShared ? `${seat.name}’s turn` : `Round ${table.round}`, line(news, table.round === 3 ? " Last round: use it all!" : " Leave a big piece for later.")];
+  }
+
+  #actions(table, seat) {
+    const { host } = link.view;
+    if (seat?.tearing) return primary("I’m done", () => flush().then(() => move("done", { name: seat.name })), { key: "done" });
+    if (seat && !seat.ready && !seat.done) {
+      const startsAtOnce = table.started || table.seats.every((other) => other.mine);
+      const label = !startsAtOnce ? "I’m ready" : table.settings.minutes ? "Start the clock" : "Start tearing";
+      return primary(label, () => move("ready", { name: seat.name }).then(() => this.#desk.board.element.focus({ focusVisible: false })));
+    }
+    if (!host) return null;
+    if (!table.started) return button("Start without waiting", () => move("start"));
+    return button("End the round", async () => (await confirmed("End the round for everyone?", "End it now")) && move("stop"));
+  }
+}
+
+const ADVICE = [
+  "A piece must show one quest’s icons, whole, and nothing else. Check the back for treasure and curses, and leave a big piece for round 2.",
+  "The boss is still worth points. Trim a loose piece if it has an icon too many, and leave some paper for round 3.",
+  "Nothing is kept after this round, so every piece may score.",
+];
+
+const status = (seat) => (seat.done ? "done" : seat.tearing ? "tearing" : seat.ready ? "ready" : "not ready");

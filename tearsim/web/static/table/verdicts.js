@@ -1,0 +1,40 @@
+// Why each piece scores what it does.
+import { html } from "../page.js";
+import { token } from "./cards.js";
+import { counted } from "./parts.js";
+
+const MOST_TOKENS = 5;
+const MOST_ROWS = 12;
+
+function row(sheet, piece, index, picked, onPick) {
+  const badge = piece.reason === "kept" ? "keep" : piece.points ? `+${piece.points}` : "0";
+  const tokens = piece.whole.length <= MOST_TOKENS && piece.whole.map((name) => token(sheet, name));
+  const attributes = { "data-key": `piece ${index}`, "aria-pressed": String(index === picked), onclick: () => onPick(index) };
+  return html(
+    "li",
+    {},
+    html(
+      "button",
+      { class: "verdict", "data-verdict": piece.points ? "scores" : piece.reason, ...attributes },
+      html("b", {}, badge),
+      html("span", {}, tokens && html("span", { class: "tokens" }, tokens), piece.message),
+    ),
+  );
+}
+
+/** Scoring pieces first, then the kept one, then the failures. Blank scraps and the smallest failures are only counted. */
+export function verdictList(sheet, pieces, picked, onPick) {
+  const matters = (piece) => piece.points || piece.reason === "kept";
+  const rank = (index) => pieces[index].points || (pieces[index].reason === "kept" ? 0.5 : 0);
+  const isBlank = (piece) => !piece.whole.length && piece.reason === "no-quest";
+  const shown = [...pieces.keys()]
+    .sort((a, b) => rank(b) - rank(a))
+    .filter((index, place) => index === picked || matters(pieces[index]) || (place < MOST_ROWS && !isBlank(pieces[index])));
+  const rest = pieces.length - shown.length;
+  return html(
+    "ul",
+    { class: "verdicts" },
+    shown.map((index) => row(sheet, pieces[index], index, picked, onPick)),
+    rest > 0 && html("li", { class: "faint" }, `And ${counted(rest, "scrap")} worth nothing.`),
+  );
+}

@@ -1,0 +1,1 @@
+"""The table that `tearsim play` opens: its state, its journal and its routes."""
