@@ -90,5 +90,6 @@ def mark_icons(axes: Axes, icons: Iterable[Icon], *, colour: str = palette.RED, 
 
 
 def ring_round(marked: Icon | shapely.Geometry) -> shapely.Polygon:
-    hull = (marked.silhouette if isinstance(marked, Icon) else marked).convex_hull
-    return shapely.minimum_bounding_circle(hull).centroid.buffer(_RING_ROOM * shapely.minimum_bounding_radius(hull))
+    shape = marked.silhouette if isinstance(marked, Icon) else marked
+    middle = shapely.centroid(shapely.minimum_bounding_circle(shapely.convex_hull(shape)))
+    return middle.buffer(_RING_ROOM * shapely.minimum_bounding_radius(shapely.convex_hull(shape)))

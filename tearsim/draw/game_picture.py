@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from tearsim.draw import cards, palette
 from tearsim.draw.icons import Paints
 from tearsim.draw.layout import Layout
-from tearsim.draw.lettering import Style
+from tearsim.draw.lettering import Style, shortened
 from tearsim.draw.pen import Pen
 from tearsim.draw.pieces import paint_pieces
 from tearsim.draw.shapes import rounded_box, star
@@ -21,6 +21,7 @@ _WIDTH = 1200
 _INNER = _WIDTH - 2 * MARGIN
 _GAP = 18
 _ROW = 28
+_NAME_EMS = 10
 _FEW = 4  # players whose rounds get the whole width, pulled apart
 _SOME = 12  # players whose rounds get full art
 _ROWS_IN_A_COLUMN = 8
@@ -40,9 +41,12 @@ def _outcome(standings: Standings) -> str:
     if not standings.finished:
         return f"Round {standings.game.round} of {ROUNDS} is still to finish"
     points = counted(max(player.total for player in standings.players), "point")
+    winners = [shortened(name, _NAME_EMS, 1) for name in standings.winners]
     if len(standings.players) == 1:
-        return f"{standings.players[0].name} scores {points}"
-    return f"{listed(standings.winners)} {'wins' if len(standings.winners) == 1 else 'share the win'} with {points}"
+        return f"{winners[0]} scores {points}"
+    if len(winners) == 1:
+        return f"{winners[0]} wins with {points}"
+    return f"{listed(winners) if len(winners) <= 3 else counted(len(winners), 'player')} share the win with {points}"
 
 
 def _score_sheet(pen: Pen, standings: Standings) -> float:
@@ -125,9 +129,7 @@ def _player(pen: Pen, player: PlayerScore, paints: Paints, size: Point, step: fl
     scale = min((pen.fitted(layout.bounds("front"), *size).scale for layout in layouts), default=1)
     for index in range(ROUNDS):
         spot, played = pen.at(index * step, 0), player.rounds[index] if index < len(layouts) else None
-        title = f"Round {index + 1}" + (f" · {counted(played.score, 'point')}" if played else "")
-        if played and played.goal_points and apart:
-            title += f", with {played.goal_points} for the goal"
+        title = f"Round {index + 1}" + (f" · {_worth(played, size[0])}" if played else "")
         spot.text(0, -10, title, 13 if apart else 10.5, palette.FADED_CHALK, style="bold", width=size[0])
         if played is None or not played.result.pieces:
             _blank(spot, "No paper left" if played else "Not played", *size)
@@ -135,6 +137,12 @@ def _player(pen: Pen, player: PlayerScore, paints: Paints, size: Point, step: fl
             table = spot.fitted(layouts[index].bounds("front"), *size, most=scale)
             marks = min(0.7, size[0] / 200)
             paint_pieces(table, layouts[index], "front", mark_size=marks, brief=not apart)
+
+
+def _worth(played: RoundScore, width: float) -> str:
+    """In as many words as there is room for."""
+    goal = f", with {played.goal_points} for the goal" if played.goal_points and width > 300 else ""
+    return counted(played.score, "point") + goal if width > 150 else str(played.score)
 
 
 def _blank(pen: Pen, words: str, width: float, height: float) -> None:

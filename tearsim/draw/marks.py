@@ -45,10 +45,10 @@ class Marker:
         self.spots.keep_clear(rings)
         for icon, ring in zip(icons, rings, strict=True):
             if icon.id in worth and not quest.blank_back:
-                spot = self.spots.beside(ring, 4 * self.point, 10 * self.point)
+                spot = self.spots.beside(ring, shape, 4 * self.point, 10 * self.point)
                 badges.worth_badge(self.pen.upright(spot, self.point), worth[icon.id])
             else:
-                badges.torn_badge(self.pen.upright(self.spots.beside(ring, 0, 8 * self.point), self.point))
+                badges.torn_badge(self.pen.upright(self.spots.beside(ring, shape, 0, 8 * self.point), self.point))
 
     def tag(self, piece: Piece, number: int | None, shift: Point) -> None:
         """The piece's points, and its number unless that is None."""

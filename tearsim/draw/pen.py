@@ -78,6 +78,10 @@ class Pen:
     def inside(self, areas: Shapes) -> Self:
         return replace(self, _clip=(area_path(areas), self._transform))
 
+    def in_points(self, spot: Point) -> Self:
+        """A pen at this spot for a mark that keeps its size however large the sheet is."""
+        return self.upright(spot, 1 / self.scale)
+
     def paint(self, coats: Iterable[Coat], *, alpha: float | None = None) -> None:
         if layers := list(coats):
             paths, colours = zip(*layers, strict=True)

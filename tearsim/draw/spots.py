@@ -27,18 +27,18 @@ class Spots:
         parts = [part for part in shapely.get_parts(arc) if part.length]
         near = shapely.MultiLineString(parts) if parts else shape.exterior
         spots = _along(near)
-        merit = -np.hypot(*(spots - shapely.get_coordinates(near.centroid)).T) / 4
+        merit = -_distances(spots, near) / 4
         return self._best(spots + shift, merit, 0, radius)
 
     def keep_clear(self, rings: Sequence[shapely.Polygon]) -> None:
         self._taken = np.vstack([self._taken, *((*ring.centroid.coords[0], ring.length / math.tau) for ring in rings)])
 
-    def beside(self, ring: shapely.Polygon, reach: float, radius: float) -> Point:
-        """A spot just outside a ring; of equals, to its upper right."""
+    def beside(self, ring: shapely.Polygon, shape: shapely.Polygon, reach: float, radius: float) -> Point:
+        """A spot just outside a ring; of equals, the nearest to the middle of the piece."""
         angles = np.linspace(0, math.tau, _ON_RIM)
         axes = ring.length / math.tau + np.array([radius + reach, radius])
         spots = shapely.get_coordinates(ring.centroid) + axes * np.column_stack([np.cos(angles), np.sin(angles)])
-        return self._best(spots, np.cos(angles + math.pi / 4) * radius / 20, reach, radius)
+        return self._best(spots, -_distances(spots, shape.envelope) / 10, reach, radius)
 
     def on_piece(
         self, shape: shapely.Polygon, icons: Sequence[Icon], shift: Point, reach: float, radius: float
@@ -58,7 +58,7 @@ class Spots:
         merit[-len(beyond) :] -= radius / 4
         on_others = self._paper.query(shapely.points(beyond + shift), predicate="dwithin", distance=0.5 * radius)[0]
         merit[len(spots) - len(beyond) + on_others] -= radius
-        merit -= np.hypot(*(spots - shapely.get_coordinates(shape.centroid)).T) / 100
+        merit -= _distances(spots, shape) / 100
         if icons:
             half = np.array([reach, 0])
             bars = (
@@ -76,5 +76,10 @@ class Spots:
         return x, y
 
 
-def _along(line: shapely.Geometry) -> Points:
+def _distances(spots: Points, shape: shapely.Geometry) -> Points:
+    """From the shape's middle."""
+    return np.asarray(np.hypot(*(spots - shapely.get_coordinates(shapely.centroid(shape))).T))
+
+
+def _along(line: shapely.LineString | shapely.MultiLineString) -> Points:
     return shapely.get_coordinates(shapely.line_interpolate_point(line, np.linspace(0, 1, _ON_RIM), normalized=True))
