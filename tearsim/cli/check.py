@@ -5,10 +5,10 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.cli.terminal import plain, print_json
-from tearsim.design.check import CLEARANCE
 from tearsim.design.findings import lines
 from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
+from tearsim.solver.limits import CLEARANCE
 
 
 @click.command("check")

@@ -13,8 +13,8 @@ from tearsim.quest.scoring import as_sheet
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import listed
+from tearsim.solver.limits import CLEARANCE
 
-CLEARANCE = 1.0
 
 Pair = tuple[int, int]
 

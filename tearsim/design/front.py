@@ -16,6 +16,7 @@ from tearsim.quest.kinds import Kind
 _ICONS_PER_SET = 70  # the quests are staged once for every so many icons
 _MOST_QUESTS = 40
 _NEIGHBOURS = 5
+_LONELY = 0.7  # of the greatest distance to be had
 _DRAWS = 8  # for each kind
 
 
@@ -40,6 +41,7 @@ def deal(
         for quest in staged:
             if quest.corner and free_corners:
                 # The first sits in its corner; the second is further in, and takes a longer tear.
+                free_corners.sort(key=dealer.elbow_room)
                 dealer.stage(quest, again=take > 0, corner=free_corners.pop(), depth=2 * take)
             elif not quest.corner and (not take or quest.whole_curses or quest.treasure_factor > 1):
                 dealer.stage(quest, again=take > 0)
@@ -74,6 +76,10 @@ class _Dealer:
         self._roles: Counter[int] = Counter()
         self.kinds: dict[int, Kind] = {}
         self.scenes: list[Scene] = []
+
+    def elbow_room(self, point: Point) -> float:
+        """How far the spot nearest to a point is from the bosses."""
+        return float(self._from_boss[lengths(self._spots - np.array(point)).argmin()])
 
     def stage(self, quest: Quest, *, again: bool, corner: Point | None = None, depth: int = 0) -> None:
         """Lay a quest's icons in a loose chain. If the stock has run out, its first scene borrows from others."""
@@ -141,4 +147,4 @@ class _Dealer:
         """A free spot that is far from the other bosses or scenes. The very furthest would always be on the rim."""
         free = np.flatnonzero(self._free)
         distances = (self._from_boss if kind.category == "boss" else self._from_any)[free]
-        return int(self._dice.choice(free[distances >= np.quantile(distances, 0.65, method="lower")]))
+        return int(self._dice.choice(free[distances >= _LONELY * distances.max()]))
