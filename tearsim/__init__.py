@@ -1,5 +1,6 @@
 """Tear virtual paper and score it exactly. The names in `__all__` are public; every module here is private."""
 
+from tearsim.design.balance.report import Balance, balance
 from tearsim.design.check import check
 from tearsim.design.findings import Findings
 from tearsim.design.generate import generate
@@ -21,6 +22,7 @@ from tearsim.solver.solve import solve, solve_game
 from tearsim.solver.wobble import Spread, wobble
 
 __all__ = [
+    "Balance",
     "Card",
     "Deck",
     "Findings",
@@ -35,6 +37,7 @@ __all__ = [
     "Sheet",
     "Spread",
     "TearsimError",
+    "balance",
     "check",
     "generate",
     "load_deck",

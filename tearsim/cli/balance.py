@@ -1,0 +1,128 @@
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+import tearsim
+from tearsim.cli import options
+from tearsim.cli.terminal import console, plain, print_json, progress_bar, tell
+from tearsim.design.balance.report import EFFORT, MAX_SHEETS, REPORT_FORMATS, unique
+from tearsim.design.batch.running import MAX_WORKERS
+from tearsim.design.presets import PRESETS
+from tearsim.errors import blame, quote
+from tearsim.files.text import output_format
+from tearsim.quest.sheet import Sheet
+
+_INTERRUPTED = 130
+_RANKS_SHOWN = 10
+
+
+def _seeds(_context: click.Context, _flag: click.Parameter, text: str | None) -> list[int]:
+    seeds: dict[int, None] = {}
+    for part in [] if text is None else text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,30})\s*(?:[-–]\s*(\d{1,30})\s*)?", part)
+        if not found or int(found[2] or found[1]) < int(found[1]):
+            raise click.BadParameter(f"expected seeds such as 1-8 or 3,7,12; got {quote(text)}.")
+        seeds |= dict.fromkeys(range(int(found[1]), int(found[2] or found[1]) + 1)[: MAX_SHEETS + 1])
+        if len(seeds) > MAX_SHEETS:
+            raise click.BadParameter(f"over the limit of {MAX_SHEETS} sheets in a report.")
+    return list(seeds)
+
+
+@click.command("balance")
+@click.argument("names", metavar="[SHEET]...", nargs=-1)
+@options.out("The report to write: .html or .json.", required=False)
+@click.option("--seeds", metavar="LIST", callback=_seeds, help="Also judge what `generate` makes of these: 1-8 or 3,7.")
+@click.option(
+    "--preset", type=click.Choice(list(PRESETS), case_sensitive=False), default="meadow", help="The style for --seeds."
+)
+@click.option("--built-in/--no-built-in", default=True, help="Whether --seeds may use built-in kinds beside --kind.")
+@options.deck
+@options.opener
+@click.option(
+    "--effort",
+    type=options.Amount(min=0, min_open=True),
+    metavar="E",
+    default=EFFORT,
+    help="The work for each solve, as for `solve`. More finds better plans, and takes longer.",
+)
+@options.seed()
+@click.option("--workers", type=click.IntRange(1, MAX_WORKERS), metavar="N", help="Processes. By default, one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead: tcp://HOST:8786.")
+@click.option(
+    "--resume",
+    type=options.FILE,
+    help="Keep finished work in this file, and reuse it. By default, it is kept beside --out until the report is done.",
+)
+@options.as_json
+def command(
+    names: tuple[str, ...],
+    out_file: Path | None,
+    seeds: list[int],
+    preset: str,
+    built_in: bool,
+    deck_file: Path | None,
+    opener: options.Opener,
+    resume: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Report how well layouts play, and what to change.
+
+    Each SHEET is a built-in name (meadow, den) or a .json or .svg file. An interrupted run goes on where it
+    stopped when it is run again.
+    """
+    if not names and not seeds:
+        raise click.UsageError("Give a SHEET, or --seeds.")
+    if not out_file and not as_json:
+        raise click.UsageError("Give --out FILE.html, or --json.")
+    if out_file:
+        output_format(out_file, REPORT_FORMATS)
+        for other in (*map(Path, names), deck_file, resume):
+            if other and other.resolve() == out_file.resolve():
+                raise click.UsageError(f"--out would overwrite {plain(str(other))}.")
+    deck, sheets = tearsim.load_deck(deck_file), _opened(names, opener)
+    for seed in seeds:
+        with blame(f"--seeds, {seed}"):
+            sheet = tearsim.generate(preset, seed=seed, kinds=opener.kinds, built_in=built_in, deck=deck)
+        sheets[unique(sheet.name, sheets)] = sheet
+
+    journal = resume or (out_file and out_file.with_name(f"{out_file.name}.progress"))
+    try:
+        with progress_bar("Solving") as progress:
+            report = tearsim.balance(sheets, deck=deck, resume=journal, progress=progress, **settings)
+    except KeyboardInterrupt:
+        tell(f"Stopped. Run the same command to go on: finished work is in {journal}." if journal else "Stopped.")
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    if out_file:
+        report.save(out_file)
+    if journal and not resume:
+        journal.unlink(missing_ok=True)
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        _print_summary(report)
+    if out_file:
+        tell(f"Wrote {out_file}")
+
+
+def _opened(names: tuple[str, ...], opener: options.Opener) -> dict[str, Sheet]:
+    """By their titles; but drafts of one sheet share a title, so those go by their files."""
+    sheets = {name: opener.sheet(name) for name in names}
+    titles = Counter(sheet.name for sheet in sheets.values())
+    named: dict[str, Sheet] = {}
+    for name, sheet in sheets.items():
+        named[unique(sheet.name if sheet.name and titles[sheet.name] == 1 else name, named)] = sheet
+    return named
+
+
+def _print_summary(report: tearsim.Balance) -> None:
+    screen, (verdict, *advice) = console(), report.advice
+    screen.print(plain(verdict), style="bold")
+    if len(report.ranking) > 1:
+        for rank, (name, rating) in enumerate(list(report.ranking.items())[:_RANKS_SHOWN], 1):
+            screen.print(f"{rank:3}. {rating:5.1f}  {plain(name)}")
+    for line in advice:
+        screen.print(f"\n- {plain(line)}")

@@ -1,0 +1,92 @@
+"""What the batch finds out about one sheet. Workers return these as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypedDict
+
+from tearsim.quest.cards import Card
+from tearsim.quest.sheet import Sheet
+
+#: The hand whose plans are par, and the one that stands for most players.
+PAR_HAND, USUAL_HAND = "steady", "average"
+#: How far off the back is printed, in millimetres.
+OFFSETS = (1, 2, 3)
+TRIALS = 100
+
+
+class Prize(TypedDict):
+    """A scoring piece of a plan."""
+
+    card: str
+    quest: int
+    points: int
+    front: list[str]
+    #: The treasure and curses that count.
+    back: list[str]
+    #: Its share of the plan's tearing, in millimetres.
+    length: float
+
+
+class Play(TypedDict):
+    """One hand's best plan for one round."""
+
+    par: int
+    #: The plan's mean score under that hand's wobble.
+    expected: float
+    prizes: list[Prize]
+    tears: list[list[list[float]]]
+
+
+class Misprint(TypedDict):
+    """The plans scored again with the back `offset` millimetres off, in each of eight directions."""
+
+    offset: int
+    #: The mean score, and that of the worst direction.
+    mean: float
+    worst: float
+    #: The share of cases in which the score changes.
+    changed: float
+    #: The mean points lost to each back icon, dearest first.
+    losses: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A round's cards. A boss or a monster is missing only if none suits the sheet."""
+
+    boss: Card | None
+    monster: Card | None
+    bonus: Card | None = None
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(card for card in (self.boss, self.monster, self.bonus) if card)
+
+
+@dataclass(frozen=True)
+class Survey:
+    name: str
+    sheet: Sheet
+    #: By deal and hand.
+    plays: dict[Deal, dict[str, Play]]
+    #: By card and quest number, for each quest that no play used: its pieces when it is the only one to go for.
+    probes: dict[tuple[str, int], list[Prize]]
+    #: The first is for a true print.
+    misprints: list[Misprint]
+
+    @property
+    def rounds(self) -> dict[Deal, dict[str, Play]]:
+        """The deals without a bonus card."""
+        return {deal: plays for deal, plays in self.plays.items() if not deal.bonus}
+
+    @property
+    def cards(self) -> list[Card]:
+        dealt = dict.fromkeys(card for deal in self.plays for card in deal.cards)
+        return sorted(dealt, key=lambda card: ("boss", "monster", "bonus").index(card.type))
+
+    def plays_with(self, card: Card) -> list[Play]:
+        deals = self.plays if card.type == "bonus" else self.rounds
+        return [play for deal, plays in deals.items() if card in deal.cards for play in plays.values()]
+
+    def prizes(self) -> Iterator[Prize]:
+        return (prize for plays in self.plays.values() for play in plays.values() for prize in play["prizes"])
