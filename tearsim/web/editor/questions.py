@@ -17,6 +17,7 @@ from tearsim.formats.tears_json import tears_to_list
 from tearsim.quest.cards import Deck
 from tearsim.quest.real_paper import NECK
 from tearsim.quest.scoring import score
+from tearsim.solver.solve import solve
 from tearsim.web.editor.draft import Draft, draft_view
 from tearsim.web.editor.remarks import remarks
 from tearsim.web.views import View, result_view
@@ -75,7 +76,7 @@ class Generate(Question):
             sheet = generate(**options, outline=blank if self.size is None else None, kinds=kinds, deck=deck)
         except FitError as error:
             remedies = [{"words": remedy.words, "options": remedy.options} for remedy in error.remedies]
-            return {"problem": str(error).partition("\n")[0], "remedies": remedies}
+            return {"problem": error.problem if remedies else str(error), "remedies": remedies}
         return {"draft": draft_view(sheet)}
 
 
@@ -97,11 +98,8 @@ class Tear(Trial):
 
 class Par(Trial):
     def answer(self, deck: Deck) -> View:
-        from tearsim.solver.solve import solve  # late: SciPy is slow to import
-
         plan = solve(self.draft.sheet(), [deck[name] for name in self.cards], neck=self.neck, seconds=PAR_SECONDS)
-        tears = tears_to_list(plan.tears)
-        return {"total": plan.total, "bound": plan.bound, "length": plan.length, "tears": tears}
+        return plan.to_dict() | {"tears": tears_to_list(plan.tears)}
 
 
 class Print(Question):

@@ -34,8 +34,7 @@ class SheetFile:
         self._source = None if source is None else _find(source)
         #: Where Save writes without asking for a name; None for a new sheet and for a copy.
         self.path = self._source if self._source and _is_editable(self._source) else None
-        elsewhere = self._source is None or _is_built_in(self._source)
-        self.folder = Path.cwd() if elsewhere or self._source is None else self._source.parent
+        self.folder = self._source.parent if self._source and not _is_built_in(self._source) else Path.cwd()
         if self.path:
             output_format(self.path, SHEET_FORMATS)
         self._opened = self._read()
@@ -68,11 +67,12 @@ class SheetFile:
                 save_sheet(sheet, path)
             self._source = self.path = path
             self._kinds, self._width = (), None  # the file has them now
-            self._opened = {"file": self._about(_stamp(path)), "draft": draft_view(sheet), "remarks": []}
-            return self._opened["file"]  # type: ignore[no-any-return]
+            about = self._about(_stamp(path))
+            self._opened = {"file": about, "draft": draft_view(sheet), "remarks": []}
+            return about
 
     def _read(self) -> View:
-        stamp = self.path and _stamp(self.path)  # first, so that a change made while reading counts as outside
+        stamp = _stamp(self.path) if self.path else None  # first, so that a change while reading counts as outside
         with remarks() as told:
             if self.is_new or self._source is None:
                 blank = load_sheet({"size": PAGES["a5"], "front": []}, kinds=self._kinds)
@@ -115,8 +115,9 @@ class SheetFile:
 def _find(source: str) -> Path:
     if fold(source) in builtin.SHEET_NAMES:
         return builtin.sheet_file(fold(source))
-    path = as_path(source).absolute()
-    return path if path.suffix or os.path.lexists(path) else path.with_name(path.name + ".json")
+    given = as_path(source)
+    path = Path(os.path.realpath(given.parent), given.name)
+    return path if path.suffix or os.path.isfile(path) else Path(f"{path}.json")  # noqa: PTH113
 
 
 def _is_editable(path: Path) -> bool:

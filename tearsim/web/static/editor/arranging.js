@@ -42,6 +42,7 @@ export class ArrangeTool {
 
   down(point, event) {
     const desk = this.#desk;
+    this.#stage.board.element.focus({ preventScroll: true }); // a size just typed is for the icon picked until now
     const { grip, icon } = this.#find(point, event);
     const adding = event.shiftKey || event.ctrlKey || event.metaKey;
     if (!grip && event.pointerType === "touch") return false; // a finger on bare paper pans
@@ -87,13 +88,6 @@ export class ArrangeTool {
 
   hover(point, event) {
     this.#stage.board.element.style.cursor = (point && CURSORS[this.#find(point, event).grip]) ?? "";
-  }
-
-  /** Escape in mid-drag puts things back. */
-  key(event) {
-    if (event.key !== "Escape" || !this.#drag) return false;
-    this.cancel();
-    return true;
   }
 
   /** The `grip` at a point, and the `icon` that it holds. */

@@ -1,6 +1,7 @@
 // Choosing the cards for a test tear.
 import { html } from "../page.js";
 import { tickBox } from "./controls.js";
+import { kindNames } from "./edits.js";
 import { pictureOf } from "./pictures.js";
 
 const MOST_PICTURES = 5;
@@ -14,7 +15,7 @@ export function cardPicker(desk, onChange) {
   const chosen = () => rows.filter(({ box }) => box.checked).map(({ card }) => card);
   const sumUp = () => summary.replaceChildren("Cards: ", html("span", {}, chosen().map((card) => card.name).join(", ") || "none"));
   for (const row of rows) {
-    const title = row.card.quests.map((quest) => `${quest.recipe}: ${quest.points}`).join("\n");
+    const title = row.card.quests.map((quest) => `${[quest.recipe, ...quest.conditions].join(", ")}: ${quest.points}`).join("\n");
     const points = [...new Set(row.card.quests.map((quest) => quest.points))].join("/");
     row.node = html("label", { class: "tick card", title }, row.box, html("span", {}, row.card.name), row.pictures, html("b", {}, points));
     row.box.addEventListener("change", () => {
@@ -48,5 +49,11 @@ export function cardPicker(desk, onChange) {
 
 function recipeOf(desk, { quests: [quest] }) {
   const slots = quest.front.flatMap(([kind, count]) => Array(Math.min(count, MOST_PICTURES)).fill(kind));
-  return slots.slice(0, MOST_PICTURES).map((kind) => pictureOf(desk, kind));
+  return slots.slice(0, MOST_PICTURES).map((slot) => slotPicture(desk, slot));
+}
+
+/** A wild is the shadow of a kind that would fill it. */
+function slotPicture(desk, slot) {
+  const filler = kindNames(desk).find((kind) => slot === `any-${desk.view.kinds[kind].category}`);
+  return filler ? html("span", { class: "wild" }, pictureOf(desk, filler)) : pictureOf(desk, slot);
 }

@@ -25,6 +25,15 @@ export class Desk extends EventTarget {
     listener();
   }
 
+  /** Listen for a change to the draft's own kinds, and run the listener once now. */
+  onKinds(listener) {
+    let known = null;
+    this.on("draft", () => {
+      if (known !== this.draft.looks) listener();
+      known = this.draft.looks;
+    });
+  }
+
   /** Set a field, and tell of it by the event of the same name. */
   set(name, value) {
     this[name] = value;

@@ -1,8 +1,7 @@
 // The Generate tab: a whole new layout for the draft's kinds, as one step that can be undone.
 import { ask, html } from "../page.js";
 import { attempt, busy, button, choice, field, numberBox, pageChoices, signButton, tick, tickBox, titled } from "./controls.js";
-import { kindNames } from "./edits.js";
-import { pictureOf } from "./pictures.js";
+import { stockTable } from "./stock.js";
 
 const SEEDS = 10_000;
 
@@ -15,39 +14,33 @@ export function generateTab(desk) {
   const scale = numberBox(100, { min: 1, required: true });
   const ownOnly = tickBox();
   const ownOnlyRow = tick("Only my own icons", ownOnly);
-  const table = html("div", { class: "stock" });
+  const table = stockTable(desk);
   const problem = html("div", { class: "stack", role: "alert" });
   const go = html("button", { class: "primary" }, "Generate");
-  /** Each kind's boxes, which keep what was typed while the kinds come and go. */
-  const boxes = new Map();
-
-  const listed = () => kindNames(desk).filter((kind) => desk.view.kinds[kind].art.length && !(ownOnly.checked && !desk.draft.looks[kind]));
-  const typed = (which) => Object.fromEntries(listed().map((kind) => [kind, boxes.get(kind)[which].valueAsNumber]).filter(([, n]) => n >= 0));
-
   function listKinds() {
     ownOnlyRow.hidden = !Object.keys(desk.draft.paper.kinds ?? {}).length;
     if (ownOnlyRow.hidden) ownOnly.checked = false;
-    const rows = listed().map((kind) => {
-      const box = (what, more) => numberBox(null, { placeholder: "auto", "aria-label": `${what} of ${kind}`, ...more });
-      if (!boxes.has(kind)) boxes.set(kind, { count: box("Count", { min: 0, step: 1 }), size: box("Size", { min: 1 }) });
-      return [pictureOf(desk, kind), html("span", {}, kind), boxes.get(kind).count, boxes.get(kind).size];
-    });
-    table.replaceChildren(...["", "", "Count", "Size, mm"].map((words) => html("small", {}, words)), ...rows.flat());
+    table.list(ownOnly.checked);
   }
 
   function adopt(options) {
     if (options.gap) gap.value = options.gap;
     if (options.scale) scale.value = Math.round(options.scale * 1000) / 10;
     if (options.size) page.append(html("option", { value: options.size, selected: true }, `${options.size.join(" × ")} mm`));
-    for (const [kind, count] of Object.entries(options.counts ?? {})) boxes.get(kind).count.value = count;
+    table.fill(options);
     generate();
   }
 
   async function layOut() {
     const size = page.value.includes(",") ? page.value.split(",").map(Number) : page.value || null;
     const body = {
-      ...{ draft: { ...desk.sent, icons: [] }, preset: preset.value, seed: seed.valueAsNumber, size },
-      ...{ counts: typed("count"), sizes: typed("size"), scale: scale.valueAsNumber / 100, gap: gap.valueAsNumber },
+      draft: { ...desk.sent, icons: [], stencils: {} },
+      preset: preset.value,
+      seed: seed.valueAsNumber,
+      size,
+      ...table.typed(),
+      scale: scale.valueAsNumber / 100,
+      gap: gap.valueAsNumber,
       built_in: !ownOnly.checked,
     };
     const { draft, problem: words, remedies } = await ask("/api/generate", { body });
@@ -57,7 +50,7 @@ export function generateTab(desk) {
 
   function explain(words, remedies = []) {
     const ways = remedies.map((remedy) => button(titled(remedy.words), () => adopt(remedy.options), { class: "finding remedy" }));
-    problem.replaceChildren(...(words ? [html("p", { class: "problem" }, words), ...ways] : []));
+    problem.replaceChildren(...(words ? [html("p", { class: "problem" }, words, ways.length ? " This would fit:" : ""), ...ways] : []));
     if (words) problem.scrollIntoView({ block: "nearest" });
   }
 
@@ -71,7 +64,7 @@ export function generateTab(desk) {
     event.preventDefault();
     generate();
   };
-  const details = html("details", {}, html("summary", {}, "Counts and sizes"), table);
+  const details = html("details", {}, html("summary", {}, "Counts and sizes"), table.node);
   const form = html(
     "form",
     { class: "stack", onsubmit },
@@ -84,9 +77,8 @@ export function generateTab(desk) {
     problem,
     html("p", { class: "faint" }, "This replaces every icon. Undo brings them back."),
   );
-  form.addEventListener("invalid", ({ target }) => table.contains(target) && (details.open = true), true);
-  let shown = null;
-  desk.on("draft", () => shown !== (shown = desk.draft.looks) && listKinds());
+  form.addEventListener("invalid", ({ target }) => details.contains(target) && (details.open = true), true);
+  desk.onKinds(listKinds);
   ownOnly.addEventListener("change", listKinds);
   return form;
 }
@@ -95,7 +87,7 @@ export function generateTab(desk) {
 function laidOut({ draft: old, stock }, fresh) {
   const generated = new RegExp(`^((${stock.presets.join("|")})( \\d+)?)?$`, "i").test(old.paper.name ?? "");
   // Kinds without art stay defined, unless the layout has used a built-in one of the same name.
-  const kept = (object) => Object.entries(object ?? {}).filter(([kind]) => old.paper.kinds?.[kind] && !fresh.icons.some((icon) => icon.kind === kind));
+  const kept = (object) => Object.entries(object ?? {}).filter(([kind]) => Object.hasOwn(old.paper.kinds ?? {}, kind) && !fresh.icons.some((icon) => icon.kind === kind));
   const kinds = { ...fresh.paper.kinds, ...Object.fromEntries(kept(old.paper.kinds)) };
   const paper = { ...fresh.paper, name: generated ? fresh.paper.name : old.paper.name, notes: old.paper.notes, kinds };
   return { ...fresh, paper, looks: { ...fresh.looks, ...Object.fromEntries(kept(old.looks)) } };

@@ -27,7 +27,7 @@ export function fillHeader(node, desk, history) {
     const { file, edited, draft } = desk;
     const words = edited ? "unsaved changes" : file.whole ? "saved" : "not saved yet";
     name.textContent = draft.paper.name || "Untitled sheet";
-    state.textContent = `${file.name ?? "No file"} · ${words}`;
+    state.textContent = file.name ? `${file.name} · ${words}` : words;
     revert.hidden = !edited;
     document.title = `${edited ? "• " : ""}${name.textContent} – tearsim editor`;
     undo.disabled = desk.tab === "tear" || !desk.past.length;

@@ -44,7 +44,10 @@ export function listenToKeys(desk, actions, board, history) {
     d: () => actions.duplicate(),
     delete: () => actions.remove(),
     backspace: () => actions.remove(),
-    escape: () => desk.pick([]),
+    escape() {
+      board.tool.cancel();
+      desk.pick([]);
+    },
     f: () => board.flip(),
     l: () => seeThrough(board),
     z: (event) => board.zoomBy(ZOOM_STEP ** way(event)),

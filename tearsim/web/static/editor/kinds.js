@@ -25,8 +25,8 @@ export async function openKinds(desk, files = []) {
   const content = [
     html("p", { class: "faint" }, words),
     html("div", { class: "row" }, Object.keys(desk.draft.paper.kinds ?? {}).map((name) => ownChip(desk, name, removed))),
-    list,
     html("div", { class: "row" }, button("Choose SVG files…", () => chooser.click()), chooser),
+    list,
   ];
   await dialog("Your own icons", content, {
     async Done() {
@@ -55,20 +55,21 @@ function ownChip(desk, name, removed) {
 function importRow(desk, file, onDrop) {
   const name = html("input", { value: file.name.replace(/\.svg$/i, "").trim().toLowerCase(), required: true, maxlength: 100 });
   const known = () => desk.view.kinds[name.value.trim().toLowerCase()];
-  const category = choice(Object.keys(desk.stock.sizes).map((key) => [key, titled(key)]), known()?.category);
+  const card = desk.stock.cards.find(({ id }) => id === name.value); // a card is often named for its monster or boss
+  const categories = Object.keys(desk.stock.sizes).map((key) => [key, titled(key)]);
+  const category = choice([["", "Choose…"], ...categories], known()?.category ?? card?.type);
+  category.required = true;
   const value = numberBox(known()?.value || 1, { min: 1, step: 1, required: true });
   const [portrait, told] = [html("span", { class: "portrait" }), html("div", { class: "told" })];
   const replaces = html("p", { class: "faint" }, "This replaces the kind of that name, and the art of its icons.");
   const valueField = field("Value", value);
   const update = () => {
-    value.disabled = sideOf(desk.stock, category.value) === "front";
-    valueField.classList.toggle("idle", value.disabled);
+    value.disabled = !category.value || sideOf(desk.stock, category.value) === "front";
+    valueField.classList.toggle("unused", value.disabled);
     replaces.hidden = !known();
   };
-  const read = (as = name.value) => {
-    const query = new URLSearchParams({ file: file.name, name: as, category: category.value, value: value.disabled ? "" : value.valueAsNumber });
-    return ask(`/api/kind?${query}`, { body: file });
-  };
+  const readAs = (kind) => ask(`/api/kind?${new URLSearchParams({ file: file.name, ...kind })}`, { body: file });
+  const read = () => readAs({ name: name.value, category: category.value, value: value.disabled ? "" : value.valueAsNumber });
   const drop = signButton("bin", `Leave out ${file.name}`, () => {
     onDrop();
     node.remove();
@@ -78,7 +79,7 @@ function importRow(desk, file, onDrop) {
   update();
   attempt(
     async () => {
-      const { look, remarks } = await read("preview");
+      const { look, remarks } = await readAs({ name: "preview", category: "weapon" });
       portrait.append(lookPicture({ kinds: { look } }, "look"));
       told.append(replaces, ...remarks.map((remark) => html("p", { class: "faint" }, remark)));
     },

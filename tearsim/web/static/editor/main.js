@@ -5,6 +5,7 @@ import { ArrangeTool } from "./arranging.js";
 import { checkList, keepChecking } from "./checks.js";
 import { attempt, dialog } from "./controls.js";
 import { Desk } from "./desk.js";
+import { withKind } from "./edits.js";
 import { generateTab } from "./generating.js";
 import { fillHeader } from "./header.js";
 import { inspector } from "./inspector.js";
@@ -43,12 +44,21 @@ function build(desk) {
   keepChecking(desk);
 }
 
+/** Kinds that the sheet has gained since, as by a new --kind, join the unsaved work. */
+function welcomeBack(desk, file, opened) {
+  const known = (name) => [desk.saved, desk.draft].some((draft) => Object.hasOwn(draft.looks, name));
+  const gained = Object.entries(opened.paper.kinds ?? {}).filter(([name]) => !known(name));
+  const add = (draft, [name, kind]) => withKind(desk, draft, { name, kind, look: opened.looks[name] });
+  if (gained.length) desk.change(gained.reduce(add, desk.draft));
+  toast(`Your unsaved work is back.${desk.file.stamp === file.stamp ? "" : " The file has changed on disk since."}`);
+}
+
 await attempt(async () => {
   const [{ stock, file, draft, remarks }, store] = await Promise.all([ask("/api/open"), openStore()]);
   const kept = await keptWork(store, file);
   const desk = new Desk(stock, kept ?? { file, draft });
   build(desk);
   keepWork(store, desk);
-  if (kept) toast(`Your unsaved work is back.${kept.file.stamp === file.stamp ? "" : " The file has changed on disk since."}`);
+  if (kept) welcomeBack(desk, file, draft);
   if (remarks.length) dialog("About this file", remarks.map((remark) => html("p", { class: "told" }, remark)), {}, { cancel: "Close" });
 });

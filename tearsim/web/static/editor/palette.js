@@ -10,18 +10,17 @@ const DRAG_PIXELS = 8;
 
 export function fillPalette(node, desk, actions, board) {
   let tiles = new Map();
-  let shown = null;
   const face = (side) => {
     const ours = [...tiles].filter(([kind]) => sideOf(desk.stock, desk.view.kinds[kind].category) === side);
     return [html("h2", {}, titled(side), html("small", { "data-total": side })), html("div", { class: "tiles" }, ours.map(([, tile]) => tile))];
   };
+  const own = button("Your own icons…", () => openKinds(desk));
+  desk.onKinds(() => {
+    tiles = new Map(kindNames(desk).map((kind) => [kind, tileFor(kind, desk, actions, board)]));
+    node.replaceChildren(...face("front"), ...face("back"), own);
+  });
   desk.on("draft", () => {
-    const { looks, icons } = desk.draft;
-    if (looks !== shown) {
-      shown = looks;
-      tiles = new Map(kindNames(desk).map((kind) => [kind, tileFor(kind, desk, actions, board)]));
-      node.replaceChildren(...face("front"), ...face("back"), button("Your own icons…", () => openKinds(desk)));
-    }
+    const { icons } = desk.draft;
     for (const [kind, tile] of tiles) tile.dataset.count = icons.filter((icon) => icon.kind === kind).length;
     for (const total of node.querySelectorAll("[data-total]")) {
       total.textContent = icons.filter((icon) => icon.side === total.dataset.total).length;
@@ -32,14 +31,14 @@ export function fillPalette(node, desk, actions, board) {
 function tileFor(kind, desk, actions, board) {
   const { category, value } = desk.view.kinds[kind];
   const worth = value ? ` ${category === "curse" ? "−" : "+"}${value}` : "";
-  const about = { class: "tile", "aria-label": `Add ${kind}`, title: `${kind}: ${category}${worth}` };
+  const about = { class: "tile", "data-worth": worth, "aria-label": `Add ${kind}`, title: `${kind}: ${category}${worth}` };
   let drag = null;
   const add = (point) => {
     actions.add(kind, point);
     board.element.focus({ preventScroll: true });
   };
   // A drag ends in a click too, though not one from the keyboard, which has no `detail`.
-  const tile = button([pictureOf(desk, kind), html("span", {}, kind + worth)], (event) => (event.detail && drag?.ghost) || add(null), about);
+  const tile = button([pictureOf(desk, kind), html("span", {}, kind)], (event) => (event.detail && drag?.ghost) || add(null), about);
   tile.addEventListener("pointerdown", (event) => {
     drag = { start: [event.clientX, event.clientY] };
     if (event.button === 0) tile.setPointerCapture(event.pointerId);

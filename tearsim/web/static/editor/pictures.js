@@ -4,7 +4,7 @@ import { html } from "../page.js";
 import { sample } from "./edits.js";
 import { lookOf } from "./shapes.js";
 
-/** A wild, and a kind with no art, is a question mark. */
+/** A kind with no art is a question mark. */
 export const lookPicture = ({ kinds }, look) => kindPicture({ kinds, icons: [] }, look) ?? html("span", { class: "ts-kind" }, "?");
 
 /** A picture of what adding this kind would give. */

@@ -2,24 +2,37 @@
 import { ask, html, Refusal, saveAs } from "../page.js";
 import { choice, counted, dialog, field, numberBox, tick, tickBox, titled } from "./controls.js";
 
-/** Each desk's form, so that it opens again as it was left. */
-const forms = new WeakMap();
+const KEY = "tearsim-print";
+
+/** The browser remembers the options, since a printer's offset is measured once. Some browsers allow no storage. */
+function remembered(options = null) {
+  try {
+    if (options) localStorage.setItem(KEY, JSON.stringify(options));
+    return JSON.parse(localStorage.getItem(KEY)) ?? {};
+  } catch {
+    return {};
+  }
+}
 
 function printForm({ pages, margin }) {
+  const { back_offset: shifts = [0, 0], ...last } = remembered();
   const length = (value) => numberBox(value, { required: true });
   const boxes = {
     page: choice(pages.map((name) => [name, titled(name)])),
-    flip: choice([["long", "Long edge"], ["short", "Short edge"]]),
+    flip: choice([["long", "Long"], ["short", "Short"]]),
     copies: numberBox(1, { min: 0, step: 1, required: true }),
     margin: length(margin),
     ...Object.fromEntries(["one_sided", "cards", "score_sheet", "rules", "calibration"].map((key) => [key, tickBox()])),
   };
-  const offset = [length(0), length(0)];
+  for (const [key, box] of Object.entries(boxes)) {
+    if (key in last) box[box.type === "checkbox" ? "checked" : "value"] = last[key];
+  }
+  const offset = shifts.map(length);
   const group = (legend, ...content) => html("fieldset", { class: "stack" }, html("legend", {}, legend), content);
   const trio = (...fields) => html("div", { class: "trio" }, fields);
   const content = [
-    trio(field("Paper", boxes.page), field("Flip on", boxes.flip), field("Copies", boxes.copies)),
-    group("For a whole game, add", trio(tick("Quest cards", boxes.cards), tick("Score sheet", boxes.score_sheet), tick("Rules", boxes.rules))),
+    trio(field("Paper", boxes.page), field("Flip on edge", boxes.flip), field("Copies", boxes.copies)),
+    group("For a whole game, add", html("div", { class: "row" }, tick("Quest cards", boxes.cards), tick("Score sheet", boxes.score_sheet), tick("Rules", boxes.rules))),
     group(
       "Your printer",
       tick("It prints one side only: all fronts first, then feed the paper again", boxes.one_sided),
@@ -36,8 +49,7 @@ function printForm({ pages, margin }) {
 }
 
 export async function openPrint(desk) {
-  if (!forms.has(desk)) forms.set(desk, printForm(desk.stock.printer));
-  const { content, options } = forms.get(desk);
+  const { content, options } = printForm(desk.stock.printer);
   const errors = desk.findings?.errors.length;
   const caution = errors ? html("p", { class: "finding error" }, `The sheet still has ${counted(errors, "error")}.`) : null;
   const printed = await dialog("Print at true scale", [caution, content], {
@@ -47,6 +59,7 @@ export async function openPrint(desk) {
       }),
   });
   if (!printed) return;
+  remembered({ ...options(), calibration: false });
   const name = (desk.file.name ?? desk.file.suggestion).replace(/\.\w+$/, ".pdf");
   saveAs(new Blob([Uint8Array.from(atob(printed.pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" }), name);
   const steps = html("ol", { class: "steps" }, printed.steps.map((step) => html("li", {}, step)));

@@ -44,7 +44,12 @@ export class Trial {
       html("div", { class: "pair" }, this.#undo, this.#clear),
       html("div", { class: "checks stack" }, this.#total, this.#verdicts),
     );
-    desk.on("draft", () => this.#tear(this.#tears));
+    // Tears outlast small edits, to show what those did to the score, but mean nothing on a new layout.
+    let { paper } = desk.draft;
+    desk.on("draft", () => {
+      this.#tear(paper === desk.draft.paper ? this.#tears : []);
+      paper = desk.draft.paper;
+    });
     desk.on("tab", () => this.#tear(this.#tears, null, this.#par));
   }
 

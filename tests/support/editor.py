@@ -1,0 +1,100 @@
+"""A small sheet for the editor's tests, and a designer's hands on its page."""
+
+import json
+
+STAR = {"category": "weapon", "notes": "ours", "art": [{"polygon": [[0, 0], [8, 0], [4, 8]], "fill": "#112233"}]}
+SHEET = {
+    "name": "Small",
+    "notes": "two\nlines",
+    "size": [100, 120],
+    "kinds": {"star": STAR, "rock": {"category": "monster"}},
+    "front": [
+        {"kind": "star", "at": [20, 20], "size": 14},
+        {"kind": "star", "id": "north", "at": [70, 30], "size": 14, "rotate": 10.125, "notes": "keep me"},
+        {
+            "kind": "rock",
+            "polygon": [[30, 70], [50, 70], [50, 80], [30, 80]],
+            "art": [{"polygon": [[30, 70], [40, 70], [40, 80], [30, 80]], "fill": "#aa0000", "notes": "left half"}],
+        },
+    ],
+    "back": [{"kind": "coin", "at": [80, 20], "size": 8}],
+}
+DECK = {
+    "cards": [
+        {"id": "star", "type": "monster", "quests": [{"front": {"star": 1}, "points": 3}]},
+        {"id": "rock", "type": "monster", "quests": [{"front": {"rock": 1}, "points": 5}]},
+    ]
+}
+
+
+def write(path, data):
+    path.write_text(json.dumps(data), "utf-8")
+    return path
+
+
+class Designer:
+    """Works the page as a person would. Points are millimetres on the face shown."""
+
+    def __init__(self, page):
+        self.page = page
+        self.checked()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def icon(self, icon_id):
+        return self.page.locator(f'.ts-near [data-icon="{icon_id}"]')
+
+    def pixel(self, point):
+        script = """([x, y]) => {
+            const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#board svg").getScreenCTM());
+            return [point.x, point.y];
+        }"""
+        return self.page.evaluate(script, list(point))
+
+    def middle(self, locator):
+        box = locator.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def handle(self, name):
+        return self.middle(self.page.locator(f'[data-handle="{name}"]').first)
+
+    def click(self, point):
+        self.page.mouse.click(*self.pixel(point))
+
+    def drag(self, *points):
+        self.drag_pixels(*map(self.pixel, points))
+
+    def drag_pixels(self, start, *stops):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        for stop in stops:
+            self.page.mouse.move(*stop, steps=2)
+        self.page.mouse.up()
+
+    def swipe(self, start, stop):
+        """One finger, from pixel to pixel."""
+        touch = self.page.context.new_cdp_session(self.page)
+        half = [(a + b) / 2 for a, b in zip(start, stop, strict=True)]
+        for phase, pixels in (("Start", [start]), ("Move", [half]), ("Move", [stop]), ("End", [])):
+            points = [{"x": x, "y": y} for x, y in pixels]
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points})
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def checked(self):
+        """The checks' list, once it is about the draft as it stands."""
+        self.page.wait_for_selector('#tools > .checks[aria-busy="false"]', state="attached")
+        return self.page.locator("#tools > .checks")
+
+    def save(self):
+        self.button("Save").click()
+        self.saved()
+
+    def saved(self):
+        self.page.wait_for_selector('#state:has-text("· saved")')

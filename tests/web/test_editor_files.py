@@ -1,0 +1,187 @@
+"""What the editor's server reads and writes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from shapely import affinity
+
+import tearsim
+from support.editor import DECK, SHEET, write
+from tearsim.formats import builtin
+from tearsim.web.editor.draft import Draft, draft_view
+from tearsim.web.editor.routes import editor_app
+from tearsim.web.editor.sheet_file import SheetFile
+
+ODD = {key: value for key, value in SHEET.items() if key != "size"} | {
+    "outline": [[-5, 0], [100, 0], [110, 60], [100, 120], [-5, 120]],
+    "corners": [[110, 60]],
+    "kinds": SHEET["kinds"] | {"unused": {"category": "curse", "value": 4}, "sword": SHEET["kinds"]["star"]},
+    "back": [{"kind": "coin", "polygon": [[[1 / 3, 1], [9, 1], [5, 9]], [[20, 1], [29, 1], [25, 9.000001]]]}],
+}
+SVG = '<svg xmlns="http://www.w3.org/2000/svg"><!-- é --><path fill="#ff0000" d="M0 0H20V10H0z"/>{}</svg>'
+
+
+class Page:
+    """Asks what the page would."""
+
+    def __init__(self, url):
+        self.url = url
+        self.opened = httpx.get(f"{url}api/open", trust_env=False).json()
+        self.file = self.opened["file"]
+        self.draft = {key: self.opened["draft"][key] for key in ("paper", "stencils", "icons")}
+
+    def post(self, route, **how):
+        return httpx.post(f"{self.url}api/{route}", trust_env=False, timeout=60, **how).json()
+
+    def save(self, name=None, **more):
+        stamp = None if name else self.file["stamp"]
+        order = {"name": name or self.file["name"], "folder": self.file["folder"], "stamp": stamp, "overwrite": False}
+        return self.post("save", json={"draft": self.draft} | order | more)
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    return write(tmp_path / "work" / "odd.json", ODD)
+
+
+@pytest.fixture
+def page_on(run_app):
+    return lambda source: Page(run_app(editor_app(SheetFile(str(source)), tearsim.load_deck(DECK))))
+
+
+def test_opening_and_saving_loses_nothing(path, page_on):
+    page, before = page_on(path), path.read_bytes()
+    assert page.save()["name"] == "odd.json"
+    assert path.read_bytes() == before
+    assert page.save("copy.json")["name"] == "copy.json"
+    assert tearsim.load_sheet("copy.json") == tearsim.load_sheet(ODD)
+
+
+@given(st.floats(-180, 180), st.floats(5, 60), st.floats(0, 100), st.floats(0, 100))
+def test_a_polygon_icon_moves_turns_and_grows_with_its_art(rotate, size, x, y):
+    sheet = tearsim.load_sheet(SHEET)
+    view = draft_view(sheet)
+    view["icons"][2] |= {"at": [x, y], "size": size, "rotate": rotate}
+    before, after = sheet.front[2], Draft(**{key: view[key] for key in ("paper", "stencils", "icons")}).sheet().front[2]
+    for old, new in ((before.silhouette, after.silhouette), (before.painted[0][0], after.painted[0][0])):
+        turned = affinity.rotate(affinity.scale(old, size / 20, size / 20, origin=(40, 75)), rotate, origin=(40, 75))
+        assert affinity.translate(turned, x - 40, y - 75).symmetric_difference(new).area < 0.05
+    assert after.art[0].notes == "left half"
+
+
+def test_an_outside_change_or_another_file_is_replaced_only_on_request(path, page_on):
+    page = page_on(path)
+    theirs, other = write(path, SHEET).read_bytes(), write(Path("deck.json"), DECK).read_bytes()
+    assert page.save()["error"]["code"] == "changed"
+    assert page.save("deck.json")["error"]["code"] == "exists"
+    assert page.save(folder="/elsewhere", overwrite=True)["error"]["code"] == "moved"
+    assert (path.read_bytes(), Path("deck.json").read_bytes()) == (theirs, other)
+    page.save(overwrite=True)
+    assert tearsim.load_sheet(path) == tearsim.load_sheet(ODD)
+
+
+def test_a_new_sheet_does_not_replace_a_file_that_has_appeared_since(path, page_on):
+    page = page_on("castle")
+    assert (page.file["name"], page.draft["icons"], Path("castle.json").exists()) == ("castle.json", [], False)
+    write(Path("castle.json"), SHEET)
+    assert page.save()["error"]["code"] == "exists"
+
+
+def test_only_plain_names_in_the_sheets_folder_can_be_saved(path, page_on):
+    page, outside = page_on(path), write(path.parent.parent / "outside.json", SHEET)
+    Path("link.json").symlink_to(outside)
+    Path("folder.json").mkdir()
+    names = ["../up.json", str(outside), "folder.json/in.json", "..\\up.json", "c:up.json", "NUL.json", ".hid.json"]
+    for name in [*names, "link.json", "folder.json", "notes.txt", "a\0.json", "é" * 119 + ".json", "x" * 300 + ".json"]:
+        assert page.save(name, overwrite=True)["error"]["code"] == "bad-input", name
+    found = {entry.name for entry in path.parent.parent.rglob("*")}
+    assert found == {"work", "outside.json", "odd.json", "link.json", "folder.json"}
+    assert tearsim.load_sheet(outside) == tearsim.load_sheet(SHEET)
+
+
+def test_built_in_sheets_are_never_written(path, page_on, monkeypatch):
+    monkeypatch.setattr(builtin, "SHEETS", path.parent)
+    page, before = page_on(path), path.read_bytes()
+    page.draft["icons"].pop()
+    assert page.file["name"] is None
+    assert "built-in" in page.save("odd.json", overwrite=True)["error"]["message"]
+    assert path.read_bytes() == before
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other(path, page_on, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    page, before = page_on(path), path.read_bytes()
+    page.draft["icons"].pop()
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space left" in page.save()["error"]["message"]
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_a_file_damaged_outside_still_opens_as_it_last_was(path, page_on):
+    page = page_on(path)
+    path.write_text("{")
+    again = Page(page.url)
+    assert again.draft == page.draft
+    assert "not valid JSON" in again.opened["remarks"][0]
+    assert again.save()["error"]["code"] == "changed"
+
+
+def test_a_drawing_opens_as_a_copy_and_saves_in_either_form(path, page_on):
+    page_on(path).save("odd.svg")
+    page = page_on("odd.svg")
+    assert (page.file["name"], page.file["suggestion"]) == (None, "odd.json")
+    page.save("back.json")
+    assert tearsim.load_sheet("back.json") == tearsim.load_sheet(ODD)
+
+
+def test_art_is_imported_in_any_encoding_and_what_is_left_out_is_named(path, page_on):
+    page = page_on(path)
+    kind = {"file": "gem.svg", "name": " Gem ", "category": "treasure", "value": "3"}
+    clean = page.post("kind", params=kind, content=SVG.format("").encode())
+    assert (clean["name"], clean["kind"]["value"], clean["kind"]["art"][0]["fill"]) == ("gem", 3, "#ff0000")
+    lettered = page.post("kind", params=kind, content=SVG.format("<text>hi</text>").encode("utf-16"))
+    assert lettered["kind"] == clean["kind"]
+    assert "text" in lettered["remarks"][0]
+    for wrong in ({"name": "any-boss"}, {"category": "hat"}, {"value": "-1"}, {"value": "0"}):
+        assert page.post("kind", params=kind | wrong, content=SVG.encode())["error"]["code"] == "bad-input"
+    assert "gem.svg" in page.post("kind", params=kind, content=b"\x89PNG\0\1")["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [("nowhere/new.json", "folder does not exist"), ("new.png", "must end in"), ("bad.json", "JSON")],
+)
+def test_the_command_refuses_before_it_serves(cli, sheet, cause):
+    Path("bad.json").write_text("{")
+    done = cli("design", sheet, "--no-browser", "--port", 0)
+    assert done.exit_code == 2
+    assert cause in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_the_command_serves_on_loopback_until_interrupted(path):
+    flags = ["--no-browser", "--port", "0", "--kind", "ore=treasure:2", "--deck", write(Path("deck.json"), DECK)]
+    command = [sys.executable, "-m", "tearsim", "design", path, *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as editor:
+        try:
+            assert "odd.json" in editor.stdout.readline()
+            page = Page(re.search(r"http://127\.0\.0\.1:\d+/", editor.stdout.readline())[0])
+            assert [card["id"] for card in page.opened["stock"]["cards"]] == ["star", "rock"]
+            assert (page.draft["paper"]["kinds"]["ore"]["value"], page.file["whole"]) == (2, False)
+            assert page.post("save", headers={"origin": "null"})["error"]["code"] == "wrong-origin"
+            editor.send_signal(signal.SIGINT)
+            assert (editor.wait(30), editor.stderr.read()) == (0, "")
+        finally:
+            editor.kill()
