@@ -48,7 +48,7 @@ def _size(root: Node) -> Point:
 
 def scaled_coats(inker: Inker, marks: list[Item]) -> tuple[list[Coat], Matrix]:
     """The marks' paint at the scale of a kind's art, and the matrix that took it there."""
-    painted = [mark for mark in marks if inker.palette.paint(mark, "fill") or inker.palette.paint(mark, "stroke")]
+    painted = [mark for mark in marks if inker.paints(mark)]
     points = [moved(line, mark.matrix) for mark in painted for line in inker.scene.rough_lines(mark)]
     if not points:
         return [], IDENTITY

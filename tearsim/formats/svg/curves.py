@@ -11,7 +11,7 @@ from tearsim.formats.svg.budget import Budget, Cost
 from tearsim.formats.svg.measures import HUGE
 from tearsim.paper.units import Points
 
-_Complex = NDArray[np.complex128]
+Complex = NDArray[np.complex128]
 _ARC_STEP = math.pi / 4  # a cubic this short is within 5 millionths of the radius
 
 
@@ -54,24 +54,32 @@ class Subpath:
         points = [*self.nodes, *(handle for pair in self.handles.values() for handle in pair)]
         return np.array(points, dtype=np.complex128).view(np.float64).reshape(-1, 2)
 
-    def flattened(self, tolerance: float, budget: Budget) -> Points:
-        """Points within `tolerance` of the line. A closed line ends where it starts."""
+    def flattened(self, tolerance: float, budget: Budget, *, true_ends: bool = False) -> Points:
+        """Points within `tolerance` of the line. A closed line ends where it starts.
+
+        With `true_ends`, each curve's first and last steps point as it does, which a stroke's sharp corners need.
+        """
         budget.spend(Cost.SUBPATHS)
         budget.spend(Cost.POINTS, len(self.nodes))
         ends_apart = self.closed and self.nodes[-1] != self.nodes[0]
         points = np.array([*self.nodes, self.nodes[0]] if ends_apart else self.nodes, dtype=np.complex128)
         if self.handles:
-            points = self._with_curves(points, tolerance, budget)
+            points = self._with_curves(points, tolerance, budget, true_ends)
         return points.view(np.float64).reshape(-1, 2)
 
-    def _with_curves(self, nodes: _Complex, tolerance: float, budget: Budget) -> _Complex:
+    def _with_curves(self, nodes: Complex, tolerance: float, budget: Budget, true_ends: bool) -> Complex:
         curved = np.array(list(self.handles))
         a, (b, c), d = nodes[curved], np.array(list(self.handles.values())).T, nodes[curved + 1]
         bend = np.maximum(abs(a - 2 * b + c), abs(b - 2 * c + d))
-        steps = np.ceil(np.sqrt(0.75 * bend / tolerance)).clip(1, Cost.POINTS.limit + 2).astype(np.intp)
+        steps = (
+            np.ceil(np.sqrt(0.75 * bend / tolerance) * (1.5 if true_ends else 1))
+            .clip(1, Cost.POINTS.limit + 2)
+            .astype(np.intp)
+        )
         budget.spend(Cost.POINTS, int((steps - 1).sum()))
         which = np.repeat(np.arange(len(curved)), steps - 1)
         t = (np.arange(len(which)) - (np.cumsum(steps - 1) - steps)[which]) / steps[which]
+        t = t * t * (3 - 2 * t) if true_ends else t
         between = (1 - t) ** 3 * a[which] + 3 * t * (1 - t) * ((1 - t) * b[which] + t * c[which]) + t**3 * d[which]
         return np.insert(nodes, curved[which] + 1, between)
 

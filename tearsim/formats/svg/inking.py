@@ -8,13 +8,14 @@ import numpy as np
 import shapely
 
 from tearsim.formats.fields import point_list, without_defaults
-from tearsim.formats.svg.areas import filled, pay_for_crowding, stroked
+from tearsim.formats.svg.areas import filled, pay_for_crowding
 from tearsim.formats.svg.budget import Cost
 from tearsim.formats.svg.colours import WHITE, Colour, Palette
 from tearsim.formats.svg.figures import diagonal
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, length, moved, stretch
 from tearsim.formats.svg.page import on_page
 from tearsim.formats.svg.scene import Clip, Item, Scene, naming
+from tearsim.formats.svg.strokes import stroked
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Points
 from tearsim.quest.kinds import Area, areas_only
@@ -59,9 +60,15 @@ class Inker:
         pay_for_crowding(rings, [reach for _, reach in lines], self._budget)
         return self._opaque([coat for one in traced for coat in self._coats(one) if not coat.area.is_empty])
 
+    def paints(self, mark: Item) -> bool:
+        return bool(
+            (self.palette.paint(mark, "fill") or self.palette.paint(mark, "stroke")) and self.scene.figure(mark)
+        )
+
     def _trace(self, mark: Item) -> _Traced:
         fill, stroke = self.palette.paint(mark, "fill"), self.palette.paint(mark, "stroke")
-        lines, matrix = self.scene.lines(mark, TOLERANCE) if fill or stroke else [], mark.matrix
+        mitred = stroke is not None and mark.style.get("stroke-linejoin") != "round"
+        lines, matrix = self.scene.lines(mark, TOLERANCE, true_ends=mitred) if fill or stroke else [], mark.matrix
         with naming(mark.node):
             reach = max(0, length(mark.style.get("stroke-width", "1"), diagonal(mark.viewport)) / 2) if stroke else 0
             if mark.style.get("vector-effect") == "non-scaling-stroke":
@@ -94,13 +101,11 @@ class Inker:
         parts = [
             part
             for line, subpath in zip(traced.lines, self.scene.figure(traced.mark), strict=True)
-            for part in stroked(line, subpath.closed, traced.reach, traced.mark.style, tolerance)
+            for part in stroked(line, subpath.closed, traced.reach, traced.mark.style, tolerance, self._budget)
         ]
         self._budget.spend(Cost.POINTS, int(shapely.get_num_coordinates(parts).sum()))
         placed = shapely.transform(np.array(parts, dtype=object), lambda points: moved(points, traced.matrix))
-        whole = areas_only(shapely.union_all(_repaired(placed)))
-        # Parts that share an edge can leave a crack no wider than rounding.
-        return areas_only(on_grid(whole).simplify(_GRID))
+        return areas_only(on_grid(areas_only(shapely.union_all(_repaired(placed)))).simplify(_GRID))
 
     def _clipped(self, area: Area, clip: Clip, node: Node) -> Area:
         if clip not in self._clips:

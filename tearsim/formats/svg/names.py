@@ -1,6 +1,7 @@
 """Names in an editor's list of objects, and the kinds and layers that they stand for."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from tearsim.formats.svg.tree import Node
@@ -14,7 +15,8 @@ _OWN_ID = re.compile(r"\((?!\d+\)|copy\b)([^()]+)\)$", re.I)
 
 
 def _spaced(name: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", fold(_ESCAPED.sub(lambda found: chr(int(found[1], 16)), name)))).strip()
+    unescaped = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), name)
+    return " ".join(re.split(r"[\s_-]+", fold(unicodedata.normalize("NFC", unescaped)))).strip()
 
 
 def _stems(name: str) -> list[str]:

@@ -124,11 +124,11 @@ class Scene:
                 self._figures[key] = read_figure(mark.node, mark.viewport, self.document.budget)
         return self._figures[key]
 
-    def lines(self, mark: Item, tolerance: float) -> list[Points]:
+    def lines(self, mark: Item, tolerance: float, *, true_ends: bool = False) -> list[Points]:
         """In the mark's own coordinates, and true to `tolerance` on the page."""
         figure, own_tolerance = self.figure(mark), tolerance / max(stretch(mark.matrix), 1 / HUGE)
         with naming(mark.node):
-            return [subpath.flattened(own_tolerance, self.document.budget) for subpath in figure]
+            return [subpath.flattened(own_tolerance, self.document.budget, true_ends=true_ends) for subpath in figure]
 
     def rough_lines(self, mark: Item) -> list[Points]:
         """Its nodes and handles, which are never far from its lines, in its own coordinates."""

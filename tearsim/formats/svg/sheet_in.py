@@ -73,7 +73,7 @@ class _SheetReader:
         self._layers = Layers(self._scene, root, self._names)
         self._icons = IconReader(self._inker, root, self._own)
         self._defects = _NamedDefects()
-        self._unknown: dict[str, list[Node]] = defaultdict(list)
+        self._unknown: dict[tuple[Side, str], list[Node]] = defaultdict(list)
 
     def sheet(self) -> Sheet:
         root, was, faces = self._document.root, self._was, self._layers.faces
@@ -105,7 +105,7 @@ class _SheetReader:
         kind, icon_id = self._identity(node, was)
         if kind is None:
             if self._is_drawn(item):
-                self._unknown[stem(node.name)].append(node)
+                self._unknown[side, stem(node.name)].append(node)
             return None
         with self._defects.at(""):
             shape = self._icons.shape(item, kind, was)
@@ -128,25 +128,24 @@ class _SheetReader:
     def _is_drawn(self, item: Item) -> bool:
         """Whether something without a kind's name looks like an icon. Walking it notes any text or image."""
         marks = list(self._scene.marks(item))
-        paint = self._inker.palette.paint
         lines = [moved(line, mark.matrix) for mark in marks[:1] for line in self._scene.rough_lines(mark)]
         if len(marks) == 1 and lines and (np.ptp(np.vstack(lines), axis=0) > 0.98 * np.array(self._page.size)).all():
             self._document.note("a background was left out (to shape the sheet, name it `outline`)", item.node)
-        elif any(paint(mark, "fill") or paint(mark, "stroke") for mark in marks):
+        elif any(self._inker.paints(mark) for mark in marks):
             return True
         elif marks:
             self._document.note("paints nothing, so left out", item.node)
         return False
 
     def _report_unknown(self) -> None:
-        for n, (name, nodes) in enumerate(self._unknown.items()):
+        for n, ((side, name), nodes) in enumerate(self._unknown.items()):
             if not name or (name == nodes[0].tag and not nodes[0].label):
                 cause = "has no name; name it for its kind, such as `sword`, or group it with its icon"
             else:
-                hint = f"{suggest(name, self._names.known)} " if n < _SUGGESTIONS else ""
-                hint = hint if hint.endswith("? ") else ""
-                flag = quote(f"{name}=weapon") if " " in name or len(name) > 40 else f"{name}=weapon"
-                cause = f"{quote(name)} is not a kind; {hint}for a new one, give its category, as in --kind {flag}"
+                choices = suggest(name, self._names.known if n < _SUGGESTIONS else built_in_kinds())
+                flag = f"{name[:60]}={'weapon' if side == 'front' else 'treasure:1'}"
+                flag = f'"{flag}"' if " " in flag else flag
+                cause = f"{quote(name)} is not a kind ({choices}); to add it, give its category, as in --kind {flag}"
             self._defects.add(listed(nodes), cause)
 
 
