@@ -45,7 +45,7 @@ def parse_json(text: str, source: str) -> tuple[Any, list[str]]:
             data = json.loads(text, object_pairs_hook=as_object)
         return data, list(_repeated_keys(data, "")) if repeats else []
     except json.JSONDecodeError as error:
-        cause = f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
+        cause = f"line {error.lineno}, column {error.colno}: not valid JSON: {_cause(error)}"
         raise InputError(cause if text.strip() else "the file is empty", source=source) from None
     except RecursionError:
         raise InputError("the JSON is nested too deeply", source=source) from None
@@ -54,6 +54,16 @@ def parse_json(text: str, source: str) -> tuple[Any, list[str]]:
     finally:
         if collecting:
             gc.enable()
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    """The two commonest slips in a hand-written file, in plainer words than the parser's."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "remove the trailing comma"
+    if after.startswith(("//", "/*", "#")):
+        return 'JSON has no comments; use a "notes" key'
+    return error.msg
 
 
 def _check_values(text: str, source: str) -> None:

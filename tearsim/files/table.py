@@ -33,8 +33,9 @@ def read_table(text: str, source: str, *, required: Sequence[str], optional: Seq
     width = max(n for n, name in enumerate(names) if name) + 1
     try:
         for cells in reader:
-            if not "".join(cells).strip() or _is_header(cells, names):
-                continue
+            filled = "".join(cells).strip().casefold()
+            if not filled or (required[0] in filled and [*map(_name, cells)] == names):
+                continue  # tables pasted one under another repeat their header
             named = {name: cells[n].strip() if n < len(cells) else "" for name, n in columns.items()}
             yield Row(header_line + reader.line_num, named, stray=bool("".join(cells[width:]).strip()))
     except csv.Error as error:
@@ -43,11 +44,6 @@ def read_table(text: str, source: str, *, required: Sequence[str], optional: Seq
 
 def _name(cell: str) -> str:
     return _UNIT.sub("", " ".join(cell.split()).lstrip("\ufeff").casefold())
-
-
-def _is_header(cells: list[str], names: list[str]) -> bool:
-    """Tables pasted one under another repeat their header."""
-    return len(cells) == len(names) and all(_name(cell) == name for cell, name in zip(cells, names, strict=True))
 
 
 def _find_header(lines: io.StringIO, source: str, required: Sequence[str]) -> tuple[int, str, list[str]]:

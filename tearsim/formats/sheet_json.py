@@ -68,7 +68,10 @@ def read_sheet(data: Any, defects: Defects) -> Sheet:
     own_kinds = tuple(filter(None, reader.own_kinds.values()))
     # With a stand-in outline, the icons' cores can still be checked.
     sheet = Sheet(model.name, outline or rectangle(1, 1), front, back, own_kinds, corners, model.notes)
-    for icon in sheet.coreless(TOLERANCE):
+    coreless: list[Icon] = []
+    with defects.at("icons"):
+        coreless = sheet.coreless(TOLERANCE)
+    for icon in coreless:
         defects.add(reader.places[icon.id], no_core(icon, TOLERANCE))
     defects.raise_any()
     return sheet
@@ -81,6 +84,7 @@ class _SheetReader:
         self._art = KindReader(defects, self._rings)
         self.own_kinds = self._art.kinds(model.kinds)
         self._kinds = {**built_in_kinds(), **self.own_kinds}
+        self._own_art = {name for name, kind in self.own_kinds.items() if kind != built_in_kinds().get(name)}
         self._seen: Counter[str] = Counter()
         self._ring_count = 0
         self.places: dict[str, str] = {}
@@ -148,7 +152,8 @@ class _SheetReader:
             raise InputError(f"the kind {quote(kind.name)} has no art to place with `at`; give it art, or a `polygon`")
         parts = int(shapely.get_num_geometries(kind.silhouette))
         self._spend_rings(parts)
-        self._rings.spend(int(shapely.get_num_coordinates(kind.silhouette)) - parts, "all icons")
+        if kind.name in self._own_art:  # a full sheet of built-in icons always loads
+            self._rings.spend(int(shapely.get_num_coordinates(kind.silhouette)) - parts, "all icons")
         return Icon(icon_id, kind, model.at, model.size, model.rotate, notes=model.notes)
 
     def _own_polygon(

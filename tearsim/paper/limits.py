@@ -13,6 +13,8 @@ RETRACES = 5_000
 JOINTS = 400_000
 #: Pairs of a vertex or crossing and a segment whose box holds it.
 NEARBY = 50_000_000
+#: Pairs of one ring's edges that lie close together, over all the shapes of a sheet.
+CROWDING = 1_500_000
 
 
 def check_contacts(count: int) -> None:

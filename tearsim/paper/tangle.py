@@ -8,6 +8,7 @@ from tearsim.paper.segments import Segments, Spots, frame
 from tearsim.paper.units import GRID, HAIR, Indices
 
 _CLOSE = 2 * GRID  # more than the diagonal of a grid square
+_AT_ONCE = 16_384  # pairs whose arrays stay in the processor's cache
 
 
 class Tangle:
@@ -32,7 +33,12 @@ class Tangle:
     def _meet(self, ours: Segments, i: Indices, theirs: Segments, j: Indices) -> None:
         self._boxes += len(i)
         within_limit(self._boxes, limits.BOX_PAIRS, "pairs of segments whose boxes overlap in a round")
-        (a, b), (c, d) = (spots[i] for spots in ours.ends), (spots[j] for spots in theirs.ends)
+        for first in range(0, len(i), _AT_ONCE):
+            some = slice(first, first + _AT_ONCE)
+            self._compare(*(spots[i[some]] for spots in ours.ends), *(spots[j[some]] for spots in theirs.ends))
+
+    def _compare(self, a: Spots, b: Spots, c: Spots, d: Spots) -> None:
+        """Each segment from a to b with its partner from c to d."""
         meet, cross, along = np.ones(len(a), dtype=bool), np.ones(len(a), dtype=bool), np.zeros(len(a), dtype=bool)
         for start, stop, ends in ((a, b, np.array([c, d])), (c, d, np.array([a, b]))):
             at, off, length = frame(start, stop, ends)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tearsim.errors import within_limit
 from tearsim.paper.boxes import box_pairs
+from tearsim.paper.crowding import check_shrinkable
 from tearsim.paper.units import GRID, HAIR, Geometries, Indices
 
 TOLERANCE = 0.1
@@ -32,9 +33,10 @@ class Cores:
 
     @classmethod
     def of(cls, silhouettes: Geometries, tolerance: float) -> Self:
+        check_shrinkable(silhouettes, tolerance)
         # A hair less, so that a tear exactly `tolerance` deep touches the core whatever the rounding.
         shapes = shapely.buffer(silhouettes, HAIR - tolerance) if tolerance > HAIR else silhouettes
-        insides = shapely.buffer(silhouettes, -tolerance - GRID)
+        insides = shapely.buffer(shapes, -GRID)
         parts, marked = shapely.get_parts(insides, return_index=True)
         marks = shapely.STRtree(shapely.point_on_surface(parts))
         return cls(shapes, insides, marks, marked, np.flatnonzero(shapely.is_empty(insides)))

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from tearsim.paper.units import Point, Ring, Side
-from tearsim.quest.kinds import Area, Kind, Shape, areas_only, solid
+from tearsim.quest.kinds import Area, Kind, Shape, areas_only, enclosed, solid
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Icon:
     def silhouette(self) -> Area:
         if self.at is not None:
             return self._placed(self.kind.silhouette)
-        parts = [shapely.Polygon(ring) for ring in self.rings]
+        parts = [enclosed(ring) for ring in self.rings]
         return parts[0] if len(parts) == 1 else solid(parts)
 
     @cached_property

@@ -41,9 +41,9 @@ class Shape:
 
     @cached_property
     def area(self) -> Area:
-        painted: shapely.Geometry = shapely.Polygon(self.polygon)
+        painted: shapely.Geometry = enclosed(self.polygon)
         if self.holes:
-            painted = shapely.difference(painted, shapely.union_all([shapely.Polygon(hole) for hole in self.holes]))
+            painted = shapely.difference(painted, shapely.union_all([enclosed(hole) for hole in self.holes]))
         return areas_only(painted)
 
 
@@ -86,6 +86,11 @@ class Kind:
     def _to_unit(self, area: Area) -> Area:
         low, high = np.reshape(self._outline.bounds, (2, 2))
         return shapely.transform(area, lambda points: (points - (low + high) / 2) / (high - low).max())
+
+
+def enclosed(ring: Ring) -> shapely.Polygon:
+    # Given points, Polygon would convert them one at a time.
+    return shapely.Polygon(shapely.linearrings(np.array(ring, dtype=np.float64)))
 
 
 def areas_only(geometry: shapely.Geometry) -> Area:

@@ -1,0 +1,155 @@
+"""Files as people save them read like clean ones, and bad ones get every defect named and placed."""
+
+import json
+
+import numpy as np
+import pytest
+import shapely
+
+import tearsim
+from support.plain import box, icon
+
+TEARS = tearsim.load_tears([[[0, 40.5], [35, 42]], {"side": "back", "points": [[0, 90], [30.25, 90]]}])
+CSV = "tear,x,y,side\na,0,40.5,\na,35,42,\nb,0,90,back\nb,30.25,90,back\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, content, encoding="utf-8"):
+        text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+def defects(load, source):
+    with pytest.raises(tearsim.InputError) as caught:
+        load(source)
+    return list(caught.value.defects)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_any_usual_encoding_reads_the_same(saved, encoding):
+    assert tearsim.load_sheet(saved("s.json", {"name": "Prée", "size": [9, 9], "front": []}, encoding)).name == "Prée"
+    assert tearsim.load_tears(saved("t.csv", CSV, encoding)) == TEARS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(CSV.replace(",", ";").replace(".", ","), id="semicolons and decimal commas"),
+        pytest.param(CSV.replace(",", "\t"), id="tabs"),
+        pytest.param(CSV.replace(",", " , "), id="spaces"),
+        pytest.param(CSV.upper(), id="capitals"),
+        pytest.param(CSV.replace("\n", "\r"), id="old Mac line ends"),
+        pytest.param(CSV.replace("\n", ",,\r\n,,,,,\r\n"), id="empty rows and columns"),
+        pytest.param("My tears, first try\n\n" + CSV, id="a title"),
+        pytest.param("sep=;\n" + CSV.replace(",", ";"), id="Excel's separator line"),
+        pytest.param(CSV.replace("x,y", "X (mm),Y [mm]"), id="units"),
+        pytest.param(CSV.replace("40.5", '"40,5"'), id="a quoted decimal comma"),
+        pytest.param(CSV.replace("b,0", "Tear,X,Y,Side\nb,0"), id="a second header"),
+        pytest.param("y,note,x,side,tear\n40.5,hi,0,,a\n90,,0,Back,b\n42,,35,,a\n90,,30.25,,b", id="mixed rows"),
+    ],
+)
+def test_csv_as_spreadsheets_save_it(saved, text):
+    assert tearsim.load_tears(saved("t.csv", text)) == TEARS
+
+
+def test_every_bad_csv_row_is_named(saved):
+    path = saved("t.csv", "tear,x,y,side\n1,0,zero,\n1,0,5,3,back\n,1,1,\n2,1,1,front\n2,2,2,back\n2,nan,2,\n")
+    assert [defect[:26] for defect in defects(tearsim.load_tears, path)] == [
+        "line 2: column y: 'zero' i",
+        "line 3: more cells than co",
+        "line 4: the `tear` cell is",
+        "line 6: tear '2' began on ",
+        "line 7: column x: 'nan' is",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("t.csv", "tear,x\n1,2\n", "missing: y"),
+        ("t.csv", "tear,x,y,sdie\n", "did you mean 'side'"),
+        ("t.csv", "tear,x,y,X\n", "'x' is given twice"),
+        ("t.json", "", "empty"),
+        ("t.json", "[\n[[0, 1],]]", "line 2, column .*trailing comma"),
+        ("t.json", "// mine\n[]", "no comments"),
+        ("t.json", "[" * 100_000, "nested too deeply"),
+        ("t.json", "[[[0, 1], [1" + "0" * 5000 + ", 2]]]", "too many digits"),
+        ("t.json", "[[[0, 1], [true, 2]]]", r"tears\[0\]: point 2"),
+        ("t.json", "[[[0, 1], [NaN, 2]]]", "finite"),
+        ("t.json", "[[[0, 1], [1e999, 2]]]", "finite"),
+        ("t.json", '{"tears": [], "tears": []}', "'tears' is given twice"),
+        ("t.json", '{"tears": [{"side": "rear", "points": []}]}', r"tears\[0\].side: unknown side 'rear'"),
+        ("t.json", '{"format": "tearsim-sheet"}', "expected 'tearsim-tears'"),
+        ("t.json", '{"version": 2, "tears": []}', "newer"),
+        ("t.json", "\x00\x01\x00\x00\x00", "not a text file"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_is_named_with_its_cause(saved, name, text, cause):
+    with pytest.raises(tearsim.InputError, match=f"{name}: .*{cause}"):
+        tearsim.load_tears(saved(name, text))
+
+
+def test_all_of_a_sheets_defects_come_in_one_go():
+    front = [
+        icon("swrod", 10, 10),
+        icon("coin", 20, 10),
+        icon("axe", 30, 10, size=0.15),
+        icon("axe", 40, 10, id="axe-1"),
+        {"kind": "bow", "polygon": [[0, 0], [9, 9], [9, 0], [0, 9]]},
+        {"kind": "wand", "at": [5, 5], "size": 9},
+        {"kind": "tome", "at": [5, 5], "size": 9, "rotation": 3},
+    ]
+    kinds = {"wand": {"category": "weapon"}, "gem": {"category": "treasure"}}
+    found = defects(tearsim.load_sheet, {"size": [99, 99], "corners": [[5, 5]], "kinds": kinds, "front": front})
+    causes = ["positive value", "not on the outline", "'sword'?", "belongs on the back", "used twice", "crosses"]
+    causes += ["no art", "'rotate'?", "no core"]
+    assert [cause in defect for cause, defect in zip(causes, found, strict=True)] == [True] * 9
+
+
+def test_all_of_a_decks_defects_come_in_one_go():
+    cards = [
+        {"id": "a", "type": "boss", "quests": [{"front": {"any-wepon": 1}, "points": 1.0}]},
+        {"id": "b", "type": "boss", "quests": [{"front": {"axe": 1}, "points": 1.5}]},
+        {"id": "c", "type": "boss", "goal": {"measure": "pieces", "best": "most"}, "points": 3},
+        {"id": " A", "type": "Bonus", "quests": [{"front": {"axe": 1}, "points": 1, "conrer": True}]},
+    ]
+    causes = ["'any-weapon'?", "points: should be a valid integer", "only a bonus card", "'corner'?", "used twice"]
+    found = defects(tearsim.load_deck, {"cards": cards})
+    assert [cause in defect for cause, defect in zip(causes, found, strict=True)] == [True] * 5
+
+
+def test_ids_count_within_a_kind_and_an_own_kind_replaces_a_built_in_one():
+    front = [icon("Sword ", 10, 10, id="first"), icon("axe", 20, 10), icon("sword", 30, 10)]
+    page = tearsim.load_sheet({"size": [99, 99], "kinds": {"AXE": {"category": "Boss"}}, "front": front})
+    assert [(i.id, i.kind.category) for i in page.front] == [
+        ("first", "weapon"),
+        ("axe-1", "boss"),
+        ("sword-2", "weapon"),
+    ]
+
+
+def test_tears_come_as_lists_arrays_and_lines():
+    loop = box(0, 0, 9, 9)
+    given = [
+        loop,
+        np.array(loop),
+        shapely.LineString(loop),
+        shapely.LinearRing(loop),
+        [tuple(p) for p in loop],
+        [[1, 1]],
+    ]
+    assert tearsim.load_tears(given) == tearsim.load_tears([loop] * 5)
+
+
+def test_a_record_finds_its_sheet_beside_it(saved):
+    saved("own.json", {"size": [50, 50], "front": [icon("dragon", 20, 20)]})
+    record = {"sheet": ".\\own.json", "boss": "Greedy-Dragon", "monsters": ["slime", "bird", "goblin"]}
+    assert tearsim.load_game(saved("g.json", record | {"players": [{"name": "A", "rounds": []}]})).sheet.size == (
+        50,
+        50,
+    )

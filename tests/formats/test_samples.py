@@ -1,0 +1,62 @@
+"""Files saved by a release open, whole, in every later one. Never edit a sample: add one for each new version."""
+
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+import tearsim
+from support.schemas import MODELS, schema, schema_file
+from tearsim.formats import builtin
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+
+
+def read(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_sample_opens_and_saves_again_with_nothing_lost(name, tmp_path):
+    loaded = getattr(tearsim, f"load_{name}")(SAMPLES / f"{name}-v1.json")
+    getattr(tearsim, f"save_{name}")(loaded, tmp_path / "again.json")
+    assert read(tmp_path / "again.json") == read(SAMPLES / f"{name}-v1.json")
+
+
+@pytest.mark.parametrize("tears", ["tears-v1.json", "tears.csv"])
+def test_the_samples_score_as_they_did(tears):
+    sheet, deck = tearsim.load_sheet(SAMPLES / "sheet-v1.json"), tearsim.load_deck(SAMPLES / "deck-v1.json")
+    result = tearsim.score(sheet, tearsim.load_tears(SAMPLES / tears), deck.values())
+    assert [(piece.card, piece.points) for piece in result.pieces] == [(None, 0), ("slime", 2), ("one-eye", 4)]
+
+
+def test_the_sample_record_replays_as_it_did():
+    standings = tearsim.replay(SAMPLES / "game-v1.json")
+    assert [[played.score for played in player.rounds] for player in standings.players] == [[7, 4, 0], [0, 4, 0]]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_shipped_schema_is_the_readers(name):
+    assert read(schema_file(name)) == schema(name), "run `make schemas`"
+    jsonschema.Draft202012Validator.check_schema(schema(name))
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        *((name, SAMPLES / f"{name}-v1.json") for name in MODELS),
+        ("deck", builtin.DECK_FILE),
+        *(("sheet", builtin.sheet_file(name)) for name in builtin.SHEET_NAMES),
+        *(("tears", builtin.example_tears_file(name)) for name in builtin.SHEET_NAMES),
+    ],
+    ids=lambda value: Path(value).name,
+)
+def test_the_schemas_take_good_files_and_refuse_unknown_keys(name, path):
+    validator = jsonschema.Draft202012Validator(read(schema_file(name)))
+    validator.validate(read(path))
+    assert not validator.is_valid(read(path) | {"colour": "red"})
+
+
+def test_the_tears_schema_takes_a_bare_list():
+    assert jsonschema.Draft202012Validator(read(schema_file("tears"))).is_valid([[[0, 1], [2, 3]]])
