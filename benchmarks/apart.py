@@ -1,5 +1,6 @@
 """You're Tearing Me Apart: games a second for each bot, the bots' results, and whether memory grows."""
 
+import gc
 import time
 import tracemalloc
 
@@ -20,18 +21,21 @@ def duel(other: str, campaigns: int) -> None:
     print(f"{campaigns} campaigns: " + ", ".join(f"{seat.bot} wins {seat.win_rate:.1%}" for seat in seats))
 
 
-def peak_bytes(campaigns: int) -> int:
+def memory(few: int = 20, many: int = 200) -> None:
+    """What a simulation holds in mid-run. A peak would mostly count Python's free lists, which a collection empties."""
+    held = []
+
+    def measure(done: float) -> None:
+        if round(done * many) in (few, many):
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
+
     tracemalloc.start()
-    simulate(campaigns=campaigns, players=["greedy", "greedy"], max_games=2)
-    peak = tracemalloc.get_traced_memory()[1]
+    simulate(campaigns=many, players=["greedy", "greedy"], max_games=1, progress=measure)
     tracemalloc.stop()
-    return peak
-
-
-def memory(few: int = 30, many: int = 300) -> None:
-    small, large = peak_bytes(few), peak_bytes(many)
-    print(f"peak memory: {small / 1e3:.0f} kB for {few} two-game campaigns, ", end="")
-    print(f"{large / 1e3:.0f} kB for {many}: ratio {large / small:.2f} (target: about 1)")
+    small, large = held
+    print(f"memory held: {small / 1e3:.1f} kB after {few} one-game campaigns, ", end="")
+    print(f"{large / 1e3:.1f} kB after {many}: ratio {large / small:.2f} (target: about 1)")
 
 
 if __name__ == "__main__":

@@ -95,7 +95,11 @@ def test_a_table_of_no_points_ends_every_campaign_level():
 
 def test_a_wider_scatter_hits_less():
     def hits(scatter):
-        return simulate(campaigns=4, players=["greedy"] * 2, settings=Settings(scatter=scatter)).players[0].hit_rate
+        return (
+            simulate(campaigns=3, players=["greedy"] * 2, settings=Settings(scatter=scatter), max_games=8)
+            .players[0]
+            .hit_rate
+        )
 
     assert hits(0).value == 1
     assert hits(200).high < 0.5

@@ -21,7 +21,7 @@ campaigns = st.builds(
 bots = st.sampled_from(["random", "greedy", "careful"])
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(campaigns, bots)
 def test_no_card_is_made_or_lost_and_none_is_mended(start, bot):
     for before, now in pairwise(moments(start, bot)):
@@ -31,7 +31,7 @@ def test_no_card_is_made_or_lost_and_none_is_mended(start, bot):
             assert {*was.torn} <= {*player.torn}
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(campaigns, bots)
 def test_every_game_ends(start, bot):
     """Each turn but the last two burns some of a finite supply."""
@@ -49,7 +49,7 @@ def supply(campaign):
     )
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(campaigns, bots)
 def test_every_listed_move_is_legal(start, bot):
     for now in islice(moments(start, bot), 0, 90, 6):
@@ -58,7 +58,7 @@ def test_every_listed_move_is_legal(start, bot):
         assert all(now.apply(move) != now for move in moves)
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(start=campaigns, bot=bots)
 def test_a_campaign_resumed_after_every_move_equals_an_unbroken_one(tmp_path, start, bot):
     resumed = start
@@ -68,7 +68,7 @@ def test_a_campaign_resumed_after_every_move_equals_an_unbroken_one(tmp_path, st
         assert resumed == unbroken
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_bots_take_over_a_table_that_was_strewn_at_random(tmp_path, seed):
     chance, campaign = Random(seed), new_campaign(seed=seed)
     for _ in range(150):

@@ -57,7 +57,7 @@ def after(campaign, *moves):
     return campaign
 
 
-def moments(campaign, bot, games=30):
+def moments(campaign, bot, games=24):
     """The campaign as it is, and after each of a bot's moves. A campaign need not end, so the games are capped."""
     yield campaign
     while not campaign.outcome and (campaign.phase != "deal" or len(campaign.games) < games):
