@@ -17,6 +17,7 @@ WIDTH, HEIGHT = 63.0, 84.0  # mm: three rows fit on Letter paper
 _EDGE = 4.5
 _BODY_TOP, _BODY_BOTTOM = 20.0, 80.5
 MOST_QUESTS = 6
+_WILD_COLOURS = palette.CARD_COLOURS | {"weapon": "#4a5a70"}
 _SIZES = (3.3, 3, 2.7, 2.4, 2.1, 1.8, 1.5, 1.2)
 _MOST_REPEATS = 6  # icons in a recipe, beyond which each kind is shown once with its count
 
@@ -111,6 +112,7 @@ def _emblem(pen: Pen, name: str, sheet: Sheet) -> None:
     icon = next((icon for icon in sheet.front if icon.kind.name == name), None)
     if name in WILDS:
         pen.fill(star(0, 0, 0.5, tips=8, depth=0.1), palette.INK)
+        pen.fill(star(0, 0, 0.46, tips=8, depth=0.1), _WILD_COLOURS[WILDS[name]])
         pen.text(0, -0.11, "?", 0.46, palette.GOLD, style="title", align="center")
         pen.text(0, 0.19, WILDS[name], 0.15, palette.WHITE, style="bold", align="center", width=0.66)
     elif icon is None:

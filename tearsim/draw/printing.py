@@ -40,9 +40,9 @@ def print_sheet(
 ) -> tuple[str, ...]:
     """Write a PDF with the sheet's front and then its back, at true scale. Returns the steps for printing it.
 
-    `page` is "a4" or "letter", and `flip` the edge that the printer turns the paper on, "long" or "short".
-    `back_offset` moves the back pages right and down, and `margin` is the border that the printer can't reach,
-    both in mm. `one_sided` puts all fronts before all backs, to feed the paper twice.
+    `path` may also be a BytesIO. `page` is "a4" or "letter", and `flip` the edge that the printer turns the paper on,
+    "long" or "short". `back_offset` moves the back pages right and down, and `margin` is the border that the printer
+    can't reach, both in mm. `one_sided` puts all fronts before all backs, to feed the paper twice.
 
     `cards` is a deck, whose cards that suit the sheet are added; `score_sheet`, `rules` and `calibration` add those
     pages. The sheet may be None for the calibration page alone.

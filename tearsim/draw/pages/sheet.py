@@ -18,7 +18,8 @@ from tearsim.quest.words import counted
 
 _FRONT_GAP = 1.5
 _BACK_GAP = 5  # more than printers drift, so that no mark lands on the sheet
-_RULER_GAP = 8
+_RULER_GAP = 9.5
+_LABEL_GAP = 15
 _LINE = 3.8
 
 
@@ -41,7 +42,9 @@ def _page(sheet: Sheet, printer: Printer, turn: int, side: Side) -> Figure:
     beside, below = printer.size[0] / 2 - half_x - printer.margin, printer.size[1] / 2 - half_y - printer.margin
     if below >= 2 * _BACK_GAP:
         label = f"{name_of(sheet)} · {side} · {measures(sheet)}"
-        pen.text(0, -half_y - min(10, below - 3), label, 3.2, style="bold", align="center", width=_between(half_x))
+        pen.text(
+            0, -half_y - min(_LABEL_GAP, below - 3), label, 3.2, style="bold", align="center", width=_between(half_x)
+        )
     if side == "front":
         # The whole outline is drawn because the first cut takes two of the corner marks away with it.
         face.outline(sheet.paper.shape, palette.CUT, HAIRLINE)
@@ -57,7 +60,7 @@ def _between(half_x: float) -> float:
 
 def _rulers(pen: Pen, sheet: Sheet, half: tuple[float, float], room: tuple[float, float]) -> None:
     """One each way where there is room, because a printer can stretch one direction only."""
-    gaps = [min(_RULER_GAP + _FRONT_GAP, space - RULER_DEPTH) for space in room]
+    gaps = [min(_RULER_GAP, space - RULER_DEPTH) for space in room]
     if gaps[0] >= 1 and (half[1] > RULER / 2 or gaps[1] < 1):  # beside a low sheet, the two would cross
         ruler(pen.at(half[0] + gaps[0], 0, turn=-90))
     if gaps[1] >= 1:
@@ -77,6 +80,6 @@ def _advice(pen: Pen, printer: Printer, room: float) -> None:
     if any(printer.offset):
         lines.append("Back offset: {:g} mm right, {:g} mm down.".format(*printer.offset))
     for n, line in enumerate(lines):
-        y = _RULER_GAP + _FRONT_GAP + RULER_DEPTH + (n + 1) * _LINE
+        y = _RULER_GAP + RULER_DEPTH + (n + 1) * _LINE
         if y + _LINE / 2 <= room:
             pen.text(0, y, line, 2.4, palette.FADED_INK, align="center", width=COLUMN)
