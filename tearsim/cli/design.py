@@ -23,19 +23,13 @@ def command(
 
     SHEET is a .json or .svg file, a built-in name (meadow, den) to start from, or the name of a new file.
     """
-    from tearsim.errors import InputError
     from tearsim.web.editor.routes import editor_app
     from tearsim.web.editor.sheet_file import SheetFile
-    from tearsim.web.server import listen, local_url, serve
+    from tearsim.web.server import listen_usually, local_url, serve
 
     file = SheetFile(sheet, kinds=opener.kinds, width=opener.width)
     app = editor_app(file, load_deck(deck_file))
-    try:
-        listener = listen(USUAL_PORT if port is None else port)
-    except InputError:
-        if port is not None:
-            raise
-        listener = listen()
+    listener = listen_usually(port, USUAL_PORT)
     url = local_url(listener)
     if file.path:
         click.echo(plain(f"{'Starting a new sheet,' if file.is_new else 'Editing'} {file.path}"))

@@ -32,25 +32,18 @@ def write(path, data):
     return path
 
 
-class Designer:
-    """Works the page as a person would. Points are millimetres on the face shown."""
+class Hands:
+    """Works a page with a board as a person would. Points are millimetres on the face shown."""
 
     def __init__(self, page):
         self.page = page
-        self.checked()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
-    def tab(self, name):
-        self.page.get_by_role("tab", name=name).click()
-
-    def icon(self, icon_id):
-        return self.page.locator(f'.ts-near [data-icon="{icon_id}"]')
-
     def pixel(self, point):
         script = """([x, y]) => {
-            const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#board svg").getScreenCTM());
+            const point = new DOMPoint(x, y).matrixTransform(document.querySelector(".ts-board svg").getScreenCTM());
             return [point.x, point.y];
         }"""
         return self.page.evaluate(script, list(point))
@@ -58,9 +51,6 @@ class Designer:
     def middle(self, locator):
         box = locator.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def handle(self, name):
-        return self.middle(self.page.locator(f'[data-handle="{name}"]').first)
 
     def click(self, point):
         self.page.mouse.click(*self.pixel(point))
@@ -86,6 +76,27 @@ class Designer:
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+
+class Designer(Hands):
+    def __init__(self, page):
+        super().__init__(page)
+        self.checked()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def icon(self, icon_id):
+        return self.page.locator(f'.ts-near [data-icon="{icon_id}"]')
+
+    def handle(self, name):
+        return self.middle(self.page.locator(f'[data-handle="{name}"]').first)
+
+    def toggle_cards(self, *ids):
+        self.button("Choose cards…").click()
+        for card_id in ids:
+            self.page.locator(f'dialog [data-card="{card_id}"]').click()
+        self.button("Done").click()
 
     def checked(self):
         """The checks' list, once it is about the draft as it stands."""

@@ -127,7 +127,7 @@ def test_an_outside_change_is_replaced_only_when_asked_even_after_a_reload(edit,
     designer.page.reload()
     expect(designer.page.locator(".toast")).to_contain_text("changed on disk")
     designer.button("Save").click()
-    designer.button("Load that version").click()
+    designer.button("Load it instead").click()
     expect(designer.page.locator("h1")).to_have_text("Theirs")
     assert path.read_bytes() == theirs
 
@@ -146,7 +146,7 @@ def test_a_built_in_sheet_is_saved_as_a_copy_under_a_free_name(edit, path, monke
     name = designer.page.get_by_label("File name")
     name.fill("small")
     designer.press("Enter")
-    designer.button("Choose another name").click()
+    designer.button("New name…").click()
     expect(designer.page.get_by_role("alert").filter(has_text="small.json already exists")).to_be_visible()
     name.fill("mine")
     name.press("Enter")
@@ -175,11 +175,9 @@ def test_a_test_tear_and_par_score_the_draft_with_the_chosen_cards(edit, monkeyp
     designer.drag((-3, 42), (42, 42), (42, -3))
     total = page.get_by_role("tabpanel", name="Test").get_by_role("status")
     expect(total).to_have_text("4 points")  # a star, and the coin behind it
-    page.get_by_text("Cards:").click()
-    page.get_by_role("checkbox", name="Star").uncheck()
+    designer.toggle_cards("star", "rock")
     expect(total).to_have_text("0 points")
-    page.get_by_role("checkbox", name="Star").check()
-    page.get_by_role("checkbox", name="Rock").check()
+    designer.toggle_cards("star")
     designer.button("Show par").click()
     expect(total).to_have_text("Par: 12 points")  # both stars, the coin and the rock
     expect(page.locator('.ts-piece[data-verdict="scores"]')).to_have_count(3)

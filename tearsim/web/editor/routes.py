@@ -16,6 +16,7 @@ from tearsim.formats.saving import SHEET_FORMATS
 from tearsim.formats.svg.decoding import decode_svg
 from tearsim.quest.cards import Deck
 from tearsim.quest.kinds import FRONT_CATEGORIES
+from tearsim.quest.real_paper import NECK
 from tearsim.web.app import FILE_BODY, make_app, read_body, read_model, reply
 from tearsim.web.editor.questions import Check, Generate, Par, Print, Question, Save, Tear
 from tearsim.web.editor.remarks import remarks
@@ -67,6 +68,7 @@ def _stock(deck: Deck) -> View:
         "pages": PAGES,
         "presets": list(PRESETS),
         "gap": GAP,
+        "neck": NECK,
         "formats": SHEET_FORMATS,
         "printer": {"pages": list(printer.PAGES), "margin": printer.MARGIN},
     }

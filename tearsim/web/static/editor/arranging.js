@@ -7,9 +7,10 @@ import { handlesOf } from "./marks.js";
 import { iconAt, isWithin } from "./shapes.js";
 
 const REACH_PIXELS = { touch: 16, other: 8 };
-const SLIP_PIXELS = 3; // a click that slips by less moves nothing
+const SLIP_PIXELS = { touch: 8, other: 3 }; // a click that slips by less moves nothing
 const CURSORS = { turn: "grab", resize: "nwse-resize", move: "move" };
 
+const forPointer = (pixels, event) => pixels[event.pointerType] ?? pixels.other;
 const toStep = (number, step) => Math.round(number / step) * step;
 const bearing = (from, to) => (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
 
@@ -42,7 +43,7 @@ export class ArrangeTool {
 
   down(point, event) {
     const desk = this.#desk;
-    this.#stage.board.element.focus({ preventScroll: true }); // a size just typed is for the icon picked until now
+    this.#stage.board.element.focus({ preventScroll: true, focusVisible: false }); // a size just typed is for the icon picked until now
     const { grip, icon } = this.#find(point, event);
     const adding = event.shiftKey || event.ctrlKey || event.metaKey;
     if (!grip && event.pointerType === "touch") return false; // a finger on bare paper pans
@@ -55,11 +56,22 @@ export class ArrangeTool {
 
   move(point, event) {
     const drag = this.#drag;
-    if (!drag || (!drag.to && gap(point, drag.start) * this.#stage.board.scale < SLIP_PIXELS)) return;
+    if (!drag || (!drag.to && gap(point, drag.start) * this.#stage.board.scale < forPointer(SLIP_PIXELS, event)))
+      return;
     drag.to = point;
     if (drag.grip) return this.#stage.hold((drag.held = GRIPS[drag.grip](drag, point, event.shiftKey)));
     const [[left, top], [right, bottom]] = [drag.start, point];
-    this.#lasso.setAttribute("d", `${linePath([[[left, top], [right, top], [right, bottom], [left, bottom]]])}Z`);
+    this.#lasso.setAttribute(
+      "d",
+      `${linePath([
+        [
+          [left, top],
+          [right, top],
+          [right, bottom],
+          [left, bottom],
+        ],
+      ])}Z`,
+    );
     this.#stage.board.overlay.append(this.#lasso);
   }
 
@@ -94,7 +106,7 @@ export class ArrangeTool {
   #find(point, event) {
     const { view, pickedIcons } = this.#desk;
     const pixel = 1 / this.#stage.board.scale;
-    const reach = (REACH_PIXELS[event.pointerType] ?? REACH_PIXELS.other) * pixel;
+    const reach = forPointer(REACH_PIXELS, event) * pixel;
     const [only] = pickedIcons.length === 1 ? pickedIcons : [];
     const handles = only && handlesOf(only, view, pixel);
     if (handles && gap(handles.knob, point) <= reach) return { grip: "turn", icon: only };
@@ -102,7 +114,8 @@ export class ArrangeTool {
     const framed = handles && isInside([[...handles.corners, handles.corners[0]]], point);
     const { icons } = this.#stage;
     // A picked icon wins over one that covers it, or it could never be dragged out from underneath.
-    const icon = iconAt(view, pickedIcons, point, 0) ?? iconAt(view, icons, point, framed ? 0 : reach) ?? (framed && only);
+    const icon =
+      iconAt(view, pickedIcons, point, 0) ?? iconAt(view, icons, point, framed ? 0 : reach) ?? (framed && only);
     return icon ? { grip: "move", icon } : {};
   }
 }

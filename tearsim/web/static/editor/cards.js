@@ -1,59 +1,70 @@
-// Choosing the cards for a test tear.
+// The cards in play for a test tear, drawn as the table draws them, and the dialog that chooses them.
 import { html } from "../page.js";
-import { tickBox } from "./controls.js";
-import { kindNames } from "./edits.js";
-import { pictureOf } from "./pictures.js";
-
-const MOST_PICTURES = 5;
+import { cardNode } from "../table/cards.js";
+import { button, dialog } from "./controls.js";
+import { kindNames, sample } from "./edits.js";
+import { lookOf } from "./shapes.js";
 
 /** Until the designer chooses, the first boss and the first monster that the sheet can supply are in play. */
 export function cardPicker(desk, onChange) {
   const { cards } = desk.stock;
-  const summary = html("summary", {});
-  let byHand = false;
-  const rows = cards.map((card) => ({ card, box: tickBox(), pictures: html("span", { class: "recipe" }) }));
-  const chosen = () => rows.filter(({ box }) => box.checked).map(({ card }) => card);
-  const sumUp = () => summary.replaceChildren("Cards: ", html("span", {}, chosen().map((card) => card.name).join(", ") || "none"));
-  for (const row of rows) {
-    const title = row.card.quests.map((quest) => `${[quest.recipe, ...quest.conditions].join(", ")}: ${quest.points}`).join("\n");
-    const points = [...new Set(row.card.quests.map((quest) => quest.points))].join("/");
-    row.node = html("label", { class: "tick card", title }, row.box, html("span", {}, row.card.name), row.pictures, html("b", {}, points));
-    row.box.addEventListener("change", () => {
-      byHand = true;
-      sumUp();
-      onChange();
+  const shown = html("div", { class: "card-grid" });
+  let [chosen, suited, byHand] = [[], [], false];
+
+  function show() {
+    if (desk.tab !== "tear") return;
+    const sheet = sampler(desk);
+    shown.replaceChildren(...chosen.map((card) => cardNode(sheet, card)));
+  }
+
+  function choose(fresh) {
+    if (String(fresh.map(({ id }) => id)) === String(chosen.map(({ id }) => id))) return;
+    chosen = fresh;
+    show();
+    onChange();
+  }
+
+  function askForCards() {
+    const sheet = sampler(desk);
+    const onclick = ({ currentTarget: node }) => (node.ariaPressed = node.ariaPressed !== "true");
+    const toggle = (card) =>
+      cardNode(sheet, card, "button", { type: "button", "aria-pressed": String(chosen.includes(card)), onclick });
+    const nodes = new Map(cards.map((card) => [card, toggle(card)]));
+    const grid = (some) =>
+      html(
+        "div",
+        { class: "card-grid" },
+        some.map((card) => nodes.get(card)),
+      );
+    const [playable, others] = [true, false].map((suits) => cards.filter(({ id }) => suited.includes(id) === suits));
+    const rest = others.length > 0 && [
+      html("p", { class: "faint" }, "The sheet lacks the icons for these:"),
+      grid(others),
+    ];
+    dialog("Cards in play", [grid(playable), rest], {
+      Done() {
+        byHand = true;
+        choose(cards.filter((card) => nodes.get(card).ariaPressed === "true"));
+      },
     });
   }
 
   desk.on("findings", () => {
-    const suited = desk.findings?.suited;
-    if (!suited) return sumUp();
-    const before = String(chosen().map((card) => card.id));
-    const usual = ["boss", "monster"].map((type) => cards.find((card) => card.type === type && suited.includes(card.id)));
-    for (const { card, box, node } of rows) {
-      node.classList.toggle("unsuited", !suited.includes(card.id));
-      if (!byHand) box.checked = usual.includes(card);
-    }
-    sumUp();
-    if (before !== String(chosen().map((card) => card.id))) onChange();
+    suited = desk.findings?.suited ?? suited;
+    const first = (type) => cards.find((card) => card.type === type && suited.includes(card.id)) ?? [];
+    if (!byHand) choose(["boss", "monster"].flatMap(first));
   });
-  desk.on("tab", () => desk.tab === "tear" && rows.forEach(({ card, pictures }) => pictures.replaceChildren(...recipeOf(desk, card))));
-
-  const group = (type) => {
-    const ours = rows.filter(({ card }) => card.type === type).map(({ node }) => node);
-    return ours.length ? [html("small", {}, type), ours] : [];
+  desk.on("draft tab", show);
+  return {
+    node: html("div", { class: "stack" }, shown, button("Choose cards…", askForCards)),
+    chosen: () => chosen.map(({ id }) => id),
   };
-  const node = html("details", {}, summary, html("div", { class: "cards" }, ["boss", "monster", "bonus"].map(group)));
-  return { node, chosen: () => chosen().map((card) => card.id) };
 }
 
-function recipeOf(desk, { quests: [quest] }) {
-  const slots = quest.front.flatMap(([kind, count]) => Array(Math.min(count, MOST_PICTURES)).fill(kind));
-  return slots.slice(0, MOST_PICTURES).map((slot) => slotPicture(desk, slot));
-}
-
-/** A wild is the shadow of a kind that would fill it. */
-function slotPicture(desk, slot) {
-  const filler = kindNames(desk).find((kind) => slot === `any-${desk.view.kinds[kind].category}`);
-  return filler ? html("span", { class: "wild" }, pictureOf(desk, filler)) : pictureOf(desk, slot);
+/** What cards are drawn from: a sheet_view with one icon of each kind, as it looks in the draft. */
+function sampler(desk) {
+  const kinds = Object.create(null);
+  const icons = kindNames(desk).flatMap((kind) => sample(desk, kind) ?? []);
+  for (const icon of icons) kinds[icon.kind] = { ...desk.view.kinds[icon.kind], ...desk.view.kinds[lookOf(icon)] };
+  return { kinds, icons: icons.map(({ kind }) => ({ kind, at: [0, 0] })) };
 }

@@ -35,23 +35,37 @@ function verdictOf(findings) {
   if (trouble) return ["error", "Not checked"];
   if (faults.length) return ["error", "Not a valid sheet yet"];
   if (!findings.draft.icons.length) return ["waiting", "Nothing to check yet"];
-  const parts = [errors.length && counted(errors.length, "error"), warnings.length && counted(warnings.length, "warning")];
-  return [errors.length ? "error" : warnings.length ? "warning" : "fine", parts.filter(Boolean).join(", ") || "All checks pass"];
+  const parts = [
+    errors.length && counted(errors.length, "error"),
+    warnings.length && counted(warnings.length, "warning"),
+  ];
+  return [
+    errors.length ? "error" : warnings.length ? "warning" : "fine",
+    parts.filter(Boolean).join(", ") || "All checks pass",
+  ];
 }
 
 export function checkList(desk, stage) {
   const [summary, list] = [html("h2", { role: "status" }), html("div", { class: "findings" })];
   const node = html("div", { class: "checks stack" }, summary, list);
-  const item = (grade) => ({ icons, message }) => {
-    if (!icons.length) return html("p", { class: `finding ${grade}` }, message);
-    const [point, leave] = [() => stage.spotlight(icons), () => stage.spotlight([])];
-    const show = () => {
-      desk.set("tab", "edit");
-      stage.reveal(icons);
-      stage.board.element.focus({ preventScroll: true });
+  const item =
+    (grade) =>
+    ({ icons, message }) => {
+      if (!icons.length) return html("p", { class: `finding ${grade}` }, message);
+      const [point, leave] = [() => stage.spotlight(icons), () => stage.spotlight([])];
+      const show = () => {
+        desk.set("tab", "edit");
+        stage.reveal(icons);
+        stage.board.element.focus({ preventScroll: true });
+      };
+      return button(message, show, {
+        class: `finding ${grade}`,
+        onpointerenter: point,
+        onfocus: point,
+        onpointerleave: leave,
+        onblur: leave,
+      });
     };
-    return button(message, show, { class: `finding ${grade}`, onpointerenter: point, onfocus: point, onpointerleave: leave, onblur: leave });
-  };
   desk.on("draft findings", () => (node.ariaBusy = desk.findings?.draft !== desk.draft));
   desk.on("findings", () => {
     [summary.className, summary.textContent] = verdictOf(desk.findings);
@@ -61,7 +75,9 @@ export function checkList(desk, stage) {
     stage.spotlight([]);
     list.replaceChildren(
       ...(trouble ? [note(`${trouble} Your draft is safe in this page.`)] : []),
-      ...(faults.length ? [note("Your draft is kept, but can't be saved, torn or printed until this is fixed or undone.")] : []),
+      ...(faults.length
+        ? [note("Your draft is kept, but can't be saved, torn or printed until this is fixed or undone.")]
+        : []),
       ...[...faults, ...errors].map(item("error")),
       ...(draft.icons.length ? warnings : []).map(item("warning")),
     );

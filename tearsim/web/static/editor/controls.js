@@ -1,13 +1,18 @@
 // The editor's buttons, fields and dialogs.
 import { svg } from "../draw/art.js";
 import { html, Refusal, toast } from "../page.js";
+import { counted, titled } from "../table/parts.js";
 
-export const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1);
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export { counted, titled };
 export const sign = (name) =>
-  svg("svg", { class: "sign", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("use", { href: `/static/editor/signs.svg#${name}` }));
+  svg(
+    "svg",
+    { class: "sign", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("use", { href: `/static/editor/signs.svg#${name}` }),
+  );
 
-export const button = (content, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, content);
+export const button = (content, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, content);
 
 /** A button that shows only a sign. `keys` goes in its tooltip. */
 export const signButton = (name, label, onclick, keys = "") =>
@@ -16,11 +21,16 @@ export const signButton = (name, label, onclick, keys = "") =>
 export const field = (label, input) => html("label", { class: "field" }, html("span", {}, label), input);
 export const tick = (label, input) => html("label", { class: "tick" }, input, html("span", {}, label));
 export const tickBox = (checked = false) => html("input", { type: "checkbox", checked });
-export const numberBox = (value, attributes = {}) => html("input", { type: "number", step: "any", value, ...attributes });
+export const numberBox = (value, attributes = {}) =>
+  html("input", { type: "number", step: "any", value, ...attributes });
 
 /** A select of [value, text] pairs. */
 export const choice = (options, chosen) =>
-  html("select", {}, options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)));
+  html(
+    "select",
+    {},
+    options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)),
+  );
 
 export const pageChoices = (pages) =>
   Object.entries(pages).map(([name, size]) => [name, `${titled(name)}, ${size.join(" × ")} mm`]);
@@ -74,7 +84,12 @@ export function dialog(title, content, actions = {}, { cancel = "Cancel" } = {})
     event.preventDefault();
     run(last);
   };
-  const ways = html("div", { class: "row actions" }, cancel && button(cancel, () => node.close()), Object.values(buttons));
+  const ways = html(
+    "div",
+    { class: "row actions" },
+    cancel && button(cancel, () => node.close()),
+    Object.values(buttons),
+  );
   const form = html("form", { class: "stack", onsubmit }, html("h2", {}, title), content, problem, ways);
   const node = document.body.appendChild(html("dialog", { class: "panel", "aria-label": title }, form));
   node.showModal();

@@ -6,7 +6,7 @@ const RUN_SECONDS = 1;
 
 /** Tells of changes by the events "draft", "picked", "file", "findings" and "tab". A draft is never changed in place. */
 export class Desk extends EventTarget {
-  /** The ids of the picked icons, all on the face shown. */
+  /** The ids of the picked icons, all on the face shown; none while it is being torn. */
   picked = new Set();
   /** The last answer of the checks, with the `draft` that it is about. */
   findings = null;
@@ -57,7 +57,7 @@ export class Desk extends EventTarget {
 
   pick(ids) {
     this.#run = null;
-    this.set("picked", new Set(ids));
+    this.set("picked", new Set(this.tab === "tear" ? [] : ids));
   }
 
   /** One step that can be undone. Quick repeats of one `run`, such as a held arrow key, make a single step. */

@@ -11,7 +11,9 @@ const clamp = (number, least, most) => Math.min(most, Math.max(least, number));
 export const sideOf = (stock, category) => (stock.frontCategories.includes(category) ? "front" : "back");
 
 /** Every kind's name, the sheet's own first. */
-export const kindNames = ({ draft, stock }) => [...new Set([...Object.keys(draft.paper.kinds ?? {}), ...Object.keys(stock.looks)])];
+export const kindNames = ({ draft, stock }) => [
+  ...new Set([...Object.keys(draft.paper.kinds ?? {}), ...Object.keys(stock.looks)]),
+];
 
 /** Icons moved as one, but no further than keeps their middles on the page, where they can be found again. */
 export function moved(icons, step, bounds) {
@@ -47,7 +49,9 @@ export function sample({ draft, view, stock }, kind) {
   const look = view.kinds[kind];
   const others = draft.icons.filter((icon) => icon.kind === kind);
   const model = others.findLast((icon) => !icon.stencil) ?? others.at(-1);
-  const spare = look.art.length ? undefined : Object.keys(draft.stencils).find((key) => draft.stencils[key].kind === kind);
+  const spare = look.art.length
+    ? undefined
+    : Object.keys(draft.stencils).find((key) => draft.stencils[key].kind === kind);
   if (!model && !spare && !look.art.length) return null;
   const size = model?.size ?? look.size ?? stock.sizes[look.category];
   return { kind, side: sideOf(stock, look.category), size, rotate: 0, stencil: model ? model.stencil : spare };

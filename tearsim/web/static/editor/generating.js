@@ -1,6 +1,18 @@
 // The Generate tab: a whole new layout for the draft's kinds, as one step that can be undone.
 import { ask, html } from "../page.js";
-import { attempt, busy, button, choice, field, numberBox, pageChoices, signButton, tick, tickBox, titled } from "./controls.js";
+import {
+  attempt,
+  busy,
+  button,
+  choice,
+  field,
+  numberBox,
+  pageChoices,
+  signButton,
+  tick,
+  tickBox,
+  titled,
+} from "./controls.js";
 import { stockTable } from "./stock.js";
 
 const SEEDS = 10_000;
@@ -26,7 +38,8 @@ export function generateTab(desk) {
   function adopt(options) {
     if (options.gap) gap.value = options.gap;
     if (options.scale) scale.value = Math.round(options.scale * 1000) / 10;
-    if (options.size) page.append(html("option", { value: options.size, selected: true }, `${options.size.join(" × ")} mm`));
+    if (options.size)
+      page.append(html("option", { value: options.size, selected: true }, `${options.size.join(" × ")} mm`));
     table.fill(options);
     generate();
   }
@@ -49,8 +62,12 @@ export function generateTab(desk) {
   }
 
   function explain(words, remedies = []) {
-    const ways = remedies.map((remedy) => button(titled(remedy.words), () => adopt(remedy.options), { class: "finding remedy" }));
-    problem.replaceChildren(...(words ? [html("p", { class: "problem" }, words, ways.length ? " This would fit:" : ""), ...ways] : []));
+    const ways = remedies.map((remedy) =>
+      button(titled(remedy.words), () => adopt(remedy.options), { class: "finding remedy" }),
+    );
+    problem.replaceChildren(
+      ...(words ? [html("p", { class: "problem" }, words, ways.length ? " This would fit:" : ""), ...ways] : []),
+    );
     if (words) problem.scrollIntoView({ block: "nearest" });
   }
 
@@ -87,7 +104,10 @@ export function generateTab(desk) {
 function laidOut({ draft: old, stock }, fresh) {
   const generated = new RegExp(`^((${stock.presets.join("|")})( \\d+)?)?$`, "i").test(old.paper.name ?? "");
   // Kinds without art stay defined, unless the layout has used a built-in one of the same name.
-  const kept = (object) => Object.entries(object ?? {}).filter(([kind]) => Object.hasOwn(old.paper.kinds ?? {}, kind) && !fresh.icons.some((icon) => icon.kind === kind));
+  const kept = (object) =>
+    Object.entries(object ?? {}).filter(
+      ([kind]) => Object.hasOwn(old.paper.kinds ?? {}, kind) && !fresh.icons.some((icon) => icon.kind === kind),
+    );
   const kinds = { ...fresh.paper.kinds, ...Object.fromEntries(kept(old.paper.kinds)) };
   const paper = { ...fresh.paper, name: generated ? fresh.paper.name : old.paper.name, notes: old.paper.notes, kinds };
   return { ...fresh, paper, looks: { ...fresh.looks, ...Object.fromEntries(kept(old.looks)) } };

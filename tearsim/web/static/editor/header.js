@@ -8,8 +8,14 @@ import { reopen, save, saveAs } from "./saving.js";
 
 export function fillHeader(node, desk, history) {
   const [name, state] = [html("span", {}), html("span", { id: "state" })];
-  const rename = button([name, sign("pen")], () => openPaper(desk), { class: "quiet", title: "Name, page size and notes" });
-  const revert = button("Revert", () => attempt(() => reopen(desk)), { class: "link", title: "Go back to the sheet as it is on disk" });
+  const rename = button([name, sign("pen")], () => openPaper(desk), {
+    class: "quiet",
+    title: "Name, page size and notes",
+  });
+  const revert = button("Revert", () => attempt(() => reopen(desk)), {
+    class: "link",
+    title: "Go back to the sheet as it is on disk",
+  });
   const undo = signButton("undo", "Undo", history.undo, "Ctrl+Z");
   const redo = signButton("redo", "Redo", history.redo, "Ctrl+Shift+Z");
   node.append(

@@ -11,7 +11,8 @@ export function inspector(desk, actions) {
   const angle = numberBox(null, { "aria-label": "Turn in degrees" });
   const [picture, name] = [html("span", { class: "portrait" }), html("h2", { "aria-live": "polite" })];
   const alike = button("", () => actions.pickAll(desk.pickedIcons[0].kind), { class: "link" });
-  const stepper = (label, less, input, more) => html("div", { class: "stepper" }, html("span", {}, label), less, input, more);
+  const stepper = (label, less, input, more) =>
+    html("div", { class: "stepper" }, html("span", {}, label), less, input, more);
   const controls = html(
     "div",
     { class: "stack" },

@@ -6,7 +6,9 @@ const STORE = "drafts";
 const KEPT_STEPS = 30;
 
 const settled = (request) =>
-  new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
+  new Promise((resolve, reject) =>
+    Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }),
+  );
 
 /** The database, or null where the browser allows none. */
 export async function openStore() {
@@ -35,7 +37,8 @@ export function keepWork(store, desk) {
     const drafts = transaction.objectStore(STORE);
     drafts.delete(key);
     key = file.key;
-    if (desk.edited) drafts.put({ file, draft, saved, past: past.slice(-KEPT_STEPS), future: future.slice(-KEPT_STEPS) }, key);
+    if (desk.edited)
+      drafts.put({ file, draft, saved, past: past.slice(-KEPT_STEPS), future: future.slice(-KEPT_STEPS) }, key);
     safe = false;
     transaction.oncomplete = () => (safe = draft === desk.draft);
     transaction.onabort = () => toast("The browser has no room to keep unsaved work. Save before you leave this page.");
@@ -44,9 +47,16 @@ export function keepWork(store, desk) {
   addEventListener("beforeunload", (event) => ours && desk.edited && !safe && event.preventDefault());
 
   // Two tabs would overwrite each other's kept work, so the newer one takes over.
-  navigator.locks?.request("tearsim-editor", { steal: true }, () => new Promise(() => {})).catch(async () => {
-    ours = false;
-    await dialog("Open in another tab", html("p", {}, "Your work has moved to the newer tab."), { "Go on here": () => {} }, { cancel: null });
-    location.reload();
-  });
+  navigator.locks
+    ?.request("tearsim-editor", { steal: true }, () => new Promise(() => {}))
+    .catch(async () => {
+      ours = false;
+      await dialog(
+        "Open in another tab",
+        html("p", {}, "Your work has moved to the newer tab."),
+        { "Go on here": () => {} },
+        { cancel: null },
+      );
+      location.reload();
+    });
 }

@@ -21,11 +21,21 @@ export async function openKinds(desk, files = []) {
     chooser.value = "";
   });
   addFiles(files);
-  const words = "Each SVG file becomes a kind of icon. Weapons, monsters and bosses go on the front; treasure and curses on the back.";
+  const words =
+    "Each SVG file becomes a kind of icon. Weapons, monsters and bosses go on the front; treasure and curses on the back.";
   const content = [
     html("p", { class: "faint" }, words),
-    html("div", { class: "row" }, Object.keys(desk.draft.paper.kinds ?? {}).map((name) => ownChip(desk, name, removed))),
-    html("div", { class: "row" }, button("Choose SVG files…", () => chooser.click()), chooser),
+    html(
+      "div",
+      { class: "row" },
+      Object.keys(desk.draft.paper.kinds ?? {}).map((name) => ownChip(desk, name, removed)),
+    ),
+    html(
+      "div",
+      { class: "row" },
+      button("Choose SVG files…", () => chooser.click()),
+      chooser,
+    ),
     list,
   ];
   await dialog("Your own icons", content, {
@@ -48,12 +58,25 @@ function ownChip(desk, name, removed) {
     removed.add(name);
     chip.remove();
   });
-  const chip = html("span", { class: "chip" }, pictureOf(desk, name), name, used ? html("small", {}, counted(used, "icon")) : remove);
+  const chip = html(
+    "span",
+    { class: "chip" },
+    pictureOf(desk, name),
+    name,
+    used ? html("small", {}, counted(used, "icon")) : remove,
+  );
   return chip;
 }
 
 function importRow(desk, file, onDrop) {
-  const name = html("input", { value: file.name.replace(/\.svg$/i, "").trim().toLowerCase(), required: true, maxlength: 100 });
+  const name = html("input", {
+    value: file.name
+      .replace(/\.svg$/i, "")
+      .trim()
+      .toLowerCase(),
+    required: true,
+    maxlength: 100,
+  });
   const known = () => desk.view.kinds[name.value.trim().toLowerCase()];
   const card = desk.stock.cards.find(({ id }) => id === name.value); // a card is often named for its monster or boss
   const categories = Object.keys(desk.stock.sizes).map((key) => [key, titled(key)]);
@@ -69,7 +92,8 @@ function importRow(desk, file, onDrop) {
     replaces.hidden = !known();
   };
   const readAs = (kind) => ask(`/api/kind?${new URLSearchParams({ file: file.name, ...kind })}`, { body: file });
-  const read = () => readAs({ name: name.value, category: category.value, value: value.disabled ? "" : value.valueAsNumber });
+  const read = () =>
+    readAs({ name: name.value, category: category.value, value: value.disabled ? "" : value.valueAsNumber });
   const drop = signButton("bin", `Leave out ${file.name}`, () => {
     onDrop();
     node.remove();

@@ -37,7 +37,11 @@ function build(desk) {
   fillHeader(part("top"), desk, history);
   fillPalette(part("palette"), desk, actions, board);
   part("stage").append(viewControls(desk, board));
-  const tabs = { edit: ["Edit", inspector(desk, actions)], generate: ["Generate", generateTab(desk)], tear: ["Test", trial.node] };
+  const tabs = {
+    edit: ["Edit", inspector(desk, actions)],
+    generate: ["Generate", generateTab(desk)],
+    tear: ["Test", trial.node],
+  };
   part("tools").append(...tabbed(desk, tabs), checks);
   listenToKeys(desk, actions, board, history);
   acceptDrops(desk);
@@ -60,5 +64,11 @@ await attempt(async () => {
   build(desk);
   keepWork(store, desk);
   if (kept) welcomeBack(desk, file, draft);
-  if (remarks.length) dialog("About this file", remarks.map((remark) => html("p", { class: "told" }, remark)), {}, { cancel: "Close" });
+  if (remarks.length)
+    dialog(
+      "About this file",
+      remarks.map((remark) => html("p", { class: "told" }, remark)),
+      {},
+      { cancel: "Close" },
+    );
 });

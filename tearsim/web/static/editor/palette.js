@@ -12,7 +12,14 @@ export function fillPalette(node, desk, actions, board) {
   let tiles = new Map();
   const face = (side) => {
     const ours = [...tiles].filter(([kind]) => sideOf(desk.stock, desk.view.kinds[kind].category) === side);
-    return [html("h2", {}, titled(side), html("small", { "data-total": side })), html("div", { class: "tiles" }, ours.map(([, tile]) => tile))];
+    return [
+      html("h2", {}, titled(side), html("small", { "data-total": side })),
+      html(
+        "div",
+        { class: "tiles" },
+        ours.map(([, tile]) => tile),
+      ),
+    ];
   };
   const own = button("Your own icons…", () => openKinds(desk));
   desk.onKinds(() => {
@@ -31,14 +38,23 @@ export function fillPalette(node, desk, actions, board) {
 function tileFor(kind, desk, actions, board) {
   const { category, value } = desk.view.kinds[kind];
   const worth = value ? ` ${category === "curse" ? "−" : "+"}${value}` : "";
-  const about = { class: "tile", "data-worth": worth, "aria-label": `Add ${kind}`, title: `${kind}: ${category}${worth}` };
+  const about = {
+    class: "tile",
+    "data-worth": worth,
+    "aria-label": `Add ${kind}`,
+    title: `${kind}: ${category}${worth}`,
+  };
   let drag = null;
   const add = (point) => {
     actions.add(kind, point);
     board.element.focus({ preventScroll: true });
   };
   // A drag ends in a click too, though not one from the keyboard, which has no `detail`.
-  const tile = button([pictureOf(desk, kind), html("span", {}, kind)], (event) => (event.detail && drag?.ghost) || add(null), about);
+  const tile = button(
+    [pictureOf(desk, kind), html("span", {}, kind)],
+    (event) => (event.detail && drag?.ghost) || add(null),
+    about,
+  );
   tile.addEventListener("pointerdown", (event) => {
     drag = { start: [event.clientX, event.clientY] };
     if (event.button === 0) tile.setPointerCapture(event.pointerId);

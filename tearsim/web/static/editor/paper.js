@@ -9,9 +9,16 @@ export function openPaper(desk) {
   const [left, top, right, bottom] = desk.view.bounds;
   const name = html("input", { value: paper.name, maxlength: 200 });
   const notes = html("textarea", { rows: 3 }, paper.notes ?? "");
-  const current = paper.outline ? "outline" : (Object.keys(pages).find((key) => String(pages[key]) === String(paper.size)) ?? "other");
-  const page = choice([...(paper.outline ? [["outline", "Its own outline"]] : []), ...pageChoices(pages), ["other", "Another size"]], current);
-  const sides = (paper.size ?? [right - left, bottom - top].map(tidy)).map((length) => numberBox(length, { min: 1, max: 100_000, required: true }));
+  const current = paper.outline
+    ? "outline"
+    : (Object.keys(pages).find((key) => String(pages[key]) === String(paper.size)) ?? "other");
+  const page = choice(
+    [...(paper.outline ? [["outline", "Its own outline"]] : []), ...pageChoices(pages), ["other", "Another size"]],
+    current,
+  );
+  const sides = (paper.size ?? [right - left, bottom - top].map(tidy)).map((length) =>
+    numberBox(length, { min: 1, max: 100_000, required: true }),
+  );
   const lengths = html("div", { class: "pair" }, field("Width, mm", sides[0]), field("Height, mm", sides[1]));
   const update = () => {
     lengths.hidden = page.value !== "other";
@@ -24,7 +31,8 @@ export function openPaper(desk) {
       const size = page.value === "other" ? sides.map((side) => side.valueAsNumber) : pages[page.value];
       const draft = size && String(size) !== String(paper.size) ? withPage(desk.draft, size) : desk.draft;
       const reworded = name.value !== (paper.name ?? "") || notes.value !== (paper.notes ?? "");
-      if (reworded || draft !== desk.draft) desk.change({ ...draft, paper: { ...draft.paper, name: name.value, notes: notes.value } });
+      if (reworded || draft !== desk.draft)
+        desk.change({ ...draft, paper: { ...draft.paper, name: name.value, notes: notes.value } });
     },
   });
 }

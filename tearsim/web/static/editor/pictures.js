@@ -5,7 +5,8 @@ import { sample } from "./edits.js";
 import { lookOf } from "./shapes.js";
 
 /** A kind with no art is a question mark. */
-export const lookPicture = ({ kinds }, look) => kindPicture({ kinds, icons: [] }, look) ?? html("span", { class: "ts-kind" }, "?");
+export const lookPicture = ({ kinds }, look) =>
+  kindPicture({ kinds, icons: [] }, look) ?? html("span", { class: "ts-kind" }, "?");
 
 /** A picture of what adding this kind would give. */
 export function pictureOf(desk, kind) {

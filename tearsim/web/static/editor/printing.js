@@ -19,7 +19,10 @@ function printForm({ pages, margin }) {
   const length = (value) => numberBox(value, { required: true });
   const boxes = {
     page: choice(pages.map((name) => [name, titled(name)])),
-    flip: choice([["long", "Long"], ["short", "Short"]]),
+    flip: choice([
+      ["long", "Long"],
+      ["short", "Short"],
+    ]),
     copies: numberBox(1, { min: 0, step: 1, required: true }),
     margin: length(margin),
     ...Object.fromEntries(["one_sided", "cards", "score_sheet", "rules", "calibration"].map((key) => [key, tickBox()])),
@@ -32,7 +35,16 @@ function printForm({ pages, margin }) {
   const trio = (...fields) => html("div", { class: "trio" }, fields);
   const content = [
     trio(field("Paper", boxes.page), field("Flip on edge", boxes.flip), field("Copies", boxes.copies)),
-    group("For a whole game, add", html("div", { class: "row" }, tick("Quest cards", boxes.cards), tick("Score sheet", boxes.score_sheet), tick("Rules", boxes.rules))),
+    group(
+      "For a whole game, add",
+      html(
+        "div",
+        { class: "row" },
+        tick("Quest cards", boxes.cards),
+        tick("Score sheet", boxes.score_sheet),
+        tick("Rules", boxes.rules),
+      ),
+    ),
     group(
       "Your printer",
       tick("It prints one side only: all fronts first, then feed the paper again", boxes.one_sided),
@@ -51,7 +63,9 @@ function printForm({ pages, margin }) {
 export async function openPrint(desk) {
   const { content, options } = printForm(desk.stock.printer);
   const errors = desk.findings?.errors.length;
-  const caution = errors ? html("p", { class: "finding error" }, `The sheet still has ${counted(errors, "error")}.`) : null;
+  const caution = errors
+    ? html("p", { class: "finding error" }, `The sheet still has ${counted(errors, "error")}.`)
+    : null;
   const printed = await dialog("Print at true scale", [caution, content], {
     "Make the PDF": () =>
       ask("/api/print", { body: { draft: desk.sent, ...options() } }).catch(({ code, message }) => {
@@ -61,8 +75,15 @@ export async function openPrint(desk) {
   if (!printed) return;
   remembered({ ...options(), calibration: false });
   const name = (desk.file.name ?? desk.file.suggestion).replace(/\.\w+$/, ".pdf");
-  saveAs(new Blob([Uint8Array.from(atob(printed.pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" }), name);
-  const steps = html("ol", { class: "steps" }, printed.steps.map((step) => html("li", {}, step)));
+  saveAs(
+    new Blob([Uint8Array.from(atob(printed.pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" }),
+    name,
+  );
+  const steps = html(
+    "ol",
+    { class: "steps" },
+    printed.steps.map((step) => html("li", {}, step)),
+  );
   const remarks = printed.remarks.map((remark) => html("p", { class: "finding warning" }, titled(remark)));
   await dialog(`${name} is in your downloads`, [steps, remarks], {}, { cancel: "Close" });
 }

@@ -25,7 +25,11 @@ export async function reopen(desk) {
 function askName(desk) {
   const { name: current, suggestion, folder } = desk.file;
   const name = html("input", { value: current ?? suggestion, required: true, spellcheck: "false" });
-  const where = html("p", { class: "faint" }, `As ${desk.stock.formats.map((form) => `.${form}`).join(" or ")}, in ${folder}`);
+  const where = html(
+    "p",
+    { class: "faint" },
+    `As ${desk.stock.formats.map((form) => `.${form}`).join(" or ")}, in ${folder}`,
+  );
   const closed = dialog("Save as", [field("File name", name), where], {
     Save() {
       const typed = name.value.trim();
@@ -44,8 +48,8 @@ async function writeAsking(desk, name, { named = false } = {}) {
     const replace = () => write(desk, name, true).then(() => true);
     const actions = {
       "Replace it": replace,
-      ...(error.code === "changed" && { "Load that version": () => reopen(desk).then(() => true) }),
-      "Choose another name": () => "rename",
+      ...(error.code === "changed" && { "Load it instead": () => reopen(desk).then(() => true) }),
+      "New name…": () => "rename",
     };
     const words = `${error.message} Saving under this name would replace what is in it.`;
     const outcome = await dialog("Replace the file?", html("p", {}, words), actions);
@@ -55,10 +59,15 @@ async function writeAsking(desk, name, { named = false } = {}) {
 }
 
 async function write(desk, name, overwrite) {
-  const { draft, file: { folder, name: current, stamp } } = desk;
+  const {
+    draft,
+    file: { folder, name: current, stamp },
+  } = desk;
   const body = { draft: desk.sent, name, folder, stamp: name === current ? stamp : null, overwrite };
   const file = await ask("/api/save", { body }).catch((error) => {
-    throw ["exists", "changed"].includes(error.code) ? error : new Refusal({ code: error.code, message: `Not saved: ${error.message}` });
+    throw ["exists", "changed"].includes(error.code)
+      ? error
+      : new Refusal({ code: error.code, message: `Not saved: ${error.message}` });
   });
   desk.saved = draft;
   desk.set("file", file);

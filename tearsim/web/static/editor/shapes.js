@@ -21,7 +21,11 @@ export function viewOf(draft, stock) {
     ...icon,
     kind: lookOf(icon),
     get box() {
-      return boxOf(unitRings(kinds[this.kind]).flat().map((point) => fromUnit(icon, point)));
+      return boxOf(
+        unitRings(kinds[this.kind])
+          .flat()
+          .map((point) => fromUnit(icon, point)),
+      );
     },
   }));
   return { outline, bounds: boxOf(outline), kinds, icons };
@@ -30,10 +34,15 @@ export function viewOf(draft, stock) {
 /** A look's closed outlines, centred on (0, 0) and 1 long. */
 export function unitRings(look) {
   if (!parsed.has(look)) {
-    const rings = look.outline.split("M").slice(1).map((text) => {
-      const numbers = text.split(" ").map(parseFloat);
-      return Array.from({ length: numbers.length / 2 + 1 }, (_, n) => [0, 1].map((k) => numbers[(2 * n + k) % numbers.length]));
-    });
+    const rings = look.outline
+      .split("M")
+      .slice(1)
+      .map((text) => {
+        const numbers = text.split(" ").map(parseFloat);
+        return Array.from({ length: numbers.length / 2 + 1 }, (_, n) =>
+          [0, 1].map((k) => numbers[(2 * n + k) % numbers.length]),
+        );
+      });
     parsed.set(look, rings);
   }
   return parsed.get(look);

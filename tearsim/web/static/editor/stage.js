@@ -19,8 +19,10 @@ export class Stage {
     this.#desk = desk;
     this.board = new Board(element);
     this.board.overlay.append(this.#marks);
-    element.addEventListener("ts-view", () => this.#mark());
-    element.addEventListener("ts-view", () => this.#dropUnseen());
+    element.addEventListener("ts-view", () => {
+      this.#dropUnseen();
+      this.#mark();
+    });
     desk.on("draft tab", () => this.#draw());
     desk.on("picked findings", () => this.#mark());
   }
@@ -69,7 +71,12 @@ export class Stage {
     const alike = (icon, n) => icon.id === before.icons[n].id && lookOf(icon) === lookOf(before.icons[n]);
     this.#drawn = tab === "tear" ? null : draft;
     this.board.element.classList.toggle("arranging", tab !== "tear");
-    if (this.#drawn && before?.paper === draft.paper && before.icons.length === draft.icons.length && draft.icons.every(alike)) {
+    if (
+      this.#drawn &&
+      before?.paper === draft.paper &&
+      before.icons.length === draft.icons.length &&
+      draft.icons.every(alike)
+    ) {
       this.board.sheet = view;
       this.#place(draft.icons.filter((icon, n) => icon !== before.icons[n]));
     } else {
@@ -90,7 +97,7 @@ export class Stage {
   /** A key must never move or delete what can't be seen. */
   #dropUnseen() {
     const { picked, tab } = this.#desk;
-    const left = tab === "tear" ? [] : this.icons.filter((icon) => picked.has(icon.id));
+    const left = this.icons.filter((icon) => tab !== "tear" && picked.has(icon.id));
     if (left.length !== picked.size) this.#desk.pick(left.map((icon) => icon.id));
   }
 
@@ -100,6 +107,10 @@ export class Stage {
     const icons = new Map(draft.icons.map((icon) => [icon.id, this.#held.get(icon.id) ?? icon]));
     const named = (ids) => [...ids].map((id) => icons.get(id)).filter(Boolean);
     const scene = { view, named, side: this.board.side, pixel: 1 / this.board.scale };
-    this.#marks.replaceChildren(spotlightMarks(this.#spotlit, scene), findingMarks(findings, scene), pickedMarks(picked, scene));
+    this.#marks.replaceChildren(
+      spotlightMarks(this.#spotlit, scene),
+      findingMarks(findings, scene),
+      pickedMarks(picked, scene),
+    );
   }
 }

@@ -16,15 +16,24 @@ export function stockTable(desk) {
   function boxOf(name, column) {
     const [label, limits] = COLUMNS[column];
     if (!boxes.has(name)) boxes.set(name, {});
-    return (boxes.get(name)[column] ??= numberBox(null, { placeholder: "auto", "aria-label": `${label} of ${name}`, ...limits }));
+    return (boxes.get(name)[column] ??= numberBox(null, {
+      placeholder: "auto",
+      "aria-label": `${label} of ${name}`,
+      ...limits,
+    }));
   }
 
   function list(ownOnly) {
     const { view, draft, stock } = desk;
-    const kinds = kindNames(desk).filter((kind) => view.kinds[kind].art.length && (!ownOnly || Object.hasOwn(draft.looks, kind)));
+    const kinds = kindNames(desk).filter(
+      (kind) => view.kinds[kind].art.length && (!ownOnly || Object.hasOwn(draft.looks, kind)),
+    );
     const ofCategory = (category) => kinds.filter((kind) => view.kinds[kind].category === category);
     // "curse" names a kind and a category, and gets one row.
-    names = Object.keys(stock.sizes).flatMap((category) => [...(kinds.includes(category) ? [] : [category]), ...ofCategory(category)]);
+    names = Object.keys(stock.sizes).flatMap((category) => [
+      ...(kinds.includes(category) ? [] : [category]),
+      ...ofCategory(category),
+    ]);
     const label = (name) =>
       kinds.includes(name) ? html("span", {}, pictureOf(desk, name), name) : html("b", {}, PLURALS[name]);
     const rows = names.flatMap((name) => [label(name), boxOf(name, "counts"), boxOf(name, "sizes")]);

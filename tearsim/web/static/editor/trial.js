@@ -20,7 +20,9 @@ export class Trial {
   #verdicts = html("div", { class: "findings" });
   #undo = button("Undo tear", () => this.undo());
   #clear = button("Fresh sheet", () => this.#tear([]));
-  #parButton = button("Show par", () => busy(this.#parButton, () => attempt(() => this.#solve())), { class: "primary" });
+  #parButton = button("Show par", () => busy(this.#parButton, () => attempt(() => this.#solve())), {
+    class: "primary",
+  });
 
   constructor(desk, board) {
     this.#desk = desk;
@@ -33,13 +35,13 @@ export class Trial {
         this.#tear([...this.#tears, tear], this.#tears);
       },
       fromEdge: () => this.#realPaper.checked,
-      onMisstart: () => toast("Real paper tears from an edge or from an earlier tear."),
+      onMisstart: () => toast("Real paper: start at an edge or an earlier tear."),
     });
     this.node = html(
       "div",
       { class: "stack" },
       this.#picker.node,
-      tick("Real paper: tear from an edge, no neck under 3 mm", this.#realPaper),
+      tick(`Real paper: tear from an edge, no neck under ${desk.stock.neck} mm`, this.#realPaper),
       this.#parButton,
       html("div", { class: "pair" }, this.#undo, this.#clear),
       html("div", { class: "checks stack" }, this.#total, this.#verdicts),
@@ -65,7 +67,8 @@ export class Trial {
     if (!this.#picker.chosen().length) return toast("Choose at least one card.");
     const asked = JSON.stringify(this.#question);
     const par = await ask("/api/par", { body: this.#question });
-    if (asked !== JSON.stringify(this.#question)) return toast("The sheet or the cards changed meanwhile. Ask for par again.");
+    if (asked !== JSON.stringify(this.#question))
+      return toast("The sheet or the cards changed meanwhile. Ask for par again.");
     await this.#tear(par.tears, null, par);
   }
 
@@ -77,7 +80,10 @@ export class Trial {
     if (this.#desk.tab !== "tear") return this.#board.setPending([]);
     if (!tears.length) return this.#show(null);
     let refusal;
-    const result = await attempt(() => ask("/api/tear", { body: { ...this.#question, tears } }), (words) => (refusal = words));
+    const result = await attempt(
+      () => ask("/api/tear", { body: { ...this.#question, tears } }),
+      (words) => (refusal = words),
+    );
     if (revision !== this.#revision) return;
     if (result) return this.#show(result);
     toast(refusal);
@@ -89,17 +95,29 @@ export class Trial {
     const [board, par] = [this.#board, this.#par];
     const note = (words) => html("p", { class: "faint" }, words);
     board.settle(result, []);
-    this.#total.textContent = par ? `Par: ${counted(par.total, "point")}` : result ? counted(result.total, "point") : "Not torn yet";
+    this.#total.textContent = par
+      ? `Par: ${counted(par.total, "point")}`
+      : result
+        ? counted(result.total, "point")
+        : "Not torn yet";
     const verdict = (piece, n) =>
       html(
         "p",
-        { class: `finding ${piece.points ? "fine" : "idle"}`, onpointerenter: () => board.highlight(n), onpointerleave: () => board.highlight(null) },
+        {
+          class: `finding ${piece.points ? "fine" : "idle"}`,
+          onpointerenter: () => board.highlight(n),
+          onpointerleave: () => board.highlight(null),
+        },
         piece.message,
       );
     const pieces = (result?.pieces ?? []).map((piece, n) => [piece, n]).filter(([piece]) => !par || piece.points);
     pieces.sort(([a], [b]) => b.points - a.points);
     this.#verdicts.replaceChildren(
-      ...(par ? [note(parWords(par))] : result ? [] : [note("Drag across the sheet to tear it. The draft itself stays whole.")]),
+      ...(par
+        ? [note(parWords(par))]
+        : result
+          ? []
+          : [note("Drag across the sheet to tear it. The draft itself stays whole.")]),
       ...pieces.slice(0, MOST_VERDICTS).map(([piece, n]) => verdict(piece, n)),
       ...(pieces.length > MOST_VERDICTS ? [note(`And ${counted(pieces.length - MOST_VERDICTS, "more piece")}.`)] : []),
     );

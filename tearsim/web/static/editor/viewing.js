@@ -10,13 +10,21 @@ export const seeThrough = (board) => {
 };
 
 export function viewControls(desk, board) {
-  const faces = ["front", "back"].map((side) => [side, button(titled(side), () => board.setSide(side), { title: "Turn over (F)" })]);
+  const faces = ["front", "back"].map((side) => [
+    side,
+    button(titled(side), () => board.setSide(side), { title: "Turn over (F)" }),
+  ]);
   const light = signButton("light", "Show the other face through", () => seeThrough(board), "L");
   const update = () => {
-    const wrong = new Set(["faults", "errors"].flatMap((list) => desk.findings?.[list] ?? []).flatMap(({ icons }) => icons));
+    const wrong = new Set(
+      ["faults", "errors"].flatMap((list) => desk.findings?.[list] ?? []).flatMap(({ icons }) => icons),
+    );
     for (const [side, node] of faces) {
       node.ariaPressed = side === board.side;
-      node.classList.toggle("troubled", desk.draft.icons.some((icon) => icon.side === side && wrong.has(icon.id)));
+      node.classList.toggle(
+        "troubled",
+        desk.draft.icons.some((icon) => icon.side === side && wrong.has(icon.id)),
+      );
     }
     light.ariaPressed = board.element.classList.contains("through");
   };
@@ -26,7 +34,12 @@ export function viewControls(desk, board) {
   return html(
     "div",
     { class: "viewing" },
-    html("div", { role: "group", "aria-label": "Face" }, faces.map(([, node]) => node), light),
+    html(
+      "div",
+      { role: "group", "aria-label": "Face" },
+      faces.map(([, node]) => node),
+      light,
+    ),
     html(
       "div",
       { role: "group", "aria-label": "Zoom" },
