@@ -22,9 +22,10 @@ _MARKS = (
 
 
 def as_path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InputError(f"expected the path of a file, got {quote(path)}")
-    return Path(path)
+    with suppress(UnicodeEncodeError):
+        if isinstance(path, str | os.PathLike) and b"\0" not in os.fsencode(path):
+            return Path(path)
+    raise InputError(f"expected the path of a file, got {quote(path)}")
 
 
 def file_format(path: PathLike, formats: tuple[str, ...]) -> str:

@@ -11,6 +11,7 @@ from tearsim.paper.tear import as_points
 from tearsim.paper.units import Ring
 
 VERTICES = {"the outline": 5_000, "all icons": 500_000, "all art": 1_000_000}
+_SAME_POINT = 1e-12  # GEOS divides by an edge's squared length
 
 
 class RingReader:
@@ -27,7 +28,7 @@ class RingReader:
     def read(self, given: object, owner: str) -> Ring:
         """An open, simple ring."""
         points = as_points(given)
-        points = points[(points != np.roll(points, -1, axis=0)).any(axis=1)]
+        points = points[(np.abs(points - np.roll(points, -1, axis=0)) > _SAME_POINT).any(axis=1)]
         self.spend(len(points), owner)
         if len(points) < 3:
             raise InputError("a ring needs at least 3 different points")

@@ -153,3 +153,13 @@ def test_a_record_finds_its_sheet_beside_it(saved):
         50,
         50,
     )
+
+
+@pytest.mark.parametrize("path", ["a\0b", "\ud800", 7])
+def test_what_cannot_be_a_path_is_refused(path):
+    with pytest.raises(tearsim.InputError, match="expected the path"):
+        tearsim.load_deck(path)
+
+
+def test_points_of_a_ring_that_differ_only_by_rounding_are_one():
+    assert len(tearsim.load_sheet({"outline": [[0, 0], [1e-300, 0], [9, 0], [0, 9]], "front": []}).outline) == 3
