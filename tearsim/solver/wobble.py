@@ -12,7 +12,7 @@ from tearsim.errors import InputError, blame, within_limit
 from tearsim.paper.hands import as_hand
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.paper.tearing import SNAP
-from tearsim.paper.wobble import MAX_SIGMA, Wobbler
+from tearsim.paper.wobble import MAX_SIGMA
 from tearsim.quest.cards import Card
 from tearsim.quest.cores import TOLERANCE
 from tearsim.quest.deal import as_count
@@ -22,7 +22,7 @@ from tearsim.quest.scoring import score
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import counted
-from tearsim.solver.wobble_trials import Trials, front_ids
+from tearsim.solver.wobble_trials import Trials, front_ids, wobbler
 
 TRIALS = 1_000
 MAX_TRIALS = 1_000_000
@@ -74,7 +74,7 @@ class Spread(Drawable):
 
     def attempts(self) -> Iterator[tuple[Tear, ...]]:
         """The tears of each trial, on the front. `score` gives them `totals`."""
-        hand = _wobbler(self.result, self.sigma)
+        hand = wobbler(self.result, self.sigma)
         for batch in hand.attempts(self.trials, seed=self.seed):
             yield from (as_tears(hand.split(points)) for points in batch)
 
@@ -129,14 +129,10 @@ def wobble(
     totals: list[int] = []
     survivals = Counter[tuple[str, ...]]()
     with blame(f"with a wobble of {sigma:g} mm"):
-        for haul in Trials(meant, _wobbler(meant, sigma)).hauls(trials, seed=seed):
+        for haul in Trials(meant, sigma).hauls(trials, seed=seed):
             totals.append(sum(haul.values()))
             survivals.update(haul.keys())
             if progress and (len(totals) % max(1, trials // 100) == 0 or len(totals) == trials):
                 progress(len(totals) / trials, counted(len(totals), "trial"))
     chances = tuple(survivals[front_ids(piece.front)] / trials if piece.points else 0.0 for piece in meant.pieces)
     return Spread(meant, sigma, seed, tuple(totals), chances)
-
-
-def _wobbler(meant: Result, sigma: float) -> Wobbler:
-    return Wobbler(meant.sheet.paper, meant.sheet.front_lines(meant.tears), sigma=sigma, snap=meant.settings.snap)

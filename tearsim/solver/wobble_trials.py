@@ -31,6 +31,10 @@ def front_ids(front: Face) -> tuple[str, ...]:
     return tuple(icon.id for icon in front.icons)
 
 
+def wobbler(meant: Result, sigma: float) -> Wobbler:
+    return Wobbler(meant.sheet.paper, meant.sheet.front_lines(meant.tears), sigma=sigma, snap=meant.settings.snap)
+
+
 def _haul(result: Result) -> Haul:
     return {front_ids(piece.front): piece.points for piece in result.pieces if piece.points}
 
@@ -38,7 +42,8 @@ def _haul(result: Result) -> Haul:
 class Trials:
     """Attempts by one hand at the tears of a scored round."""
 
-    def __init__(self, meant: Result, hand: Wobbler) -> None:
+    def __init__(self, meant: Result, sigma: float) -> None:
+        hand = wobbler(meant, sigma)
         self._meant, self._hand = meant, hand
         self._cores = meant.sheet.cores(meant.settings.tolerance)
         self._at_once = min(_COPIES_AT_ONCE, _POINTS_AT_ONCE // (len(hand.points) + len(meant.sheet.outline)))

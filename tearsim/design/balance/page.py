@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
-from tearsim.design.balance import advice
-from tearsim.design.balance.appraisal import MARKS, Appraisal
+from tearsim.design.balance.appraisal import MARKS, Appraisal, Mark
+from tearsim.design.balance.card_advice import on_deck
 from tearsim.design.balance.markup import Html, bar, table, tag
 from tearsim.design.balance.page_art import Art
 from tearsim.design.balance.page_sheet import advice_list, emblem, figures, section, status
 from tearsim.design.balance.records import TRIALS
+from tearsim.design.balance.sheet_advice import on_sheet, verdict
 from tearsim.quest.words import counted
 from tearsim.solver.limits import LENGTH, NECK
 
@@ -25,7 +26,7 @@ def page(ranked: Sequence[Appraisal], *, effort: float, seed: int) -> str:
     parade = sorted(best.survey.sheet.supply, key=lambda kind: (kind.category, kind.name))[:_PARADE]
     header = tag(
         "header.top",
-        tag("div", tag("p.kicker", "Balance report"), tag("h1", title), tag("p", advice.verdict(ranked))),
+        tag("div", tag("p.kicker", "Balance report"), tag("h1", title), tag("p", verdict(ranked))),
         tag("div.parade", map(art.emblem, parade)),
     )
     main = tag("main", (_one if len(ranked) == 1 else _many)(ranked, art), _method(effort, seed))
@@ -36,17 +37,17 @@ def page(ranked: Sequence[Appraisal], *, effort: float, seed: int) -> str:
 
 def _one(ranked: Sequence[Appraisal], art: Art) -> Iterator[Html]:
     yield _advice("What to change", ranked[0], art)
-    yield _ranking("Rating", ranked)
+    yield _rating(ranked[0])
     yield from figures(ranked[0], art)
 
 
 def _many(ranked: Sequence[Appraisal], art: Art) -> Iterator[Html]:
     best = ranked[0]
-    if on_deck := advice.on_deck(ranked):
+    if found := on_deck(ranked):
         cards = [card for sheet in ranked for card in sheet.survey.cards]
-        yield section("What to change in the deck", "", advice_list(on_deck, cards, best.survey.sheet, art))
+        yield section("What to change in the deck", "", advice_list(found, cards, best.survey.sheet, art))
     yield _advice(f"What to change on {best.name}", best, art)
-    yield _ranking("Ranking", ranked)
+    yield _ranking(ranked)
     yield _shares(ranked, art)
     for rank, sheet in enumerate(ranked, 1):
         summary = tag("summary", f"{rank}. {sheet.name}", tag("small", f"{sheet.rating:.0f} of 100"))
@@ -55,27 +56,43 @@ def _many(ranked: Sequence[Appraisal], art: Art) -> Iterator[Html]:
 
 
 def _advice(title: str, sheet: Appraisal, art: Art) -> Html:
-    return section(title, "", advice_list(advice.on_sheet(sheet), sheet.survey.cards, sheet.survey.sheet, art))
+    return section(title, "", advice_list(on_sheet(sheet), sheet.survey.cards, sheet.survey.sheet, art))
 
 
-def _named(rank: int, ranked: Sequence[Appraisal]) -> Html:
-    name = ranked[rank - 1].name
-    return tag("th", tag("a", f"{rank}. {name}", href=f"#sheet-{rank}") if len(ranked) > 1 else name, scope="row")
+def _named(rank: int, sheet: Appraisal) -> Html:
+    return tag("th", tag("a", f"{rank}. {sheet.name}", href=f"#sheet-{rank}"), scope="row")
 
 
-def _ranking(title: str, ranked: Sequence[Appraisal]) -> Html:
+def _rating(sheet: Appraisal) -> Html:
+    marks = (
+        tag(
+            "li",
+            tag("b", f"{mark.title}: {sheet.marks[name]:.0%}"),
+            bar(sheet.marks[name]),
+            tag("small", _meaning(mark)),
+        )
+        for name, mark in MARKS.items()
+    )
+    return section(f"Rating: {sheet.rating:.0f} of 100", "", tag("ul.marks", marks))
+
+
+def _meaning(mark: Mark) -> str:
+    return f"{mark.meaning} ({mark.weight} points)"
+
+
+def _ranking(ranked: Sequence[Appraisal]) -> Html:
     rows = (
         [
-            _named(rank, ranked),
+            _named(rank, sheet),
             tag("td.rating", f"{sheet.rating:.0f}"),
             tag("td", f"{sheet.par():.1f}"),
             [tag("td", f"{sheet.marks[name]:.0%}", bar(sheet.marks[name])) for name in MARKS],
         ]
         for rank, sheet in enumerate(ranked, 1)
     )
-    key = (tag("li", tag("b", mark.title), f" ({mark.weight} points): {mark.meaning}.") for mark in MARKS.values())
+    key = (tag("li", tag("b", mark.title), f": {_meaning(mark)}") for mark in MARKS.values())
     heads = ["Layout", "Rating", "Par", *(mark.title for mark in MARKS.values())]
-    return section(title, "", table("plain", heads, rows), tag("ul.key", key))
+    return section("Ranking", "", table("plain", heads, rows), tag("ul.key", key))
 
 
 def _shares(ranked: Sequence[Appraisal], art: Art) -> Html:
@@ -83,7 +100,7 @@ def _shares(ranked: Sequence[Appraisal], art: Art) -> Html:
     cards = sorted(shown, key=lambda card: ("boss", "monster", "bonus").index(card.type))
 
     def row(rank: int, sheet: Appraisal) -> Iterator[Html]:
-        yield _named(rank, ranked)
+        yield _named(rank, sheet)
         standings = {standing.card: standing for standing in sheet.cards}
         for one in map(standings.get, cards):
             yield tag("td", [f"{one.share:.0%}", status(one.status)] if one else "–")

@@ -33,17 +33,20 @@ class Art:
         box = f"{-_UNITS // 2} {-_UNITS // 2} {_UNITS} {_UNITS}"
         return tag("svg.emblem", tag("use", href=self._kind(kind)), viewBox=box, aria_hidden="true")
 
-    def map(self, sheet: Sheet, side: Side, idle: Collection[str], notes: dict[str, str]) -> Html:
+    def map(
+        self, sheet: Sheet, side: Side, idle: Collection[str], named: Collection[str], notes: dict[str, str]
+    ) -> Html:
         """A face as seen from its own side, with its idle icons ringed. Behind the back, the front shows through."""
         left, _, right, _ = sheet.paper.shape.bounds
         paper = sheet.paper.shape if side == "front" else sheet.mirror(sheet.paper.shape)
         layers = [tag("path.paper", d=_area(paper))]
         if side == "back":
             layers.append(tag("use.ghost", href=self._front(sheet), transform=f"matrix(-1 0 0 1 {left + right:g} 0)"))
-        for icon in sheet.front if side == "front" else sheet.back:
+        icons = sheet.front if side == "front" else sheet.back
+        for icon in icons:
             marks = [tag("title", notes[icon.id]), self._icon(icon)]
             layers.append(tag("g.idle", _ring(icon), marks) if icon.id in idle else tag("g", marks))
-        names = [_name(icon, sheet) for icon in sheet.back if side == "back" and icon.id in idle]
+        names = [_name(icon, sheet) for icon in icons if icon.id in named]
         return _frame(sheet, f"The {side}, with the icons that no plan uses ringed", layers, names)
 
     def plan(self, sheet: Sheet, play: Play) -> Html:
@@ -96,9 +99,9 @@ def _ring(icon: Icon) -> Html:
 
 def _name(icon: Icon, sheet: Sheet) -> Html:
     """Its id, on the side of its ring that faces the middle of the sheet."""
-    (x, y, radius), size = _circle(icon), max(sheet.size) / 45
+    (x, y, radius), size = _circle(icon), max(sheet.size) / 50
     below = y < sheet.paper.shape.envelope.centroid.y
-    baseline = y + radius + size if below else y - radius - size / 3
+    baseline = y + radius + size / 2 if below else y - radius
     return tag("text", icon.id, x=x, y=f"{baseline:.2f}", font_size=f"{size:.2f}", stroke_width=f"{size / 4:.2f}")
 
 

@@ -7,6 +7,7 @@ from tearsim.design.balance.appraisal import Appraisal
 from tearsim.design.balance.markup import Content, Html, bar, table, tag
 from tearsim.design.balance.page_art import Art
 from tearsim.design.balance.records import OFFSETS, PAR_HAND, Deal
+from tearsim.design.balance.sheet_advice import CULPRITS, on_sheet
 from tearsim.design.balance.standing import DOMINANT, WEAK, CardStanding, QuestStanding
 from tearsim.paper.hands import HANDS, Hand
 from tearsim.paper.units import SIDES, Side
@@ -46,19 +47,19 @@ def figures(sheet: Appraisal, art: Art) -> Iterator[Html]:
     yield section(
         "Par",
         "The best round found on a fresh sheet, for each deal and hand. "
-        "Under it is what that plan scores on average once the hand wobbles.",
+        "Under it is how much of that survives the hand’s wobble, on average.",
         tag("div.hands", (_pars(sheet, hand) for hand in HANDS.values())),
     )
     yield section(
         "Cards and quests",
-        f"Each card’s share of the points in its rounds. A boss or monster is dominant from {DOMINANT:.0%}, "
-        f"and weak under {WEAK:.0%}. A quest is dead if no plan completes it.",
+        f"Each card’s share of the points in its rounds, leaving out those with a dead card. A boss or monster is "
+        f"dominant from {DOMINANT:.0%}, and weak under {WEAK:.0%}. A quest is dead if no plan completes it.",
         tag("div.cards", (_card(standing, sheet.survey.sheet, art) for standing in sheet.cards)),
     )
     yield section(
         "Never used",
-        "Ringed icons and treasure are on no plan’s scoring piece. Plans start on a fresh sheet, so a few idle icons "
-        "in the middle are normal: later rounds reach them.",
+        "Ringed icons and treasure are on no plan’s scoring piece. A few are normal: plans start on a fresh sheet, "
+        "and later rounds reach further. Icons that the advice names have labels.",
         tag("div.maps", (_map(sheet, side, art) for side in SIDES)),
     )
     yield section(
@@ -116,15 +117,17 @@ def _quest(standing: QuestStanding) -> Html:
     use = _CAUSES[standing.cause] if standing.cause else f"{standing.pieces:.1f} a round, {standing.length:.0f} mm each"
     points = tag("b", str(quest.points), tag("em", f" → {standing.suggested}") if standing.suggested else ())
     notes = (tag("small", words) for words in conditions(quest))
-    return tag("li", tag("span", recipe(quest), notes, tag("small", status(standing.status), use)), points)
+    return tag("li", tag("span", recipe(quest), " ", status(standing.status), notes, tag("small", use)), points)
 
 
 def _map(sheet: Appraisal, side: Side, art: Art) -> Html:
     idle, page = {icon.id for icon in sheet.idle(side)}, sheet.survey.sheet
+    named = {icon for one in on_sheet(sheet) if one.code != "idle-icons" for icon in one.icons}
+    named |= {*(icon.id for icon in sheet.idle("back")), *list(sheet.misprint["losses"])[:CULPRITS]}
     notes = {icon.id: f"{icon.id}: in {counted(sheet.uses[icon.id], 'plan')}" for icon in page.icons}
     wanted = counted(sum(icon.side == side for icon in sheet.wanted), "icon" if side == "front" else "treasure")
     caption = tag("figcaption", tag("b", side.title()), f": {len(idle)} of {wanted} never used")
-    return tag("figure", art.map(page, side, idle, notes), caption)
+    return tag("figure", art.map(page, side, idle, named, notes), caption)
 
 
 def _misprints(sheet: Appraisal) -> Html:
@@ -135,11 +138,11 @@ def _misprints(sheet: Appraisal) -> Html:
             tag("td.meter", tag("b", f"{found['mean']:.1f}"), bar(min(1, found["mean"] / true) if true else 0)),
             tag("td", f"{found['worst']:.1f}"),
             tag("td", f"{found['changed']:.0%}"),
-            tag("td.words", listed(list(found["losses"])[:3]) if found["losses"] else "–"),
+            tag("td.words", listed(list(found["losses"])[:CULPRITS]) if found["losses"] else "–"),
         ]
         for found in sheet.survey.misprints
     )
-    return table("plain", ["Off by", "Mean score", "Worst direction", "Scores that change", "Most lost to"], rows)
+    return table("plain", ["Off by", "Mean par", "Worst way", "Plans affected", "Most lost to"], rows)
 
 
 def _diagonal(deals: list[Deal]) -> list[Deal]:

@@ -1,7 +1,8 @@
 """What the batch finds out about one sheet. Workers return these as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypedDict
 
 from tearsim.quest.cards import Card
@@ -31,7 +32,7 @@ class Play(TypedDict):
     """One hand's best plan for one round."""
 
     par: int
-    #: The plan's mean score under that hand's wobble.
+    #: How many of those points survive that hand's wobble, on average.
     expected: float
     prizes: list[Prize]
     tears: list[list[list[float]]]
@@ -84,9 +85,19 @@ class Survey:
         dealt = dict.fromkeys(card for deal in self.plays for card in deal.cards)
         return sorted(dealt, key=lambda card: ("boss", "monster", "bonus").index(card.type))
 
-    def plays_with(self, card: Card) -> list[Play]:
-        deals = self.plays if card.type == "bonus" else self.rounds
-        return [play for deal, plays in deals.items() if card in deal.cards for play in plays.values()]
+    @cached_property
+    def _scoring(self) -> set[str]:
+        return {prize["card"] for plays in self.rounds.values() for play in plays.values() for prize in play["prizes"]}
+
+    def contests(self, card: Card) -> list[Deal]:
+        """The card's deals in which another card is alive: beside a dead one, any card takes all the points."""
+        return [deal for deal in self._deals(card) if self._scoring & {other.id for other in deal.cards} - {card.id}]
+
+    def plays_with(self, card: Card, deals: Sequence[Deal] = ()) -> list[Play]:
+        return [play for deal in deals or self._deals(card) for play in self.plays[deal].values()]
+
+    def _deals(self, card: Card) -> list[Deal]:
+        return [deal for deal in (self.plays if card.type == "bonus" else self.rounds) if card in deal.cards]
 
     def prizes(self) -> Iterator[Prize]:
         return (prize for plays in self.plays.values() for play in plays.values() for prize in play["prizes"])

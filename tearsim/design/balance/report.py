@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tearsim.design.balance import advice
+from tearsim.design.balance.advice import Advice
 from tearsim.design.balance.appraisal import Appraisal
-from tearsim.design.balance.page import page
-from tearsim.design.balance.surveying import deals_on, survey
-from tearsim.design.batch.running import batch
+from tearsim.design.balance.card_advice import on_deck
+from tearsim.design.balance.sheet_advice import on_sheet, verdict
 from tearsim.design.recipes import deck_or_built_in
 from tearsim.errors import InputError, blame, within_limit
 from tearsim.files.json_text import dump_json
@@ -35,7 +34,7 @@ class Balance:
     seed: int
 
     def __repr__(self) -> str:
-        return f"<Balance of {counted(len(self._ranked), 'layout')}. {advice.verdict(self._ranked)}>"
+        return f"<Balance of {counted(len(self._ranked), 'layout')}. {verdict(self._ranked)}>"
 
     def _repr_html_(self) -> str:
         """In a frame, to keep its styles from the notebook's."""
@@ -53,8 +52,8 @@ class Balance:
     @property
     def advice(self) -> list[str]:
         """The verdict, then what to change in the deck and on the best sheet."""
-        found = [*advice.on_deck(self._ranked), *advice.on_sheet(self._ranked[0])]
-        return [advice.verdict(self._ranked), *(f"{one.finding} {one.remedy}" for one in found)]
+        found = [*on_deck(self._ranked), *on_sheet(self._ranked[0])]
+        return [verdict(self._ranked), *(f"{one.finding} {one.remedy}" for one in found)]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -62,12 +61,14 @@ class Balance:
             "version": 1,
             "effort": self.effort,
             "seed": self.seed,
-            "verdict": advice.verdict(self._ranked),
-            "advice": _dicts(advice.on_deck(self._ranked)),
-            "sheets": [sheet.to_dict() | {"advice": _dicts(advice.on_sheet(sheet))} for sheet in self._ranked],
+            "verdict": verdict(self._ranked),
+            "advice": _dicts(on_deck(self._ranked)),
+            "sheets": [sheet.to_dict() | {"advice": _dicts(on_sheet(sheet))} for sheet in self._ranked],
         }
 
     def to_html(self) -> str:
+        from tearsim.design.balance.page import page
+
         return page(self._ranked, effort=self.effort, seed=self.seed)
 
     def save(self, path: PathLike) -> None:
@@ -75,7 +76,7 @@ class Balance:
         write_whole(path, self.to_html() if file_format(path, REPORT_FORMATS) == "html" else dump_json(self.to_dict()))
 
 
-def _dicts(found: Iterable[advice.Advice]) -> list[dict[str, Any]]:
+def _dicts(found: Iterable[Advice]) -> list[dict[str, Any]]:
     return [asdict(one) | {"icons": list(one.icons)} for one in found]
 
 
@@ -97,6 +98,9 @@ def balance(
     `scheduler`, with the same result. Finished work is kept in the file `resume`, and is not done again.
     `progress` is called with the fraction done and a remark.
     """
+    from tearsim.design.balance.surveying import deals_on, survey  # late, to keep `import tearsim` quick
+    from tearsim.design.batch.running import batch
+
     cards, seed, dealt = deck_or_built_in(deck), as_count("seed", seed), {}
     for name, sheet in _named(sheets).items():
         with blame(name):

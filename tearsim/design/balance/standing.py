@@ -66,18 +66,18 @@ class CardStanding:
 
 def standing(card: Card, survey: Survey) -> CardStanding:
     plays = survey.plays_with(card)
-    prizes = [prize for play in plays for prize in play["prizes"]]
-    own, rivals = ([prize for prize in prizes if (prize["card"] == card.id) is mine] for mine in (True, False))
-    total = max(1, _points(prizes))
-    share = _points(own) / total
-    rivalled = any(len(deal.cards) > 1 for deal in survey.plays if card in deal.cards)
-    status = _status(card, share) if rivalled or not own else "fair"
+    contests = survey.contests(card)
+    own = [prize for play in plays for prize in play["prizes"] if prize["card"] == card.id]
+    prizes = [prize for play in survey.plays_with(card, contests) for prize in play["prizes"]]
+    rivals = [prize for prize in prizes if prize["card"] != card.id]
+    share = 1 - _points(rivals) / _points(prizes) if prizes else 0
+    status = "dead" if not own else _status(card, share) if contests else "fair"
     low, high = _CUT if status == "dominant" else _RAISE
     factor = min(max(_rate(rivals) / _rate(own), low), high) if own else high
 
     def of_quest(number: int, quest: Quest) -> QuestStanding:
         if won := [prize for prize in own if prize["quest"] == number]:
-            part = _points(won) / total
+            part = share * _points(won) / _points(own)
             label: Status = "dominant" if status == "dominant" and part >= share / 2 else "fair"
             suggested = None if status == "fair" else _scaled(quest, won, factor)
             length = fmean(prize["length"] for prize in won)
@@ -85,7 +85,7 @@ def standing(card: Card, survey: Survey) -> CardStanding:
         if alone := survey.probes.get((card.id, number)):
             best = max(alone, key=lambda prize: _rate([prize]))
             needed = math.ceil(_rate(prizes) * best["length"] - (best["points"] - quest.points))
-            suggested = None if status == "dominant" else max(needed, quest.points + 1)
+            suggested = None if status == "dominant" else _within_reason(max(needed, quest.points + 1), quest, card)
             return QuestStanding(quest, "dead", "outbid", 0, 0, best["length"], suggested)
         cause: Cause = "unreachable" if quest.suits(survey.sheet) else "unsupplied"
         return QuestStanding(quest, "dead", cause, 0, 0, None, None)
@@ -96,8 +96,6 @@ def standing(card: Card, survey: Survey) -> CardStanding:
 
 
 def _status(card: Card, share: float) -> Status:
-    if not share:
-        return "dead"
     if share >= (DOMINANT_BONUS if card.type == "bonus" else DOMINANT):
         return "dominant"
     return "weak" if share < WEAK and card.type != "bonus" else "fair"
@@ -109,6 +107,12 @@ def _scaled(quest: Quest, won: Sequence[Prize], factor: float) -> int | None:
     change = max(1, round(abs(factor - 1) * worth))
     points = quest.points + change if factor > 1 else max(min(1, quest.points), quest.points - change)
     return None if points == quest.points else points
+
+
+def _within_reason(points: int, quest: Quest, card: Card) -> int | None:
+    """None if the raise is so steep, or would so upset the card's ladder, that the layout is the thing to change."""
+    higher = [other.points - 1 for other in card.quests if other.points > quest.points]
+    return points if points <= min([max(_RAISE[1] * quest.points, quest.points + 2), *higher]) else None
 
 
 def _points(prizes: Sequence[Prize]) -> int:

@@ -57,9 +57,11 @@ def survey(
 
         return iter(batch.results(lines, report))
 
-    texts = {name: json.dumps(sheet_to_dict(sheet, embed_art=True)) for name, (sheet, _) in sheets.items()}
+    texts = {name: sheet_text(sheet) for name, (sheet, _) in sheets.items()}
     lines = [
-        task(tasks.play, sheet=texts[name], cards=_text(deal.cards), hands=hands_for(deal), effort=effort, seed=seed)
+        task(
+            tasks.play, sheet=texts[name], cards=cards_text(deal.cards), hands=hands_for(deal), effort=effort, seed=seed
+        )
         for name, (_, deals) in sheets.items()
         for deal in deals
     ]
@@ -70,10 +72,10 @@ def survey(
 
     lines = []
     for one in played:
-        rounds = [(_text(deal.cards), plays[PAR_HAND]["tears"]) for deal, plays in one.rounds.items()]
+        rounds = [(cards_text(deal.cards), plays[PAR_HAND]) for deal, plays in one.rounds.items()]
         lines.append(task(tasks.misprint, sheet=texts[one.name], rounds=rounds))
         for card, number in _unused(one):
-            alone = _text([replace(card, quests=(card.quests[number],))])
+            alone = cards_text([replace(card, quests=(card.quests[number],))])
             lines.append(task(tasks.probe, sheet=texts[one.name], cards=alone, hand=PAR_HAND, effort=effort, seed=seed))
     found = run(lines, _DEALS_SHARE, 1, "follow-ups")
     return [
@@ -90,5 +92,9 @@ def _unused(played: Survey) -> Iterator[tuple[Card, int]]:
         yield from ((card, n) for n, quest in enumerate(card.quests) if n not in used and quest.suits(played.sheet))
 
 
-def _text(cards: Iterable[Card]) -> str:
+def cards_text(cards: Iterable[Card]) -> str:
     return json.dumps(deck_to_dict(Deck(tuple(cards))))
+
+
+def sheet_text(sheet: Sheet) -> str:
+    return json.dumps(sheet_to_dict(sheet, embed_art=True))

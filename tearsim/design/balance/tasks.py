@@ -1,5 +1,6 @@
 """The work that a batch hands out. Sheets and cards arrive as JSON text, and results leave as JSON values."""
 
+import cmath
 import json
 import math
 import threading
@@ -15,13 +16,14 @@ from tearsim.formats.loading import load_deck, load_sheet
 from tearsim.paper.hands import HANDS, Hand
 from tearsim.quest.cards import Card
 from tearsim.quest.icon import Icon
-from tearsim.quest.result import Result
+from tearsim.quest.result import Piece, Result
 from tearsim.quest.scoring import score
 from tearsim.quest.sheet import Sheet
+from tearsim.quest.verdict import of_category
 from tearsim.solver.limits import LENGTH, NECK, Limits, held_points
 from tearsim.solver.plan import Plan
 from tearsim.solver.solve import solve
-from tearsim.solver.wobble import wobble
+from tearsim.solver.wobble_trials import Trials, front_ids
 
 _DIRECTIONS = 8
 _OFF_THE_RIM = 0.01  # mm
@@ -35,10 +37,16 @@ def play(sheet: str, cards: str, hands: list[str], effort: float, seed: int) -> 
     for hand in sorted((HANDS[name] for name in hands), key=lambda hand: -hand.clearance):
         plans.append((_solve(page, dealt, hand, effort, seed), hand))
         best, made_by = max(plans, key=lambda pair: pair[0].total)  # of equals, the one furthest from the icons
-        spread = wobble(page, best.tears, dealt, sigma=hand.sigma, trials=TRIALS, seed=seed)
-        tears = [line.round(3).tolist() for line in page.front_lines(best.tears)]
-        plays[hand.name] = Play(par=best.total, expected=spread.mean, prizes=_prizes(best, made_by), tears=tears)
+        prizes, tears = _prizes(best, made_by), [line.tolist() for line in page.front_lines(best.tears)]
+        expected = _kept(score(page, tears, dealt), prizes, hand, seed)
+        plays[hand.name] = Play(par=best.total, expected=expected, prizes=prizes, tears=tears)
     return {name: plays[name] for name in hands}
+
+
+def _kept(meant: Result, prizes: list[Prize], hand: Hand, seed: int) -> float:
+    """How many of the plan's points survive the hand's wobble, on average. Flukes don't count."""
+    hauls = Trials(meant, hand.sigma).hauls(TRIALS, seed=seed)
+    return sum(min(haul.get(tuple(p["front"]), 0), p["points"]) for haul in hauls for p in prizes) / TRIALS
 
 
 def probe(sheet: str, cards: str, hand: str, effort: float, seed: int) -> list[Prize]:
@@ -70,30 +78,38 @@ def _prizes(plan: Plan, hand: Hand) -> list[Prize]:
     ]
 
 
-def misprint(sheet: str, rounds: list[tuple[str, list[list[list[float]]]]]) -> list[Misprint]:
-    """Each round's cards and tears, scored on a true print and then with the back further and further off."""
-    page, plans = _sheet(sheet), [(tears, _cards(cards)) for cards, tears in rounds]
-    true = [score(page, *plan) for plan in plans]
-    found = []
-    for offset in (0, *OFFSETS):
-        turns = [2 * math.pi * n / _DIRECTIONS for n in range(_DIRECTIONS if offset else 1)]
-        prints = (_shifted(page, offset * math.cos(turn), offset * math.sin(turn)) for turn in turns)
-        losses, totals = Counter[str](), []
-        for printed in prints:
-            results = [score(printed, *plan) for plan in plans]
-            totals.append([result.total for result in results])
-            for before, after in zip(true, results, strict=True):
-                losses.update(_losses(before, after))
+def misprint(sheet: str, rounds: list[tuple[str, Play]]) -> list[Misprint]:
+    """Each round's cards and plan, scored on a true print and then with the back further and further off."""
+    page, plans = _sheet(sheet), [(_cards(cards), plan) for cards, plan in rounds]
+
+    def prized(printed: Sheet) -> list[list[Piece]]:
+        return [_prized(score(printed, plan["tears"], cards), plan) for cards, plan in plans]
+
+    true, par = prized(page), fmean(plan["par"] for _, plan in plans)
+    found = [Misprint(offset=0, mean=round(par, 2), worst=round(par, 2), changed=0, losses={})]
+    for offset in OFFSETS:
+        losses, changes = Counter[str](), np.zeros((_DIRECTIONS, len(plans)))
+        for direction in range(_DIRECTIONS):
+            slip = cmath.rect(offset, math.tau * direction / _DIRECTIONS)
+            for number, pieces in enumerate(prized(_shifted(page, slip.real, slip.imag))):
+                for before, after in zip(true[number], pieces, strict=True):
+                    changes[direction, number] += after.points - before.points
+                    losses.update(_loss(before, after))
         found.append(
             Misprint(
                 offset=offset,
-                mean=round(fmean(map(fmean, totals)), 2),
-                worst=round(min(map(fmean, totals)), 2),
-                changed=round(float(np.mean(np.array(totals) != [result.total for result in true])), 3),
-                losses={icon: round(lost / np.size(totals), 3) for icon, lost in losses.most_common()},
+                mean=round(max(0, par + changes.mean()), 2),
+                worst=round(max(0, par + changes.mean(axis=1).min()), 2),
+                changed=round(np.count_nonzero(changes) / changes.size, 3),
+                losses={icon: round(lost / changes.size, 3) for icon, lost in losses.most_common()},
             )
         )
     return found
+
+
+def _prized(result: Result, plan: Play) -> list[Piece]:
+    fronts = {tuple(prize["front"]) for prize in plan["prizes"]}
+    return [piece for piece in result.pieces if front_ids(piece.front) in fronts]
 
 
 def _shifted(sheet: Sheet, right: float, down: float) -> Sheet:
@@ -104,18 +120,15 @@ def _shifted(sheet: Sheet, right: float, down: float) -> Sheet:
     return replace(sheet, back=tuple(map(moved, sheet.back)))
 
 
-def _losses(true: Result, misprinted: Result) -> Counter[str]:
-    """Each piece's lost points, laid to the back icons that slid on, off or across its edge."""
-    losses = Counter[str]()
-    for before, after in zip(true.pieces, misprinted.pieces, strict=True):
-        if (lost := before.points - after.points) > 0:
-            slid = [icon for icon in before.back.whole if icon.id not in {kept.id for kept in after.back.whole}]
-            came = [icon for icon in after.back.icons if icon.id not in {was.id for was in before.back.icons}]
-            harmful = [icon for icon in slid if icon.kind.category == "treasure"]
-            harmful += [icon for icon in came if icon.kind.category == "curse"]
-            if culprits := harmful or slid + came:
-                losses[max(culprits, key=lambda icon: icon.kind.value).id] += lost
-    return losses
+def _loss(before: Piece, after: Piece) -> dict[str, int]:
+    """A piece's lost points, laid to the weightiest back icon that slid on or off it."""
+    if after.points >= before.points:
+        return {}
+    whole, carried = {icon.id for icon in after.back.whole}, {icon.id for icon in before.back.icons}
+    off = [icon for icon in before.back.whole if icon.id not in whole]
+    on = [icon for icon in after.back.icons if icon.id not in carried]
+    culprits = [*of_category(off, "treasure"), *of_category(on, "curse")] or off + on
+    return {max(culprits, key=lambda icon: icon.kind.value).id: before.points - after.points} if culprits else {}
 
 
 def _sheet(text: str) -> Sheet:

@@ -5,7 +5,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from tearsim.design.batch.cluster import cluster
 from tearsim.design.batch.journal import Journal
+from tearsim.design.batch.pool import default_workers, pool, run_here
 from tearsim.design.batch.task import Runner, key_of, result_of
 from tearsim.errors import InputError, quote, within_limit
 from tearsim.files.text import PathLike
@@ -39,9 +41,6 @@ def batch(*, workers: int | None, scheduler: str | None, resume: PathLike | None
 
 
 def _runner(workers: int | None, scheduler: str | None) -> AbstractContextManager[Runner]:
-    from tearsim.design.batch.cluster import cluster
-    from tearsim.design.batch.pool import default_workers, pool, run_here
-
     if scheduler is None:
         size = default_workers() if workers is None else as_count("workers", workers, least=1)
         within_limit(size, MAX_WORKERS, "workers")

@@ -1,0 +1,164 @@
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import tearsim
+from support.balance import die, refuse, square
+from tearsim.design.batch import cluster, task
+from tearsim.design.batch.running import batch
+
+TESTS = Path(__file__).parent.parent
+
+
+def run(tasks, workers=1, scheduler=None, resume=None):
+    with batch(workers=workers, scheduler=scheduler, resume=resume) as runner:
+        return runner.results(tasks, lambda *_: None)
+
+
+def squares(numbers, **more):
+    return [task.task(square, number=number, **more) for number in numbers]
+
+
+def calls(folder):
+    log = folder / "calls"
+    return [tuple(map(int, line.split())) for line in log.read_text().splitlines()] if log.exists() else []
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_pool_answers_in_order_and_does_a_repeated_task_once(tmp_path):
+    numbers = [3, 1, 2, 3, 0]
+    assert run(squares(numbers, log=str(tmp_path)), workers=2) == [{"square": n * n / 3} for n in numbers]
+    assert sorted(number for number, _ in calls(tmp_path)) == [0, 1, 2, 3]
+    assert os.getpid() not in [pid for _, pid in calls(tmp_path)]
+
+
+def test_a_failed_task_is_named_and_not_recorded(tmp_path):
+    with pytest.raises(tearsim.TearsimError, match="sheet 3: no good"):
+        run([task.task(refuse)], resume=tmp_path / "p")
+    assert "no good" not in (tmp_path / "p").read_text()
+
+
+def test_a_worker_that_dies_is_a_clear_error():
+    with pytest.raises(tearsim.TearsimError, match="worker process stopped"):
+        run([task.task(die)], workers=2)
+
+
+def test_only_new_tasks_are_done_again_and_all_are_after_the_code_changes(tmp_path, monkeypatch):
+    for numbers in ([1, 2], [1, 2, 3]):
+        run(squares(numbers, log=str(tmp_path)), resume=tmp_path / "p")
+    monkeypatch.setattr(task, "_code", lambda: b"another release")
+    run(squares([1], log=str(tmp_path)), resume=tmp_path / "p")
+    assert [number for number, _ in calls(tmp_path)] == [1, 2, 3, 1]
+
+
+def test_a_cut_or_damaged_line_costs_only_its_task(tmp_path):
+    tasks, journal = squares([3, 6, 9], log=str(tmp_path)), tmp_path / "p"
+    right = run(tasks, resume=journal)
+    journal.write_bytes(journal.read_bytes().replace(b": 3.0", b": 4.0")[:-5])
+    assert run(tasks, resume=journal) == run(tasks, resume=journal) == right
+    assert [number for number, _ in calls(tmp_path)] == [3, 6, 9, 3, 9]
+
+
+def test_the_sample_progress_file_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(task, "_code", lambda: b"")
+    journal = Path(shutil.copy(TESTS / "samples" / "progress-v1.txt", tmp_path))
+    assert run(squares([3]), resume=journal) == [{"square": 3}]
+    assert len(journal.read_text().splitlines()) == 2
+
+
+def test_another_file_is_not_taken_for_progress(tmp_path):
+    (tmp_path / "notes").write_text("precious")
+    with pytest.raises(tearsim.InputError, match="notes: not a progress file"):
+        run(squares([1]), resume=tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "precious"
+
+
+UNGUARDED = """
+import multiprocessing, sys
+from support.balance import square
+from tearsim.design.batch.running import batch
+from tearsim.design.batch.task import task
+
+multiprocessing.set_start_method("spawn")
+tasks = [task(square, number=n, log=".", wait_for="go" if n > 2 else None) for n in range(5)]
+try:
+    with batch(workers=2, scheduler=None, resume="p") as runner:
+        print([round(one["square"] * 3) for one in runner.results(tasks, lambda *_: None)])
+except KeyboardInterrupt:
+    print("stopped")
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_script_with_no_main_guard_leaves_no_workers_and_resumes(tmp_path, name):
+    (tmp_path / "script.py").write_text("import signal; signal.signal(2, signal.default_int_handler)" + UNGUARDED)
+    start = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(TESTS)}, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "script.py"], **start, **pipes) as first:
+        try:
+            wait_until(lambda: len(calls(tmp_path)) == 5 and (tmp_path / "p").read_text().count("\n") == 3)
+            first.send_signal(getattr(signal, name))
+            # The workers hold stderr too, so it closes only when they have gone.
+            assert first.communicate(timeout=60) == ("stopped\n" if name == "SIGINT" else "", "")
+        finally:
+            first.kill()
+            (tmp_path / "go").touch()
+    assert subprocess.check_output([sys.executable, "script.py"], **start) == "[0, 1, 4, 9, 16]\n"
+    assert sorted(number for number, _ in calls(tmp_path)[5:]) == [3, 4]
+
+
+def test_without_dask_the_error_names_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(tearsim.TearsimError, match=r"pip install .*\[dask\]"):
+        run([], workers=None, scheduler="tcp://127.0.0.1:1")
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as ours:  # bound, so that nothing else is there, but not listening
+        ours.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{ours.getsockname()[1]}"
+        with pytest.raises(tearsim.TearsimError, match=f"can't reach the Dask scheduler at '{address}'"):
+            run([], workers=None, scheduler=address)
+
+
+@pytest.mark.parametrize("address", ["pigeon://127.0.0.1", "tcp://127.0.0.1:port", "tcp://127.0.0.1", " "])
+def test_a_malformed_address_is_a_clear_error(address):
+    with pytest.raises(tearsim.InputError, match=r"tcp://127\.0\.0\.1:8786"):
+        run([], workers=None, scheduler=address)
+
+
+def test_a_cluster_without_workers_is_a_clear_error(monkeypatch, local_cluster):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.2)
+    with local_cluster(n_workers=0) as empty, pytest.raises(tearsim.TearsimError, match="has no workers"):
+        run([], workers=None, scheduler=empty.scheduler_address)
+
+
+def test_a_cluster_that_goes_away_is_a_clear_error(local_cluster, tmp_path):
+    tasks = squares([1]) + squares([2], wait_for=str(tmp_path / "go"))
+
+    def close_after_one(done, _):
+        if done == 1:
+            ours.sync(ours.scheduler.close)
+            (tmp_path / "go").touch()
+
+    with (
+        local_cluster(n_workers=1, threads_per_worker=2) as ours,
+        pytest.raises(tearsim.TearsimError, match="lost the Dask scheduler"),
+        batch(workers=None, scheduler=ours.scheduler_address, resume=None) as runner,
+    ):
+        runner.results(tasks, close_after_one)

@@ -1,0 +1,205 @@
+import json
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import tearsim
+from support import plain
+from support.balance import DECK, NAME, QUICK, SHEET, deck
+from tearsim.design.balance import surveying, tasks
+
+ROOT = Path(__file__).parents[2]
+
+
+def advice_of(sheet):
+    return {one["code"]: one for one in sheet["advice"]}
+
+
+def test_par_is_the_known_best_for_each_hand(report):
+    (only,) = report.to_dict()["sheets"][0]["rounds"]
+    assert (only["boss"], only["monster"], list(only["hands"])) == ("giant", "blob", ["steady", "average", "shaky"])
+    for hand in only["hands"].values():
+        assert (hand["par"], hand["points"]) == (12, {"giant": 11, "blob": 1})
+        assert 10 < hand["expected"] <= 12
+
+
+def test_dominant_weak_and_dead_quests_are_found(report):
+    giant, blob = report.to_dict()["sheets"][0]["cards"]
+    assert (giant["status"], giant["share"], blob["status"], blob["share"]) == ("dominant", 0.917, "weak", 0.083)
+    assert [quest["cause"] for quest in blob["quests"]] == [None, "unsupplied", "unreachable"]
+    assert giant["quests"][0]["suggested_points"] < 9
+    assert blob["quests"][0]["suggested_points"] == 2
+
+
+def test_icons_and_treasure_that_no_plan_takes_are_listed(report):
+    (sheet,) = report.to_dict()["sheets"]
+    assert sheet["unused"] == {"front": ["bow-1"], "back": ["coin-1"]}
+    assert sheet["uses"]["chest-1"] == 3
+    assert advice_of(sheet)["idle-treasure"]["icons"] == ["coin-1"]
+
+
+def test_a_misprint_loses_the_treasure_that_it_pushes_over_a_tear():
+    # The chest is 1.5 mm from the tear, and its core 1.6: three directions of eight cross that at 3 mm, one at 2 mm.
+    plan = {"par": 11, "prizes": [{"front": ["cyclops-1"]}], "tears": [plain.down(15.5)]}
+    found = tasks.misprint(surveying.sheet_text(SHEET), [(surveying.cards_text(DECK.cards), plan)])
+    assert [(one["offset"], one["mean"], one["worst"], one["changed"]) for one in found] == [
+        (0, 11, 11, 0),
+        (1, 11, 11, 0),
+        (2, 10.75, 9, 0.125),
+        (3, 10.25, 9, 0.375),
+    ]
+    assert found[3]["losses"] == {"chest-1": 0.75}
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory):
+    """The sheet, and one without its treasure, for a deck whose boss is worth less."""
+    journal = tmp_path_factory.mktemp("pair") / "progress"
+    sheets = [SHEET, replace(SHEET, back=())]
+    return tearsim.balance(sheets, deck=deck(1), workers=1, resume=journal, **QUICK), sheets, journal
+
+
+def test_the_better_balanced_layout_ranks_first(pair):
+    report, sheets, _ = pair
+    assert list(report.ranking) == [f"{NAME} (2)", NAME]
+    assert report.best is sheets[1]
+    assert report.advice[0].startswith(f"Choose {NAME} (2)")
+    assert [sheet["marks"]["cards"] for sheet in report.to_dict()["sheets"]] == [1, 0.625]
+
+
+def test_finished_work_is_reused_only_for_the_same_input(pair, report, monkeypatch):
+    first, sheets, journal = pair
+    assert tearsim.balance(SHEET, deck=DECK, workers=1, resume=journal, **QUICK).to_dict() == report.to_dict()
+    monkeypatch.setattr(tasks, "solve", lambda *_, **__: pytest.fail("solved again"))
+    assert tearsim.balance(sheets, deck=deck(1), workers=1, resume=journal, **QUICK).to_html() == first.to_html()
+    moved = replace(SHEET, back=SHEET.back[:1])
+    for changed in ({"seed": 1}, {"effort": 0.06}, {"sheets": moved}):
+        with pytest.raises(pytest.fail.Exception):
+            tearsim.balance(**{"sheets": SHEET, "deck": DECK, "workers": 1, "resume": journal} | QUICK | changed)
+
+
+def test_one_worker_two_workers_and_dask_give_identical_reports(report, local_cluster):
+    pooled = tearsim.balance(SHEET, deck=DECK, workers=2, **QUICK)
+    with local_cluster(n_workers=1, threads_per_worker=2, processes=True) as cluster:
+        spread = tearsim.balance(SHEET, deck=DECK, scheduler=cluster.scheduler_address, **QUICK)
+    assert report.to_dict() == pooled.to_dict() == spread.to_dict()
+    assert report.to_html() == pooled.to_html() == spread.to_html()
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_page_is_whole_in_itself_and_keeps_names_as_text(report, pair):
+    for html in (report.to_html(), pair[0].to_html()):
+        page = Page(html)
+        assert NAME in page.text and "Giant </style>&" in page.text
+        assert not page.tags & {"img", "script", "link", "iframe"} and not re.search(r"url\(|https?:", html)
+        targets = {f"#{value}" for key, value in page.attributes if key == "id"}
+        assert {value for key, value in page.attributes if key in ("href", "src")} <= targets
+        assert page.text.index("What to change") < page.text.index("Never used")
+    assert dict(Page(report._repr_html_()).attributes)["srcdoc"] == report.to_html()
+
+
+def test_a_sheet_on_which_nothing_scores_still_gets_a_report():
+    hopeless = plain.sheet([plain.icon("cyclops", 10, 10), plain.icon("bow", 12, 12)], size=[30, 30])
+    report = tearsim.balance(hopeless, deck=DECK, workers=1, **QUICK)
+    assert report.ranking == {"Sheet": 0}
+    assert "Nothing can be scored" in report.advice[1] and "Nothing can be scored" in report.to_html()
+
+
+def test_it_runs_on_the_space_theme():
+    categories = {"laser": "weapon", "wrench": "weapon", "robot": "monster", "mothership": "boss"}
+    space = ROOT / "examples" / "space"
+    kinds = [tearsim.load_kind(name, kind, space / f"{name}.svg") for name, kind in categories.items()]
+    spots = zip(categories, [(30, 10), (10, 10), (10, 30), (30, 30)], strict=True)
+    sheet = tearsim.load_sheet(
+        {"size": [42, 42], "front": [{"kind": k, "at": at, "size": 10} for k, at in spots]}, kinds=kinds
+    )
+    report = tearsim.balance(sheet, deck=tearsim.load_deck(space / "deck.json"), workers=1, **QUICK)
+    (only,) = report.to_dict()["sheets"][0]["rounds"]
+    assert (only["boss"], only["monster"], only["hands"]["steady"]["par"]) == ("rusty-mothership", "robot", 5)
+    assert kinds[0].art[-1].fill in report.to_html()
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ({"sheets": []}, "at least one sheet"),
+        ({"sheets": "meadow"}, "expected a sheet from load_sheet"),
+        ({"sheets": [SHEET] * 201}, "limit of 200 sheets"),
+        ({"sheets": {"bare": plain.sheet()}}, "bare: no boss or monster card"),
+        ({"deck": "deck.json"}, "expected a deck"),
+        ({"effort": 0}, "effort must be more than 0"),
+        ({"workers": 0}, "workers must be"),
+        ({"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "not both"),
+    ],
+)
+def test_bad_options_are_refused(options, words):
+    with pytest.raises(tearsim.InputError, match=words):
+        tearsim.balance(**{"sheets": SHEET, "deck": DECK} | options)
+
+
+@pytest.fixture
+def command(cli):
+    tearsim.save_sheet(SHEET, "s.json")
+    tearsim.save_deck(DECK, "d.json")
+    return lambda *flags: cli("balance", "--deck", "d.json", "--workers", 1, "--effort", QUICK["effort"], *flags)
+
+
+def test_the_command_resumes_after_ctrl_c_and_then_tidies_up(command, report, monkeypatch):
+    def interrupt(**_):
+        raise KeyboardInterrupt
+
+    interrupt.__module__, interrupt.__name__ = tasks.__name__, "misprint"
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks, "misprint", interrupt)
+        stopped = command("s.json", "--out", "r.html")
+    assert stopped.exit_code == 130 and "r.html.progress" in stopped.stderr and not Path("r.html").exists()
+    done = command("s.json", "--out", "r.html", "--json")
+    assert "1 from an earlier run" in done.stderr
+    assert json.loads(done.stdout) == report.to_dict()
+    assert Path("r.html").read_text(encoding="utf-8") == report.to_html()
+    assert not Path("r.html.progress").exists()
+
+
+def test_the_command_judges_generator_seeds_beside_files(command, report, monkeypatch):
+    given = {}
+    monkeypatch.setattr(tearsim, "generate", lambda preset, seed, **_: replace(SHEET, name=f"{preset} {seed}"))
+    monkeypatch.setattr(tearsim, "balance", lambda sheets, **_: given.update(sheets) or report)
+    tearsim.save_sheet(SHEET, "t.json")
+    done = command("s.json", "t.json", "--seeds", "2-3, 7,3", "--preset", "den", "--out", "r.json")
+    assert list(given) == ["s.json", "t.json", "den 2", "den 3", "den 7"]
+    assert "is dominant" in done.stdout
+    assert json.loads(Path("r.json").read_text(encoding="utf-8")) == report.to_dict()
+
+
+@pytest.mark.parametrize(
+    "flags, words",
+    [
+        (["--out", "r.html"], "Give a SHEET"),
+        (["s.json"], "Give --out"),
+        (["s.json", "--out", "r.pdf"], "must end in .html or .json"),
+        (["s.json", "--out", "no/r.html"], "folder does not exist"),
+        (["s.json", "--out", "s.json"], "would overwrite s.json"),
+        (["s.json", "--json", "--resume", "d.json"], "not a progress file"),
+        (["--seeds", "5-1", "--json"], "expected seeds"),
+        (["--seeds", "1-99999999999999999999999", "--json"], "limit of 200"),
+    ],
+)
+def test_the_command_refuses_bad_flags_before_it_starts(command, flags, words):
+    done = command(*flags)
+    assert done.exit_code == 2 and words in done.stderr and "Solving" not in done.stderr
