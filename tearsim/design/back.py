@@ -21,7 +21,9 @@ from tearsim.quest.cards import Quest
 from tearsim.quest.kinds import Kind
 
 _CLEAR = 4.0  # mm that a tear needs to pass between two things, with 2 mm of clearance
+_NICK = 0.5  # mm by which a curse in a gap may enter the hull of a front icon
 _PLACES, _HOSTS = 64, 12  # how many places are tried round a host, and how many hosts for an icon
+_MOST_QUESTS = 200
 _FLAW = 20  # a millimetre too close weighs this much more than a millimetre of taste
 
 
@@ -74,7 +76,8 @@ class _Back:
     def __init__(self, front: Front, quests: Sequence[Quest], gap: float, dice: Dice) -> None:
         self._front, self._gap, self._dice = front, gap, dice
         self._rim = front.paper.exterior
-        self._quests = [quest for quest in quests if quest.treasure_factor and not quest.blank_back]
+        paying = (quest for quest in quests if quest.treasure_factor and not quest.blank_back)
+        self._quests = sorted(paying, key=lambda quest: -quest.points)[:_MOST_QUESTS]
         self._worth: dict[tuple[Kind, ...], int] = {}
         self._placed = self._blank = self._uncursed = Hulls.none()
         self._useful = np.array([self._points(n) > 0 for n in range(len(front.kinds))])
@@ -131,7 +134,8 @@ class _Back:
     def _points(self, *icons: int) -> int:
         kinds = tuple(self._front.kinds[n] for n in icons)
         if kinds not in self._worth:
-            self._worth[kinds] = max((q.points for q in self._quests if takes(q, Counter(kinds))), default=0)
+            together = Counter(kinds)
+            self._worth[kinds] = next((quest.points for quest in self._quests if takes(quest, together)), 0)
         return self._worth[kinds]
 
     def put(self, kind: Kind, reach: Points, wishes: Iterator[_Wish]) -> Points:
@@ -163,7 +167,8 @@ class _Back:
         horizon = max(roam, float(lengths(hosts.at[0] - middle))) + radius + self._gap + _CLEAR
 
         def gaps(hulls: Hulls, but: tuple[int, ...] = ()) -> Points:
-            return hulls[[n for n in hulls.near(middle, horizon).tolist() if n not in but]].gaps(places, reach)
+            near = [n for n in hulls.near(middle, horizon).tolist() if n not in but]
+            return hulls[near].gaps(places, reach) if near else np.full(len(places), np.inf)
 
         def short(found: Points, wanted: float) -> Points:
             return np.maximum(wanted - found, 0)
@@ -175,8 +180,8 @@ class _Back:
             flaws += short(gaps(self._uncursed), _CLEAR / 2)
         if wish.beside:
             clear = gaps(self._front.hulls)
-            flaws += short(clear, 0.5) / 2
-            taste = np.minimum(clear, _CLEAR) - lengths(places - middle) / 4
+            flaws += short(clear, -_NICK) / 2
+            taste = 4 * np.minimum(clear, _CLEAR) - lengths(places - middle) / 4
         else:
             flaws += short(gaps(self._front.hulls, but=wish.hosts), _CLEAR)
             # It peeks out from behind a single host, so that a careless tear misses it.

@@ -15,7 +15,6 @@ from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import listed
 from tearsim.solver.limits import CLEARANCE
 
-
 Pair = tuple[int, int]
 
 

@@ -108,9 +108,9 @@ class _Dealer:
         cast: Counter[Kind] = Counter()
         kinds = list(+source)
         for n in self._dice.randint(len(kinds), size=_DRAWS * len(kinds)).tolist():
-            more = cast + Counter([kinds[n]])
-            if more <= source and takes(quest, more):
-                cast = more
+            kind = kinds[n]
+            if cast[kind] < source[kind] and takes(quest, {**cast, kind: cast[kind] + 1}):
+                cast[kind] += 1
             if cast.total() == quest.size:
                 return cast
         return source - quest.fit(source).extra

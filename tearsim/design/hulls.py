@@ -92,4 +92,4 @@ class Hulls:
     def gaps(self, places: Points, reach: Points) -> Points:
         """For one more hull at each of `places`, its gap to the nearest of these; below 0 is an overlap."""
         strips = partings(self.at[None] - places[:, None], reach, self.reach[None])
-        return np.asarray(strips.max(axis=2).min(axis=1, initial=np.inf))
+        return np.asarray(strips.max(axis=2).min(axis=1))

@@ -10,7 +10,7 @@ PAGES = {"a6": (105.0, 148.0), "a5": (148.0, 210.0), "a4": (210.0, 297.0), "lett
 #: Leaves a 3 mm neck and 1.5 mm of clearance on each side of it between any two icons.
 GAP = 6.0
 #: Millimetres on the longer side. Treasure worth more than 1 is larger by `RICH`.
-SIZES: Mapping[Category, float] = {"weapon": 13, "monster": 13.5, "boss": 21, "treasure": 10, "curse": 10.5}
+SIZES: Mapping[Category, float] = {"weapon": 13, "monster": 13.5, "boss": 21, "treasure": 10, "curse": 10}
 RICH = 1.2
 #: The most that an icon leans either way, in degrees.
 TILTS: Mapping[Category, int] = {"weapon": 35, "monster": 18, "boss": 12, "treasure": 20, "curse": 20}

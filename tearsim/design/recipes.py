@@ -1,6 +1,7 @@
 """What a deck's quests ask of a sheet."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from tearsim.formats.loading import load_deck
 from tearsim.quest.cards import Deck, Quest
@@ -18,4 +19,9 @@ def quests_of(deck: Deck) -> tuple[Quest, ...]:
 
 def takes(quest: Quest, icons: Mapping[Kind, int]) -> bool:
     """Whether a piece for this quest can carry all these icons."""
-    return sum(icons.values()) <= quest.size and not quest.fit(icons).extra
+    return sum(icons.values()) <= quest.size and _takes(quest, frozenset(icons.items()))
+
+
+@lru_cache(maxsize=4096)
+def _takes(quest: Quest, icons: frozenset[tuple[Kind, int]]) -> bool:
+    return not quest.fit(dict(icons)).extra

@@ -17,6 +17,8 @@ from tearsim.quest.cores import TOLERANCE
 from tearsim.quest.kinds import Kind
 from tearsim.quest.sheet import Sheet
 
+_TOO_MANY = "icons on a sheet; ask for a smaller page or lower counts"
+
 
 @dataclass(frozen=True)
 class Request:
@@ -34,6 +36,7 @@ class Request:
     quests: tuple[Quest, ...]
 
     def brief(self) -> Brief:
+        within_limit(max(self.counts.values(), default=0), MAX_ICONS, _TOO_MANY)
         usual = shares(self.preset, self.kinds, self.quests, built_in=self.built_in)
         pages = _pages(self.blank.paper.shape, usual)
         stock = head_count(usual, pages, self.counts, known_kinds(self.kinds), self.quests)
@@ -61,4 +64,4 @@ def _check_stock(stock: Counter[Kind]) -> None:
         raise InputError(*(f"the kind {quote(kind.name)} has no art to place; give it an SVG file" for kind in artless))
     if not any(kind.side == "front" for kind in stock):
         raise InputError("the front would be empty; a sheet needs at least one weapon, monster or boss")
-    within_limit(stock.total(), MAX_ICONS, "icons on a sheet; ask for a smaller page or lower counts")
+    within_limit(stock.total(), MAX_ICONS, _TOO_MANY)

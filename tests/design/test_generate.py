@@ -1,0 +1,179 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+import shapely
+
+import tearsim
+from support.by_hand import Hand
+from tearsim.design.remedies import FitError
+
+SPACE = Path(__file__).parents[2] / "examples" / "space"
+ELL = [(0, 0), (70, 0), (70, 80), (140, 80), (140, 150), (0, 150)]
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">{}</svg>'
+
+
+def census(icons):
+    return Counter(icon.kind.name for icon in icons)
+
+
+def least_gap(icons):
+    shapes = shapely.convex_hull([icon.silhouette for icon in icons])
+    return shapely.distance(shapes[:, None], shapes)[np.triu_indices(len(shapes), 1)].min()
+
+
+def space_kinds():
+    cast = {"weapon": "laser wrench", "monster": "alien robot comet", "boss": "mothership"}
+    cast |= {"treasure": "crystal", "curse": "black-hole"}
+    return [tearsim.load_kind(name, role, SPACE / f"{name}.svg") for role in cast for name in cast[role].split()]
+
+
+@pytest.mark.parametrize("first", range(0, 100, 20))
+@pytest.mark.parametrize("preset", ["meadow", "den"])
+def test_a_hundred_seeds_of_each_preset_pass_the_check(preset, first):
+    for seed in range(first, first + 20):
+        sheet = tearsim.generate(preset, seed=seed)
+        assert (len(sheet.front), len(sheet.back)) == (70, 30)
+        assert tearsim.check(sheet).to_dict() == {"errors": [], "warnings": []}, seed
+
+
+def test_a_seed_gives_the_same_bytes_whatever_the_hash_seed(tmp_path):
+    tearsim.save_sheet(tearsim.generate("den", seed=7), tmp_path / "here.json")
+    for salt in ("1", "2"):
+        command = [sys.executable, "-m", "tearsim", "generate", "--preset=den", "--seed=7", "--out=there.json"]
+        subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": salt}, check=True)
+        assert (tmp_path / "there.json").read_bytes() == (tmp_path / "here.json").read_bytes()
+
+
+def test_another_seed_gives_another_layout():
+    assert tearsim.generate(seed=1, size="a6").front != tearsim.generate(seed=2, size="a6").front
+
+
+def test_counts_and_sizes_go_by_kind_or_category_and_the_gap_holds_on_both_faces():
+    counts = {" Sword ": 3, "weapon": 6, "monster": 8, "bird": 0, "dragon": 1, "cyclops": 0, "coin": 9}
+    sheet = tearsim.generate(size=(130, 150), counts=counts, sizes={"weapon": 20, "axe": 10}, scale=0.9, gap=9)
+    found = census(sheet.icons)
+    assert [found[name] for name in ("sword", "axe", "bird", "dragon", "cyclops", "coin")] == [3, 1, 0, 1, 0, 9]
+    assert sum(icon.kind.category == "monster" for icon in sheet.front) == 8
+    assert {icon.size for icon in sheet.front if icon.kind.category == "weapon"} == {18, 9}
+    assert sheet.size == (130, 150)
+    assert min(least_gap(sheet.front), least_gap(sheet.back)) >= 9
+
+
+def test_counts_grow_with_the_paper():
+    assert len(tearsim.generate(size="A4").front) == pytest.approx(140, abs=5)
+
+
+@pytest.mark.parametrize("outline", [ELL, np.array(ELL), shapely.Polygon(ELL)], ids=["list", "array", "polygon"])
+def test_icons_stay_inside_an_outline_that_is_not_symmetric(outline):
+    sheet = tearsim.generate(outline=outline)
+    assert sheet.paper.shape.equals(shapely.Polygon(ELL))
+    assert sheet.back
+    assert not tearsim.check(sheet).errors
+
+
+def test_an_outline_comes_with_its_corners_from_a_sheet_in_either_format(tmp_path):
+    source = tearsim.load_sheet({"outline": ELL, "corners": [[70, 0]], "front": []})
+    for name in ("ell.json", "ell.svg"):
+        tearsim.save_sheet(source, tmp_path / name)
+        sheet = tearsim.generate(outline=tmp_path / name)
+        assert (sheet.outline, sheet.corners) == (source.outline, ((70, 0),))
+
+
+def test_an_svg_drawing_is_scaled_to_the_page(tmp_path):
+    (tmp_path / "oval.svg").write_text(SVG.format('<ellipse cx="50" cy="50" rx="30" ry="45"/>'))
+    sheet = tearsim.generate(outline=tmp_path / "oval.svg", size=(120, 300))
+    assert sheet.size == pytest.approx((120, 180), abs=0.2)
+    assert not tearsim.check(sheet).errors
+    (tmp_path / "dots.svg").write_text(SVG.format('<circle cx="20" cy="20" r="9"/><circle cx="70" cy="70" r="9"/>'))
+    with pytest.raises(tearsim.InputError, match=r"dots.svg: an outline must be in one piece; this drawing has 2"):
+        tearsim.generate(outline=tmp_path / "dots.svg")
+
+
+def test_a_theme_replaces_the_built_in_kinds_and_its_quests_can_be_torn(tmp_path):
+    kinds, deck = space_kinds(), tearsim.load_deck(SPACE / "deck.json")
+    tearsim.save_sheet(tearsim.generate(kinds=kinds, deck=deck), tmp_path / "space.json")
+    sheet = tearsim.load_sheet(tmp_path / "space.json")
+    assert set(census(sheet.icons)) == {kind.name for kind in kinds}
+    assert str(tearsim.check(sheet, deck=deck)) == "No errors and no warnings."
+    hand = Hand(sheet)
+    assert all(hand.complete(quest) for card in deck.cards for quest in card.quests)
+
+
+def test_an_own_kind_joins_the_built_in_ones_unless_they_are_turned_off():
+    laser = tearsim.load_kind("laser", "weapon", SPACE / "laser.svg")
+    assert {"laser", "sword", "coin"} <= set(census(tearsim.generate(size="a6", kinds=[laser]).icons))
+    assert set(census(tearsim.generate(size="a6", kinds=[laser], built_in=False).icons)) == {"laser"}
+
+
+def test_bulky_art_gets_lower_counts_rather_than_a_refusal(tmp_path):
+    (tmp_path / "box.svg").write_text(SVG.format('<rect width="100" height="100"/>'))
+    kinds = [tearsim.load_kind(role + "-box", role, tmp_path / "box.svg") for role in ("weapon", "monster", "boss")]
+    assert 50 < len(tearsim.generate(kinds=kinds, built_in=False).front) < 70
+
+
+@pytest.mark.parametrize(
+    ("asked", "first_change"),
+    [
+        ({"counts": {"sword": 60}}, "counts"),
+        ({"counts": {"monster": 90, "bird": 30}}, "counts"),
+        ({"gap": 10}, "counts"),
+        ({"sizes": {"boss": 300}}, "sizes"),
+        ({"size": (10, 10)}, "size"),
+    ],
+    ids=str,
+)
+def test_every_remedy_for_a_request_that_does_not_fit_does_fit(asked, first_change):
+    asked = {"size": "a6"} | asked
+    with pytest.raises(FitError, match=r"has no room for \d+ front icons") as caught:
+        tearsim.generate(**asked)
+    assert first_change in caught.value.remedies[0].options
+    for remedy in caught.value.remedies:
+        assert str(remedy) in str(caught.value)
+        assert tearsim.generate(**asked | remedy.options).front
+
+
+def test_a_crowded_back_is_named_and_only_the_count_that_was_asked_for_is_cut():
+    with pytest.raises(FitError, match="back icons") as caught:
+        tearsim.generate(size="a6", counts={"coin": 900})
+    assert list(caught.value.remedies[0].options["counts"]) == ["coin"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [
+        ({"preset": "medow"}, "did you mean 'meadow'"),
+        ({"seed": -1}, "seed must be a whole number"),
+        ({"seed": 1.5}, "seed must be a whole number"),
+        ({"size": "a55"}, "no page 'a55'"),
+        ({"size": (0, 100)}, "size"),
+        ({"size": (float("nan"), 100)}, "size"),
+        ({"size": (99_000, 99_000)}, "limit of 5,000 icons"),
+        ({"size": "a4", "outline": ELL}, "not both"),
+        ({"outline": [(0, 0), (99, 99), (99, 0), (0, 99)]}, "outline: the ring crosses"),
+        ({"outline": shapely.box(0, 0, 99, 99) - shapely.box(9, 9, 19, 19)}, "holes"),
+        ({"outline": "nowhere.svg"}, "no such file"),
+        ({"counts": {"swrod": 3}}, "did you mean 'sword'"),
+        ({"counts": ["sword"]}, "must map kinds to numbers"),
+        ({"counts": {"sword": True}}, "count of sword"),
+        ({"counts": {"sword": 10**400}}, "limit of 5,000 icons"),
+        ({"counts": {"weapon": 10**400}}, "limit of 5,000 icons"),
+        ({"counts": {"weapon": 2, "sword": 3}}, "weapon is 2, but its kinds add up to 3"),
+        ({"counts": {"weapon": 0, "monster": 0, "boss": 0}}, "front would be empty"),
+        ({"sizes": {"coin": 0}}, "'coin' is too thin to score at 0 mm"),
+        ({"scale": float("inf")}, "scale must be a number"),
+        ({"gap": -1}, "gap must be a number"),
+        ({"kinds": ["laser"]}, "kinds from load_kind"),
+        ({"kinds": [tearsim.load_kind("laser", "weapon")]}, "'laser' has no art"),
+        ({"deck": "deck.json"}, "deck"),
+        ({"name": 3}, "name must be text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_request_is_refused_with_its_cause(asked, words):
+    with pytest.raises(tearsim.InputError, match=words):
+        tearsim.generate(**asked)
