@@ -148,17 +148,11 @@ def test_a_cluster_without_workers_is_a_clear_error(monkeypatch, local_cluster):
         run([], workers=None, scheduler=empty.scheduler_address)
 
 
-def test_a_cluster_that_goes_away_is_a_clear_error(local_cluster, tmp_path):
-    tasks = squares([1]) + squares([2], wait_for=str(tmp_path / "go"))
-
-    def close_after_one(done, _):
-        if done == 1:
-            ours.sync(ours.scheduler.close)
-            (tmp_path / "go").touch()
-
-    with (
-        local_cluster(n_workers=1, threads_per_worker=2) as ours,
-        pytest.raises(tearsim.TearsimError, match="lost the Dask scheduler"),
-        batch(workers=None, scheduler=ours.scheduler_address, resume=None) as runner,
-    ):
-        runner.results(tasks, close_after_one)
+def test_a_cluster_that_goes_away_is_a_clear_error(monkeypatch, local_cluster):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+    ours = local_cluster(n_workers=1)
+    with batch(workers=None, scheduler=ours.scheduler_address, resume=None) as runner:
+        with ours:
+            assert runner.results(squares([3]), lambda *_: None) == [{"square": 3}]
+        with pytest.raises(tearsim.TearsimError, match="lost the Dask scheduler"):
+            runner.results(squares([4]), lambda *_: None)

@@ -54,7 +54,7 @@ def probe(sheet: str, cards: str, hand: str, effort: float, seed: int) -> list[P
 
 
 def _solve(sheet: Sheet, cards: tuple[Card, ...], hand: Hand, effort: float, seed: int) -> Plan:
-    return solve(sheet, cards, clearance=hand.clearance, effort=effort, seed=seed, _tight_bound=False)
+    return solve(sheet, cards, clearance=hand.clearance, effort=effort, seed=seed)
 
 
 def _prizes(plan: Plan, hand: Hand) -> list[Prize]:
