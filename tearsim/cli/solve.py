@@ -15,7 +15,7 @@ from tearsim.paper.hands import HANDS
 from tearsim.quest.cards import Card
 from tearsim.quest.standings import Standings
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK
-from tearsim.solver.plan import GamePlan, Plan, summary
+from tearsim.solver.plan import GamePlan, Plan
 from tearsim.solver.solve import SECONDS
 
 
@@ -36,7 +36,7 @@ from tearsim.solver.solve import SECONDS
     "--effort",
     type=options.Amount(min=0),
     metavar="N",
-    help="Search for a fixed amount of work instead of by the clock, so that the plan repeats. 1 is quick, 20 thorough.",
+    help="A fixed amount of search in place of --seconds, so that the plan repeats. 1 is quick, 20 thorough.",
 )
 @options.seed()
 @options.deck
@@ -115,4 +115,4 @@ def _print_plan(plan: Plan | GamePlan) -> None:
         print_rounds(Standings.of(plan.game))
     else:
         print_verdicts(plan.result)
-    console().print(f"Par: {summary(plan)}.", style="bold")
+    console().print(f"Par: {plan}.", style="bold")

@@ -1,11 +1,10 @@
 """The paper, icons and quests of one round, prepared for the search.
 
 A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
-A *stop* is anything that a piece may go out of its way for: an icon, numbered as in `Sheet.icons`, or after those a corner.
+A *stop* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +12,10 @@ import shapely
 
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Geometries
-from tearsim.quest.cards import Card, Quest
-from tearsim.quest.sheet import CORNER_REACH, Sheet
-from tearsim.solver.limits import SLACK, Limits
+from tearsim.quest.cards import Quest
+from tearsim.quest.sheet import CORNER_REACH
+from tearsim.solver.limits import SLACK
+from tearsim.solver.outcome import Task
 from tearsim.solver.recipes import quests_for, takes
 from tearsim.solver.rings import Flags, Rings, Spots, grown, spots_of
 
@@ -26,9 +26,10 @@ _ROUGHNESS = 0.12
 
 
 class Board:
-    def __init__(self, sheet: Sheet, paper: Paper, cards: Sequence[Card], limits: Limits) -> None:
-        self.sheet, self.paper, self.cards, self.limits = sheet, paper, tuple(cards), limits
-        self.quests = quests_for(sheet, cards)
+    def __init__(self, task: Task) -> None:
+        sheet, paper, limits = task.sheet, task.paper or task.sheet.paper, task.limits
+        self.sheet, self.limits = sheet, limits
+        self.quests = quests_for(sheet, task.cards)
         self.shape = opened(paper)
         self.edge = self.shape.boundary
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
@@ -45,6 +46,9 @@ class Board:
         self.rim = Rings.of([self.shape.segmentize(max(self.step, self.edge.length / 20_000))])
         self.values = np.array([icon.kind.value for icon in sheet.icons] + [0] * len(self.corners))
         self.categories = np.array([icon.kind.category for icon in sheet.icons] + ["corner"] * len(self.corners))
+        #: What each stop is worth if it is saved for a later round.
+        self.worth = np.zeros(len(self.pads))
+        self.worth[: self.icons] = task.worth or 0
         self._shunned: dict[Quest, Flags] = {}
         shapely.prepare([self.shape, self.edge])
 
@@ -78,6 +82,12 @@ class Board:
             tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
             hubs[self.icons :] = spots_of(shapely.shortest_line(self.room, tips))[::2]
         return hubs
+
+    @cached_property
+    def middles(self) -> Spots:
+        """The middle of each stop's box; NaN if it is off the paper."""
+        left, top, right, bottom = shapely.bounds(self.pads).T
+        return np.asarray((left + right) / 2 + 1j * (top + bottom) / 2)
 
     @cached_property
     def ties(self) -> dict[int, frozenset[int]]:

@@ -34,6 +34,10 @@ class Claim:
     def restyled(self, spread: float, greed: float) -> Self:
         return replace(self, spread=spread, greed=greed)
 
+    @property
+    def icons(self) -> frozenset[int]:
+        return frozenset(stop for stop in self.stops if stop < self.board.fronts)
+
     @cached_property
     def spots(self) -> Spots:
         return spots_of(self.core.exterior.segmentize(self.board.step))[:-1]

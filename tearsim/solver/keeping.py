@@ -7,7 +7,9 @@ import shapely
 
 from tearsim.paper.tear import Tear
 from tearsim.quest.result import Piece
-from tearsim.solver.board import opened
+from tearsim.solver.board import SLIT, Board, opened
+from tearsim.solver.claim import Claim
+from tearsim.solver.network import Network
 from tearsim.solver.outcome import Outcome, Task, scored
 from tearsim.solver.strokes import strokes
 
@@ -36,6 +38,19 @@ def played(task: Task, tears: tuple[Tear, ...]) -> Outcome | None:
             return replace(outcome, kept=kept, loss=float(worth.sum()) - saved) if trims is not None else None
         tears += trims
     return None
+
+
+def stranded(board: Board, claim: Claim, alone: Network) -> float:
+    """The worth of what tearing out this claim would take from the kept piece, or cut off from it."""
+    if not board.worth.any():
+        return 0
+    tears = shapely.MultiLineString(alone.outlines + alone.ways_in).buffer(max(board.half / 2, 2 * SLIT), quad_segs=1)
+    parts = shapely.get_parts(board.shape - tears)
+    x, y = board.middles.real, board.middles.imag
+    saved = [
+        board.worth[shapely.contains_xy(part, x, y)].sum() for part in parts[~shapely.intersects(parts, claim.spine)]
+    ]
+    return float(board.worth[shapely.contains_xy(board.shape, x, y)].sum() - max(saved, default=0))
 
 
 def _trims(piece: Piece, body: shapely.Polygon, neck: float) -> tuple[Tear, ...] | None:

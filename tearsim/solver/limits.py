@@ -39,7 +39,7 @@ def held_points(piece: Piece, result: Result, limits: Limits) -> int:
     if not piece.points:
         return 0
     sheet, paper = result.sheet, piece.paper
-    near = np.flatnonzero(shapely.dwithin(paper.shape, sheet.silhouettes, limits.margin))
+    near = np.sort(shapely.STRtree(sheet.silhouettes).query(paper.shape, predicate="dwithin", distance=limits.margin))
     shapes = sheet.silhouettes[near]
     safe = shapely.contains(paper.shape, shapes) & ~shapely.dwithin(paper.edges, shapes, limits.margin)
 

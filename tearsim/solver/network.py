@@ -131,9 +131,16 @@ def _ways_in(
             way = _clear(shapely.shortest_line(shapely.get_parts(shore), landings).ravel(), claims)
         if way is None:
             return None
-        ways.append(way)
+        ways += [_crossing(way)] if way.length else []
         reached = [*reached, way, *island.geoms]
     return ways
+
+
+def _crossing(way: shapely.LineString) -> shapely.LineString:
+    """A hair longer, so that rounding can't part it from the tears that it meets."""
+    start, end = spots_of(way).tolist()
+    hair = (end - start) / way.length * SLIT
+    return shapely.LineString(as_xy([start - hair, end + hair]))
 
 
 def _clear(lines: Geometries, claims: Sequence[Claim]) -> shapely.LineString | None:

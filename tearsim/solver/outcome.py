@@ -46,7 +46,7 @@ class Outcome:
 
     @property
     def length(self) -> float:
-        return sum(tear.length for tear in self.result.tears)
+        return float(sum(tear.length for tear in self.result.tears))
 
     def points_at(self, spot: shapely.Geometry) -> int:
         pieces = zip(self.result.pieces, self.held, strict=True)

@@ -21,6 +21,7 @@ class Pace:
     #: The pace that this one is a share of.
     whole: "Pace | None" = None
     steps: float = 0
+    points: int = 0
     started: float = field(default_factory=time.monotonic)
 
     @property
@@ -48,6 +49,14 @@ class Pace:
         """A pace for this much of what is left."""
         return Pace(self.left * fraction, self.timed, whole=self)
 
-    def report(self, points: int) -> None:
-        if self.progress:
-            self.progress(self.fraction, f"best found: {counted(points, 'point')}")
+    def found(self, points: int) -> None:
+        """Report progress. The points count only on the whole pace."""
+        self.points = max(self.points, points)
+        if self.whole:
+            self.whole.found(0)
+        elif self.progress:
+            self.progress(self.fraction, f"best found: {counted(self.points, 'point')}" if self.points else "")
+
+    def finish(self, points: int) -> None:
+        self.allowance, self.points = 0, points
+        self.found(points)

@@ -1,6 +1,8 @@
 """What the solver hands back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from tearsim.paper.tear import Tear
@@ -11,60 +13,54 @@ from tearsim.quest.words import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Plan(Drawable):
-    """The best tears found for one round."""
-
-    #: The points that hold under the hand limits. `result.total` may be more.
+class _Found(Drawable):
+    #: The points that hold under the hand limits. The scorer, which knows no clearance, may give more.
     total: int
-    #: No tears within the same limits score more.
-    bound: int
-    result: Result
+    #: Millimetres of tearing.
+    length: float
+    _find_bound: Callable[[], int]
 
     def __repr__(self) -> str:
-        return f"<Plan: {summary(self)}>"
+        return f"<{type(self).__name__}: {self}>"
 
-    @property
-    def tears(self) -> tuple[Tear, ...]:
-        return self.result.tears
+    def __str__(self) -> str:
+        found = f"{counted(self.total, 'point')} with {self.length:.0f} mm of tearing"
+        if self.total == self.bound:
+            return f"{found}, which is optimal"
+        return f"best found, {found}; none can beat {self.bound}"
 
-    @property
-    def length(self) -> float:
-        return float(sum(tear.length for tear in self.tears))
+    @cached_property
+    def bound(self) -> int:
+        """No tears within the same limits score more. A batch that never asks doesn't pay for it."""
+        return self._find_bound()
 
     def to_dict(self) -> dict[str, Any]:
         return {"total": self.total, "bound": self.bound, "length": round(self.length, 1)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GamePlan(Drawable):
+class Plan(_Found):
+    """The best tears found for one round."""
+
+    result: Result
+
+    @property
+    def tears(self) -> tuple[Tear, ...]:
+        return self.result.tears
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GamePlan(_Found):
     """The best tears found for a whole game."""
 
-    bound: int
     #: Finished, with one player.
     game: Game
-    #: Each round's `bound` is for the paper that the round began with.
     rounds: tuple[Plan, ...]
-
-    def __repr__(self) -> str:
-        return f"<GamePlan: {summary(self)}>"
 
     @property
     def result(self) -> Game:
         return self.game
 
-    @property
-    def total(self) -> int:
-        return sum(plan.total for plan in self.rounds)
-
-    @property
-    def length(self) -> float:
-        return sum(plan.length for plan in self.rounds)
-
     def to_dict(self) -> dict[str, Any]:
         rounds = [{"total": plan.total, "length": round(plan.length, 1)} for plan in self.rounds]
-        return {"total": self.total, "bound": self.bound, "length": round(self.length, 1), "rounds": rounds}
-
-
-def summary(plan: Plan | GamePlan) -> str:
-    found = f"{counted(plan.total, 'point')} with {plan.length:.0f} mm of tearing"
-    return f"{found}, which is optimal" if plan.total == plan.bound else f"best found, {found}; at most {plan.bound}"
+        return {**super().to_dict(), "rounds": rounds}

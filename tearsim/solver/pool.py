@@ -29,6 +29,7 @@ class Pool:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.claims: list[Claim] = []
+        self.admitted = 0
         self.merit, self.outline, self.way_in = np.zeros((3, CAPACITY))
         #: Minus infinity for a pair that can't both be torn.
         self.shared = np.zeros((CAPACITY, CAPACITY), dtype=np.float32)
@@ -42,13 +43,20 @@ class Pool:
     def __len__(self) -> int:
         return len(self.claims)
 
+    def is_novel(self, claim: Claim, alone: Network) -> bool:
+        """Whether its tears are about as short as those of the claims to the same stops, but not the same."""
+        rivals = np.flatnonzero(self._tags[: len(self)] == _tag(claim))
+        excess = alone.length - (self.outline + self.way_in)[rivals]
+        return bool((np.abs(excess) > self.board.unit / 50).all() and (excess < self.board.unit).all())
+
     def add(self, claim: Claim, alone: Network, merit: float, place: int | None = None) -> int:
         """Add a claim, or put it in another's place."""
         n = len(self) if place is None else place
         self.claims[n : n + 1], self._footprints[n : n + 1] = [claim], [self._footprint(claim)]
         self.merit[n], self.way_in[n] = merit, shapely.length(alone.ways_in).sum()
         self.outline[n] = alone.length - self.way_in[n]
-        self._tags[n] = hash((*sorted(claim.stops), claim.points)) >> 12
+        self._tags[n] = _tag(claim)
+        self.admitted += 1
         lines = shapely.MultiLineString(alone.outlines) if alone.outlines else claim.core.exterior
         marks = shapely.line_interpolate_point(lines, (np.arange(_SAMPLES) + 0.5) / _SAMPLES, normalized=True)
         self._samples[n] = spots_of(marks)
@@ -85,7 +93,7 @@ class Pool:
                     return True
         return False
 
-    def guess(self, members: tuple[int, ...]) -> float:
+    def choice(self, members: tuple[int, ...]) -> Choice:
         pairs = np.ix_(members, members)
         length = self.outline[list(members)].sum() - np.triu(self.shared[pairs], 1).sum()
         ways, gaps, waiting = self.way_in[list(members)], self._gap[pairs], list(range(len(members)))
@@ -94,7 +102,7 @@ class Pool:
             waiting.remove(nearest)
             length += ways[nearest]
             ways = np.minimum(ways, gaps[nearest])
-        return float(length)
+        return Choice(members, float(self.merit[list(members)].sum()), float(length))
 
     def learn(self, members: tuple[int, ...], length: float) -> None:
         """Put the error of a guess down to the pairs that are neighbours."""
@@ -102,7 +110,7 @@ class Pool:
         blame = np.where(self._gap[pairs] < self.board.unit, np.abs(self.shared[pairs]) + self.board.unit / 4, 0)
         np.fill_diagonal(blame, 0)
         if blame.any():
-            self.shared[pairs] += 2 * (self.guess(members) - length) * blame / blame.sum()
+            self.shared[pairs] += 2 * (self.choice(members).length - length) * blame / blame.sum()
 
     def choices(self, budget: float, width: int, noise: Numbers) -> Iterator[Choice]:
         """Good sets within the budget, by a beam search that keeps the shortest few at each merit."""
@@ -121,6 +129,10 @@ class Pool:
             costs, ways = costs[row] - self.shared[added, :count], np.minimum(ways[row], self._gap[added, :count])
             yield from map(Choice, map(tuple, np.sort(sets).tolist()), merits.tolist(), lengths.tolist())
             width = max(width * 9 // 10, 12) if sets.shape[1] > 8 else width
+
+
+def _tag(claim: Claim) -> int:
+    return hash((*sorted(claim.stops), claim.points)) >> 12
 
 
 def _best(merits: Numbers, lengths: Numbers, names: np.ndarray, width: int) -> np.ndarray:

@@ -38,3 +38,11 @@ def numbered_kinds(sheet: Sheet) -> tuple[list[Kind], list[int]]:
     """The front's kinds, and the number of each front icon's kind."""
     number = {kind: n for n, kind in enumerate(sheet.supply)}
     return list(number), [number[icon.kind] for icon in sheet.front]
+
+
+def shares(sheet: Sheet, quests: Sequence[Quest]) -> dict[Kind, float]:
+    """For each kind on the front, the most that one icon's equal share of a quest can be."""
+    return {
+        kind: max((max(quest.points, 0) / quest.size for quest in quests if takes(quest, kind)), default=0)
+        for kind in sheet.supply
+    }

@@ -19,12 +19,17 @@ _DISTRICT = 170
 
 
 class Scout:
-    def __init__(self, board: Board, worth: Numbers, random: np.random.Generator) -> None:
-        self.board, self.worth, self.random = board, worth, random
+    def __init__(self, board: Board, random: np.random.Generator) -> None:
+        self.board, self.random = board, random
         self._districts = _districts(board)
         self._roads: dict[int, Roads] = {}
         self._seen: set[object] = set()
         self.outings = 0
+
+    @property
+    def surveyed(self) -> bool:
+        """Whether each district has had its first, plain outing."""
+        return self.outings >= len(self._districts)
 
     def outing(
         self, beside: Sequence[Claim], torn: Sequence[shapely.LineString], rate: float, pace: Pace
@@ -33,7 +38,7 @@ class Scout:
         if not self._districts:
             return
         board, number = self.board, self.outings % len(self._districts)
-        plain = self.outings < len(self._districts)
+        plain = not self.surveyed
         self.outings += 1
         if number not in self._roads:
             self._roads[number] = Roads(board, self._districts[number])
@@ -77,7 +82,7 @@ class Scout:
         board = self.board
         by_tolls: dict[bytes, Routes] = {}
         found: list[tuple[float, Routes, Group]] = []
-        worth = self.worth[roads.stops].tolist()
+        worth = board.worth[roads.stops].tolist()
         for quest in board.quests:
             tolls = board.shunned(quest) * (1e4 * board.unit if quest.blank_back else toll * board.values)
             if (routes := by_tolls.get(tolls.tobytes())) is None:
@@ -110,11 +115,11 @@ def _districts(board: Board) -> list[Indices]:
     present = np.flatnonzero(~shapely.is_empty(board.pads))
     if len(present) <= _DISTRICT:
         return [np.flatnonzero(board.usable)]
-    middles = shapely.get_coordinates(shapely.centroid(board.pads[present])) @ np.array([1, 1j])
+    middles = board.middles[present]
     waiting = waiting[np.argsort(shapely.distance(board.pads[waiting], board.edge), kind="stable")]
     districts = []
     while len(waiting):
-        nearest = present[np.argsort(np.abs(middles - board.hubs[waiting[0]]), kind="stable")[:_DISTRICT]]
+        nearest = present[np.argsort(np.abs(middles - board.middles[waiting[0]]), kind="stable")[:_DISTRICT]]
         districts.append(np.union1d(nearest[board.usable[nearest]], waiting[:1]))
         waiting = np.setdiff1d(waiting[1:], nearest[: _DISTRICT // 2], assume_unique=True)
     return districts

@@ -47,7 +47,7 @@ def solve(
     task = Task(as_sheet(sheet), sheet.paper, as_cards(cards), limits, settings)
     from tearsim.solver.rounds import solve_round
 
-    return solve_round(task, pace, as_count("seed", seed), tight_bound=_tight_bound)
+    return solve_round(task, pace, as_count("seed", seed), tight=_tight_bound)
 
 
 def solve_game(
@@ -79,7 +79,7 @@ def solve_game(
     deck = Deck(tuple({card.id: card for card in (boss, *monsters, *bonuses)}.values()))
     ids = [card.id for card in monsters], [card.id for card in bonuses]
     game = new_game(sheet, deck, [PLAYER], boss=boss.id, monsters=ids[0], bonuses=ids[1], settings=settings)
-    from tearsim.solver.rounds import solve_rounds
+    from tearsim.solver.games import solve_rounds
 
     return solve_rounds(game, limits, pace, as_count("seed", seed))
 
