@@ -1,7 +1,6 @@
 """The CPU time and peak memory of whole commands on input at and past the limits. Needs Linux or macOS."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -76,8 +75,6 @@ def measure(command):
 def main():
     print("Targets: a refusal in 5 s, an answer in 15 s, either in 1,000 MB")
     for name, files, command in cases():
-        if os.environ.get("ONLY", "") not in name:
-            continue
         with tempfile.TemporaryDirectory() as folder:
             status, seconds, megabytes = run(files, command, folder)
         outcome = {0: "answered", 2: "refused"}.get(status, "CRASHED")

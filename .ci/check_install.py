@@ -1,0 +1,82 @@
+"""Install tearsim without extras in a new environment outside the checkout, and use it there.
+
+    python .ci/check_install.py [--git]
+
+It installs a freshly built wheel, or with --git the last commit by a git URL, for the Python that runs it.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import urllib.request
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMANDS = {
+    "demo": "tearsim-demo.png",
+    "generate --seed 1 --out own.svg": "own.svg",
+    "print own.svg --cards --out own.pdf": "own.pdf",
+    "solve meadow --card tough-cyclops --card skeleton --seconds 2 --out par.json": "par.json",
+    "score meadow par.json --card tough-cyclops --card skeleton --plot par.png": "par.png",
+    "balance den --effort 0.2 --out den.html": "den.html",
+    "pentaquest simulate --games 5 --plot games.png": "games.png",
+}
+
+
+def install(folder):
+    venv.create(folder / "env", with_pip=True)
+    pip = [folder / "env/bin/pip", "--quiet", "--disable-pip-version-check"]
+    if "--git" in sys.argv:
+        source = f"git+{ROOT.as_uri()}"
+    else:
+        subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
+        (source,) = folder.glob("*.whl")
+    subprocess.run([*pip, "install", "--only-binary", ":all:", "--no-binary", "tearsim", source], check=True)
+
+
+def check_commands(folder):
+    for command, made in COMMANDS.items():
+        subprocess.run([folder / "env/bin/tearsim", *command.split()], cwd=folder, check=True)
+        assert (folder / made).stat().st_size, command
+    assert json.loads((folder / "par.json").read_text("utf-8"))["tears"]
+
+
+def check_page(folder, command):
+    """The page and the files that it names are served."""
+    arguments = [folder / "env/bin/tearsim", *command.split(), "--port", "0", "--no-browser"]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            address = next(found[0] for line in server.stdout if (found := re.search(r"http://[\w.]+:\d+", line)))
+            parts = re.findall(r'"/?(static/[^"]+)"', direct.open(address).read().decode())
+            assert parts and all(direct.open(f"{address}/{part}").read() for part in parts), command
+        finally:
+            server.terminate()
+
+
+def check_missing_extras(folder):
+    calls = {"dask": "balance(sheet, scheduler='tcp://127.0.0.1:1')", "notebook": "widget(sheet, [])"}
+    for extra, call in calls.items():
+        program = f"import tearsim; sheet = tearsim.load_sheet('meadow'); tearsim.{call}"
+        run = subprocess.run([folder / "env/bin/python", "-c", program], cwd=folder, capture_output=True, text=True)
+        assert f'pip install ".[{extra}]"' in run.stderr, run.stderr
+
+
+def check_data(folder):
+    (package,) = folder.glob("env/lib/*/site-packages/tearsim")
+    assert (package / "py.typed").exists()
+    assert len(list(package.rglob("*.schema.json"))) == len(list((ROOT / "tearsim").rglob("*.schema.json")))
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    place = Path(scratch)
+    install(place)
+    check_data(place)
+    check_commands(place)
+    check_page(place, "play --games games")
+    check_page(place, "design own.svg")
+    check_missing_extras(place)
+    print("The installed tearsim works.")
