@@ -20,6 +20,7 @@ from tearsim.quest.sheet import Sheet
 from tearsim.solver.plan import Plan
 from tearsim.solver.solve import solve, solve_game
 from tearsim.solver.wobble import Spread, wobble
+from tearsim.web.widget import widget
 
 __all__ = [
     "Balance",
@@ -56,5 +57,6 @@ __all__ = [
     "score",
     "solve",
     "solve_game",
+    "widget",
     "wobble",
 ]
