@@ -74,6 +74,20 @@ def play(player):
     return json.loads(download.value.path().read_text("utf-8"))
 
 
+def test_all_but_the_editor_works_from_python(tmp_path):
+    categories = CATEGORIES | {"mothership": "boss"} | dict.fromkeys(("alien", "robot", "comet"), "monster")
+    kinds = [tearsim.load_kind(name, category, SPACE / f"{name}.svg") for name, category in categories.items()]
+    deck = tearsim.load_deck(SPACE / "deck.json")
+    sheet = tearsim.generate(seed=1, size="a6", kinds=kinds, deck=deck)
+    assert not tearsim.check(sheet, deck=deck).errors
+    tearsim.print_sheet(sheet, tmp_path / "space.pdf")
+    assert len(pypdfium2.PdfDocument(tmp_path / "space.pdf")) == 2
+    game = tearsim.new_game(sheet, deck, ["Solo"])
+    plan = tearsim.solve(sheet, game.cards(1), effort=0.1)
+    game = game.play("Solo", plan.tears).play("Solo", []).play("Solo", [])
+    assert tearsim.replay(game).to_dict()["players"][0]["total"] >= plan.total > 0
+
+
 def test_a_space_theme_is_generated_edited_checked_printed_and_played(cli, open_page):
     with serving("design", "space.json", *DECK) as url:
         design(Designer(open_page(url)))
