@@ -2,8 +2,12 @@
 
 import itertools
 import secrets
+import time
+from contextlib import contextmanager
 
 import httpx
+import numpy as np
+import pytest
 
 
 def _icon(kind, x, y):
@@ -89,3 +93,25 @@ class Device:
         for points in tears:
             self.tear(name, points)
         self.move("done", name)
+
+
+@contextmanager
+def refused(code, words=""):
+    with pytest.raises(RefusedError) as caught:
+        yield
+    assert caught.value.code == code
+    assert words in caught.value.message
+
+
+def eventually(check, seconds=30):
+    """Wait for something that the server does in its own time, and give what `check` gave."""
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def scribble(points):
+    """Random jumps across the sheet. 1,000 of them are over the scorer's own limit on crossings."""
+    return np.random.default_rng(0).uniform(0, 120, (points, 2)).round(2).tolist()

@@ -22,8 +22,8 @@ from tearsim.web.table.practice_routes import Practice
 from tearsim.web.table.room import drawing, room_of
 from tearsim.web.views import View, result_view
 
-#: How long a player is kept waiting for each round's par.
-SECONDS = 4
+#: For each round: a few seconds' work. Unlike a time, it gives the same par on a slow machine.
+EFFORT = 3
 
 
 class _Whose(Model):
@@ -43,7 +43,7 @@ def _view(plan: Plan | GamePlan, rounds: Sequence[Plan], clearance: float, more:
     if plan.total == plan.bound:
         remark = f"Par is {points}, and no {careful} do better."
     else:
-        remark = f"Par is {points}: the best found in a short search. No {careful} score over {plan.bound}."
+        remark = f"Par is {points}: the best found in a short search, with {careful}."
     return {"remark": f"{remark} {more}".strip(), "rounds": [result_view(each.result) for each in rounds]}
 
 
@@ -54,7 +54,7 @@ async def _practice(request: Request) -> Response:
     options = _options(desk.settings, desk.hand)
 
     def search(progress: Progress) -> View:
-        plan = solve(desk.sheet, desk.cards, **options, seconds=SECONDS, progress=progress)
+        plan = solve(desk.sheet, desk.cards, **options, effort=EFFORT, progress=progress)
         return _view(plan, [plan], options["clearance"])
 
     return drawing(room.pars.ask((desk.sheet, desk.cards, *options.values()), search))
@@ -68,8 +68,8 @@ async def _game(request: Request) -> Response:
     game, options = table.game, _options(table.settings, table.seat(whose.name).hand)
 
     def search(progress: Progress) -> View:
-        dealt, seconds = (game.sheet, game.boss, game.monsters), SECONDS * len(game.monsters)
-        plan = solve_game(*dealt, bonuses=game.bonuses, **options, seconds=seconds, progress=progress)
+        dealt, effort = (game.sheet, game.boss, game.monsters), EFFORT * len(game.monsters)
+        plan = solve_game(*dealt, bonuses=game.bonuses, **options, effort=effort, progress=progress)
         goals = ", but earns nothing for goals" if any(card.goal for card in game.bonuses) else ""
         return _view(plan, plan.rounds, options["clearance"], f"The solver knew all the cards{goals}.")
 

@@ -7,6 +7,7 @@ import { marksNode, pieceNode, wholeSheet } from "./pieces.js";
 const MARGIN = 0.065; // of the sheet's shorter side: room to start a tear from the table
 const MOST_ZOOM = 12;
 const DRIFT = 1.3; // how far a loose piece lies from its place, in label units
+const LABEL_PIXELS = [5.5, 11]; // a label unit stays readable on a phone, and modest when zoomed in
 const AT_HOME = [0, 0];
 
 const shifted = ([x, y], more = "") => `translate(${x}px, ${y}px) ${more}`;
@@ -214,12 +215,15 @@ export class Board {
     });
     const viewBox = [...minus(this.#centre, seen.map((length) => length / 2)), ...seen].join(" ");
     for (const layer of this.#layers) layer.setAttribute("viewBox", viewBox);
+    const pixels = this.#unit * this.scale;
+    this.#paper.style.setProperty("--ts-label-scale", Math.min(LABEL_PIXELS[1], Math.max(LABEL_PIXELS[0], pixels)) / pixels);
     this.element.dispatchEvent(new CustomEvent("ts-view"));
   }
 
   #draw() {
     const { sheet, side } = this;
-    const look = { sheet, side, icons: new Map(sheet.icons.map((icon) => [icon.id, icon])), unit: this.#unit };
+    const labelled = new Map(this.pieces.flatMap((piece) => (piece.marks ?? []).map((mark) => [mark.icon, piece])));
+    const look = { sheet, side, labelled, icons: new Map(sheet.icons.map((icon) => [icon.id, icon])), unit: this.#unit };
     this.#nodes = this.pieces.map((piece) => [pieceNode(piece, look), marksNode(piece, look)]);
     this.#paper.replaceChildren(...this.#nodes.map(([paper]) => paper), ...this.#nodes.map(([, marks]) => marks));
     this.#paper.setAttribute("transform", side === "back" ? mirroring(sheet) : "");

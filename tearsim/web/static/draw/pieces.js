@@ -26,7 +26,7 @@ export function pieceNode(piece, look) {
   return svg(
     "g",
     { class: "ts-piece", "data-verdict": piece.points ? "scores" : (piece.reason ?? "none") },
-    svg("clipPath", { id: clip }, svg("path", { d, "clip-rule": "evenodd" })),
+    clipNode(clip, piece),
     svg("path", { class: "ts-shadow", d }),
     svg("path", { class: "ts-paper", d }),
     printed,
@@ -34,6 +34,8 @@ export function pieceNode(piece, look) {
     svg("path", { class: "ts-slit", d: linePath(piece.slits) }),
   );
 }
+
+const clipNode = (id, piece) => svg("clipPath", { id }, svg("path", { d: linePath(piece.rings), "clip-rule": "evenodd" }));
 
 function onFace(sheet, side, attributes, ...children) {
   return svg("g", side === "back" ? { transform: mirroring(sheet), ...attributes } : attributes, ...children);
@@ -63,36 +65,41 @@ function ragged([x, y]) {
   return [(x + noise(0)).toFixed(2), (y + noise(1)).toFixed(2)];
 }
 
-/** What is drawn above all paper for a piece: the icons that decide its verdict, and its points. */
+/**
+ * What is drawn above all paper for a piece: the icons that decide its verdict, and its points.
+ * A torn icon is marked on each piece that has a part of it, and labelled on the one that `look.labelled` names.
+ */
 export function marksNode(piece, look) {
-  const node = svg("g", { class: "ts-marks" }, ...(piece.marks ?? []).map((mark) => markNode(mark, look)));
+  const marks = (piece.marks ?? []).filter((mark) => look.icons.has(mark.icon));
+  const clip = freshId();
+  const node = svg("g", { class: "ts-marks" }, ...marks.map((mark) => markNode(mark, piece, clip, look)));
+  if (marks.length) node.append(clipNode(clip, piece));
   const top = piece.rings[0].reduce((best, point) => (point[1] < best[1] ? point : best));
   if (piece.points) node.append(labelNode(`+${piece.points}`, top, "ts-points", 1.5, look));
   if (piece.reason === "kept") node.append(labelNode("keep", top, "ts-keep", 1.3, look));
   return node;
 }
 
-function markNode({ icon: id, mark, label }, look) {
+function markNode({ icon: id, mark, label }, piece, clip, look) {
   const { sheet, icons, side } = look;
   const icon = icons.get(id);
-  if (!icon) return "";
+  const isLabelled = mark !== "spoiled" || look.labelled.get(id) === piece;
   const ghost = icon.side === side ? "" : svg("g", { class: "ts-ghost" }, iconArt(sheet, icon));
   const x = icon.side === "back" ? sheet.bounds[0] + sheet.bounds[2] - icon.box[0] : icon.box[2];
   return svg(
     "g",
     { class: `ts-mark ts-${mark}`, "data-marks": id },
-    onFace(sheet, icon.side, {}, ghost, iconOutline(sheet, icon, { class: "ts-ring" })),
-    labelNode(label.replace("-", "−"), [x - 1, icon.box[1] + 1], "", 1, look),
+    svg("g", { "clip-path": `url(#${clip})` }, onFace(sheet, icon.side, {}, ghost, iconOutline(sheet, icon, { class: "ts-ring" }))),
+    isLabelled ? labelNode(label.replace("-", "−"), [x - 1, icon.box[1] + 1], "", 1, look) : "",
   );
 }
 
 function labelNode(text, [x, y], className, size, { side, unit }) {
-  const width = Math.max(2, 0.75 * text.length + 0.7);
+  const width = Math.max(2, 0.85 * text.length + 0.8);
   const scale = size * unit;
   return svg(
     "g",
     { class: `ts-label ${className}`, transform: `translate(${x} ${y}) scale(${side === "back" ? -scale : scale} ${scale})` },
-    svg("rect", { x: -width / 2, y: -1, width, height: 2, rx: 1 }),
-    svg("text", { transform: "scale(0.1)", y: 4.6 }, text),
+    svg("g", {}, svg("rect", { x: -width / 2, y: -1, width, height: 2, rx: 1 }), svg("text", { transform: "scale(0.1)", y: 4.6 }, text)),
   );
 }

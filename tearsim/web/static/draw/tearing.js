@@ -10,6 +10,8 @@ const STEP_PIXELS = 2; // a resting pen jitters by less, and would otherwise tie
 const THINNING = 0.03;
 const MOST_POINTS = 1500;
 const METER_STEP = 0.5;
+const MOST_STEPS = 400;
+const APPROACH_STEPS = 11;
 
 const rounded = (point) => point.map((at) => Math.round(at * 100) / 100);
 
@@ -21,6 +23,9 @@ const rounded = (point) => point.map((at) => Math.round(at * 100) / 100);
 export class TearTool {
   #board;
   #hooks;
+  /** The start of a drag, in the millimetres of the face shown, until it is clear which piece it is meant for. */
+  #approach = null;
+  #trail = svg("path", { class: "ts-ink" });
   #stroke = null;
   #dot = svg("circle", { class: "ts-start" });
 
@@ -30,25 +35,15 @@ export class TearTool {
   }
 
   down(point, event) {
-    const board = this.#board;
-    if (!board.pieces.length) return false;
-    const { index, at, edge } = this.#startAt(point, event);
+    if (!this.#board.pieces.length) return false;
     this.#dot.remove();
-    if (!edge && this.#isPaper(at) && this.#hooks.fromEdge()) {
-      this.#stroke = { misstart: true };
-      return true;
-    }
-    const path = svg("path", { class: "ts-ink" });
-    const snapped = edge && this.#isPaper(at) ? [edge] : [];
-    this.#stroke = { path, offset: board.offsetOf(index), line: snapped.length ? snapped : [at], torn: 0, event };
-    board.grip(index, path);
-    if (snapped.length) this.#extend(at);
+    this.#approach = { line: [point], event, crossed: [] };
     return true;
   }
 
   move(point) {
+    if (this.#approach) return this.#near(point);
     const stroke = this.#stroke;
-    if (stroke?.misstart) return this.#refuse();
     if (!stroke) return;
     const at = minus(this.#board.turned(point), stroke.offset);
     if (gap(at, stroke.line.at(-1)) * this.#board.scale < STEP_PIXELS) return;
@@ -60,6 +55,7 @@ export class TearTool {
 
   up(point) {
     this.move(point);
+    this.#begin();
     const stroke = this.#stroke;
     const edge = stroke?.moved && this.#endFor(stroke);
     if (edge) this.#extend(edge);
@@ -68,6 +64,7 @@ export class TearTool {
 
   /** End the tear where it is, as when time is up. */
   finish() {
+    this.#begin();
     const stroke = this.#stroke;
     this.#stroke = null;
     if (stroke?.moved && stroke.torn > 0) this.#hooks.onTear(this.#tear(stroke.line));
@@ -75,7 +72,8 @@ export class TearTool {
   }
 
   cancel() {
-    this.#stroke = null;
+    this.#stroke = this.#approach = null;
+    this.#trail.remove();
     this.#dot.remove();
     this.#board.letGo();
     this.#hooks.onDraw(null, 0);
@@ -91,9 +89,36 @@ export class TearTool {
     board.overlay.append(this.#dot);
   }
 
-  #refuse() {
-    this.#stroke = null;
-    this.#hooks.onMisstart();
+  /** Loose pieces slide together under a tear. The one that it heads into must not move, so first see which that is. */
+  #near(point) {
+    const [board, { line, crossed }] = [this.#board, this.#approach];
+    const from = line.at(-1);
+    if (gap(from, point) * board.scale < STEP_PIXELS) return;
+    const steps = Math.min(MOST_STEPS, Math.ceil(gap(from, point) / METER_STEP));
+    for (let n = 1; n <= steps && crossed.length < APPROACH_STEPS; n++) {
+      const index = board.pieceAt(between(from, point, n / steps));
+      if (index >= 0) crossed.push(index);
+    }
+    line.push(point);
+    this.#trail.setAttribute("d", linePath([line]));
+    board.overlay.append(this.#trail);
+    if (crossed.length === APPROACH_STEPS || board.pieces.length === 1) this.#begin();
+  }
+
+  #begin() {
+    if (!this.#approach) return;
+    const [board, { line, event, crossed }] = [this.#board, this.#approach];
+    this.#approach = null;
+    this.#trail.remove();
+    if (line.length < 2) return;
+    const { index, at, edge } = this.#startAt(line[0], event, crossed.at(-1));
+    if (!edge && this.#isPaper(at) && this.#hooks.fromEdge()) return this.#hooks.onMisstart();
+    const path = svg("path", { class: "ts-ink" });
+    const start = edge && this.#isPaper(at) ? edge : at;
+    this.#stroke = { path, offset: board.offsetOf(index), line: [start], torn: 0, event };
+    board.grip(index, path);
+    if (gap(start, at) > 0) this.#extend(at);
+    line.slice(1).forEach((point) => this.move(point));
   }
 
   #reach(pixels, most, event) {
@@ -110,15 +135,14 @@ export class TearTool {
   }
 
   /** The piece at hand, the point on it in front coordinates, and the nearest edge in reach. */
-  #startAt(point, event) {
+  #startAt(point, event, index = this.#board.pieceAt(point)) {
     const board = this.#board;
     const on = (index) => minus(board.turned(point), board.offsetOf(index));
     const reach = this.#reach(START_PIXELS, MOST_START, event);
-    let index = board.pieceAt(point);
     if (index < 0) index = board.pieces.findLastIndex((piece, n) => nearestOn(piece.rings, on(n), 2 * MOST_START));
     const at = on(index);
     // In the gap beside a loose piece the pointer is on the table, though there will be paper once they close up.
-    const edge = nearestOn(this.#edges(), at, board.pieceAt(point) < 0 ? MOST_START : reach);
+    const edge = nearestOn(this.#edges(), at, board.pieceAt(point) === index ? reach : MOST_START);
     return { index, at, edge: this.#hooks.fromEdge() || (edge && gap(edge, at) < reach / 2) ? edge : null };
   }
 
@@ -134,7 +158,7 @@ export class TearTool {
   #extend(to) {
     const stroke = this.#stroke;
     const from = stroke.line.at(-1);
-    const steps = Math.min(200, Math.ceil(gap(from, to) / METER_STEP));
+    const steps = Math.min(MOST_STEPS, Math.ceil(gap(from, to) / METER_STEP));
     for (let n = 1; n <= steps; n++) {
       if (this.#isPaper(between(from, to, (n - 0.5) / steps))) stroke.torn += gap(from, to) / steps;
       if (stroke.torn < this.#hooks.allowance()) continue;

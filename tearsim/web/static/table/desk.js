@@ -101,6 +101,6 @@ export class Desk {
 
   /** Put the keyboard on the main button, unless it is in use elsewhere. */
   offerFocus() {
-    if (document.activeElement === document.body) this.action.querySelector(".primary")?.focus({ preventScroll: true });
+    if (document.activeElement === document.body) this.action.querySelector("[data-key=primary]")?.focus({ preventScroll: true });
   }
 }

@@ -129,14 +129,14 @@ export class Home {
       const input = html("input", { value: name, placeholder: label, "aria-label": label, maxlength: shelves.name_length, oninput });
       return html("div", { class: "picker" }, input, names.length > 1 && button("Remove", edit(() => names.splice(n, 1)), { key: "add" }));
     };
-    const hint = shelves.invites.length ? "" : " For friends on their own phones, start with: tearsim play --lan";
+    const hint = !shelves.invites.length && [" For friends on their own phones, start with ", html("code", {}, "tearsim play --lan")];
     return html(
       "fieldset",
       { class: "stack" },
       html("legend", {}, "Players on this device"),
       names.map(row),
       html("div", {}, button("Add a player", edit(() => names.push("")), { key: "add" })),
-      html("p", { class: "faint" }, `Players on one device take turns.${hint}`),
+      html("p", { class: "faint" }, "Players on one device take turns.", hint),
     );
   }
 }

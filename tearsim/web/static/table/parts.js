@@ -12,8 +12,9 @@ export function listed(names) {
 /** A button that ignores a second click while its work is going on. Its `key` keeps the focus on it in `fill`. */
 export function button(label, work, { key = label, ...attributes } = {}) {
   let isBusy = false;
-  const onclick = async () => {
-    if (isBusy) return;
+  const onclick = async (event) => {
+    // One main button follows another in the same place, so a double click would press the next one too.
+    if (isBusy || (event.detail > 1 && attributes.class === "primary")) return;
     isBusy = true;
     try {
       await work();

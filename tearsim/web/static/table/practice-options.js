@@ -26,7 +26,7 @@ export function chooseCards(current, apply) {
   }
 
   show();
-  openDialog("Cards and sheet", "options", fields);
+  openDialog("Practice set-up", "options", fields);
 }
 
 /** The command that scores the downloaded tears as the page did. */

@@ -4,11 +4,11 @@ import { REAL_PAPER, available, meterOf, openBox } from "./choices.js";
 import { Desk } from "./desk.js";
 import { call, complain, insist, pause } from "./link.js";
 import { showPracticePar } from "./par.js";
-import { button, counted, fill, setHeading } from "./parts.js";
+import { button, counted, fill, listed, setHeading } from "./parts.js";
 import { frontLine, pen } from "./pen.js";
 import { chooseCards, downloadTears, scoreCommand } from "./practice-options.js";
 import { recall, remember } from "./store.js";
-import { verdictList } from "./verdicts.js";
+import { inPlainWords, verdictList } from "./verdicts.js";
 
 const PREVIEW_SECONDS = 0.12;
 
@@ -83,9 +83,10 @@ export class Practice {
     this.#strokes.push(stroke);
     this.#desk.board.setPending(this.#pending());
     this.#then(async () => {
-      const before = this.#state.tears;
+      const [tears, paper] = [this.#state.tears, this.#paper];
       await this.#score(this.#state, [stroke]);
-      this.#history.push(before);
+      this.#history.push(tears);
+      this.#tell(paper, this.#paper);
     });
   }
 
@@ -109,9 +110,14 @@ export class Practice {
     for (let asked = null; this.#drawing && this.#drawing !== asked; await pause(PREVIEW_SECONDS)) {
       asked = this.#drawing;
       const paper = await call("practice", { body: { ...this.#state, hand: null, strokes: [asked()] } }).catch(() => null);
-      if (paper && this.#drawing) this.#desk.say(...news(this.#paper, paper));
+      if (paper && this.#drawing) this.#tell(this.#paper, paper);
     }
     this.#isPreviewing = false;
+  }
+
+  #tell(before, after) {
+    const [text, tone] = news(before, after);
+    this.#desk.say(inPlainWords(this.sheet, text), tone);
   }
 
   #showPaper() {
@@ -143,7 +149,7 @@ export class Practice {
     const options = () => chooseCards(() => ({ state: this.#state, sheet: this.sheet, deck: this.#deck }), (changes) => this.#change(changes));
     const download = () => downloadTears(this.#state).then(() => toast(`Score it with: ${scoreCommand(this.#state)}`), complain);
     const buttons = [
-      button("Cards and sheet", options),
+      button("Set-up", options),
       button("Show par", () => showPracticePar(this.sheet, this.#state, this.#paper), { disabled: !this.#state.cards.length }),
       button("Download", download, { "aria-label": "Download the tears" }),
     ];
@@ -154,13 +160,13 @@ export class Practice {
   }
 }
 
-/** What a stroke in progress has changed, and the tone to say it in. */
+/** What a stroke has changed, and the tone to say it in. */
 function news(before, after) {
   const known = new Set(before.pieces.map((piece) => piece.area));
   const fresh = after.pieces.filter((piece) => !known.has(piece.area));
   const best = fresh.find((piece) => piece.points) ?? fresh[1];
   if (best) return [best.message, best.points ? "good" : "bad"];
   const torn = (paper) => paper.pieces.flatMap((piece) => piece.marks).filter(({ mark }) => mark === "spoiled").map(({ icon }) => icon);
-  const spoiled = torn(after).filter((icon) => !torn(before).includes(icon));
-  return spoiled.length ? [`This tears ${spoiled.join(", ")}.`, "bad"] : ["Nothing is loose yet.", ""];
+  const spoiled = [...new Set(torn(after))].filter((icon) => !torn(before).includes(icon));
+  return spoiled.length ? [`This tears ${listed(spoiled)}.`, "bad"] : ["Nothing is loose yet.", ""];
 }

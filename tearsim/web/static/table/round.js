@@ -111,6 +111,12 @@ export class Round {
     this.update();
   }
 
+  async #finish({ name }) {
+    if (!this.#used && !(await confirmed("You haven’t torn anything. End your round?", "End it"))) return;
+    await flush();
+    if (!this.#stop.signal.aborted) await move("done", { name });
+  }
+
   #notes(table, seat, isShared) {
     const [title, text] = this.#words(table, seat, isShared);
     const mayChoose = seat && table.round === 1 && !seat.ready;
@@ -139,7 +145,7 @@ export class Round {
 
   #actions(table, seat) {
     const { host } = link.view;
-    if (seat?.tearing) return primary("I’m done", () => flush().then(() => move("done", { name: seat.name })), { key: "done" });
+    if (seat?.tearing) return primary("I’m done", () => this.#finish(seat), { key: "done" });
     if (seat && !seat.ready && !seat.done) {
       const startsAtOnce = table.started || table.seats.every((other) => other.mine);
       const label = !startsAtOnce ? "I’m ready" : table.settings.minutes ? "Start the clock" : "Start tearing";

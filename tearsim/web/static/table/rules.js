@@ -15,7 +15,7 @@ export function examples(sheet) {
   return html(
     "div",
     { class: "examples" },
-    example(sheet, ["sword", "sword", "cyclops"], true, "Just the quest’s icons"),
+    example(sheet, ["sword", "sword", "cyclops"], true, "Exactly the quest"),
     example(sheet, ["sword", "sword", "cyclops", "slime"], false, "One icon too many"),
     example(sheet, ["sword", "sword", "cyclops"], false, "An icon is torn", { torn: true }),
   );

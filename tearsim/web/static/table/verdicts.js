@@ -6,6 +6,12 @@ import { counted } from "./parts.js";
 const MOST_TOKENS = 5;
 const MOST_ROWS = 12;
 
+/** A message with "a sword" for "sword-3". The sheet shows no ids; it marks the icon instead. */
+export function inPlainWords(sheet, message) {
+  const kinds = new Map(sheet.icons.map((icon) => [icon.id, icon.kind]));
+  return message.replace(/[^\s,]+-\d+\b/g, (id) => (kinds.has(id) ? `${/^[aeiou]/.test(kinds.get(id)) ? "an" : "a"} ${kinds.get(id)}` : id));
+}
+
 function row(sheet, piece, index, picked, onPick) {
   const badge = piece.reason === "kept" ? "keep" : piece.points ? `+${piece.points}` : "0";
   const tokens = piece.whole.length <= MOST_TOKENS && piece.whole.map((name) => token(sheet, name));
@@ -17,7 +23,7 @@ function row(sheet, piece, index, picked, onPick) {
       "button",
       { class: "verdict", "data-verdict": piece.points ? "scores" : piece.reason, ...attributes },
       html("b", {}, badge),
-      html("span", {}, tokens && html("span", { class: "tokens" }, tokens), piece.message),
+      html("span", {}, tokens && html("span", { class: "tokens" }, tokens), inPlainWords(sheet, piece.message)),
     ),
   );
 }

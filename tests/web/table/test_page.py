@@ -1,0 +1,228 @@
+"""The table in real Chromium."""
+
+import json
+import re
+import shlex
+
+import pytest
+from playwright.sync_api import expect
+
+import tearsim
+from support.table import SHEET, STRIP_POINTS, eventually, strip
+
+NASTY = "<img src=x onerror=window.hacked=1>"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def pixels(page, points):
+    """Where points of the sheet are on the screen, once it may be torn."""
+    page.wait_for_selector(".board.live .ts-piece")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    to_screen = (
+        "(svg, points) => points.map(([x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON())"
+    )
+    return [{"x": at["x"], "y": at["y"]} for at in page.locator(".middle svg").first.evaluate(to_screen, points)]
+
+
+def drag(page, points, *, lift=True):
+    first, *rest = pixels(page, points)
+    page.mouse.move(**first)
+    page.mouse.down()
+    for pixel in rest:
+        page.mouse.move(**pixel, steps=3)
+    if lift:
+        page.mouse.up()
+
+
+def touch(page, *fingers):
+    """Each finger follows its own points."""
+    screen = page.context.new_cdp_session(page)
+    for n, spots in enumerate(zip(*(pixels(page, points) for points in fingers), strict=True)):
+        points = [spot | {"id": finger} for finger, spot in enumerate(spots)]
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove" if n else "touchStart", "touchPoints": points})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def expect_pieces(page, count):
+    expect(page.locator(".middle .ts-piece")).to_have_count(count)
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return download.value.path()
+
+
+def totals_shown(page):
+    page.wait_for_selector(".ending")
+    rows = page.locator(".score-sheet tbody tr").all()
+    return {row.locator("bdi").inner_text(): int(row.locator(".total").inner_text()) for row in rows}
+
+
+def totals_replayed(page):
+    return {player.name: player.total for player in tearsim.replay(downloaded(page, "Download the record")).players}
+
+
+def test_a_solo_game_by_mouse_and_keyboard_replays_to_the_totals_shown(serve, open_page):
+    page = open_page(serve(lan=False).url)
+    button(page, "Play").click()
+    for number, points in enumerate(STRIP_POINTS, 1):
+        expect(button(page, "Start the clock")).to_be_focused()
+        page.keyboard.press("Enter")
+        if number == 2:
+            page.keyboard.press("f")
+            expect(page.locator(".board")).to_have_attribute("data-side", "back")
+        drag(page, strip(number))
+        expect_pieces(page, 2)
+        button(page, "I’m done").press("Enter")
+        expect(page.locator(".verdict > b").first).to_have_text(f"+{points}")
+        if number < 3:
+            button(page, f"On to round {number + 1}").press("Enter")
+    assert totals_shown(page) == totals_replayed(page) == {"Player 1": 18}
+
+
+def test_two_players_one_on_touch_and_reloaded_in_mid_round(served, open_page):
+    host = open_page(served.host_url)
+    button(host, "Play with friends").click()
+    expect(host.get_by_alt_text("QR code")).to_be_visible()
+    assert served.folder.host_key not in host.url
+    phone = open_page(served.url, phone=True)
+    phone.get_by_label("Your name").fill(NASTY)
+    button(phone, "Join").tap()
+    expect(host.locator(".chips")).to_contain_text(NASTY)
+    button(host, "Deal the cards").click()
+
+    for page in (host, phone):
+        button(page, "I’m ready").click()
+    drag(host, strip(1))
+    touch(phone, strip(1))
+    expect_pieces(phone, 2)
+    phone.reload()
+    expect_pieces(phone, 2)
+    touch(phone, [[50, 100], [40, 100], [30, 100]], [[70, 100], [80, 100], [90, 100]])
+    phone.keyboard.press("0")
+    touch(phone, strip(2))
+    expect_pieces(phone, 3)
+    for page in (host, phone):
+        button(page, "I’m done").click()
+
+    phone.locator(".verdict", has_text="+4").tap()
+    button(phone, "Keep it, give up 4").tap()
+    button(host, "On to round 2").click()
+    for page in (host, phone):
+        button(page, "I’m ready").click()
+    drag(host, strip(2))
+    expect_pieces(host, 2)
+    served.seconds += 200
+    button(phone, "That’s my piece").wait_for()
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    served.host.move("next")
+    served.host.move("stop")
+
+    assert totals_shown(host) == totals_shown(phone) == totals_replayed(phone) == {"Host": 12, NASTY: 12}
+    expect(host.locator(".ending")).to_contain_text(f"{NASTY} wins!")
+    assert [page.evaluate("[window.hacked, document.querySelector('main img')]") for page in (host, phone)] == [
+        [None] * 2
+    ] * 2
+
+
+def test_an_exported_and_edited_deck_plays_with_its_new_values(cli, served, open_page, tmp_path):
+    cli("list", "--export", "box")
+    path = tmp_path / "box" / "deck.json"
+    deck = json.loads(path.read_text("utf-8"))
+    next(card for card in deck["cards"] if card["id"] == "tough-cyclops")["quests"][0]["points"] = 41
+    path.write_text(json.dumps(deck))
+    page = open_page(served.url)
+    page.get_by_text("Change the set-up").click()
+    page.locator("[data-upload=deck]").set_input_files(path)
+    expect(page.locator(".shown-card .coin")).to_have_text("41")
+    button(page, "Start this game").click()
+    button(page, "Start the clock").click()
+    drag(page, strip(1))
+    button(page, "I’m done").click()
+    expect(page.locator(".verdict").first).to_contain_text("41 + chest 2 = 43")
+
+
+def test_a_stroke_drawn_while_the_server_is_dead_arrives_after_a_reload(play, open_page):
+    server = play()
+    page = open_page(f"{server.url}#host={server.key}")
+    button(page, "Play").click()
+    button(page, "Start the clock").click()
+    drag(page, strip(1))
+    expect_pieces(page, 2)
+    server.kill()
+    server.wait()
+    drag(page, strip(2))
+    expect(page.locator("#connection")).to_have_text("Reconnecting…")
+    page.goto("about:blank")
+    page.goto(play(port=server.port).url)
+    expect_pieces(page, 3)
+    expect(page.locator("#connection")).to_have_text("Connected")
+
+
+def test_a_dropped_connection_loses_no_stroke(served, open_page):
+    served.host.new_game("Ann")
+    page = open_page(served.host_url)
+    button(page, "Start the clock").click()
+    page.wait_for_selector(".board.live")
+    page.context.set_offline(True)
+    drag(page, strip(1))
+    drag(page, strip(2))
+    expect(page.locator("#connection")).to_have_text("Reconnecting…")
+    page.context.set_offline(False)
+    expect_pieces(page, 3)
+    eventually(lambda: served.host.seat("Ann")["tears"] == 2)
+
+
+def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, served, open_page, tmp_path):
+    page = open_page(f"{served.url}#/practice")
+    drag(page, [[60, 95], [60, 130]])
+    expect(page.locator(".toast")).to_contain_text("start at an edge")
+    drag(page, strip(1), lift=False)
+    expect(page.locator(".caption")).to_have_text("Giant: 6 + chest 2 = 8.")
+    expect_pieces(page, 1)
+    page.mouse.up()
+    expect_pieces(page, 2)
+    drag(page, [[80, -8], [80, 26], [80, 29]])
+    expect(page.locator(".verdicts")).to_contain_text("Spoiled: a cyclops is torn.")
+    expect(page.locator(".ts-spoiled[data-marks=cyclops-1]").first).to_be_visible()
+    page.keyboard.press("z")
+    expect(page.locator(".clock")).to_have_text("8 points")
+    drag(page, strip(2))
+    expect(page.locator(".clock")).to_have_text("12 points")
+    page.reload()
+    expect(page.locator(".clock")).to_have_text("12 points")
+
+    text = downloaded(page, "Download the tears").read_text("utf-8")
+    (tmp_path / "tears.json").write_text(text)
+    tearsim.save_sheet(tearsim.load_sheet(SHEET), tmp_path / "strips.json")
+    tearsim.save_deck(served.room.decks.get("deck.json"), tmp_path / "deck.json")
+    arguments = shlex.split(json.loads(text)["notes"].removeprefix("Score with: tearsim "))
+    assert json.loads(cli(*arguments, "--json").stdout)["total"] == 12
+
+    button(page, "Show par").click()
+    expect(page.locator(".pair figcaption")).to_have_text(
+        ["You: 12 points", re.compile(r"Par: \d+ points")], timeout=90_000
+    )
+
+
+def test_a_tear_from_beside_a_loose_piece_lands_where_it_was_drawn(served, open_page):
+    page = open_page(f"{served.url}#/practice")
+    drag(page, strip(1))
+    expect_pieces(page, 2)
+    drag(page, [[35, 26], [35, 60], [-3, 60]])
+    expect_pieces(page, 3)
+    tear = tearsim.load_tears(downloaded(page, "Download the tears"))[1]
+    assert tear.points[-2].tolist() == pytest.approx([35, 60], abs=0.3)
+
+
+def test_own_art_shows_on_the_sheet_and_the_cards(served, open_page):
+    art = [{"polygon": [[5, 0], [10, 4], [5, 10], [0, 4]], "fill": "#123456"}]
+    sheet = SHEET | {"kinds": {"sword": {"category": "weapon", "art": art}}}
+    served.host.new_game("Ann", sheet=served.host.ask("upload/sheet", sheet, name="own.json")["label"])
+    page = open_page(served.host_url)
+    expect(page.locator(".card.boss [fill='#123456']")).to_have_count(2)
+    expect(page.locator(".board [fill='#123456']")).to_have_count(6)

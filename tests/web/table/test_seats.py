@@ -1,0 +1,119 @@
+"""Who may do what."""
+
+import pytest
+
+from support.table import refused, strip
+from tearsim.web.server import listen
+from tearsim.web.table.invites import lan_urls
+
+
+def test_only_a_seats_holder_acts_for_it(served):
+    ann, bob = served.with_friend()
+    ann.move("start")
+    for other in (ann, served.device()):
+        with refused("wrong-seat"):
+            other.tear("Bob", strip(1))
+        with refused("wrong-seat"):
+            other.move("done", "Bob")
+    with refused("no-token"):
+        served.device("short").ask("table")
+    assert (bob.seat("Bob")["tears"], bob.seat("Bob")["tearing"]) == (0, True)
+
+
+def test_only_the_host_starts_and_ends_rounds_or_games(served):
+    _, bob = served.with_friend()
+    for event in ("deal", "start", "stop", "next", "tick"):
+        with refused("not-host"):
+            bob.move(event)
+    with refused("not-host"):
+        bob.new_game("Bob")
+    with refused("not-host"):
+        bob.ask("host", {})
+    with refused("not-host"):
+        bob.ask("upload/deck", {})
+
+
+def test_without_friends_any_browser_on_this_machine_may_take_over(serve):
+    table = serve(lan=False)
+    table.host.new_game("Ann")
+    assert table.device(table.device().ask("host", {})["token"]).seat("Ann")["mine"]
+
+
+def test_the_host_cannot_choose_the_deal(served):
+    served.host.new_game("Ann", friends=True)
+    served.host.move("deal", monsters=["no", "such", "cards"])
+    assert served.host.table["phase"] == "tearing"
+
+
+def test_joining_needs_a_free_name_and_an_open_lobby(served):
+    served.host.new_game("Ann", friends=True)
+    bob = served.device()
+    with refused("name-taken"):
+        bob.move("join", " ANN ")
+    with refused("bad-input", "needs a name"):
+        bob.move("join", " \n")
+    for name in ("Bob", "Bob", "Cy"):
+        bob.move("join", name)
+    with refused("wrong-seat"):
+        bob.move("leave", "Ann")
+    served.host.move("leave", "Cy")
+    served.host.move("deal")
+    with refused("not-now"):
+        served.device().move("join", "Di")
+    assert [seat["name"] for seat in bob.table["seats"]] == ["Ann", "Bob"]
+
+
+def test_a_table_seats_fifty(served):
+    served.host.new_game(*map(str, range(49)), friends=True)
+    served.device().move("join", "last")
+    with refused("over-limit", "50 players"):
+        served.device().move("join", "one too many")
+
+
+def test_a_set_up_that_cannot_be_dealt_leaves_the_game_in_progress(served):
+    served.host.new_game("Ann")
+    before = served.host.table
+    with refused("rule", "rule G2"):
+        served.host.new_game("Ann", deck="built-in", boss="greedy-dragon")
+    with refused("name-taken"):
+        served.host.new_game("Ann", "ann")
+    with refused("rule", "at least one player"):
+        served.host.new_game()
+    assert served.host.table == before
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "http://other.invalid"},
+        {"origin": "null"},
+        {"sec-fetch-site": "cross-site"},
+        {"host": "other.invalid"},
+    ],
+)
+def test_pages_from_other_origins_cannot_act(served, headers):
+    response = served.host.http.post("/api/host", json={}, headers=headers)
+    assert response.status_code == 403
+    assert served.folder.host_key not in response.text
+
+
+def test_no_request_reads_a_file_by_path(served, tmp_path):
+    path = tmp_path / "deck.json"
+    path.write_text("{}")
+    for label in (str(path), "../../deck.json"):
+        with refused("no-file"):
+            served.host.ask("box", sheet="meadow", deck=label)
+        with refused("no-file"):
+            served.host.new_game("Ann", sheet=label)
+    assert served.host.http.get("/static/%2e%2e/app.py").status_code == 404
+
+
+def test_without_lan_the_server_listens_on_loopback_only():
+    with listen() as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+def test_friends_are_not_invited_to_a_loopback_address():
+    urls = lan_urls(8340)
+    assert urls
+    assert all(url.endswith(":8340/") and "//127." not in url for url in urls)
