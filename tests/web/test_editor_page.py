@@ -168,7 +168,10 @@ def test_work_goes_on_without_the_server_and_moves_to_a_newer_tab(edit, path):
 
 
 def test_a_test_tear_and_par_score_the_draft_with_the_chosen_cards(edit, monkeypatch):
-    monkeypatch.setattr(questions, "PAR_SECONDS", 1)
+    def by_effort(sheet, cards, *, neck, seconds):  # a busy machine must not change the plan
+        return tearsim.solve(sheet, cards, neck=neck, effort=0.2)
+
+    monkeypatch.setattr(questions, "solve", by_effort)
     designer = edit()
     page = designer.page
     designer.tab("Test")
