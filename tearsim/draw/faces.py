@@ -1,21 +1,18 @@
-"""One face of a sheet. `draw_face` and `mark_icons` work on any Axes, for other parts' figures."""
+"""One face of a sheet: its paper, its icons, and the tears on it."""
 
 from collections.abc import Iterable, Sequence
 
 import shapely
-from matplotlib.axes import Axes
 
 from tearsim.draw import palette
 from tearsim.draw.icons import Paints
 from tearsim.draw.pen import Pen
-from tearsim.draw.saving import own_style
-from tearsim.draw.shapes import area_path, line_path
+from tearsim.draw.shapes import line_path
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Side
 from tearsim.quest.icon import Icon
 from tearsim.quest.sheet import G, Sheet
 
-_MARGIN = 0.02
 _SHOW_THROUGH = 0.42
 _RING_ROOM = 1.12
 
@@ -55,38 +52,6 @@ def paint_tears(pen: Pen, sheet: Sheet, tears: Iterable[Tear], side: Side) -> No
     on_paper, path = pen.inside(seen_from(side, sheet, sheet.paper.shape)), line_path(lines)
     on_paper.stroke(path, palette.WHITE, 3.6 / pen.scale)
     on_paper.stroke(path, palette.RED, 1.8 / pen.scale)
-
-
-def draw_face(axes: Axes, sheet: Sheet, side: Side = "front", *, light: bool = False, fade: float = 0) -> None:
-    """Fill an Axes with one face, so that data coordinates are millimetres as seen on that face.
-
-    `fade`, from 0 to 1, pales the icons so that marks stand out.
-    """
-    paper = seen_from(side, sheet, sheet.paper.shape)
-    left, top, right, bottom = paper.bounds
-    margin = _MARGIN * max(sheet.size)
-    with own_style():
-        axes.set(xlim=(left - margin, right + margin), ylim=(bottom + margin, top - margin), aspect="equal")
-        axes.set_axis_off()
-        pen = Pen(axes)
-        paint_face(pen, sheet, side, light=light)
-        if fade:
-            pen.fill(paper, palette.PAPER, alpha=fade)
-        pen.outline(paper, palette.FADED_INK, 0.8)
-
-
-def mark_icons(axes: Axes, icons: Iterable[Icon], *, colour: str = palette.RED, dashed: bool = False) -> None:
-    """Ring icons of the face that `draw_face` drew, and paint them afresh: unfaded, and also beyond the rim.
-
-    Give a second kind of mark `dashed` as well as its own colour.
-    """
-    marked = list(icons)
-    with own_style():
-        pen = Pen(axes)
-        pen.paint(Paints().coats(marked))
-        rings = area_path([ring_round(icon) for icon in marked])
-        pen.stroke(rings, palette.WHITE, 3.4)
-        pen.stroke(rings, colour, 1.8, dashes=(2, 2.2) if dashed else ())
 
 
 def ring_round(marked: Icon | shapely.Geometry) -> shapely.Polygon:

@@ -17,8 +17,8 @@ from tearsim.quest.result import Piece, Result
 
 MOST_APART = 200  # pieces
 _MOST_VERTICES = 2_000_000  # of art, which is painted again on each piece that has part of an icon
-_MOST_SCORING = 200
-_ALL_NUMBERED = 40  # pieces; with more, numbers would hide the paper
+_MOST_SCORING = 400
+MOST_NUMBERED = 40  # pieces; with more, numbers would hide the paper
 _SOME_NUMBERED = 12
 _MARGIN = 0.035
 
@@ -80,10 +80,10 @@ def _shifts(result: Result, paints: Paints) -> Points | None:
 
 
 def notable(result: Result) -> dict[int, Piece]:
-    """The pieces worth a number, best first: those that count, near misses, those with icons, blank scraps."""
+    """The pieces worth a mark, best first: those that count, near misses, those with icons, blank scraps."""
     ranked = sorted(
         enumerate(result.pieces, 1),
         key=lambda entry: (not badges.matters(entry[1]), not entry[1].verdict.attempt, not entry[1].front.icons),
     )
     counting = min(sum(map(badges.matters, result.pieces)), _MOST_SCORING)
-    return dict(ranked if len(ranked) <= _ALL_NUMBERED else ranked[: counting + _SOME_NUMBERED])
+    return dict(ranked if len(ranked) <= MOST_NUMBERED else ranked[: counting + _SOME_NUMBERED])

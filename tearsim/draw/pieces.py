@@ -8,7 +8,7 @@ from shapely.affinity import rotate, translate
 from tearsim.draw import badges, palette
 from tearsim.draw.faces import seen_from
 from tearsim.draw.icons import Paints
-from tearsim.draw.layout import MOST_APART, Heap, Layout, notable
+from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Heap, Layout, notable
 from tearsim.draw.marks import Marker
 from tearsim.draw.pen import Pen
 from tearsim.draw.shapes import line_path
@@ -37,9 +37,10 @@ def paint_pieces(pen: Pen, layout: Layout, side: Side, *, mark_size: float | Non
     if side == "front" and not brief:
         for number, piece in marked.items():
             marker.torn_icons(piece, shifts[number])
-    for number, piece in marked.items():
-        if not brief or badges.matters(piece):
-            marker.tag(piece, None if brief else number, shifts[number])
+    for rank, (number, piece) in enumerate(marked.items()):
+        numbered = rank < MOST_NUMBERED and not brief
+        if numbered or badges.matters(piece):
+            marker.tag(piece, number if numbered else None, shifts[number])
 
 
 def paint_back(pen: Pen, result: Result, number: int, paints: Paints, size: Point) -> None:

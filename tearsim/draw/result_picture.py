@@ -46,6 +46,9 @@ def _titles(result: Result) -> tuple[str, str]:
 
 def _stage(pen: Pen, layout: Layout) -> tuple[float, float]:
     """The fronts, and the room that they took. With cards, the backs that matter are in the verdicts instead."""
+    if not layout.heaps:
+        pen.text(0, _NARROWEST / 4, "No paper is left.", 20, palette.FADED_CHALK)
+        return _NARROWEST, _NARROWEST / 2
     bounds = layout.bounds("front")
     if layout.result.cards:
         width, height = size_within(bounds, *_STAGE)
@@ -69,7 +72,6 @@ def _key(pen: Pen, result: Result, width: float) -> float:
     best = max((piece.points for piece in pieces), default=0)
     entries: list[tuple[object, Callable[[Pen], None], str]] = [
         (pieces, lambda at: badges.number_badge(at, 1), "a piece, largest first"),
-        (not pieces, lambda _: None, "No paper is left."),
         (best, lambda at: badges.points_badge(at.at(0, 0, 0.8), best), "what it scores"),
         (any(map(_has_a_cross, pieces)), badges.torn_badge, "a torn icon"),
         (any(len(p.paper.slit_lines) for p in pieces), _slit_sample, "a slit, which frees nothing"),

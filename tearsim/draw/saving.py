@@ -29,7 +29,7 @@ def own_style() -> Iterator[None]:
 
     with _TURN, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update({"svg.hashsalt": "tearsim", "pdf.fonttype": 42})
+        matplotlib.rcParams["svg.hashsalt"] = "tearsim"
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         fonts = logging.getLogger("matplotlib.font_manager")  # it remarks on each stand-in font that has no bold
         level = fonts.level

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from tearsim.paper.units import Geometries, Point, Points
+from tearsim.paper.units import Geometries, Indices, Point, Points
 from tearsim.quest.icon import Icon
 
 _GRID = 28
@@ -56,17 +56,18 @@ class Spots:
         merit = np.zeros(len(spots))
         merit[: len(inside)] = np.minimum(shapely.distance(shapely.points(inside), rough.boundary), radius) / 2
         merit[-len(beyond) :] -= radius / 4
-        on_others = self._paper.query(shapely.points(beyond + shift), predicate="dwithin", distance=0.5 * radius)[0]
-        merit[len(spots) - len(beyond) + on_others] -= radius
         merit -= _distances(spots, shape) / 100
+        merit[self._near_others(_bars(spots + shift, reach), middle[0] + shift, radius)] -= radius / 2
         if icons:
-            half = np.array([reach, 0])
-            bars = (
-                shapely.linestrings(np.stack([spots - half, spots + half], axis=1)) if reach else shapely.points(spots)
-            )
             tree = shapely.STRtree(shapely.convex_hull([icon.silhouette for icon in icons]))
-            merit += 2 * np.minimum(tree.query_nearest(bars, return_distance=True, all_matches=False)[1], radius)
+            clearance = tree.query_nearest(_bars(spots, reach), return_distance=True, all_matches=False)[1]
+            merit += 2 * np.minimum(clearance, radius)
         return self._best(spots + shift, merit, reach, radius)
+
+    def _near_others(self, badges: Geometries, own: Points, radius: float) -> Indices:
+        """The badges that could be taken for another piece's. `own` is a point on their piece."""
+        badge, piece = self._paper.query(badges, predicate="dwithin", distance=radius)
+        return np.asarray(badge[~np.isin(piece, self._paper.query(shapely.Point(own), predicate="within"))])
 
     def _best(self, spots: Points, merit: Points, reach: float, radius: float) -> Point:
         across, down = (np.abs(spots[:, None, axis] - self._taken[:, axis]) for axis in (0, 1))
@@ -74,6 +75,13 @@ class Spots:
         x, y = spots[(merit + 2 * gaps.min(axis=1, initial=0)).argmax()].tolist()
         self._taken = np.vstack([self._taken, (x - reach, y, radius), (x + reach, y, radius)])
         return x, y
+
+
+def _bars(spots: Points, reach: float) -> Geometries:
+    half = np.array([reach, 0])
+    return np.asarray(
+        shapely.linestrings(np.stack([spots - half, spots + half], axis=1)) if reach else shapely.points(spots)
+    )
 
 
 def _distances(spots: Points, shape: shapely.Geometry) -> Points:

@@ -15,7 +15,7 @@ from tearsim.quest.result import Piece, Result
 from tearsim.quest.words import counted, listed
 
 COLUMN = 470
-_MOST_VERDICTS = 30
+_MOST_VERDICTS = 14
 _FEWEST_FAILURES = 4
 _BACK_WIDTH = 176
 _BACK_HEIGHTS = 68, 124
@@ -27,7 +27,9 @@ _SENTENCES = re.compile(r"(?<=\.) ")
 
 
 def paint_verdicts(pen: Pen, result: Result, paints: Paints, room: float) -> float:
-    """Every piece that counts, then as many of the others as there is room for. Returns the height taken."""
+    """The pieces that count, then as many of the others as there is room for. Returns the height taken."""
+    if not result.pieces:
+        return 0
     caption(pen, "Verdicts" if result.cards else "Pieces")
     shown, rest = dict(list(notable(result).items())[:_MOST_VERDICTS]), dict(enumerate(result.pieces, 1))
     if fitting := sum(map(_fits_a_quest, shown.values())):

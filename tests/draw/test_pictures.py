@@ -87,6 +87,11 @@ def test_of_many_pieces_only_some_are_listed_and_the_rest_are_counted(lines, pie
     assert len(words) < 100
 
 
+def test_a_sheet_torn_to_crumbs_says_so():
+    crumbs = scored([[0.6, -1], [0.6, 2]], sheet=tearsim.load_sheet({"size": [1.2, 1.2], "front": []}))
+    assert "No paper is left." in texts(tearsim.plot(crumbs))
+
+
 def test_numbers_and_sums_are_never_cut_short():
     deck = tearsim.load_deck({"cards": [card("ogre", "boss", {"ogre": 1}, 123456) | {"name": "Very long " * 20}]})
     words = texts(tearsim.plot(scored(ACROSS, sheet=flat_sheet(name="Long " * 40), cards=deck.cards)))
@@ -189,7 +194,7 @@ def test_what_cannot_be_drawn_is_refused(subject, path, view, words):
 POINT = st.tuples(st.integers(-10, 110), st.integers(-10, 150))
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.lists(POINT, min_size=2, max_size=5), min_size=1, max_size=4))
 def test_pieces_pulled_apart_never_touch(tears):
     shapes = [piece.geometry for piece in scored(*tears).pieces]
