@@ -134,8 +134,9 @@ def _thinned(request: Request, brief: Brief, may_go: Callable[[Kind], bool]) -> 
     for step in _STEPS:
         stock = {kind: max(1, math.floor(brief.stock[kind] * min(1, step * factors[kind.side]))) for kind in kinds}
         if counts := _as_counts(request, brief, stock):
-            total = sum({**brief.stock, **stock}.values())
-            yield _remedy(f"fewer icons ({total:,} in all)", request, counts=counts)
+            left = replace(brief, stock=Counter({**brief.stock, **stock}))
+            words = listed(counted(left.supply(side).total(), f"{side} icon") for side in factors)
+            yield _remedy(f"only {words}", request, counts=counts)
 
 
 def _as_counts(request: Request, brief: Brief, stock: Mapping[Kind, int]) -> dict[str, int]:

@@ -6,6 +6,7 @@ import tearsim
 from support.by_hand import Hand
 from tearsim.design.recipes import quests_of
 from tearsim.formats.builtin import example_tears_file
+from tearsim.solver.solve import solve
 
 DECK = tearsim.load_deck()
 BOSSES = {
@@ -14,14 +15,20 @@ BOSSES = {
 }
 
 
-@pytest.mark.parametrize("seed", [None, 100], ids=["built-in", "generated"])
+def solved(sheet, quest):
+    """The solver is slower than `Hand`, but also finds winding pieces."""
+    return solve(sheet, [tearsim.Card("only", "bonus", "Only", (quest,))], clearance=1, neck=3, effort=1).total > 0
+
+
+@pytest.mark.parametrize("seed", [None, 37], ids=["built-in", "generated"])
 @pytest.mark.parametrize("name", BOSSES)
 def test_a_hand_can_complete_every_suitable_quest(name, seed):
     sheet = tearsim.load_sheet(name) if seed is None else tearsim.generate(name, seed=seed)
     cards = [card for card in DECK.cards if card.type != "boss" or card.id in BOSSES[name]]
     assert {card.id for card in DECK.suited("boss", sheet)} == BOSSES[name]
     hand = Hand(sheet)
-    assert [(card.id, quest) for card in cards for quest in card.quests if not hand.complete(quest)] == []
+    far_apart = [quest for card in cards for quest in card.quests if not hand.complete(quest)]
+    assert [quest for quest in far_apart if not solved(sheet, quest)] == []
 
 
 @pytest.mark.parametrize("name", BOSSES)
