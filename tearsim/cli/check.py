@@ -31,7 +31,7 @@ def command(
     with blame(sheet):
         findings = tearsim.check(layout, deck=deck, clearance=clearance)
     if plot_file:
-        findings.plot(plot_file)
+        tearsim.plot(findings, plot_file)
     if as_json:
         print_json(findings.to_dict())
     else:

@@ -14,7 +14,6 @@ import shapely
 
 from tearsim.design.front import Scene
 from tearsim.design.hulls import DIRECTIONS, Hulls, lengths
-from tearsim.design.recipes import takes
 from tearsim.design.spacing import Dice, margin
 from tearsim.paper.units import Points
 from tearsim.quest.cards import Quest
@@ -135,7 +134,7 @@ class _Back:
         kinds = tuple(self._front.kinds[n] for n in icons)
         if kinds not in self._worth:
             together = Counter(kinds)
-            self._worth[kinds] = next((quest.points for quest in self._quests if takes(quest, together)), 0)
+            self._worth[kinds] = next((quest.points for quest in self._quests if quest.takes(together)), 0)
         return self._worth[kinds]
 
     def put(self, kind: Kind, reach: Points, wishes: Iterator[_Wish]) -> Points:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from tearsim.draw.saving import figure_bytes, own_style, picture_format, save_figure
-from tearsim.files.text import PathLike
+from tearsim.quest.notebook import Drawable
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import counted
 
@@ -33,7 +32,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Findings(Drawable):
     """`errors` and `warnings` each have a `code`, the ids of the `icons` concerned, and a `message`."""
 
     sheet: Sheet = field(repr=False)
@@ -47,23 +46,13 @@ class Findings:
             "warnings": [finding.to_dict() for finding in self.warnings],
         }
 
-    def plot(self, path: PathLike | None = None) -> "Figure":
-        """Draw both faces with the findings marked; and save it, given a .png, .svg or .pdf path."""
+    def _picture(self) -> "Figure":
         from tearsim.design.findings_picture import findings_picture  # late: matplotlib is slow to import
 
-        if path is not None:
-            picture_format(path)
-        with own_style():
-            figure = findings_picture(self)
-        if path is not None:
-            save_figure(figure, path)
-        return figure
+        return findings_picture(self)
 
     def __str__(self) -> str:
         return "\n".join(lines(self))
-
-    def _repr_png_(self) -> bytes:
-        return figure_bytes(self.plot(), "png", dpi=72)
 
 
 def summary(findings: Findings) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tearsim.design.hulls import lengths
-from tearsim.design.recipes import takes
 from tearsim.design.spacing import Dice
 from tearsim.paper.units import Point, Points, Ring
 from tearsim.quest.cards import Quest
@@ -109,7 +108,7 @@ class _Dealer:
         kinds = list(+source)
         for n in self._dice.randint(len(kinds), size=_DRAWS * len(kinds)).tolist():
             kind = kinds[n]
-            if cast[kind] < source[kind] and takes(quest, {**cast, kind: cast[kind] + 1}):
+            if cast[kind] < source[kind] and quest.takes({**cast, kind: cast[kind] + 1}):
                 cast[kind] += 1
             if cast.total() == quest.size:
                 return cast

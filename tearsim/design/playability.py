@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from tearsim.design.cast import known_kinds
 from tearsim.design.findings import Finding, report
-from tearsim.design.recipes import quests_of, takes
+from tearsim.design.recipes import quests_of
 from tearsim.quest.cards import WILDS, Card, Deck, Quest
 from tearsim.quest.kinds import Kind
 from tearsim.quest.sheet import Sheet
@@ -38,7 +38,7 @@ class Playability:
     def _can_take(self, icons: Iterable[int]) -> bool:
         kinds = self._kinds(icons)
         if (key := frozenset(kinds.items())) not in self._taken:
-            self._taken[key] = any(takes(quest, kinds) for quest in self._holders)
+            self._taken[key] = any(quest.takes(kinds) for quest in self._holders)
         return self._taken[key]
 
     def warnings(self) -> list[Finding]:
@@ -75,11 +75,11 @@ class Playability:
         if quest.corner and not sheet.corners:
             return "the sheet has no corner", []
         if quest.blank_back and quest.fit(self._blank).missing:
-            spoiled = [n for n in self._marked if takes(quest, self._kinds([n]))]
+            spoiled = [n for n in self._marked if quest.takes(self._kinds([n]))]
             return "it needs a blank back, and its icons have something behind them", spoiled
         if quest.whole_curses > len(self._curses):
             return f"the back needs {counted(quest.whole_curses - len(self._curses), 'curse')} more", []
-        if quest.whole_curses and quest.whole_curses > sum(takes(quest, kinds) for kinds in self._curses.values()):
+        if quest.whole_curses and quest.whole_curses > sum(quest.takes(kinds) for kinds in self._curses.values()):
             return "it needs a whole curse, and the curses lie behind icons that it can't take", list(self._curses)
         return None
 

@@ -40,13 +40,23 @@ class HasAttempts(HasResult, Protocol):
     def attempts(self) -> Iterator[tuple[Tear, ...]]: ...
 
 
-def plot(
-    subject: Sheet | Result | Game | Standings | HasResult, path: PathLike | None = None, *, view: View | None = None
-) -> "Figure":
-    """Draw a sheet, a result, a solver's plan, a game or its standings. Given a .png, .svg or .pdf path, save it.
+@runtime_checkable
+class HasPicture(Protocol):
+    """What `check` returns. It comes from a higher layer, so it brings its own picture."""
 
-    `view` is "sides" (front and back; the default for a sheet), "light" (the back showing through the front) or
-    "pieces" (pulled apart; the default for a result).
+    def _picture(self) -> "Figure": ...
+
+
+def plot(
+    subject: Sheet | Result | Game | Standings | HasResult | HasPicture,
+    path: PathLike | None = None,
+    *,
+    view: View | None = None,
+) -> "Figure":
+    """Draw a sheet, a result, a game, or what `solve`, `wobble` or `check` returns.
+
+    Given a .png, .svg or .pdf path, save it. `view` is "sides" (front and back; the default for a sheet), "light"
+    (the back showing through the front) or "pieces" (pulled apart; the default for a result).
     """
     if path is not None:
         picture_format(path)
@@ -65,6 +75,8 @@ def picture(subject: object, view: View | None = None) -> "Figure":
     if view is not None and view not in VIEWS:
         raise InputError(f"unknown view {quote(view)}; {suggest(str(view), VIEWS)}")
     with own_style():
+        if view is None and isinstance(subject, HasPicture):
+            return subject._picture()
         if view is None and isinstance(subject, HasAttempts):
             return wobble_picture(subject)
         match getattr(subject, "result", subject):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from tearsim.errors import InputError, quote, suggest
@@ -70,8 +70,17 @@ class Quest:
         """Whether these icons are the recipe and nothing else (rule S1)."""
         return sum(icons.values()) == self.size and not self.fit(icons).missing
 
+    def takes(self, icons: Mapping[Kind, int]) -> bool:
+        """Whether these icons are all or part of the recipe."""
+        return sum(icons.values()) <= self.size and _takes(self, frozenset(icons.items()))
+
     def suits(self, sheet: Sheet) -> bool:
         return not self.fit(sheet.supply).missing
+
+
+@lru_cache(maxsize=4096)
+def _takes(quest: Quest, icons: frozenset[tuple[Kind, int]]) -> bool:
+    return not quest.fit(dict(icons)).extra
 
 
 @dataclass(frozen=True)

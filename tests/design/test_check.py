@@ -178,7 +178,7 @@ def test_a_bad_argument_is_refused(asked):
 
 def test_the_picture_numbers_each_finding_on_its_icons_and_in_the_list():
     front = [*PAIR, box("sword", 15, 15) | {"id": "$x^$"}, box("slime", 900, 50)]
-    figure = tearsim.check(sheet_of(front), deck=deck_of(DUEL)).plot()
+    figure = tearsim.plot(tearsim.check(sheet_of(front), deck=deck_of(DUEL)))
     texts = [text.get_text() for text in figure.axes[0].texts]
     assert "Error: sword-1 and $x^$ overlap on the front." in texts
     assert (texts.count("1"), texts.count("2")) == (3, 2)
