@@ -30,7 +30,7 @@ ENDLESS = {
     "each copy that <use> makes": front('<use id="sword" href="#g30"/>', f'<defs><g id="g0"/>{DOUBLING}</defs>'),
     "nested too deeply": front("<g>" * 5000 + SWORD + "</g>" * 5000),
     "100 levels": front('<use id="sword" href="#u2000"/>', f"<defs>{CHAIN}</defs>"),
-    "100,000 elements": front("<g/>" * 100_000),
+    "declarations in a DOCTYPE": front(SWORD, prolog=doctype('<!ATTLIST g a CDATA "a">' * 1001)),
     "numbers and commands": front(f'<path id="sword" d="M0 0{"l1 1" * 500_000}"/>'),
     "separate lines": front(f'<path id="sword" d="{"M0 0h1" * 110_000}"/>'),
 }
@@ -51,6 +51,16 @@ def test_endless_work_is_refused(read, cause):
 def test_a_scribble_is_refused_before_it_is_filled(read):
     with pytest.raises(tearsim.LimitError, match="crossings"):
         read(front(f'<path id="sword" d="M{SCRIBBLE}"/>'))
+
+
+def test_too_many_elements():
+    with pytest.raises(tearsim.LimitError, match="100,000 elements"):
+        tears_of(svg("<g/>" * 100_000))
+
+
+def test_too_many_shapes_in_one_icon():
+    with pytest.raises(tearsim.LimitError, match=r"'sword' \(line 2\): .*2,000 shapes"):
+        sheet_of(front(f'<g id="sword">{SWORD * 2001}</g>'))
 
 
 def test_a_vast_curve_is_refused_before_it_is_made_straight():

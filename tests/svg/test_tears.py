@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from support.svg import noted, svg, tears_of
+from support.svg import SAMPLES, noted, svg, tears_of
 from tearsim.formats.svg.sheet_out import sheet_to_svg
 
 
@@ -78,6 +78,13 @@ def test_saved_tears_come_back_exactly(tmp_path):
     assert noted(tearsim.load_tears, tmp_path / "t.svg", width=148)[0] == tears
     tearsim.save_tears([], tmp_path / "t.svg")
     assert noted(tearsim.load_tears, tmp_path / "t.svg") == ((), "")
+
+
+def test_the_sample_file():
+    assert lines((SAMPLES / "tears-v1.svg").read_text()) == [
+        ("front", [[-1, 30], [70, 30], [70, -1]]),
+        ("back", [[0, 60.5], [30, 81]]),
+    ]
 
 
 def test_tears_drawn_on_an_exported_sheet_leave_its_icons_out():

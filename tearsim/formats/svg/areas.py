@@ -4,20 +4,26 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from tearsim.errors import within_limit
 from tearsim.formats.svg.budget import Budget, Cost
-from tearsim.paper.boxes import box_pairs
-from tearsim.paper.units import Points
+from tearsim.paper.boxes import BoxIndex
+from tearsim.paper.units import GRID, Points
 from tearsim.quest.kinds import Area, areas_only
 
+_SHAPES_IN_AN_ICON = 2_000
 _CELLS = 1_000_000
+
+
+def check_shapes(count: int) -> None:
+    within_limit(count, _SHAPES_IN_AN_ICON, "shapes and holes in one icon; simplify it")
 
 
 def pay_for_crowding(lines: list[Points], reaches: list[float], budget: Budget) -> None:
     """Overlaying lines takes time for each pair of edges that cross, or that strokes this wide bring together."""
     edges = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines] or [np.empty((0, 2, 2))])
-    reach = np.repeat(reaches, [len(line) - 1 for line in lines])[:, None]
-    boxes = np.asarray(shapely.box(*(edges.min(axis=1) - reach).T, *(edges.max(axis=1) + reach).T))
-    for ours, theirs in box_pairs(shapely.STRtree(boxes), boxes):
+    reach = np.repeat(reaches, [len(line) - 1 for line in lines])[:, None] + GRID
+    boxes = np.hstack([edges.min(axis=1) - reach, edges.max(axis=1) + reach]).T
+    for ours, theirs in BoxIndex(boxes).pairs() if len(edges) else ():
         apart = theirs > ours + 1
         budget.spend(Cost.NEIGHBOURS, int(apart.sum()))
         one, other = edges[ours[apart]], edges[theirs[apart]]
@@ -36,6 +42,8 @@ def filled(lines: list[Points], rule: str, grid: float, budget: Budget) -> Area:
         return polygon
     noded = shapely.union_all([shapely.LineString(ring) for ring in rings], grid_size=grid)
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+    check_shapes(len(faces))
+    budget.spend(Cost.SHAPES, len(faces))
     if not len(faces):
         return shapely.MultiPolygon()
     windings = _windings(shapely.get_coordinates(shapely.point_on_surface(faces)), rings, budget)

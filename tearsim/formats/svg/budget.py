@@ -11,10 +11,12 @@ class Cost(Enum):
     STYLE = 1_000_000, "style declarations and selector tests"
     NUMBERS = 1_200_000, "numbers and commands in paths and transforms"
     SUBPATHS = 50_000, "separate lines and rings"
-    POINTS = 1_000_000, "points once curves are made straight"
-    STROKE_PARTS = 50_000, "corners and stretches of strokes; turn strokes into paths, or simplify them"
+    NODES = 3_000_000, "points in paths, counting each copy that <use> makes"
+    POINTS = 500_000, "points once curves are made straight"
+    SHAPES = 12_000, "painted shapes and the areas that their own lines enclose"
+    STROKE_PARTS = 25_000, "corners and stretches of strokes; turn strokes into paths, or simplify them"
     NEIGHBOURS = 3_000_000, "pairs of edges that crowd each other; simplify the drawing"
-    CROSSINGS = 100_000, "crossings of edges; simplify the drawing"
+    CROSSINGS = 20_000, "crossings of edges; simplify the drawing"
     WINDINGS = 100_000_000, "pairs of a path's edges and the areas between them; simplify the drawing"
 
     def __init__(self, limit: int, what: str) -> None:

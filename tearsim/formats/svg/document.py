@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
 
+import numpy as np
+import shapely
+
 from tearsim.errors import InputError, InputWarning, LimitError, blame
 from tearsim.formats.svg.budget import Budget, Cost
 from tearsim.formats.svg.css import Styles
@@ -74,7 +77,10 @@ def reading(text: str, source: str) -> Iterator[Document]:
     with blame(source):
         document = Document(text, source)
         try:
-            yield document
+            with np.errstate(all="ignore"):  # results are checked; NumPy's remarks on the way would only puzzle
+                yield document
+        except shapely.errors.GEOSException as error:
+            raise InputError(f"a shape is too tangled to work out; simplify it ({error})") from None
         finally:
             for note in document.notes():
                 warnings.warn(f"{source}: {note}", InputWarning, stacklevel=3)

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from tearsim.formats.fields import point_list, without_defaults
-from tearsim.formats.svg.areas import filled, pay_for_crowding
+from tearsim.formats.svg.areas import check_shapes, filled, pay_for_crowding
 from tearsim.formats.svg.budget import Cost
 from tearsim.formats.svg.colours import WHITE, Colour, Palette
 from tearsim.formats.svg.figures import diagonal
@@ -23,6 +23,7 @@ from tearsim.quest.kinds import Area, areas_only
 TOLERANCE = 0.01  # mm, between a curve and the straight steps that stand for it
 DECIMALS = 3
 _GRID = 10.0**-DECIMALS
+_THINNED = 2_000  # points
 _MARKERS = ("marker", "marker-start", "marker-mid", "marker-end")
 
 
@@ -54,11 +55,15 @@ class Inker:
 
     def coats(self, marks: list[Item]) -> list[Coat]:
         """Opaque, in painting order, and in page coordinates."""
+        check_shapes(len(marks))
+        self._budget.spend(Cost.SHAPES, len(marks))
         traced = [self._trace(mark) for mark in marks]
         lines = [(moved(line, one.matrix), one.reach * stretch(one.matrix)) for one in traced for line in one.lines]
         rings = [np.vstack([line, line[:1]]) for line, _ in lines]
         pay_for_crowding(rings, [reach for _, reach in lines], self._budget)
-        return self._opaque([coat for one in traced for coat in self._coats(one) if not coat.area.is_empty])
+        coats = [coat for one in traced for coat in self._coats(one) if not coat.area.is_empty]
+        check_shapes(len(shapely.get_rings(shapely.get_parts([coat.area for coat in coats]))))
+        return self._opaque(coats)
 
     def paints(self, mark: Item) -> bool:
         return bool(
@@ -105,7 +110,9 @@ class Inker:
         ]
         self._budget.spend(Cost.POINTS, int(shapely.get_num_coordinates(parts).sum()))
         placed = shapely.transform(np.array(parts, dtype=object), lambda points: moved(points, traced.matrix))
-        return areas_only(on_grid(areas_only(shapely.union_all(_repaired(placed)))).simplify(_GRID))
+        whole = areas_only(shapely.union_all(_repaired(placed)))
+        # The parts leave spare points along straight edges. Thinning them takes square time on a long zigzag.
+        return areas_only(on_grid(whole).simplify(_GRID)) if shapely.get_num_coordinates(whole) < _THINNED else whole
 
     def _clipped(self, area: Area, clip: Clip, node: Node) -> Area:
         if clip not in self._clips:
@@ -137,13 +144,18 @@ class Inker:
         for n, coat in enumerate(coats):
             if coat.colour.cover < 1:
                 self._note("see-through paint was mixed with the colour under it", coat.node)
-                under = tree.query(coat.area.point_on_surface(), predicate="within")
-                below = coats[under[under < n].max()].colour if (under < n).any() else WHITE
+                middle = coat.area.point_on_surface()
+                near = np.sort(tree.query(middle))
+                self._budget.spend(Cost.NEIGHBOURS, len(near))
+                under = near[(near < n) & shapely.contains_xy(tree.geometries[near], middle.x, middle.y)]
+                below = coats[under[-1]].colour if len(under) else WHITE
                 coats[n] = Coat(coat.area, coat.colour.over(below), coat.node)
         return coats
 
 
 def _repaired(areas: Any) -> Any:
+    if shapely.is_valid(areas).all():  # far quicker than a repair that changes nothing
+        return areas
     return shapely.make_valid(areas, method="structure", keep_collapsed=False)
 
 

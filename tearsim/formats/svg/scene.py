@@ -1,5 +1,6 @@
 """Walking a drawing as a browser would: groups, copies, viewports, clips and inherited style."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -40,6 +41,7 @@ _EFFECTS = {
     "filter": "a filter can't be used; read as if it had none",
     "mix-blend-mode": "a blend mode can't be used; read as if it had none",
 }
+_NAMED = re.compile(r".{1,60} \(line \d+\): ")
 _SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
 
 
@@ -74,11 +76,12 @@ class Item:
 
 @contextmanager
 def naming(node: Node) -> Iterator[None]:
-    """Say which element an error raised inside is about."""
+    """Say which element an error raised inside is about, unless it names one already."""
     try:
         yield
     except InputError as error:
-        raise type(error)(*(f"{node}: {defect}" for defect in error.defects)) from None
+        named = (defect if _NAMED.match(defect) else f"{node}: {defect}" for defect in error.defects)
+        raise type(error)(*named) from None
 
 
 class Scene:
@@ -132,7 +135,7 @@ class Scene:
 
     def rough_lines(self, mark: Item) -> list[Points]:
         """Its nodes and handles, which are never far from its lines, in its own coordinates."""
-        self.document.budget.spend(Cost.POINTS, sum(len(subpath.nodes) for subpath in self.figure(mark)))
+        self.document.budget.spend(Cost.NODES, sum(10 + len(subpath.nodes) for subpath in self.figure(mark)))
         return [subpath.controls() for subpath in self.figure(mark)]
 
     def enter(self, parent: Item, node: Node) -> Item:

@@ -20,10 +20,10 @@ from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.layers import Layers
 from tearsim.formats.svg.markup import same_words
 from tearsim.formats.svg.measures import moved, shift
-from tearsim.formats.svg.names import Names, id_in, is_numbered, label_for, stem
+from tearsim.formats.svg.names import Names, id_in, label_for, stem
 from tearsim.formats.svg.outline_in import read_paper
 from tearsim.formats.svg.page import read_page
-from tearsim.formats.svg.scene import Item, Scene
+from tearsim.formats.svg.scene import Item, Scene, naming
 from tearsim.formats.svg.stored import stored_icons, stored_sheet, words_of
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import SIDES, Side
@@ -107,10 +107,10 @@ class _SheetReader:
             if self._is_drawn(item):
                 self._unknown[side, stem(node.name)].append(node)
             return None
-        with self._defects.at(""):
+        with self._defects.at(""), naming(node):
             shape = self._icons.shape(item, kind, was)
             if shape is None:
-                raise InputError(f"{node}: it paints nothing that can be scored; an icon needs a fill or a stroke")
+                raise InputError("it paints nothing that can be scored; an icon needs a fill or a stroke")
             notes = words_of(node, "desc", was.notes if was else "")
             return _Found(side, node, {"kind": kind, "id": icon_id, **shape} | without_defaults(notes=notes))
         return None
@@ -119,7 +119,8 @@ class _SheetReader:
         """Its kind, and the id that it asks for."""
         kind = self._layers.kind_of(node)
         if was is None:
-            return kind, (kind and not is_numbered(kind, node.label) and id_in(node.label, kind)) or None
+            # Unlinking a clone drops all but its id. In a file from elsewhere, icons are numbered in order.
+            return kind, id_in(node.name, kind) if kind and self._was else None
         name = was.kind.name
         if same_words(fold(node.label), fold(label_for(name, was.id))) or (not node.label and kind in (name, None)):
             return (name, was.id) if name in self._names.known else (None, None)

@@ -7,8 +7,9 @@ from xml.parsers import expat
 from tearsim.errors import InputError, LimitError, quote, within_limit
 
 MAX_ELEMENTS = 100_000
-MAX_ATTRIBUTES = 1_000_000
+MAX_QUOTES = 2_000_000
 MAX_DEPTH = 100
+_DECLARATIONS = 1_000
 _ENTITY_LENGTH = 1_000
 _ENTITY_GROWTH = 50_000_000  # characters
 
@@ -19,6 +20,8 @@ _PREFIXES = {
     "http://www.inkscape.org/namespaces/inkscape": "inkscape:",
     "http://www.serif.com/": "serif:",
 }
+_VALUE_LENGTH = 2_000
+_LONG_VALUES = ("d", "points", "style", "transform", "data-tearsim")
 _NESTED = re.compile(r"<|&(?!(?:amp|lt|gt|quot|apos);)")
 
 
@@ -68,19 +71,21 @@ class _Builder:
         self._text = text.lstrip("\ufeff \t\r\n")  # XML allows nothing before its declaration; people do
         self._lines_before = text.count("\n", 0, len(text) - len(self._text))
         self._references = text.count("&")
+        self._declarations = 0
         self._parser = expat.ParserCreate("utf-8")
         self._prefixes = {"xlink": "", "svg": ""}
         self._nodes: list[Node] = []
         self._open: list[Node] = []
 
     def build(self) -> list[Node]:
-        within_limit(self._text.count('="') + self._text.count("='"), MAX_ATTRIBUTES, "attributes in an SVG file")
+        within_limit(self._text.count('"') + self._text.count("'"), MAX_QUOTES, "quotation marks in an SVG file")
         parser = self._parser
         parser.buffer_text = parser.specified_attributes = True
         parser.StartElementHandler = self._start
         parser.EndElementHandler = lambda _tag: self._open.pop()
         parser.CharacterDataHandler = lambda text: self._open[-1].chunks.append(text)
         parser.EntityDeclHandler = self._entity
+        parser.AttlistDeclHandler = self._declare
         parser.SkippedEntityHandler = self._undefined
         try:
             parser.Parse(self._text.encode(errors="replace"), True)
@@ -100,6 +105,8 @@ class _Builder:
         for key, value in given.items():
             if key.startswith("xmlns:") and value in _PREFIXES:
                 self._prefixes[key[6:].lower()] = _PREFIXES[value]
+            if len(value) > _VALUE_LENGTH and key.lower() not in _LONG_VALUES:
+                given[key] = value[:_VALUE_LENGTH] + "..."  # no use as a number or name, and slow for each copy
         parent = self._open[-1] if self._open else None
         node = Node(self._plain(tag), {self._plain(key): value for key, value in given.items()}, self._line, parent)
         if parent:
@@ -115,6 +122,7 @@ class _Builder:
 
     def _entity(self, name: str, is_parameter: bool, value: str | None, *_where: str | None) -> None:
         # Illustrator declares its namespaces and styles as short, literal entities. No editor needs more.
+        self._declare()
         place = f"line {self._line}: the entity {quote(name)}"
         if value is None:
             raise InputError(f"{place} is external; external entities are refused")
@@ -123,6 +131,10 @@ class _Builder:
         if len(value) > _ENTITY_LENGTH:
             raise LimitError(f"{place} is over the limit of {_ENTITY_LENGTH:,} characters")
         within_limit(len(value) * self._references, _ENTITY_GROWTH, "characters that entities may add")
+
+    def _declare(self, *_declaration: object) -> None:
+        self._declarations += 1
+        within_limit(self._declarations, _DECLARATIONS, "declarations in a DOCTYPE")
 
     def _undefined(self, name: str, _is_parameter: bool) -> None:
         raise InputError(f"line {self._line}: the entity {quote(name)} is not defined in this file")
