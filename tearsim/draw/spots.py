@@ -51,13 +51,14 @@ class Spots:
         middle = shapely.get_coordinates(shape.representative_point())
         inside = np.concatenate([grid[shapely.contains_xy(rough, grid)], middle])
         # A piece torn close round its icons has room only beyond its rim.
-        beyond = _along(shapely.Polygon(rough.exterior).buffer(0.55 * radius, quad_segs=2).boundary)
+        rims = shapely.boundary(shapely.buffer(shapely.Polygon(rough.exterior), [0.55 * radius, radius], quad_segs=2))
+        beyond = np.concatenate([_along(rim) for rim in rims])
         spots = np.concatenate([inside, _along(rough.exterior), beyond])
         merit = np.zeros(len(spots))
         merit[: len(inside)] = np.minimum(shapely.distance(shapely.points(inside), rough.boundary), radius) / 2
         merit[-len(beyond) :] -= radius / 4
         merit -= _distances(spots, shape) / 100
-        merit[self._near_others(_bars(spots + shift, reach), middle[0] + shift, radius)] -= radius / 2
+        merit[self._near_others(_bars(spots + shift, reach), middle[0] + shift, radius)] -= radius
         if icons:
             tree = shapely.STRtree(shapely.convex_hull([icon.silhouette for icon in icons]))
             clearance = tree.query_nearest(_bars(spots, reach), return_distance=True, all_matches=False)[1]
