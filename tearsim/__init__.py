@@ -6,7 +6,7 @@ from tearsim.design.findings import Findings
 from tearsim.design.generate import generate
 from tearsim.draw.plot import plot
 from tearsim.draw.printing import print_sheet
-from tearsim.errors import InputError, LimitError, RuleError, TearsimError
+from tearsim.errors import InputError, InputWarning, LimitError, RuleError, TearsimError
 from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
 from tearsim.formats.own_kinds import load_kind
 from tearsim.formats.saving import save_deck, save_game, save_sheet, save_tears
@@ -29,6 +29,7 @@ __all__ = [
     "Findings",
     "Game",
     "InputError",
+    "InputWarning",
     "LimitError",
     "Piece",
     "Plan",

@@ -96,6 +96,13 @@ def test_a_round_stroke_covers_what_is_near_its_curve(points, width):
     assert (shapely.contains(area, spots) == (beyond < 0))[abs(beyond) > 0.04].all()
 
 
+def test_see_through_paint_shows_each_colour_under_it():
+    under = '<rect x="12" y="12" width="2" height="2"/><rect x="14" y="14" width="2" height="2" fill="#00f"/>'
+    icon, notes = icon_of(f'{under}<path {SQUARE} fill="#f00" opacity=".2"/>')
+    assert [colour_at(icon, n, n) for n in (11, 13, 15)] == ["#ffcccc", "#330000", "#3300cc"]
+    assert "see-through" in notes
+
+
 def test_paint_order():
     icon, _ = icon_of(f'<path {SQUARE} fill="red" stroke="blue" stroke-width="2" paint-order="stroke"/>')
     assert (colour_at(icon, 10.5, 15), colour_at(icon, 9.5, 15)) == ("#ff0000", "#0000ff")
@@ -137,6 +144,12 @@ def test_a_white_background_is_left_out_and_another_is_named():
     kind, notes = kind_of('<rect width="100%" height="100%"/><circle cx="12" cy="12" r="3" fill="#fff"/>')
     assert (kind.silhouette.area, len(kind.art)) == (1, 2)
     assert "the icon is a rectangle" in notes
+
+
+def test_spare_parts_beside_the_page_are_left_out():
+    kind, notes = kind_of('<circle cx="20" cy="12" r="9"/><circle id="spare" cx="60" cy="12" r="9"/>')
+    assert kind.silhouette.area == pytest.approx(math.pi / 4, rel=0.002)
+    assert "not on the page, so left out: 'spare'" in notes
 
 
 def test_art_that_paints_nothing_is_refused():

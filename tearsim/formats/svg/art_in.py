@@ -7,9 +7,11 @@ import numpy as np
 import shapely
 
 from tearsim.errors import InputError
+from tearsim.formats.svg.areas import check_shapes
+from tearsim.formats.svg.coats import Coat, art_of
 from tearsim.formats.svg.colours import WHITE
 from tearsim.formats.svg.document import reading
-from tearsim.formats.svg.inking import Coat, Inker, art_of
+from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, attribute, moved, scale, shift, view_box
 from tearsim.formats.svg.scene import Clip, Item, Scene, naming
 from tearsim.formats.svg.tree import Node
@@ -25,7 +27,7 @@ def read_art(text: str, source: str) -> list[dict[str, Any]]:
         scene = Scene(document)
         with naming(document.root):
             corner, size = view_box(document.root) or ((0, 0), _size(document.root))
-        marks = list(scene.marks(scene.root(IDENTITY, size)))
+        marks = _on_page(list(scene.marks(scene.root(IDENTITY, size))), scene, corner, size)
         inker = Inker(scene)
         coats, matrix = scaled_coats(inker, marks)
         page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
@@ -39,6 +41,21 @@ def read_art(text: str, source: str) -> list[dict[str, Any]]:
         if not coats:
             raise InputError("nothing in it is painted; an icon needs a shape with a fill or a stroke")
         return art_of(coats)
+
+
+def _on_page(marks: list[Item], scene: Scene, corner: Point, size: Point) -> list[Item]:
+    """Artists park spare parts beside the page. Where the whole drawing is beside it, the page means nothing."""
+    check_shapes(len(marks))
+
+    def is_spare(mark: Item) -> bool:
+        points = moved(np.vstack([np.empty((0, 2)), *scene.rough_lines(mark)]), mark.matrix) - corner
+        return bool(((points < 0).all(axis=0) | (points > size).all(axis=0)).any())
+
+    kept = dict.fromkeys(mark for mark in marks if not is_spare(mark)) if size[0] < HUGE else {}
+    for mark in marks if kept else ():
+        if mark not in kept:
+            scene.document.note("not on the page, so left out", mark.node)
+    return list(kept) or marks
 
 
 def _size(root: Node) -> Point:

@@ -10,7 +10,8 @@ import shapely
 from tearsim.formats.fields import point_list, without_defaults
 from tearsim.formats.kinds_json import art_to_list, built_in_kinds, kind_to_dict
 from tearsim.formats.svg.art_in import scaled_coats
-from tearsim.formats.svg.inking import DECIMALS, Inker, art_of, on_grid, ring_lists
+from tearsim.formats.svg.coats import DECIMALS, art_of, on_grid, ring_lists
+from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.likeness import SAME, Figure, figures_of, likeness, own_figures, placing
 from tearsim.formats.svg.measures import IDENTITY, Matrix, moved, scale, shift
 from tearsim.formats.svg.scene import Item

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import shapely
 
-from tearsim.formats.fields import point_list, without_defaults
 from tearsim.formats.svg.areas import check_shapes, filled, pay_for_crowding
 from tearsim.formats.svg.budget import Cost
-from tearsim.formats.svg.colours import WHITE, Colour, Palette
+from tearsim.formats.svg.coats import GRID, Coat, on_grid, opaque, repaired, rings_of
+from tearsim.formats.svg.colours import Colour, Palette
 from tearsim.formats.svg.figures import diagonal
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, length, moved, stretch
 from tearsim.formats.svg.page import on_page
@@ -21,17 +20,8 @@ from tearsim.paper.units import Points
 from tearsim.quest.kinds import Area, areas_only
 
 TOLERANCE = 0.01  # mm, between a curve and the straight steps that stand for it
-DECIMALS = 3
-_GRID = 10.0**-DECIMALS
 _THINNED = 2_000  # points
 _MARKERS = ("marker", "marker-start", "marker-mid", "marker-end")
-
-
-@dataclass(frozen=True)
-class Coat:
-    area: Area
-    colour: Colour
-    node: Node
 
 
 @dataclass(frozen=True)
@@ -63,7 +53,7 @@ class Inker:
         pay_for_crowding(rings, [reach for _, reach in lines], self._budget)
         coats = [coat for one in traced for coat in self._coats(one) if not coat.area.is_empty]
         check_shapes(len(shapely.get_rings(shapely.get_parts([coat.area for coat in coats]))))
-        return self._opaque(coats)
+        return list(opaque(coats, self.scene.document))
 
     def paints(self, mark: Item) -> bool:
         return bool(
@@ -91,8 +81,8 @@ class Inker:
         with naming(mark.node):
             if traced.fill:
                 lines = [moved(line, traced.matrix) for line in traced.lines]
-                areas.append((filled(lines, mark.style.get("fill-rule", ""), _GRID, self._budget), traced.fill))
-            if traced.stroke and traced.reach * stretch(traced.matrix) > _GRID:
+                areas.append((filled(lines, mark.style.get("fill-rule", ""), GRID, self._budget), traced.fill))
+            if traced.stroke and traced.reach * stretch(traced.matrix) > GRID:
                 areas.append((self._stroke(traced), traced.stroke))
         order = [word for word in mark.style.get("paint-order", "").split() if word in ("fill", "stroke")]
         for area, colour in reversed(areas) if order[:1] == ["stroke"] else areas:
@@ -110,9 +100,9 @@ class Inker:
         ]
         self._budget.spend(Cost.POINTS, int(shapely.get_num_coordinates(parts).sum()))
         placed = shapely.transform(np.array(parts, dtype=object), lambda points: moved(points, traced.matrix))
-        whole = areas_only(shapely.union_all(_repaired(placed)))
+        whole = areas_only(shapely.union_all(repaired(placed)))
         # The parts leave spare points along straight edges. Thinning them takes square time on a long zigzag.
-        return areas_only(on_grid(whole).simplify(_GRID)) if shapely.get_num_coordinates(whole) < _THINNED else whole
+        return areas_only(on_grid(whole).simplify(GRID)) if shapely.get_num_coordinates(whole) < _THINNED else whole
 
     def _clipped(self, area: Area, clip: Clip, node: Node) -> Area:
         if clip not in self._clips:
@@ -130,50 +120,10 @@ class Inker:
     def _clip_area(self, clip: Clip) -> Area:
         if clip.path is None:
             window = shapely.box(0, 0, *clip.size)
-            return areas_only(_repaired(shapely.transform(window, lambda points: moved(points, clip.matrix))))
+            return areas_only(repaired(shapely.transform(window, lambda points: moved(points, clip.matrix))))
         path = self.scene.enter(Item(clip.path, clip.matrix, clip.size, {}), clip.path)
         marks = [mark for child in self.scene.inside(path) for mark in self.scene.marks(child)]
         if any(mark.clips for mark in marks):
             self._note("a clip inside a clip was not applied", clip.path)
         solid = [Item(m.node, m.matrix, m.viewport, {"fill-rule": m.style.get("clip-rule", "")}) for m in marks]
         return areas_only(shapely.union_all([coat.area for coat in self.coats(solid)]))
-
-    def _opaque(self, coats: list[Coat]) -> list[Coat]:
-        """Printed paint hides what is under it, so a see-through coat is mixed with the colour under its middle."""
-        tree = shapely.STRtree([coat.area for coat in coats])
-        for n, coat in enumerate(coats):
-            if coat.colour.cover < 1:
-                self._note("see-through paint was mixed with the colour under it", coat.node)
-                middle = coat.area.point_on_surface()
-                near = np.sort(tree.query(middle))
-                self._budget.spend(Cost.NEIGHBOURS, len(near))
-                under = near[(near < n) & shapely.contains_xy(tree.geometries[near], middle.x, middle.y)]
-                below = coats[under[-1]].colour if len(under) else WHITE
-                coats[n] = Coat(coat.area, coat.colour.over(below), coat.node)
-        return coats
-
-
-def _repaired(areas: Any) -> Any:
-    if shapely.is_valid(areas).all():  # far quicker than a repair that changes nothing
-        return areas
-    return shapely.make_valid(areas, method="structure", keep_collapsed=False)
-
-
-def on_grid(area: Area) -> Area:
-    """Still valid once its points are rounded for a file."""
-    return areas_only(shapely.set_precision(shapely.set_precision(_repaired(area), _GRID), 0))
-
-
-def rings_of(area: Area) -> list[Points]:
-    """Outer rings and holes, each ending where it starts."""
-    return [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(area))]
-
-
-def ring_lists(area: Area) -> list[list[list[float]]]:
-    return [point_list(ring[:-1].round(DECIMALS).tolist()) for ring in rings_of(area)]
-
-
-def art_of(coats: list[Coat]) -> list[dict[str, Any]]:
-    """In the form of a sheet file's `art`."""
-    parts = ((ring_lists(part), coat.colour.hex) for coat in coats for part in shapely.get_parts(coat.area))
-    return [{"polygon": rings[0], "fill": fill} | without_defaults(holes=rings[1:]) for rings, fill in parts]

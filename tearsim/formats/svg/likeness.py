@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tearsim.formats.svg.coats import rings_of
 from tearsim.formats.svg.colours import WHITE
-from tearsim.formats.svg.inking import Inker, rings_of
+from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.measures import Matrix, moved, stretch
 from tearsim.formats.svg.scene import Item
 from tearsim.paper.units import Points

@@ -9,8 +9,9 @@ import shapely
 from tearsim.errors import InputError, within_limit
 from tearsim.formats.fields import point_list
 from tearsim.formats.rings import VERTICES
+from tearsim.formats.svg.coats import DECIMALS
 from tearsim.formats.svg.document import listed
-from tearsim.formats.svg.inking import DECIMALS, TOLERANCE
+from tearsim.formats.svg.inking import TOLERANCE
 from tearsim.formats.svg.likeness import SAME
 from tearsim.formats.svg.measures import moved
 from tearsim.formats.svg.page import on_page

@@ -80,7 +80,7 @@ class _SheetReader:
         if "front" not in faces:
             raise InputError("no layer or group is named 'front'; a sheet has its icons in `front` and `back`")
         for item in self._layers.outside:
-            self._document.note("outside the layers `front` and `back`, so left out", item.node)
+            self._document.note(f"<{item.node.tag[:40]}> outside the layers `front` and `back` was left out", item.node)
         stored = stored_icons([item.node for items in faces.values() for item in items], self._document)
         tried = (self._icon(side, item, stored.get(item.node)) for side in SIDES for item in faces.get(side, ()))
         found = list(filter(None, tried))

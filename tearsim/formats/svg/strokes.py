@@ -32,7 +32,7 @@ def stroked(points: Points, closed: bool, reach: float, style: Style, tolerance:
     if closed and len(line) > 2:
         line[-1] = line[0]
     steps = np.diff(line)
-    side = 1j * steps / abs(steps) * reach
+    side: Complex = np.asarray(1j * steps / abs(steps) * reach, dtype=np.complex128)
     if cap == "square" and not closed:
         line[[0, -1]] += [1j * side[0], -1j * side[-1]]
     turn = np.angle(np.roll(side, -1) / side)
@@ -45,7 +45,8 @@ def stroked(points: Points, closed: bool, reach: float, style: Style, tolerance:
         parts.append(_fans(line[[0, -1]], spokes, -spokes, np.full(2, math.pi), fineness))
     joins = breaks & (abs(turn) > 1e-9)
     joins[-1] &= closed
-    corner, first, last = line[1:][joins], *((spoke * -np.sign(turn))[joins] for spoke in (side, np.roll(side, -1)))
+    outwards = np.where(turn > 0, -1, 1)[joins]
+    corner, first, last = line[1:][joins], side[joins] * outwards, np.roll(side, -1)[joins] * outwards
     if join == "round":
         return np.concatenate([*parts, _fans(corner, first, last, turn[joins], fineness)])
     limit = 0 if join == "bevel" else min(100, length(style.get("stroke-miterlimit", "4"), 1))
@@ -64,7 +65,8 @@ def _breaks(lengths: Points, turn: Points, reach: float, fineness: float) -> NDA
 
 def _bands(line: Complex, side: Complex, turn: Points, breaks: NDArray[np.bool_]) -> Geometries:
     offset = np.where(breaks, side, (side + np.roll(side, -1)) / np.where(breaks, 1, 1 + np.cos(turn)))
-    band, last = np.cumsum(breaks) - breaks, np.flatnonzero(breaks)
+    last = np.flatnonzero(breaks)
+    band = np.searchsorted(last, np.arange(len(breaks)))
     first, each = np.append(0, last[:-1] + 1), np.arange(len(last))
     # Each ring runs across its start, along one edge, across its end and back along the other edge.
     sections = [
