@@ -3,12 +3,11 @@
 import time
 
 import tearsim
-from tearsim.solver.solve import solve
 
 if __name__ == "__main__":
     sheet, deck = tearsim.load_sheet("meadow"), tearsim.load_deck()
     start = time.perf_counter()
-    solve(sheet, [deck["tough-cyclops"], deck["skeleton"]])
+    tearsim.solve(sheet, [deck["tough-cyclops"], deck["skeleton"]])
     one = time.perf_counter() - start  # a default solve goes by the clock, so a busy machine doesn't shorten it
     start = time.process_time()
     page = tearsim.balance(sheet, workers=1).to_html()

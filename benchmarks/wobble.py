@@ -4,7 +4,6 @@ import sys
 import time
 
 import tearsim
-from tearsim.solver.solve import solve
 
 TRIALS = 1_000
 DECK = tearsim.load_deck()
@@ -14,7 +13,7 @@ CARDS = [DECK["playful-phantom"], DECK["skeleton"]]
 def race(name: str, sigma: float, neck: float = 0, trials: int = TRIALS) -> bool:
     """The loop is handed its tears ready made; `wobble` makes them on the clock."""
     sheet = tearsim.load_sheet(name)
-    tears = solve(sheet, CARDS, effort=0.5).tears
+    tears = tearsim.solve(sheet, CARDS, effort=0.5).tears
     start = time.process_time()
     spread = tearsim.wobble(sheet, tears, CARDS, sigma=sigma, neck=neck, trials=trials)
     batched = time.process_time() - start

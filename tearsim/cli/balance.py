@@ -87,7 +87,7 @@ def command(
     for seed in seeds:
         with blame(f"--seeds, {seed}"):
             sheet = tearsim.generate(preset, seed=seed, kinds=opener.kinds, built_in=built_in, deck=deck)
-        sheets[unique(sheet.name, sheets)] = sheet
+        sheets[unique(f"Seed {seed}", sheets)] = sheet
 
     journal = resume or (out_file and out_file.with_name(f"{out_file.name}.progress"))
     try:

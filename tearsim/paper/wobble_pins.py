@@ -81,7 +81,7 @@ def _meetings(lines: list[Points], along: list[Points], fixed: int, snap: float,
         for box, theirs in box_pairs(segments.tree, np.asarray(shapely.box(*boxes.T))):
             ours = tails[box]
             here, there, gap = _contacts(segments, ours, theirs, np.where(gone[ours] == 0, end, -1), snap)
-            here, there = (begins[s] + share * (ends - begins)[s] for s, share in ((ours, here), (theirs, there)))
+            here, there = (begins[s] + share * (ends[s] - begins[s]) for s, share in ((ours, here), (theirs, there)))
             tail = np.abs(here - end * lengths[ours])
             line, target = segments.line[ours], segments.line[theirs]
             itself = (line == target) & (np.abs(here - there) <= 2 * snap + GRID)
@@ -97,8 +97,8 @@ def _contacts(segments: Segments, ours: Indices, theirs: Indices, tip: Indices, 
 
     `tip` is 0 or 1 where our segment's start or stop is the end of its tear, which may fall short; or else -1.
     """
-    start, step = segments.starts[ours], (segments.stops - segments.starts)[ours]
-    other, stride = segments.starts[theirs], (segments.stops - segments.starts)[theirs]
+    start, step = segments.starts[ours], segments.stops[ours] - segments.starts[ours]
+    other, stride = segments.starts[theirs], segments.stops[theirs] - segments.starts[theirs]
     with np.errstate(divide="ignore", invalid="ignore"):
         here, there = (_cross(other - start, side) / _cross(step, stride) for side in (stride, step))
     crossing = (np.abs(here - 0.5) <= 0.5 + HAIR) & (np.abs(there - 0.5) <= 0.5 + HAIR)

@@ -22,6 +22,7 @@ Haul = dict[tuple[str, ...], int]
 _POINTS_AT_ONCE = 25_000
 _COPIES_AT_ONCE = 100
 _FEWEST_COPIES = 4
+_MOST_KNOWN = 20_000
 #: A point strays further than so many sigmas about once in 3,000 times.
 _SIGMAS = 4
 _WIDEST_REACH = 10.0  # mm
@@ -114,12 +115,15 @@ class Trials:
         hauls: list[Haul] = [{} for _ in torn]
         for n, icons in whole.items():
             key = tuple(icons), tuple(partial.get(n, ())), tuple(corners.get(n, ()))
-            if neck or key not in self._known:  # without a neck, a piece's shape doesn't matter
+            if (known := self._known.get(key)) is None:
                 front, back = faces_of(sheet, icons, partial.get(n, []))
                 verdict = judge(copies.piece(n), front, back, key[2], sheet=sheet, cards=cards, neck=neck)
-                points = verdict.attempt.points if verdict.attempt and not verdict.reason else 0
-                self._known[key] = front_ids(front), points
-            ids, points = self._known[key]
+                scores = verdict.attempt and not verdict.reason and verdict.attempt.points
+                known = (front_ids(front), scores) if scores else ((), 0)
+                # Shape matters only for the neck of a piece that fits a quest.
+                if not (neck and verdict.attempt) and len(self._known) < _MOST_KNOWN:
+                    self._known[key] = known
+            ids, points = known
             if points:
                 hauls[copies.shape_copy[n]][ids] = points
         return hauls

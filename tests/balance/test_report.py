@@ -182,7 +182,8 @@ def test_the_command_judges_generator_seeds_beside_files(command, report, monkey
     monkeypatch.setattr(tearsim, "balance", lambda sheets, **_: given.update(sheets) or report)
     tearsim.save_sheet(SHEET, "t.json")
     done = command("s.json", "t.json", "--seeds", "2-3, 7,3", "--preset", "den", "--out", "r.json")
-    assert list(given) == ["s.json", "t.json", "den 2", "den 3", "den 7"]
+    assert list(given) == ["s.json", "t.json", "Seed 2", "Seed 3", "Seed 7"]
+    assert given["Seed 7"].name == "den 7"
     assert "is dominant" in done.stdout
     assert json.loads(Path("r.json").read_text(encoding="utf-8")) == report.to_dict()
 
