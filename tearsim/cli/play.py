@@ -46,12 +46,13 @@ def command(
     folder = Folder(games_folder or Path(click.get_app_dir("tearsim", roaming=False)) / "games")
     with closing(folder), listen_usually(port, USUAL_PORT + folder.number - 1, lan=lan) as listener:
         invites = lan_urls(listener.getsockname()[1]) if lan else []
-        room = Room(Keeper(folder), sheets=sheets, decks=decks, kinds=opener.kinds, invites=invites)
+        room = Room(Keeper(folder), sheets=sheets, decks=decks, kinds=opener.kinds, width=opener.width, invites=invites)
         url = f"{local_url(listener)}#host={folder.host_key}"
         click.echo(f"The table is at {url} (Ctrl+C stops it)")
         if invites:
             click.echo(plain(f"Friends join at {' or '.join(invites)}"))
-        if room.keeper.current and room.keeper.current.phase != "over":
-            click.echo("The last game goes on where it stood.")
+        if (table := room.keeper.current) and table.phase != "over":
+            needs_lan = " Its other players need --lan to get back in." if table.opening.friends and not lan else ""
+            click.echo(f"The last game goes on where it stood.{needs_lan}")
         click.echo(plain(f"Games are kept in {folder.path}"))
         serve(table_app(room), listener, browse=None if no_browser else url, on_stop=room.stop)

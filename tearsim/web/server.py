@@ -1,6 +1,7 @@
 """Running a web application until Ctrl+C."""
 
 import errno
+import gc
 import socket
 import threading
 import webbrowser
@@ -59,5 +60,6 @@ def serve(
     if browse:
         # Opening a text-mode browser blocks. The socket already listens, so the page can't come too early.
         threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()
+    gc.freeze()  # or each full collection would stall all players while it walks the libraries' objects
     with listener, suppress(KeyboardInterrupt):
         Server(app, on_stop=on_stop).run([listener])

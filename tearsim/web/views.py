@@ -73,7 +73,10 @@ def result_view(result: Result, *, verdicts: bool = True) -> View:
     """Pieces, largest first, in front coordinates. Without `verdicts` it tells only what the eye could."""
     shapes = np.array([piece.geometry for piece in result.pieces], dtype=object)
     rings = _lines_of_each(*shapely.get_rings(shapes, return_index=True))
-    pieces = [_shape(piece, rings[n]) | (_verdict(piece) if verdicts else {}) for n, piece in enumerate(result.pieces)]
+    pieces = [
+        _shape(piece, rings[n]) | (_verdict(piece, result.sheet) if verdicts else {})
+        for n, piece in enumerate(result.pieces)
+    ]
     return {"pieces": pieces} | ({"total": result.total} if verdicts else {})
 
 
@@ -102,7 +105,7 @@ def _shape(piece: Piece, rings: list[Any]) -> View:
     }
 
 
-def _verdict(piece: Piece) -> View:
+def _verdict(piece: Piece, sheet: Sheet) -> View:
     return {
         "spot": list(piece.inside_point()),
         "points": piece.points,
@@ -111,7 +114,15 @@ def _verdict(piece: Piece) -> View:
         "message": piece.message,
         "whole": [icon.kind.name for icon in piece.front.whole],
         "marks": _marks(piece),
+        "torn": {icon.id: _part_at(icon, piece, sheet) for icon in (*piece.front.partial, *piece.back.partial)},
     }
+
+
+def _part_at(icon: Icon, piece: Piece, sheet: Sheet) -> list[float]:
+    """A front point on the part of a torn icon that the piece has."""
+    shape = icon.silhouette if icon.side == "front" else sheet.mirror(icon.silhouette)
+    part = shape & piece.geometry
+    return [round(at, _DIGITS) for at in (part or shape).representative_point().coords[0]]
 
 
 def _marks(piece: Piece) -> list[View]:
@@ -144,5 +155,5 @@ def card_view(card: Card) -> View:
 
 
 def _quest(quest: Quest) -> View:
-    front = [list(slot) for slot in quest.front]
-    return {"front": front, "points": quest.points, "recipe": recipe(quest), "conditions": conditions(quest)}
+    words = {"recipe": recipe(quest), "conditions": conditions(quest)}
+    return {"front": [list(slot) for slot in quest.front], "same": list(quest.same), "points": quest.points} | words

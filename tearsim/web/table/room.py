@@ -30,9 +30,12 @@ class Room:
         sheets: Mapping[str, Sheet] | None = None,
         decks: Mapping[str, Deck] | None = None,
         kinds: tuple[Kind, ...] = (),
+        width: float | None = None,
         invites: Sequence[str] = (),
     ) -> None:
-        self.keeper, self.kinds, self.invites = keeper, kinds, invites
+        self.keeper, self.invites = keeper, invites
+        #: What --kind and --width say, for uploaded sheets too.
+        self.kinds, self.width = kinds, width
         sheets, decks = dict(sheets or {}), dict(decks or {})
         sheets |= {name: load_sheet(name, kinds=kinds) for name in SHEET_NAMES if name not in sheets}
         decks.setdefault(DECK_NAME, load_deck())

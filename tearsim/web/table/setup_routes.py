@@ -25,12 +25,13 @@ from tearsim.quest.deal import MAX_PLAYERS, new_game
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
 from tearsim.web.app import FILE_BODY, read_body, read_model, reply
+from tearsim.web.editor.remarks import remarks
 from tearsim.web.refusal import Refusal
 from tearsim.web.table.events import NAME_LENGTH, Deal, Event, Join, Opening, PlayerName
 from tearsim.web.table.folder import new_game_id
 from tearsim.web.table.invites import invite_view
 from tearsim.web.table.room import Room, drawing, room_of
-from tearsim.web.views import card_view, sheet_view
+from tearsim.web.views import View, card_view, sheet_view
 
 
 class Choices(Model):
@@ -97,12 +98,14 @@ async def _upload(request: Request) -> Response:
     room.device(request).must_host()
     content = await read_body(request, limit=FILE_BODY)
 
-    def shelve() -> str:
+    def shelve() -> View:
         if request.url.path.endswith("deck"):
-            return room.decks.add(name, parse_deck(decode(content, name), name))
-        return room.sheets.add(name, parse_sheet(decode_svg(content, name), name, kinds=room.kinds))
+            return {"label": room.decks.add(name, parse_deck(decode(content, name), name)), "remarks": []}
+        with remarks() as told:
+            sheet = parse_sheet(decode_svg(content, name), name, kinds=room.kinds, width=room.width)
+        return {"label": room.sheets.add(name, sheet), "remarks": told}
 
-    return reply({"label": await asyncio.to_thread(shelve)})
+    return reply(await asyncio.to_thread(shelve))
 
 
 async def _new_game(request: Request) -> Response:

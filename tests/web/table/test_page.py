@@ -117,13 +117,13 @@ def test_two_players_one_on_touch_and_reloaded_in_mid_round(served, open_page):
     drag(host, strip(2))
     expect_pieces(host, 2)
     served.seconds += 200
-    button(phone, "That’s my piece").wait_for()
+    button(phone, "Keep the marked piece").wait_for()
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
     served.host.move("next")
     served.host.move("stop")
 
     assert totals_shown(host) == totals_shown(phone) == totals_replayed(phone) == {"Host": 12, NASTY: 12}
-    expect(host.locator(".ending")).to_contain_text(f"{NASTY} wins!")
+    expect(host.locator(".ending")).to_contain_text(f"Host and {NASTY} share the win!")
     assert [page.evaluate("[window.hacked, document.querySelector('main img')]") for page in (host, phone)] == [
         [None] * 2
     ] * 2
@@ -180,7 +180,7 @@ def test_a_dropped_connection_loses_no_stroke(served, open_page):
 def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, served, open_page, tmp_path):
     page = open_page(f"{served.url}#/practice")
     drag(page, [[60, 95], [60, 130]])
-    expect(page.locator(".toast")).to_contain_text("start at an edge")
+    expect(page.locator(".caption")).to_contain_text("Real paper: start at an edge")
     drag(page, strip(1), lift=False)
     expect(page.locator(".caption")).to_have_text("Giant: 6 + chest 2 = 8.")
     expect_pieces(page, 1)
@@ -226,3 +226,19 @@ def test_own_art_shows_on_the_sheet_and_the_cards(served, open_page):
     page = open_page(served.host_url)
     expect(page.locator(".card.boss [fill='#123456']")).to_have_count(2)
     expect(page.locator(".board [fill='#123456']")).to_have_count(6)
+
+
+def test_two_players_take_turns_on_one_device(served, open_page):
+    served.host.new_game("Ann", "Bob", minutes=None)
+    page = open_page(served.host_url, phone=True)
+    for name, number in (("Ann", 1), ("Bob", 3)):
+        expect(page.locator(".note h2")).to_have_text(f"{name}’s turn")
+        expect_pieces(page, 1)
+        button(page, "Start tearing").tap()
+        touch(page, strip(number))
+        button(page, "I’m done").tap()
+    expect(page.locator(".pieces h2")).to_contain_text("Ann: 8 points")
+    button(page, "Keep the marked piece").tap()
+    expect(page.locator(".pieces h2")).to_contain_text("Bob: 0 points")
+    button(page, "On to round 2").tap()
+    expect(page.locator(".note h2")).to_have_text("Ann’s turn")

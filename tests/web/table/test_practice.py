@@ -54,7 +54,7 @@ def test_an_uploaded_sheet_can_be_played_also_after_a_restart(serve, tmp_path, s
     path = tmp_path / f"mine.{suffix}"
     tearsim.save_sheet(tearsim.load_sheet(SHEET), path)
     first = serve()
-    assert first.host.ask("upload/sheet", content=path.read_bytes(), name=f"../{path.name}") == {"label": "mine.json"}
+    assert first.host.ask("upload/sheet", content=path.read_bytes(), name=f"../{path.name}")["label"] == "mine.json"
     host = serve().host
     host.new_game("Ann", sheet="mine.json")
     host.play_round("Ann", strip(1))

@@ -90,7 +90,7 @@ function markNode({ icon: id, mark, label }, piece, clip, look) {
     "g",
     { class: `ts-mark ts-${mark}`, "data-marks": id },
     svg("g", { "clip-path": `url(#${clip})` }, onFace(sheet, icon.side, {}, ghost, iconOutline(sheet, icon, { class: "ts-ring" }))),
-    isLabelled ? labelNode(label.replace("-", "−"), [x - 1, icon.box[1] + 1], "", 1, look) : "",
+    isLabelled ? labelNode(label.replace("-", "−"), piece.torn[id] ?? [x - 1, icon.box[1] + 1], "", 0.9, look) : "",
   );
 }
 

@@ -6,19 +6,21 @@ import { openDialog, titled } from "./parts.js";
 const MOST_REPEATS = 4;
 const WILD = /^any-(weapon|monster|boss)$/;
 
-/** A kind's picture; for a wild, the shadow of one of its category under a question mark. */
-export function token(sheet, name) {
+/** A kind's picture; for a wild, the shadow of the `nth` of its category under a question mark. */
+export function token(sheet, name, nth = 0) {
   const category = name.match(WILD)?.[1];
-  const sample = category && sheet.icons.find((icon) => sheet.kinds[icon.kind].category === category)?.kind;
-  const picture = kindPicture(sheet, sample ?? name);
+  const kinds = [...new Set(sheet.icons.map((icon) => icon.kind))].filter((kind) => sheet.kinds[kind].category === category);
+  const picture = kindPicture(sheet, kinds[nth % kinds.length] ?? name);
   const title = name.replace(WILD, "any $1");
   return html("span", { class: `token ${category ? "wild" : ""} ${picture ? "" : "worded"}`, title }, picture ?? title);
 }
 
 function slots(sheet, quest) {
-  return quest.front.map(([name, count]) =>
-    count > MOST_REPEATS ? [html("b", {}, `${count}×`), token(sheet, name)] : Array.from({ length: count }, () => token(sheet, name)),
-  );
+  return quest.front.map(([name, count]) => {
+    if (count > MOST_REPEATS) return [html("b", {}, `${count}×`), token(sheet, name)];
+    const areAlike = quest.same.some((category) => name === `any-${category}`);
+    return Array.from({ length: count }, (_, n) => token(sheet, name, areAlike ? 0 : n));
+  });
 }
 
 function questRow(sheet, quest, isAlone) {

@@ -1,7 +1,7 @@
 // What set-up and practice both choose: the sheet, the deck, real paper and a handicap.
 import { html } from "../page.js";
-import { becomeHost, call, complain, insist, link } from "./link.js";
-import { button, checkbox, select, titled } from "./parts.js";
+import { becomeHost, call, insist, link } from "./link.js";
+import { button, checkbox, openDialog, select, titled } from "./parts.js";
 
 const UPLOAD_SECONDS = 120;
 export const REAL_PAPER = { minutes: 2, from_edge: true, neck: true, meter: true };
@@ -22,14 +22,18 @@ export function available(choices) {
   return { ...choices, sheet: pick(shelves.sheets, choices.sheet), deck: pick(shelves.decks, choices.deck) };
 }
 
+const report = (title, text) => openDialog(title, "report", html("p", {}, text));
+
 async function upload(what, file, change) {
   try {
     await becomeHost();
-    const { label } = await call(`upload/${what}`, { query: { name: file.name }, body: file, seconds: UPLOAD_SECONDS });
+    const { label, remarks } = await call(`upload/${what}`, { query: { name: file.name }, body: file, seconds: UPLOAD_SECONDS });
     await loadShelves();
     change({ [what]: label });
+    if (remarks.length) report(`About this ${what}`, remarks.join("\n"));
   } catch (refusal) {
-    complain(refusal);
+    if (!refusal.code) throw refusal;
+    report(`This ${what} can’t be used`, refusal.message);
   }
 }
 

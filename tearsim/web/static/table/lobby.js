@@ -17,7 +17,7 @@ export class Lobby {
 
   constructor(root, sheet) {
     this.sheet = sheet;
-    const lesson = html("p", {}, "Tear out scraps that show exactly what a quest card asks for.");
+    const lesson = html("p", {}, "Tear out scraps that show exactly what a card asks for.");
     const main = html("section", { class: "hero torn" }, html("h1", {}, "Take a seat"), lesson, examples(sheet), this.#form, this.#seats, this.#action);
     root.replaceChildren(html("div", { class: "home lobby" }, main, this.#invite));
     setHeading();

@@ -17,9 +17,10 @@ let lastGame;
 /** The terminal's link carries the host's key. It leaves the address at once, so that nobody passes it on. */
 function takeHostKey() {
   const key = location.hash.match(/^#host=(\w{16,})$/)?.[1];
-  if (!key) return;
+  if (!key) return false;
   useToken(key);
   history.replaceState(null, "", location.pathname);
+  return true;
 }
 
 function choose() {
@@ -51,7 +52,8 @@ async function route() {
 const openRules = () => document.querySelector("dialog[open]") || showRules(screen?.sheet);
 document.getElementById("rules").addEventListener("click", openRules);
 addEventListener("keydown", (event) => shortcut(event) === "?" && openRules());
-addEventListener("hashchange", () => (takeHostKey(), route()));
+// A link pasted into an open page may be from a server that was started with other flags.
+addEventListener("hashchange", () => (takeHostKey() ? location.reload() : route()));
 link.addEventListener("change", route);
 
 takeHostKey();

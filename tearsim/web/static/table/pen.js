@@ -1,6 +1,5 @@
 // The tear tool as a table sets it up: under its settings, with the meter running and a word when a tear can't be made.
 import { TearTool } from "../draw/tearing.js";
-import { toast } from "../page.js";
 
 const EMPTY = 0.5;
 
@@ -8,19 +7,21 @@ const EMPTY = 0.5;
 export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw = () => {} }) {
   const allowance = () => (meter === null ? Infinity : meter - used());
   let drawn = 0;
-  const tool = new TearTool(desk.board, {
+  return new TearTool(desk.board, {
     fromEdge: () => fromEdge,
     allowance,
-    onMisstart: () => toast("Real paper: start at an edge or an earlier tear."),
-    onTear: (tear) => (allowance() < EMPTY ? toast("The meter is empty: no more tearing this round.") : onTear(tear, drawn)),
+    onMisstart: () => desk.say("Real paper: start at an edge or an earlier tear.", "bad"),
+    onTear: (tear) => (allowance() < EMPTY ? desk.say("The meter is empty: no more tearing this round.", "bad") : onTear(tear, drawn)),
     onDraw(getTear, length) {
       drawn = length;
       desk.showMeter(used() + length, meter);
       onDraw(getTear);
     },
   });
-  return tool;
 }
 
 /** A tear's points in front coordinates, as the board wants its pending lines. */
 export const frontLine = (board, { side, points }) => (side === "back" ? points.map((point) => board.mirror(point)) : points);
+
+export const tearingHint = ({ from_edge: fromEdge }) =>
+  fromEdge ? "Drag from an edge, around a quest’s icons, and out again." : "Drag a loop around a quest’s icons.";

@@ -1,22 +1,25 @@
 // Practice: no clock, any cards, a verdict while you draw, and undo. This device keeps the tears.
 import { html, toast } from "../page.js";
-import { REAL_PAPER, available, meterOf, openBox } from "./choices.js";
+import { REAL_PAPER, available, meterOf, openBox, shelves } from "./choices.js";
 import { Desk } from "./desk.js";
 import { call, complain, insist, pause } from "./link.js";
 import { showPracticePar } from "./par.js";
 import { button, counted, fill, listed, setHeading } from "./parts.js";
-import { frontLine, pen } from "./pen.js";
+import { frontLine, pen, tearingHint } from "./pen.js";
 import { chooseCards, downloadTears, scoreCommand } from "./practice-options.js";
 import { recall, remember } from "./store.js";
 import { inPlainWords, verdictList } from "./verdicts.js";
 
 const PREVIEW_SECONDS = 0.12;
+const UNTORN = { ...REAL_PAPER, cards: [], hand: null, tears: [] };
 
 export class Practice {
   sheet = null;
   #desk;
   /** All that the server needs to score the sheet: the choices and the tears. */
-  #state = available({ ...REAL_PAPER, cards: [], hand: null, tears: [], ...recall("practice") });
+  #state = available(UNTORN);
+  /** A server that offers another sheet or deck first starts a practice of its own. */
+  #key = `practice ${shelves.sheets[0]} ${shelves.decks[0]}`;
   #deck = [];
   #paper = null;
   #picked = null;
@@ -33,7 +36,9 @@ export class Practice {
     this.#desk.mode = "practice";
     this.#desk.board.element.classList.add("live");
     setHeading("Practice");
-    this.#change({}, { isNewBox: true });
+    const begin = (state) => this.#unpack(state, false).then(() => this.#score(state));
+    const afresh = (refusal) => (complain(refusal), begin(available(UNTORN)));
+    this.#then(() => begin(recall(this.#key) ?? available(UNTORN)).catch(afresh));
   }
 
   update() {}
@@ -49,11 +54,11 @@ export class Practice {
     return this.#queue;
   }
 
-  #change(changes, { isNewBox = Boolean(changes.sheet || changes.deck) } = {}) {
+  #change(changes) {
     return this.#then(async () => {
       const state = { ...this.#state, ...changes };
       if (changes.sheet) [state.tears, this.#history] = [[], []];
-      if (isNewBox) await this.#unpack(state, Boolean(changes.sheet));
+      if (changes.sheet || changes.deck) await this.#unpack(state, Boolean(changes.sheet));
       await this.#score(state);
     });
   }
@@ -72,7 +77,7 @@ export class Practice {
     try {
       this.#paper = (await insist("practice", { body: { ...state, strokes } }, () => this.#isOpen)) ?? this.#paper;
       if (!this.#isOpen) return;
-      this.#state = remember("practice", { ...state, tears: [...state.tears, ...this.#paper.made] });
+      this.#state = remember(this.#key, { ...state, tears: [...state.tears, ...this.#paper.made] });
     } finally {
       this.#strokes = this.#strokes.filter((stroke) => !strokes.includes(stroke));
       if (this.#isOpen && this.#paper) this.#showPaper();
@@ -131,7 +136,7 @@ export class Practice {
     desk.board.settle(this.#paper, this.#pending());
     desk.showCards(state.cards.map((id) => this.#deck.find((card) => card.id === id)));
     desk.showMeter(this.#paper.length, settings.meter);
-    desk.say(state.tears.length ? "" : `Drag ${state.from_edge ? "from an edge, " : ""}around a quest’s icons, and out again.`);
+    desk.say(state.tears.length ? "" : tearingHint(state));
     setHeading("Practice", html("span", { class: "clock total" }, counted(this.#paper.total, "point")));
     const isFresh = !state.tears.length;
     const undo = button("Undo", () => void this.#undo(), { disabled: isFresh && !this.#history.length, "aria-keyshortcuts": "Z" });

@@ -9,6 +9,8 @@ import { roster, scoreSheet } from "./scores.js";
 import { recall } from "./store.js";
 import { verdictList } from "./verdicts.js";
 
+const isKept = (piece) => piece.reason === "kept";
+
 export class Review {
   #desk;
   #isOpen = true;
@@ -81,13 +83,13 @@ export class Review {
     const { round } = this.#shown;
     const { score, goal } = seat.rounds[round - 1];
     const pieces = this.#paper?.pieces ?? [];
-    const advice = pieces.some((piece) => piece.reason === "kept")
+    const advice = pieces.some(isKept)
       ? "You tear the piece marked “keep” next. To keep another, pick it."
       : "Every piece scores. Pick one to keep, or you will have no paper left.";
     return html(
       "section",
       { class: "panel stack pieces" },
-      html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.name), ": "], counted(score, "point"), html("small", {}, ` in round ${round}`)),
+      html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.name), ": "], counted(score, "point"), " ", html("small", {}, `in round ${round}`)),
       goal > 0 && html("p", {}, `★ With ${goal} for the goal, ${table.cards[round - 1].at(-1).name}.`),
       this.#mayKeep(table, seat) && html("p", { class: "faint" }, advice),
       this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdictList(this.#desk.board.sheet, pieces, this.#picked, (n) => this.#pick(n)),
@@ -118,17 +120,18 @@ export class Review {
   #actions(table, seat) {
     const { host } = link.view;
     if (table.phase === "over") return host && recall("setup") && primary("Play again", () => startGame(recall("setup")));
+    if (!this.#paper) return null;
     const picked = this.#mayKeep(table, seat) && this.#paper.pieces[this.#picked];
-    if (picked && picked.reason !== "kept") {
+    if (picked && !isKept(picked)) {
       const label = picked.points ? `Keep it, give up ${picked.points}` : "Keep this piece";
       return primary(label, () => move("keep", { name: seat.name, point: picked.spot }));
     }
     const undecided = table.seats.filter((other) => !other.chosen);
     const isUp = this.#mayKeep(table, seat) && !seat.chosen;
     if (host && undecided.every((other) => isUp && other === seat)) return primary(`On to round ${table.round + 1}`, () => move("next"));
-    if (isUp) return primary("That’s my piece", () => this.#accept(seat));
+    if (isUp) return primary(this.#paper.pieces.some(isKept) ? "Keep the marked piece" : "Keep nothing", () => this.#accept(seat));
     const next = undecided.find((other) => other.mine);
-    if (next) return primary("Choose a piece", () => this.#look(next.name, table.round), { disabled: !this.#paper });
+    if (next) return primary("Choose a piece", () => this.#look(next.name, table.round));
     if (!host) return html("p", { role: "status" }, "Waiting for the host…");
     const question = `Keep the usual piece for ${listed(undecided.map(({ name }) => name))}?`;
     return button("Go on without waiting", async () => (await confirmed(question, "Go on")) && move("next"));

@@ -6,7 +6,7 @@ import { complain, insist, link, move } from "./link.js";
 import { onlookerNote } from "./lobby.js";
 import { flush, outbox, post, unsent } from "./outbox.js";
 import { button, confirmed, fill, listed, primary, setHeading } from "./parts.js";
-import { frontLine, pen } from "./pen.js";
+import { frontLine, pen, tearingHint } from "./pen.js";
 import { roster, scoreSheet } from "./scores.js";
 
 const NO_PAPER = { pieces: [], tears: 0, length: 0 };
@@ -20,6 +20,7 @@ export class Round {
   #paper = null;
   #unsentLength = 0;
   #isFetching = false;
+  #hint = "";
   #pen;
 
   constructor(desk) {
@@ -58,14 +59,11 @@ export class Round {
     board.element.classList.toggle("live", Boolean(board.tool));
     this.#desk.mode = mayTear ? "tearing" : "waiting";
     this.#desk.showMeter(this.#used, seat && !seat.done ? table.settings.meter : null);
-    this.#desk.say(mayTear && table.round === 1 && !this.#used ? this.#hint(table) : "");
+    const hint = mayTear && table.round === 1 && !this.#used ? tearingHint(table.settings) : "";
+    if (hint !== this.#hint || !mayTear) this.#desk.say((this.#hint = hint));
     const stamp = [table.round, seat?.name];
     fill(this.#desk.pad, this.#notes(table, seat, mine.length > 1), stamp);
     fill(this.#desk.action, this.#actions(table, seat), stamp);
-  }
-
-  #hint({ settings }) {
-    return settings.from_edge ? "Drag from an edge, around a quest’s icons, and out again." : "Drag around a quest’s icons.";
   }
 
   /** Fetch the seat's paper if the board does not have it, as after a reload or a tear made in another tab. */
