@@ -22,7 +22,8 @@ from tearsim.solver.rings import Flags, Rings, Spots, grown, spots_of
 #: Half the width that a slit is given, so that the paper is one plain polygon.
 SLIT = 0.002
 _THINNEST_STRIP = 0.4
-_ROUGHNESS = 0.12
+#: How far the pad of a finely drawn icon may stray, as a share of its size.
+_ROUGHNESS = 0.006
 
 
 class Board:
@@ -35,9 +36,10 @@ class Board:
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
         #: Half the width of a strip that joins icons.
         self.half = max(limits.neck, _THINNEST_STRIP) / 2
-        spans = np.ptp(shapely.bounds(sheet.silhouettes).reshape(-1, 2, 2), axis=1).max(axis=1)
-        #: The size of a typical icon with its pad. All the search's rules of thumb scale with it.
-        self.unit = float(np.median(spans[: self.fronts])) + 2 * limits.clearance
+        self._spans = np.ptp(shapely.bounds(sheet.silhouettes).reshape(-1, 2, 2), axis=1).max(axis=1)
+        spacing = (sheet.paper.shape.area / self.fronts) ** 0.5
+        #: The size of a typical icon with its pad, or more on a sparse sheet. The rules of thumb all scale with it.
+        self.unit = max(float(np.median(self._spans[: self.fronts])) + 2 * limits.clearance, spacing / 3)
         self.step = self.unit / 4
         self.corners = np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))
         self.pads = self._pads()
@@ -55,10 +57,12 @@ class Board:
     def _pads(self) -> Geometries:
         icons = self.sheet.silhouettes
         plain = shapely.get_num_coordinates(icons) <= 40
-        roughness = np.where(plain, 0, _ROUGHNESS * self.unit / 18)
+        roughness = np.where(plain, 0, _ROUGHNESS * self._spans)
         pads = grown(shapely.simplify(icons, roughness), max(self.limits.clearance, 4 * SLACK) + roughness)
         tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
-        pads = np.concatenate([pads, shapely.buffer(tips, CORNER_REACH + max(self.limits.clearance, 2 * self.half), 3)])
+        pads = np.concatenate(
+            [pads, shapely.buffer(tips, CORNER_REACH + max(self.limits.clearance, 2 * self.half), quad_segs=3)]
+        )
         # A hair inside the rim, a pad's last vertices stop a tear's end from sliding into it.
         inner = self.shape.buffer(-SLIT, join_style="mitre")
         shapely.prepare(inner)
@@ -76,7 +80,7 @@ class Board:
         """For each usable stop, the spot that strips run to."""
         hubs = np.zeros(len(self.pads), dtype=np.complex128)
         icons = np.flatnonzero(self.usable[: self.icons])
-        radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self.unit / 30)
+        radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self._spans[icons] / 30)
         hubs[icons] = spots_of(radii)[::2]
         if not self.room.is_empty:
             tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])

@@ -23,8 +23,9 @@ from tearsim.solver.reach import Reach
 from tearsim.solver.recipes import quests_for, shares, takes
 
 #: Past these sizes, looser arguments take over.
-_MOST_ICONS = 600
-_MOST_VERTICES = 100_000
+_MOST_ICONS = 1500
+_ICONS_A_SECOND = 350
+_MOST_VERTICES = 200_000
 _MOST_GROUPS = 3000
 #: Up to this size, the program is solved in whole numbers.
 _FEW_GROUPS = 60
@@ -40,7 +41,8 @@ def counting_bound(sheet: Sheet, cards: Sequence[Card]) -> int:
 def tight_bound(sheet: Sheet, cards: Sequence[Card], limits: Limits, rounds: int = 1, pace: Pace | None = None) -> int:
     """For a game, give all its cards: whatever its pieces score could be torn in one round of the whole length."""
     counted = counting_bound(sheet, cards)
-    if not counted or len(sheet.icons) > _MOST_ICONS:
+    most_icons = _MOST_ICONS if pace is None else min(_MOST_ICONS, _ICONS_A_SECOND * (pace.left + 0.5))
+    if not counted or len(sheet.icons) > most_icons:
         return counted
     if shapely.get_num_coordinates(sheet.silhouettes).sum() > _MOST_VERTICES:
         return counted

@@ -40,7 +40,9 @@ class Claim:
 
     @cached_property
     def spots(self) -> Spots:
-        return spots_of(self.core.exterior.segmentize(self.board.step))[:-1]
+        # Closer than a strip is wide, or the triangulation could join the waste on its two sides.
+        step = min(max(1.9 * self.board.half, self.board.step / 3), self.board.step)
+        return spots_of(self.core.exterior.segmentize(step))[:-1]
 
     @cached_property
     def zone(self) -> shapely.Geometry:

@@ -12,7 +12,9 @@ from tearsim.solver.rings import Flags, Numbers
 from tearsim.solver.roads import Routes
 
 _BEAM = 160
-_DETOURS = 4
+#: Every mix of the nearest few treasures is tried. More are added nearest first, up to a limit.
+_MIXED = 3
+_MOST_TREASURE = 24
 
 
 @dataclass(frozen=True)
@@ -49,16 +51,17 @@ def groups(routes: Routes, quest: Quest, alone: Numbers, free: Flags) -> Iterato
         length = 2 * (span + detours[needs].sum()) + alone[list(members)].mean()
         yield Group(quest, members, points, length)
         if quest.treasure_factor > 0 and not quest.blank_back:
-            extras = [n for n in near if categories[n] == "treasure"][:_DETOURS]
+            extras = [n for n in near if categories[n] == "treasure"][:_MOST_TREASURE]
             yield from _with_treasure(Group(quest, members, points, length), extras, routes, detours, values)
 
 
 def _with_treasure(group: Group, extras: list[int], routes: Routes, detours: Numbers, values: Numbers) -> list[Group]:
     found = [group]
-    for n in extras:
-        worth = group.quest.treasure_factor * values[n]
-        for base in found[:]:
-            detour = min(detours[n], *routes.between[n, list(base.stops)])
+    between = routes.between[extras].tolist()
+    for k, n in enumerate(extras):
+        worth = group.quest.treasure_factor * int(values[n])
+        for base in found[:] if k < _MIXED else found[-1:]:
+            detour = min(detours[n], *(between[k][stop] for stop in base.stops))
             found.append(Group(group.quest, (*base.stops, n), base.points + worth, base.length + 1.6 * detour))
     return found[1:]
 

@@ -7,7 +7,6 @@ import shapely
 
 from tearsim.paper.units import Indices
 from tearsim.quest.result import Piece, Result
-from tearsim.quest.settings import as_amount
 from tearsim.quest.verdict import Face, judge
 
 LENGTH = 600.0
@@ -19,14 +18,10 @@ SLACK = 0.005
 
 @dataclass(frozen=True)
 class Limits:
-    #: Of all the tears in a round.
+    #: Of all the tears in a round; it may be infinite.
     length: float
     clearance: float
     neck: float
-
-    def __post_init__(self) -> None:
-        for name in ("length", "clearance", "neck"):
-            object.__setattr__(self, name, as_amount(name, getattr(self, name)))
 
     @property
     def margin(self) -> float:

@@ -1,5 +1,6 @@
 """The claims found so far, with a quick guess at the tearing that any set of them would take."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -35,8 +36,7 @@ class Pool:
         self.shared = np.zeros((CAPACITY, CAPACITY), dtype=np.float32)
         self._gap = np.zeros((CAPACITY, CAPACITY), dtype=np.float32)
         self._samples = np.zeros((CAPACITY, _SAMPLES), dtype=np.complex64)
-        self._footprints: list[int] = []
-        self._bits: dict[object, int] = {}
+        self._users: dict[complex, set[int]] = defaultdict(set)
         #: Alike for claims to the same stops, so that a sum names a set of pieces however they are shaped.
         self._tags = np.zeros(CAPACITY, dtype=np.int64)
 
@@ -49,10 +49,12 @@ class Pool:
         excess = alone.length - (self.outline + self.way_in)[rivals]
         return bool((np.abs(excess) > self.board.unit / 50).all() and (excess < self.board.unit).all())
 
-    def add(self, claim: Claim, alone: Network, merit: float, place: int | None = None) -> int:
+    def add(self, claim: Claim, alone: Network, merit: float, place: int | None) -> None:
         """Add a claim, or put it in another's place."""
         n = len(self) if place is None else place
-        self.claims[n : n + 1], self._footprints[n : n + 1] = [claim], [self._footprint(claim)]
+        for mark in self._footprint(self.claims[n]) if place is not None else ():
+            self._users[mark].remove(n)
+        self.claims[n : n + 1] = [claim]
         self.merit[n], self.way_in[n] = merit, shapely.length(alone.ways_in).sum()
         self.outline[n] = alone.length - self.way_in[n]
         self._tags[n] = _tag(claim)
@@ -61,18 +63,20 @@ class Pool:
         marks = shapely.line_interpolate_point(lines, (np.arange(_SAMPLES) + 0.5) / _SAMPLES, normalized=True)
         self._samples[n] = spots_of(marks)
         self._relate(n)
-        return n
 
-    def _footprint(self, claim: Claim) -> int:
-        """A bit for each stop, and for each small cell that its strips run through."""
+    def _footprint(self, claim: Claim) -> set[complex]:
+        """Its stops, and the small cells that its strips run through."""
         cell = self.board.half * 2**0.5
-        spots = spots_of(claim.spine.segmentize(max(cell / 3, self.board.unit / 30))) / cell
-        marks = {*claim.stops, *(complex(0.5, 0) + spots.round()).tolist()}
-        return sum(1 << self._bits.setdefault(mark, len(self._bits)) for mark in marks)
+        spots = spots_of(claim.spine.segmentize(max(cell / 3, claim.spine.length / 200))) / cell
+        return {*claim.stops, *(0.5j + spots.round()).tolist()}
 
     def _relate(self, n: int) -> None:
-        count, own, mine = len(self), self._footprints[n], self._samples[n]
-        clash = np.array([bool(own & other) for other in self._footprints])
+        count, mine = len(self), self._samples[n]
+        users = [self._users[mark] for mark in self._footprint(self.claims[n])]
+        for claims in users:
+            claims.add(n)
+        clash = np.zeros(count, dtype=bool)
+        clash[list(set().union(*users))] = True
         gap = np.abs(self._samples[:count, ::5, None] - mine[::4]).min(axis=(1, 2))
         near = np.flatnonzero(~clash & (gap < 2 * self.board.unit))
         apart = np.abs(self._samples[near, :, None] - mine)
@@ -120,7 +124,7 @@ class Pool:
         merits, lengths, names = np.zeros(1), np.zeros(1), np.zeros(1, dtype=np.int64)
         costs = np.where(merit > 0, outline, np.inf)[None].astype(np.float32)
         ways = self.way_in[None, :count].astype(np.float32)
-        while len(fits := np.flatnonzero((totals := (costs + ways + lengths[:, None]).ravel()) <= budget)):
+        while len(fits := np.flatnonzero((totals := (costs + ways + lengths[:, None]).ravel()) <= min(budget, 1e30))):
             row, added = np.divmod(fits, count)
             kept = _best(merits[row] + merit[added], totals[fits], names[row] + tags[added], width)
             row, added = row[kept], added[kept]

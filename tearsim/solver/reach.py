@@ -12,7 +12,7 @@ from tearsim.solver.limits import SLACK, Limits
 from tearsim.solver.recipes import Recipe, numbered_kinds, takes
 
 #: Covers the chords by which polygons stand in for arcs, here and in the scorer, as a share of the radius.
-_CHORDS = 0.02
+_CHORDS = 0.012
 
 
 class Reach:
@@ -23,25 +23,28 @@ class Reach:
         self.margin = max(limits.margin - 2 * SLACK, 0)
         wanted = {kind for kind in sheet.supply if any(takes(quest, kind) for quest in quests)}
         safe = shapely.covers(paper.shape, icons) & (shapely.distance(paper.edges, icons) >= self.margin)
+        half = limits.neck / 2 * (1 - _CHORDS) - SLACK
+        self._room = paper.shape.buffer(-max(half, 0))
+        safe &= shapely.intersects(self._room, icons)
         self.safe: set[int] = {n for n in np.flatnonzero(safe).tolist() if n >= fronts or sheet.front[n].kind in wanted}
         #: For each icon, those that a piece which holds it safely can't keep clear of.
         self.near: dict[int, set[int]] = defaultdict(set)
         for a, b in shapely.STRtree(icons).query(icons, predicate="dwithin", distance=2 * self.margin).T.tolist():
             self.near[a].add(b)
         #: For each safe icon, the safe icons that a body could run to without passing over a third front icon.
-        self.links = self._links(limits.neck / 2 * (1 - _CHORDS) - SLACK)
+        self.links = self._links(half)
 
     def _links(self, half: float) -> dict[int, set[int]]:
         sheet, fronts = self.sheet, len(self.sheet.front)
         if half <= 0:
             return dict.fromkeys(self.safe, self.safe)
         reach = self.margin + half
-        rough = shapely.simplify(sheet.silhouettes[:fronts], reach * _CHORDS)
+        rough = shapely.simplify(sheet.silhouettes[:fronts], reach * _CHORDS / 2)
         walls = shapely.buffer(rough, reach * (1 - 1.5 * _CHORDS), quad_segs=4)
         safe = np.array(sorted(self.safe), dtype=np.intp)
         zones = sheet.silhouettes.copy()
         zones[:fronts] = shapely.buffer(walls, SLACK, quad_segs=1)
-        open_paper = shapely.get_parts(sheet.paper.shape.buffer(-half) - shapely.union_all(walls))
+        open_paper = shapely.get_parts(self._room - shapely.union_all(walls))
         links = {n: {n} for n in safe.tolist()}
         tree = shapely.STRtree(zones[safe])
         for a, b in safe[tree.query(zones[safe], predicate="intersects")].T.tolist():

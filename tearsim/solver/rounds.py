@@ -13,12 +13,11 @@ from tearsim.solver.plan import Plan
 from tearsim.solver.search import Search
 
 
-def solve_round(task: Task, pace: Pace, seed: int, *, tight: bool) -> Plan:
+def solve_round(task: Task, pace: Pace, seed: int) -> Plan:
     search = Search(task, seed)
     search.begin(pace)
-    counted = partial(counting_bound, task.sheet, task.cards)
-    bound = paced_bound(task.sheet, task.cards, task.limits, pace) if tight else counted
-    best = search.run(pace, bound() if pace.timed else counted())
+    bound = paced_bound(task.sheet, task.cards, task.limits, pace)
+    best = search.run(pace, bound() if pace.timed else counting_bound(task.sheet, task.cards))
     pace.finish(best.total)
     return Plan(best.total, best.length, bound, best.result)
 

@@ -89,7 +89,7 @@ class Scout:
                 routes = by_tolls[tolls.tobytes()] = Routes(roads, costs, tolls.astype(np.float64))
                 pace.spend(4)
             for group in groups(routes, quest, alone, free):
-                if group.points > 0 and group.length < 1.5 * board.limits.length + 4 * board.unit:
+                if group.points > 0:
                     merit = group.points - sum(worth[n] for n in group.stops)
                     found.append((group.length - rate * merit, routes, group))
             pace.spend(1)

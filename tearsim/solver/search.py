@@ -23,6 +23,8 @@ from tearsim.solver.strokes import strokes
 _PATIENCE = 12
 #: Up to this many icons, a first plan is so quick that it is made even if time has run out.
 _QUICK = 400
+#: More icons that can be prepared in a second.
+_PER_SECOND = 1500
 #: Sets laid out after each outing.
 _TRIES = 8
 
@@ -52,7 +54,9 @@ class Search:
 
     def begin(self, pace: Pace) -> None:
         """Make a first plan."""
-        if self._open and not (pace.timed and pace.over and len(self.task.sheet.icons) > _QUICK):
+        if pace.timed and len(self.task.sheet.icons) > _QUICK + _PER_SECOND * pace.left:
+            self._open = False
+        if self._open:
             self._explore(pace)
             self._choose(pace)
             pace.found(self.best.total)

@@ -1,10 +1,10 @@
 """`solve` and `solve_game`: the best tears that a hand could make. SciPy is imported only when one is called."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from tearsim.errors import InputError, quote
-from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card, Deck, Quest
 from tearsim.quest.cores import TOLERANCE
@@ -34,7 +34,6 @@ def solve(
     effort: float | None = None,
     seed: int = 0,
     progress: Progress | None = None,
-    _tight_bound: bool = True,
 ) -> Plan:
     """Find the best tears for one round on a fresh sheet.
 
@@ -47,7 +46,7 @@ def solve(
     task = Task(as_sheet(sheet), sheet.paper, as_cards(cards), limits, settings)
     from tearsim.solver.rounds import solve_round
 
-    return solve_round(task, pace, as_count("seed", seed), tight=_tight_bound)
+    return solve_round(task, pace, as_count("seed", seed))
 
 
 def solve_game(
@@ -90,7 +89,8 @@ def _for_solo(card: Card) -> Card:
 
 
 def _limits(length: float | None, clearance: float, neck: float) -> Limits:
-    return Limits(COORDINATE if length is None else length, clearance, neck)
+    most = math.inf if length is None else as_amount("length", length)
+    return Limits(most, as_amount("clearance", clearance), as_amount("neck", neck))
 
 
 def _pace(seconds: float | None, effort: float | None, progress: Progress | None) -> Pace:
