@@ -126,7 +126,7 @@ def _part_at(icon: Icon, piece: Piece, sheet: Sheet) -> list[float]:
 
 
 def _marks(piece: Piece) -> list[View]:
-    """The icons that decide a verdict: `spoiled`, `treasure` or `curse`, each with a short label."""
+    """The icons that decide a verdict: `spoiled`, `treasure`, `lost` treasure or `curse`, each with a short label."""
     if piece.reason == "partial-icon":
         return _marked(piece.front.partial, "spoiled")
     attempt = piece.verdict.attempt
@@ -137,7 +137,7 @@ def _marks(piece: Piece) -> list[View]:
     return [
         *_marked(attempt.treasure, "treasure", attempt.quest.treasure_factor),
         *_marked(attempt.curses, "curse", -attempt.quest.curse_factor),
-        *_marked(of_category(piece.back.partial, "treasure"), "spoiled"),
+        *_marked(of_category(piece.back.partial, "treasure"), "lost", 0),
     ]
 
 

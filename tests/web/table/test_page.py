@@ -117,7 +117,7 @@ def test_two_players_one_on_touch_and_reloaded_in_mid_round(served, open_page):
     drag(host, strip(2))
     expect_pieces(host, 2)
     served.seconds += 200
-    button(phone, "Keep the marked piece").wait_for()
+    button(phone, "Keep nothing").wait_for()  # its one piece scores
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
     served.host.move("next")
     served.host.move("stop")
