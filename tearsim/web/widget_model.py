@@ -34,7 +34,7 @@ class Widget(AnyWidget):
         self._desk = desk
         #: The tears as they were before each change.
         self._history: list[tuple[Tear, ...]] = []
-        # JupyterLab delivers strokes on a thread of their own, also while a cell runs.
+        # A kernel with subshells may deliver strokes on another thread while a cell runs.
         self._lock = threading.RLock()
         box = {"sheet": sheet_view(desk.sheet), "cards": [card_view(card) for card in desk.cards]}
         super().__init__(_box=box, _paper=self._view(result))
@@ -91,7 +91,8 @@ class Widget(AnyWidget):
             self._show(result, stroke)
 
     def _undo(self) -> None:
-        self._show(self._desk.score(self._history.pop() if self._history else self.tears[:-1]))
+        if self._history or self.tears:
+            self._show(self._desk.score(self._history.pop() if self._history else self.tears[:-1]))
 
     def _show(self, result: Result, stroke: str | None = None) -> None:
         self._paper = self._view(result, stroke)

@@ -65,20 +65,29 @@ class WidgetView {
     this.#tools.press(key);
   }
 
+  /** Gives the question's id, or null if there is no kernel to ask. */
   #ask(ask, tear = {}) {
     const id = freshId();
-    this.#model.send({ ask, id, ...tear });
-    return id;
+    try {
+      this.#model.send({ ask, id, ...tear });
+      return id;
+    } catch {
+      this.#say("The kernel has stopped. Run the cells again for a new sheet.", "bad");
+      return null;
+    }
   }
 
   #tear(tear) {
-    this.#pending.set(this.#ask("tear", tear), frontLine(this.#board, tear));
+    const id = this.#ask("tear", tear);
+    if (!id) return;
+    this.#pending.set(id, frontLine(this.#board, tear));
     this.#board.setPending([...this.#pending.values()]);
     clearTimeout(this.#waiting);
     this.#waiting = setTimeout(() => this.#pending.size && this.#say("Waiting for the kernel. Is it busy, or has it stopped?"), PATIENCE);
   }
 
   #follow(getTear) {
+    if (getTear && !this.#drawing && !this.#pending.size) this.#say("");
     this.#drawing = getTear;
     if (getTear) return void (this.#preview ?? this.#askForPreview());
     this.#preview = null;
@@ -96,7 +105,7 @@ class WidgetView {
       this.#showVerdicts();
       this.#say(`Not torn: ${refusal}.`, "bad");
     } else if (id === this.#preview?.id) {
-      if (preview) this.#list(preview, "Let go for ");
+      if (preview) this.#list(preview, " if you let go");
       setTimeout(() => id === this.#preview?.id && this.#previewAgain(), PREVIEW_GAP);
     }
   }
@@ -124,14 +133,14 @@ class WidgetView {
     if (!paper.tears) fill(this.#verdicts, html("p", { class: "faint" }, "Drag around a quest’s icons to tear them out."));
   }
 
-  #list({ total, pieces }, lead = "") {
+  #list({ total, pieces }, proviso = "") {
     const pick = (index) => {
       this.#picked = index === this.#picked ? null : index;
       this.#board.highlight(this.#picked);
       this.#showVerdicts();
     };
-    this.#total.textContent = lead + counted(total, "point");
-    fill(this.#verdicts, verdictList(this.#board.sheet, pieces, lead ? null : this.#picked, pick));
+    this.#total.textContent = counted(total, "point") + proviso;
+    fill(this.#verdicts, verdictList(this.#board.sheet, pieces, proviso ? null : this.#picked, pick));
   }
 
   #say(text, tone = "") {
