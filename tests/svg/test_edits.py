@@ -97,6 +97,12 @@ def test_a_symbol_dragged_onto_the_page_is_an_icon(editor):
     assert (icon.id, icon.at, icon.size) == ("sword-3", (30, 60), 20)
 
 
+def test_a_clone_of_an_icon_is_an_icon(editor):
+    ET.SubElement(editor["front"], "use", {"id": "use9", "href": "#sword-1", "transform": "translate(0 30)"})
+    icon = editor.read().front[-1]
+    assert (icon.id, icon.at, icon.size, icon.rotate) == ("sword-3", (20, 60), 16, -30)
+
+
 def test_a_moved_polygon_stays_bare_and_a_redrawn_one_takes_its_new_shape(editor):
     editor.transform("axe-1", "translate(1 2)")
     icon = editor.read().front[2]

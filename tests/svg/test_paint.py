@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from support.svg import SPACE, icon_of, noted, svg
+from support.svg import MM, SPACE, front, icon_of, noted, sheet_of, svg
 from tearsim.formats.own_kinds import kind_from_flag, parse_kind
 
 SQUARE = 'd="M10 10h10v10H10z"'
@@ -125,6 +125,13 @@ def test_symbols_viewports_transforms_and_clips(drawing, bounds):
         '<mask><rect width="99" height="99"/></mask><marker><circle r="70"/></marker>'
     )
     assert icon_of(drawing, before)[0].silhouette.bounds == pytest.approx(bounds, abs=0.02)
+
+
+@pytest.mark.parametrize(("editor", "area"), [("", 25), ('inkscape:version="1.2.2"', 100)])
+def test_a_symbol_is_cropped_as_its_editor_shows_it(editor, area):
+    symbol = '<symbol id="sword"><path d="M-5-5H5V5H-5z"/></symbol>'
+    sheet, _ = sheet_of(front('<use href="#sword" x="20" y="20"/>', symbol, page=f"{MM} {editor}"))
+    assert sheet.front[0].silhouette.area == area
 
 
 def kind_of(body, page='viewBox="0 0 24 24"'):

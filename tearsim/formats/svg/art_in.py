@@ -74,4 +74,4 @@ def scaled_coats(inker: Inker, marks: list[Item]) -> tuple[list[Coat], Matrix]:
     matrix = scale(factor, factor) @ shift(*-low)
     clips = {clip: Clip(matrix @ clip.matrix, clip.size, clip.path) for mark in painted for clip in mark.clips}
     scaled = [replace(m, matrix=matrix @ m.matrix, clips=tuple(clips[clip] for clip in m.clips)) for m in painted]
-    return inker.coats(scaled), matrix
+    return inker.coats(inker.trace(scaled)), matrix

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import shapely
 
+from tearsim.errors import InputError
 from tearsim.formats.fields import point_list, without_defaults
 from tearsim.formats.kinds_json import art_to_list, built_in_kinds, kind_to_dict
 from tearsim.formats.svg.art_in import scaled_coats
 from tearsim.formats.svg.coats import DECIMALS, art_of, on_grid, ring_lists
-from tearsim.formats.svg.inking import Inker
+from tearsim.formats.svg.inking import Inker, Traced
 from tearsim.formats.svg.likeness import SAME, Figure, figures_of, likeness, own_figures, placing
 from tearsim.formats.svg.measures import IDENTITY, Matrix, moved, scale, shift
 from tearsim.formats.svg.scene import Item
@@ -20,6 +21,9 @@ from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Ring
 from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Kind, Shape, solid
+
+#: An icon's place or polygon, or else the lines that are still to be painted.
+Sketch = Mapping[str, Any] | list[Traced]
 
 
 class IconReader:
@@ -59,8 +63,8 @@ class IconReader:
             self._figures[name] = figures_of(self._kinds[name].painted) if name in self._kinds else []
         return self._figures[name]
 
-    def shape(self, item: Item, kind: str, was: Icon | None) -> Mapping[str, Any] | None:
-        """None if it paints nothing."""
+    def sketch(self, item: Item, kind: str, was: Icon | None) -> Sketch:
+        """Quick, so that a file can be held to its limits before any of its icons is finished."""
         if (matrix := self._as_copy(item, kind)) is not None and (placed := placing(matrix, was)):
             return placed
         marks = list(self._scene.marks(item))
@@ -71,9 +75,14 @@ class IconReader:
         matrix = None if kind in self.redrawn else likeness(self._figures_of(kind), marks, self._inker)
         if matrix is not None and (placed := placing(matrix, was)):
             return placed
-        coats = self._inker.coats(marks)
+        return self._inker.trace(marks)
+
+    def finish(self, sketch: Sketch) -> Mapping[str, Any]:
+        if isinstance(sketch, Mapping):
+            return sketch
+        coats = self._inker.coats(sketch)
         if not coats:
-            return None
+            raise InputError("it paints nothing that can be scored; an icon needs a fill or a stroke")
         parts = shapely.get_parts(on_grid(solid(coat.area for coat in coats)))
         return {"polygon": [ring_lists(part)[0] for part in parts], "art": art_of(coats)}
 

@@ -25,7 +25,7 @@ _MARKERS = ("marker", "marker-start", "marker-mid", "marker-end")
 
 
 @dataclass(frozen=True)
-class _Traced:
+class Traced:
     """A mark's lines, the colours that it has, and half its stroke's width. `matrix` leads from the last two."""
 
     mark: Item
@@ -43,14 +43,18 @@ class Inker:
         self._budget, self._note = scene.document.budget, scene.document.note
         self._clips: dict[Clip, Area] = {}
 
-    def coats(self, marks: list[Item]) -> list[Coat]:
-        """Opaque, in painting order, and in page coordinates."""
+    def trace(self, marks: list[Item]) -> list[Traced]:
+        """The quick step, which pays for most of the slow one."""
         check_shapes(len(marks))
         self._budget.spend(Cost.SHAPES, len(marks))
         traced = [self._trace(mark) for mark in marks]
         lines = [(moved(line, one.matrix), one.reach * stretch(one.matrix)) for one in traced for line in one.lines]
         rings = [np.vstack([line, line[:1]]) for line, _ in lines]
         pay_for_crowding(rings, [reach for _, reach in lines], self._budget)
+        return traced
+
+    def coats(self, traced: list[Traced]) -> list[Coat]:
+        """Opaque, in painting order, and in page coordinates."""
         coats = [coat for one in traced for coat in self._coats(one) if not coat.area.is_empty]
         check_shapes(len(shapely.get_rings(shapely.get_parts([coat.area for coat in coats]))))
         return list(opaque(coats, self.scene.document))
@@ -60,7 +64,7 @@ class Inker:
             (self.palette.paint(mark, "fill") or self.palette.paint(mark, "stroke")) and self.scene.figure(mark)
         )
 
-    def _trace(self, mark: Item) -> _Traced:
+    def _trace(self, mark: Item) -> Traced:
         fill, stroke = self.palette.paint(mark, "fill"), self.palette.paint(mark, "stroke")
         mitred = stroke is not None and mark.style.get("stroke-linejoin") != "round"
         lines, matrix = self.scene.lines(mark, TOLERANCE, true_ends=mitred) if fill or stroke else [], mark.matrix
@@ -74,9 +78,9 @@ class Inker:
             self._note("a dashed stroke became a solid one", mark.node)
         if any(mark.style.get(marker, "none") != "none" for marker in _MARKERS):
             self._note("markers, such as arrowheads, were left out", mark.node)
-        return _Traced(mark, fill, stroke, lines, reach, matrix)
+        return Traced(mark, fill, stroke, lines, reach, matrix)
 
-    def _coats(self, traced: _Traced) -> Iterator[Coat]:
+    def _coats(self, traced: Traced) -> Iterator[Coat]:
         mark, areas = traced.mark, []
         with naming(mark.node):
             if traced.fill:
@@ -91,7 +95,7 @@ class Inker:
                 area = self._clipped(area, clip, mark.node)
             yield Coat(area, colour, mark.node)
 
-    def _stroke(self, traced: _Traced) -> Area:
+    def _stroke(self, traced: Traced) -> Area:
         tolerance = TOLERANCE / max(stretch(traced.matrix), 1 / HUGE)
         parts = [
             part
@@ -126,4 +130,4 @@ class Inker:
         if any(mark.clips for mark in marks):
             self._note("a clip inside a clip was not applied", clip.path)
         solid = [Item(m.node, m.matrix, m.viewport, {"fill-rule": m.style.get("clip-rule", "")}) for m in marks]
-        return areas_only(shapely.union_all([coat.area for coat in self.coats(solid)]))
+        return areas_only(shapely.union_all([coat.area for coat in self.coats(self.trace(solid))]))

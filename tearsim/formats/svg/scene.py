@@ -87,6 +87,8 @@ def naming(node: Node) -> Iterator[None]:
 class Scene:
     def __init__(self, document: Document) -> None:
         self.document = document
+        # Unlike a browser, Inkscape shows what spills out of a symbol, so its users draw that way.
+        self._crops = not document.root.get("inkscape:version")
         self._figures: dict[tuple[Node, Point], list[Subpath]] = {}
         self._transforms: dict[Node, Matrix] = {}
 
@@ -154,7 +156,7 @@ class Scene:
                     self.document.note(cause, node)
             style = {key: value for key, value in parent.style.items() if key in INHERITED} | own
             item = Item(node, matrix, parent.viewport, style, parent.opacity * fraction(own.get("opacity", "1")), clips)
-            return _window(item, parent.node) if node.tag in ("svg", "symbol") and node.parent else item
+            return _window(item, parent.node, self._crops) if node.tag in ("svg", "symbol") and node.parent else item
 
     def _transform(self, node: Node, own: Style, viewport: Point) -> Matrix:
         if node not in self._transforms:
@@ -186,7 +188,7 @@ def _offset(node: Node, viewport: Point) -> Matrix:
     return shift(attribute(node, "x", viewport[0]), attribute(node, "y", viewport[1]))
 
 
-def _window(item: Item, user: Node) -> Item:
+def _window(item: Item, user: Node, crops: bool) -> Item:
     """Inside a nested <svg> or a <symbol>, whose size the <use> that shows it may set."""
     width, height = (
         attribute(user if user.tag == "use" and user.get(name) else item.node, name, whole, whole)
@@ -194,7 +196,7 @@ def _window(item: Item, user: Node) -> Item:
     )
     frame = chained(item.matrix, _offset(item.node, item.viewport))
     clips = item.clips
-    if item.style.get("overflow") not in ("visible", "auto") and min(width, height) < HUGE:
+    if crops and item.style.get("overflow") not in ("visible", "auto") and min(width, height) < HUGE:
         clips += (Clip(frame, (width, height)),)
     box = view_box(item.node)
     matrix = chained(frame, fitted(item.node, (width, height)))

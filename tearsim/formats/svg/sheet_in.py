@@ -15,7 +15,7 @@ from tearsim.formats.kinds_json import built_in_kinds, kind_to_dict
 from tearsim.formats.own_kinds import with_kinds
 from tearsim.formats.sheet_json import read_sheet
 from tearsim.formats.svg.document import Document, listed, reading
-from tearsim.formats.svg.icons_in import IconReader
+from tearsim.formats.svg.icons_in import IconReader, Sketch
 from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.layers import Layers
 from tearsim.formats.svg.markup import same_words
@@ -43,6 +43,7 @@ def read_svg_sheet(text: str, source: str, kinds: tuple[Kind, ...], width: float
 class _Found:
     side: Side
     node: Node
+    sketch: Sketch
     #: In the form of a sheet file's icon. Its `id` is only a wish until all icons are known.
     data: dict[str, Any]
 
@@ -82,8 +83,8 @@ class _SheetReader:
         for item in self._layers.outside:
             self._document.note(f"<{item.node.tag[:40]}> outside the layers `front` and `back` was left out", item.node)
         stored = stored_icons([item.node for items in faces.values() for item in items], self._document)
-        tried = (self._icon(side, item, stored.get(item.node)) for side in SIDES for item in faces.get(side, ()))
-        found = list(filter(None, tried))
+        sketched = [self._icon(side, item, stored.get(item.node)) for side in SIDES for item in faces.get(side, ())]
+        found = [icon for icon in sketched if icon and self._finish(icon)]
         self._report_unknown()
         _settle_ids([icon.data for icon in found])
         data = without_defaults(
@@ -108,12 +109,16 @@ class _SheetReader:
                 self._unknown[side, stem(node.name)].append(node)
             return None
         with self._defects.at(""), naming(node):
-            shape = self._icons.shape(item, kind, was)
-            if shape is None:
-                raise InputError("it paints nothing that can be scored; an icon needs a fill or a stroke")
             notes = words_of(node, "desc", was.notes if was else "")
-            return _Found(side, node, {"kind": kind, "id": icon_id, **shape} | without_defaults(notes=notes))
+            data = {"kind": kind, "id": icon_id} | without_defaults(notes=notes)
+            return _Found(side, node, self._icons.sketch(item, kind, was), data)
         return None
+
+    def _finish(self, icon: _Found) -> bool:
+        with self._defects.at(""), naming(icon.node):
+            icon.data |= self._icons.finish(icon.sketch)
+            return True
+        return False
 
     def _identity(self, node: Node, was: Icon | None) -> tuple[str | None, str | None]:
         """Its kind, and the id that it asks for."""
