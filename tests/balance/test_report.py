@@ -89,6 +89,27 @@ def test_one_worker_two_workers_and_dask_give_identical_reports(report, local_cl
     assert report.to_html() == pooled.to_html() == spread.to_html()
 
 
+def test_a_notebook_runs_a_pool_and_shows_the_report(report):
+    from nbclient import NotebookClient
+    from nbformat import v4
+
+    code = "from support.balance import *\ntearsim.balance(SHEET, deck=DECK, workers=2, **QUICK)"
+    book = v4.new_notebook(cells=[v4.new_code_cell(code)])
+    NotebookClient(book, resources={"metadata": {"path": ROOT / "tests"}}).execute()
+    assert book.cells[0].outputs[-1].data["text/html"] == report._repr_html_()
+
+
+def test_the_json_keeps_the_keys_of_its_sample(report):
+    def keys(data, place=""):
+        if isinstance(data, list):
+            return {key for item in data for key in keys(item, place)}
+        inner = data.items() if isinstance(data, dict) and not place.endswith("losses") else ()
+        return {place}.union(*(keys(value, f"{place}.{key}") for key, value in inner))
+
+    sample = json.loads((ROOT / "tests" / "samples" / "balance-v1.json").read_text(encoding="utf-8"))
+    assert keys(sample) <= keys(report.to_dict())
+
+
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()

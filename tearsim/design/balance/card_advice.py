@@ -48,12 +48,24 @@ def on_card(standing: CardStanding, sheet: Appraisal) -> Iterator[Advice]:
         finding = f"{card.name} is dead: {_cause(easiest)}."
         yield Advice(level, "dead-card", finding, _either(values, _placing(easiest, sheet)), card.id)
     for quest in standing.quests if standing.status != "dead" else ():
-        # A card's cheapest quest is a fallback for people, which the best plans may well pass over.
-        fallback = quest.cause == "outbid" and quest.quest.points == min(other.points for other in card.quests)
+        # A card's lesser quests are fallbacks for people, which the best plans may well pass over.
+        fallback = quest.cause == "outbid" and any(
+            other.pieces and other.quest.points > quest.quest.points for other in standing.quests
+        )
         if quest.status == "dead" and not fallback:
             finding = f"{card.name}’s quest “{recipe(quest.quest)}” is dead: {_cause(quest)}."
             value = f"raise it from {quest.quest.points} to {quest.suggested} points" if quest.suggested else ""
             yield Advice("consider", "dead-quest", finding, _either(value, _placing(quest, sheet)), card.id)
+
+
+def on_poorest(sheet: Appraisal) -> str:
+    """What to do for the card whose deals lag furthest behind those of the best card of its type."""
+    cards = [standing for standing in sheet.cards if standing.card.type != "bonus"]
+    pairs = [(poor, rich) for poor in cards for rich in cards if poor.card.type == rich.card.type]
+    poor, rich = max(pairs, key=lambda pair: pair[1].par - pair[0].par)
+    layout = _placing(max(poor.quests, key=lambda quest: quest.share), sheet)
+    behind = f"Deals with {poor.card.name} average {poor.par:.0f}, and those with {rich.card.name} {rich.par:.0f}."
+    return f"{behind} {_either(f'raise the points of {poor.card.name}', layout)}"
 
 
 def _new_values(standings: Sequence[CardStanding]) -> str:

@@ -116,7 +116,7 @@ def _method(effort: float, seed: int) -> Html:
     return tag(
         "footer",
         f"Made by tearsim with effort {effort:g} and seed {seed}. Par is the best that the solver found with "
-        f"{LENGTH:g} mm of tearing and no neck under {NECK:g} mm; a better plan may exist, and another seed moves a "
+        f"{LENGTH:g} mm of tearing and no neck under {NECK:g} mm; a better plan may exist, and another seed may move a "
         f"par by a point or two. Each wobble is {TRIALS} trials. The hands’ sizes, the thresholds and the rating’s "
         "weights are assumptions, and suggested values are a first guess: change one thing and run it again.",
     )

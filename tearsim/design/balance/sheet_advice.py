@@ -6,7 +6,7 @@ from typing import get_args
 
 from tearsim.design.balance.advice import Advice, Level
 from tearsim.design.balance.appraisal import JUDGED_OFFSET, Appraisal
-from tearsim.design.balance.card_advice import on_card
+from tearsim.design.balance.card_advice import on_card, on_poorest
 from tearsim.design.balance.records import USUAL_HAND, Deal
 from tearsim.paper.hands import HANDS
 from tearsim.quest.game import ROUNDS
@@ -25,7 +25,7 @@ def verdict(ranked: Sequence[Appraisal]) -> str:
     """The whole report in a sentence or two."""
     best = ranked[0]
     fixes = sum(advice.level == "fix" for advice in on_sheet(best))
-    state = f"It has {counted(fixes, 'thing')} to fix." if fixes else "It is ready to print."
+    state = f"It has {counted(fixes, 'thing')} to fix." if fixes else "Its balance needs no fixing."
     rated = f"rates {best.rating:.0f} of 100, with a mean par of {best.par():.1f}"
     if len(ranked) == 1:
         return f"This layout {rated}. {state}"
@@ -59,12 +59,11 @@ def _on_rounds(sheet: Appraisal) -> Iterator[Advice]:
             f"The deal matters too much: par is {sheet.pars[poorest]} for {_names(poorest)}, "
             f"but {sheet.pars[richest]} for {_names(richest)}."
         )
-        remedy = f"Make {_names(poorest, richest)} pay more, or {_names(richest, poorest)} less."
-        yield Advice("consider", "uneven-deals", finding, remedy)
+        yield Advice("consider", "uneven-deals", finding, on_poorest(sheet))
 
 
-def _names(deal: Deal, without: Deal | None = None) -> str:
-    return listed(card.name for card in deal.cards if not without or card not in without.cards)
+def _names(deal: Deal) -> str:
+    return listed(card.name for card in deal.cards)
 
 
 def _on_icons(sheet: Appraisal) -> Iterator[Advice]:
