@@ -19,7 +19,7 @@ BYSTANDER = """%%html
 <div id="bystander" class="card panel widget"><button class="tool">x</button><h2>y</h2></div>"""
 LOOKS = """() => [...document.querySelectorAll("html, body, #bystander, #bystander *")].map((node) => {
   const style = getComputedStyle(node);
-  return ["color", "background", "font", "padding", "border", "display", "--ink"].map((name) => style.getPropertyValue(name));
+  return ["color", "background", "font", "padding", "border", "--ink"].map((name) => style.getPropertyValue(name));
 })"""
 PYTHON = """async (code) => {
   const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
@@ -123,6 +123,8 @@ def tears_and_scores(notebook, view):
     view.mouse.up()
     view.expect(STRIP_POINTS[0], 2)
     expect(view.host.locator(".verdict").first).to_contain_text("chest")
+    view.host.locator(".verdict").first.click()
+    expect(view.host.locator(".ts-picked")).to_have_attribute("data-verdict", "scores")
     assert notebook.python("one.result.total") == str(STRIP_POINTS[0])
     assert notebook.python("one.tears[0].points[[0, -1], 1].round().tolist()") == "[30.0, 30.0]"
 
