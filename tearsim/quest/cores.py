@@ -1,7 +1,7 @@
 """Icons' cores, and which pieces carry them whole or in part (rule P7)."""
 
-from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -71,8 +71,7 @@ class Cores:
 
 
 def _by_piece(piece: Indices, icon: Indices) -> Carried:
-    carried = defaultdict(list)
-    order = np.argsort(icon, kind="stable")
-    for key, value in zip(piece[order].tolist(), icon[order].tolist(), strict=True):
-        carried[key].append(value)
-    return dict(carried)
+    order = np.lexsort((icon, piece))
+    pieces, firsts = np.unique(piece[order], return_index=True)
+    icons, spans = icon[order].tolist(), pairwise([*firsts.tolist(), len(icon)])
+    return {number: icons[first:stop] for number, (first, stop) in zip(pieces.tolist(), spans, strict=True)}
