@@ -1,7 +1,7 @@
 """What `check` finds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -31,11 +31,11 @@ class Finding:
         return {"code": self.code, "icons": list(self.icons), "message": self.message}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Findings(Drawable):
     """`errors` and `warnings` each have a `code`, the ids of the `icons` concerned, and a `message`."""
 
-    sheet: Sheet = field(repr=False)
+    sheet: Sheet
     errors: tuple[Finding, ...]
     warnings: tuple[Finding, ...]
 
@@ -50,6 +50,9 @@ class Findings(Drawable):
         from tearsim.design.findings_picture import findings_picture  # late: matplotlib is slow to import
 
         return findings_picture(self)
+
+    def __repr__(self) -> str:
+        return f"<Findings: {summary(self).lower()}>"
 
     def __str__(self) -> str:
         return "\n".join(lines(self))

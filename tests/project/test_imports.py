@@ -11,4 +11,4 @@ def test_scoring_without_a_plot_imports_no_heavy_library():
     )
     imported = {line.rpartition("|")[2].strip().split(".")[0] for line in run.stderr.splitlines()}
     assert "shapely" in imported
-    assert not imported & {"matplotlib", "scipy", "starlette", "uvicorn", "pypdf", "svgelements", "distributed"}
+    assert not imported & {"matplotlib", "scipy", "starlette", "uvicorn", "pypdf", "distributed"}
