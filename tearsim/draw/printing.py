@@ -2,7 +2,7 @@
 
 import warnings
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tearsim.draw.printer import MARGIN, Printer
 from tearsim.draw.saving import own_style
@@ -71,13 +71,6 @@ def print_sheet(
     else:
         write_whole(path, pdf)
     return steps(sections, printer, one_sided=one_sided)
-
-
-def sheet_pdf(sheet: Sheet | None, **options: Any) -> bytes:
-    """What `print_sheet` writes, given the same options."""
-    buffer = BytesIO()
-    print_sheet(sheet, buffer, **options)
-    return buffer.getvalue()
 
 
 def _game(sheet: Sheet, printer: Printer, copies: int, deck: Deck | None, *, rules: bool) -> list["Section"]:

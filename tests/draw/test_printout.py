@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 import tearsim
-from support.drawing import AWKWARD, COLOURS, Page, card, flat_deck, flat_sheet, page_texts
+from support.drawing import AWKWARD, COLOURS, Page, card, flat_deck, flat_sheet, page_texts, sheet_pdf
 from tearsim.draw import palette
-from tearsim.draw.printing import sheet_pdf
 from tearsim.errors import InputWarning
 
 WHOLE_GAME = {"cards": flat_deck(), "rules": True, "score_sheet": True, "calibration": True, "copies": 2}

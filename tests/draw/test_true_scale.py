@@ -6,9 +6,8 @@ import pytest
 import shapely
 
 import tearsim
-from support.drawing import COLOURS, Page, flat_sheet, furthest_from, page_texts
+from support.drawing import COLOURS, Page, flat_sheet, furthest_from, page_texts, sheet_pdf
 from tearsim.draw.pages import calibration
-from tearsim.draw.printing import sheet_pdf
 
 PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}
 

@@ -1,6 +1,7 @@
 """Small sheets in flat colours, and ways to read pictures and PDF pages back."""
 
 import io
+from io import BytesIO
 
 import numpy as np
 import pypdfium2
@@ -105,3 +106,9 @@ def page_texts(pdf):
 
 def furthest_from(shape, spots):
     return shapely.distance(shape, shapely.points(spots)).max()
+
+
+def sheet_pdf(sheet, **options):
+    buffer = BytesIO()
+    tearsim.print_sheet(sheet, buffer, **options)
+    return buffer.getvalue()

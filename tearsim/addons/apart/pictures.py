@@ -14,6 +14,7 @@ from tearsim.addons.apart.simulation import Report
 from tearsim.addons.apart.tableau import AREA_HEIGHT, AREA_WIDTH, HEIGHT, WIDTH, bounds
 from tearsim.addons.intervals import Estimate
 from tearsim.draw.lettering import printable
+from tearsim.draw.notebook import Picture
 from tearsim.draw.saving import own_style
 from tearsim.paper.units import Point
 
@@ -25,7 +26,7 @@ _MARGIN = 25  # mm shown around an area
 
 @own_style()
 def table_figure(campaign: Campaign) -> Figure:
-    figure = Figure(figsize=(13, 5.4), layout="constrained")
+    figure = Picture(figsize=(13, 5.4), layout="constrained")
     figure.suptitle(f"Game {len(campaign.games)}, turn {campaign.turn}", fontweight="bold")
     figure.supxlabel("Gold: in a set.  Dashed: claimed after the throw.  Cross: the aim.", fontsize=9, color=_GREY)
     for seat, axes in enumerate(figure.subplots(1, 2)):
@@ -68,7 +69,7 @@ def _draw_throw(axes: Axes, throw: Throw, ink: str) -> None:
 
 @own_style()
 def report_figure(report: Report) -> Figure:
-    figure = Figure(figsize=(12, 3.8), layout="constrained")
+    figure = Picture(figsize=(12, 3.8), layout="constrained")
     figure.suptitle(f"You're Tearing Me Apart: {report.campaigns:,} campaigns, with 95% intervals", fontweight="bold")
     lengths, totals, wins = figure.subplots(1, 3)
     lengths.bar(range(1, len(report.game_counts)), report.game_counts[1:], color=_GREY)

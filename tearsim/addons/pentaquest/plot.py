@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from tearsim.addons.intervals import Estimate
 from tearsim.addons.pentaquest.simulation import CardReport, Report, SeatReport
 from tearsim.draw.lettering import printable
+from tearsim.draw.notebook import Picture
 from tearsim.draw.saving import own_style
 
 _TOP_INCHES, _CARD_INCHES = 3.0, 0.2
@@ -21,7 +22,7 @@ _GREY, _BAR = "#8a8a8a", "#3f7f93"
 @own_style()
 def report_figure(report: Report, beside: Report | None) -> Figure:
     cards_inches = 1 + _CARD_INCHES * len(report.cards)
-    figure = Figure(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
+    figure = Picture(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
     games = "1 game" if report.games == 1 else f"{report.games:,} games"
     figure.suptitle(f"Pentaquest: {games}, with 95% confidence intervals", fontweight="bold")
     grid = figure.add_gridspec(2, 1, height_ratios=[_TOP_INCHES, cards_inches])
