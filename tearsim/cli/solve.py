@@ -91,7 +91,7 @@ def command(
         if out_file:
             tearsim.save_tears(plan.tears, out_file)
     if plot_file:
-        tearsim.plot(plan, plot_file)
+        tearsim.plot(plan.result, plot_file)
     if as_json:
         print_json(plan.to_dict())
     else:

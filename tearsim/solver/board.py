@@ -34,8 +34,8 @@ class Board:
         self.shape = opened(paper)
         self.edge = self.shape.boundary
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
-        #: Half the width of a strip that joins icons.
-        self.half = max(limits.neck, _THINNEST_STRIP) / 2
+        #: Half the width of a strip that joins icons, with a little over for the chords of its bends.
+        self.half = 1.008 * max(limits.neck, _THINNEST_STRIP) / 2
         self._spans = np.ptp(shapely.bounds(sheet.silhouettes).reshape(-1, 2, 2), axis=1).max(axis=1)
         spacing = (sheet.paper.shape.area / self.fronts) ** 0.5
         #: The size of a typical icon with its pad, or more on a sparse sheet. The rules of thumb all scale with it.

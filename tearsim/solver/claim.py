@@ -12,7 +12,7 @@ from tearsim.quest.cards import Quest
 from tearsim.solver.board import Board
 from tearsim.solver.groups import Group
 from tearsim.solver.rings import Spots, as_xy, spots_of
-from tearsim.solver.roads import WIDER, Routes
+from tearsim.solver.roads import Routes
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,9 @@ class Claim:
 
     @cached_property
     def spots(self) -> Spots:
-        # Closer than a strip is wide, or the triangulation could join the waste on its two sides.
-        step = min(max(1.9 * self.board.half, self.board.step / 3), self.board.step)
-        return spots_of(self.core.exterior.segmentize(step))[:-1]
+        # The spine's spots are closer than a strip is wide, so that no triangle joins the waste on its two sides.
+        spine = self.spine.segmentize(max(1.9 * self.board.half, self.board.step / 4))
+        return np.append(spots_of(self.core.exterior.segmentize(self.board.step))[:-1], np.unique(spots_of(spine)))
 
     @cached_property
     def zone(self) -> shapely.Geometry:
@@ -84,7 +84,7 @@ def stake(routes: Routes, group: Group, strips: list[list[int]]) -> Claim | None
     lines += [np.array([hub, hub + 1e-3]) for hub in board.hubs[stops[: quest.size]] if not strips]
     lines += [line for stop in held if stop >= board.fronts and (line := _spur(board, stop)) is not None]
     spine = shapely.MultiLineString([as_xy(line) for line in lines])
-    core = shapely.union_all([spine.buffer(board.half * WIDER, quad_segs=8), *board.pads[stops]])
+    core = shapely.union_all([spine.buffer(board.half, quad_segs=8), *board.pads[stops]])
     if not isinstance(core, shapely.Polygon):
         return None
     core = shapely.Polygon(core.exterior)
@@ -111,6 +111,6 @@ def _spur(board: Board, stop: int) -> Spots | None:
         nearest = spots_of(shapely.shortest_line(board.sheet.silhouettes[stop], shapely.Point(start.real, start.imag)))
         end = nearest[0] + 1e-3
     line = shapely.LineString(as_xy([start, end]))
-    near = board.pad_tree.query(line, predicate="dwithin", distance=board.half * WIDER)
+    near = board.pad_tree.query(line, predicate="dwithin", distance=board.half)
     clear = set(near[near < board.fronts].tolist()) <= ties
     return np.array([start, end]) if clear else None

@@ -15,8 +15,6 @@ from tearsim.solver.board import Board
 from tearsim.solver.limits import SLACK
 from tearsim.solver.rings import Flags, Numbers, Rings, Spots, as_xy, cross, grown, segments
 
-#: A strip's polygon is this much wider than the neck, for its rounded bends.
-WIDER = 1.008
 _NEIGHBOURS = 260
 
 
@@ -28,7 +26,7 @@ class Roads:
         hubs = board.hubs[stops]
         area = shapely.MultiPoint(as_xy(hubs)).convex_hull.buffer(2.5 * board.unit, quad_segs=2)
         icons = np.sort(board.pad_tree.query(area, predicate="intersects"))
-        swollen = grown(board.pads[icons], board.half * WIDER + SLACK / 2)
+        swollen = grown(board.pads[icons], board.half + SLACK / 2)
         front = icons < board.fronts
         self._walls = shapely.STRtree(swollen[front])
         self._wall_stops = np.full(board.icons, -1)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -12,10 +13,25 @@ from tearsim.solver.claim import Claim, stake
 from tearsim.solver.groups import Group, groups
 from tearsim.solver.pace import Pace
 from tearsim.solver.rings import Flags, Numbers, as_xy
-from tearsim.solver.roads import WIDER, Roads, Routes
+from tearsim.solver.roads import Roads, Routes
 
 #: A larger sheet is scouted in districts of about this many icons.
 _DISTRICT = 170
+
+
+@dataclass(frozen=True)
+class _Prices:
+    """In millimetres of tearing."""
+
+    edges: Numbers
+    #: For each stop: a piece with nothing else on it, and whether it is to be had.
+    alone: Numbers
+    free: Flags
+    #: What a point earned is worth, and what a strip pays for each point of a curse that it touches.
+    rate: float
+    toll: float
+    #: Factors for the way between each two stops.
+    pairs: Numbers
 
 
 class Scout:
@@ -49,15 +65,13 @@ class Scout:
         gaps = shapely.distance(shapely.points(as_xy(roads.spots)), edges) / board.unit
         shelter = np.clip(1.5 - gaps, 0, 1)
         costs = roads.lengths * (1 - 0.25 * (shelter[roads.first] + shelter[roads.second]))
-        if not plain:
-            costs *= self._weather(roads)
         for claim in beside:
-            costs[roads.tree.query(claim.core, predicate="dwithin", distance=board.half * WIDER)] = np.inf
+            costs[roads.tree.query(claim.core, predicate="dwithin", distance=board.half)] = np.inf
         hubs = slice(len(roads.stops))
         alone = board.unit * (2.7 - 1.2 * shelter[hubs] + np.clip(gaps[hubs] - 1, 0, None) / 2)
         free = ~np.isin(roads.stops, [stop for claim in beside for stop in claim.stops])
-        toll = rate / 2 if plain or self.random.random() < 0.75 else 0
-        for routes, group in self._ranked(roads, costs, toll, alone, free, rate, pace):
+        prices = _Prices(costs, alone, free, rate, rate / 2, np.ones((len(free), len(free))))
+        for routes, group in self._ranked(roads, prices if plain else self._shaken(roads, prices), pace):
             tied = [n for n in group.stops[group.quest.size :] if board.ties[roads.stops[n]]]
             strips = routes.strips([n for n in group.stops if n not in tied])
             if strips is None:
@@ -69,29 +83,37 @@ class Scout:
                 if claim := stake(routes, group, strips):
                     yield claim
 
-    def _weather(self, roads: Roads) -> Numbers:
-        """Smooth random factors, which send strips round icons by other ways."""
+    def _shaken(self, roads: Roads, prices: _Prices) -> _Prices:
+        """Random changes, which send strips by other ways, join icons in other orders and skip some treasure."""
+        random, count = self.random, len(roads.stops)
         middles = (roads.spots[roads.first] + roads.spots[roads.second]) / 2
-        waves = self.random.normal(size=(2, 6)) * 2 / self.board.unit
-        field = np.sin(as_xy(middles) @ waves + self.random.uniform(0, 7, 6)).sum(axis=1)
-        return np.asarray(np.exp(field * self.random.uniform(0, 0.2)))
+        waves = random.normal(size=(2, 6)) * 2 / self.board.unit
+        field = np.sin(as_xy(middles) @ waves + random.uniform(0, 7, 6)).sum(axis=1)
+        doubt = random.normal(0, random.uniform(0, 0.25), (count, count))
+        return _Prices(
+            edges=prices.edges * np.exp(field * random.uniform(0, 0.2)),
+            alone=prices.alone,
+            free=prices.free & ((self.board.categories[roads.stops] != "treasure") | (random.random(count) < 0.85)),
+            rate=prices.rate * random.uniform(0.6, 1.3),
+            toll=prices.toll if random.random() < 0.75 else 0,
+            pairs=np.exp(doubt + doubt.T),
+        )
 
-    def _ranked(
-        self, roads: Roads, costs: Numbers, toll: float, alone: Numbers, free: Flags, rate: float, pace: Pace
-    ) -> Iterator[tuple[Routes, Group]]:
+    def _ranked(self, roads: Roads, prices: _Prices, pace: Pace) -> Iterator[tuple[Routes, Group]]:
         board = self.board
         by_tolls: dict[bytes, Routes] = {}
         found: list[tuple[float, Routes, Group]] = []
         worth = board.worth[roads.stops].tolist()
         for quest in board.quests:
-            tolls = board.shunned(quest) * (1e4 * board.unit if quest.blank_back else toll * board.values)
+            tolls = board.shunned(quest) * (1e4 * board.unit if quest.blank_back else prices.toll * board.values)
             if (routes := by_tolls.get(tolls.tobytes())) is None:
-                routes = by_tolls[tolls.tobytes()] = Routes(roads, costs, tolls.astype(np.float64))
+                routes = by_tolls[tolls.tobytes()] = Routes(roads, prices.edges, tolls.astype(np.float64))
+                routes.between *= prices.pairs
                 pace.spend(4)
-            for group in groups(routes, quest, alone, free):
+            for group in groups(routes, quest, prices.alone, prices.free):
                 if group.points > 0:
                     merit = group.points - sum(worth[n] for n in group.stops)
-                    found.append((group.length - rate * merit, routes, group))
+                    found.append((group.length - prices.rate * merit, routes, group))
             pace.spend(1)
             if found and pace.timed and pace.over:
                 break

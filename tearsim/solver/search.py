@@ -111,7 +111,7 @@ class Search:
 
     def _choose(self, pace: Pace) -> None:
         pool, length = self.pool, self.task.limits.length
-        if not len(pool):
+        if not len(pool) or (pace.over and self.best.total):
             return
         noise = self.random.normal(0, self.board.unit / 10, len(pool))
         choices = list(pool.choices(length * 1.04 + self.board.unit, 120, noise))
@@ -124,36 +124,42 @@ class Search:
             # The best that should fit, or else the nearest to fitting. Out of time, the surest.
             sure = length * (0.95 if pace.over else 1)
             choices.sort(key=lambda choice: (max(choice.length, sure), -choice.merit, choice.length))
-            self._try(choices[0], pace)
+            if not self._try(choices[0], pace):
+                # Its fault is unknown, and sets like it would fail too: do without one of its claims for now.
+                suspect = self.random.choice(choices[0].members)
+                choices = choices[:1] + [choice for choice in choices if suspect not in choice.members]
             choices = [pool.choice(choice.members) for choice in choices[1:40]] + choices[40:]
             choices = [choice for choice in choices if choice.length < np.inf]
 
     def _claims(self, choice: Choice) -> tuple[Claim, ...]:
         return tuple(self.pool.claims[n] for n in choice.members)
 
-    def _try(self, choice: Choice, pace: Pace) -> None:
+    def _try(self, choice: Choice, pace: Pace) -> bool:
+        """Lay a set out and, if it fits, score it. False if it fails in a way that the pool can't learn from."""
         claims, length = self._claims(choice), self.task.limits.length
-        laid = self._laid[claims] = None if self.pool.clashes(choice.members) else network(self.board, claims)
+        clash = self.pool.clashes(choice.members)
+        laid = self._laid[claims] = None if clash else network(self.board, claims)
         if laid is None:
-            return
+            return clash
         pace.spend(len(claims))
         self.pool.learn(choice.members, laid.length)
         if laid.length > length + 1:
             if laid.length < length * 1.06:
                 self._follow(claims)
-            return
+            return True
         pace.spend(5)
         try:
             outcome = played(self.task, strokes(laid.outlines + laid.ways_in, self.board.shape))
         except InputError:  # past a limit on tears
-            return
+            return False
         if outcome is None or outcome.length > length:
-            return
+            return False
         self._correct(choice, outcome)
         if outcome.merit > self.best.merit:
             self.best = outcome
             self._leads = [lead for lead in self._leads if _points(lead) > outcome.total]
             self._follow(claims)
+        return True
 
     def _follow(self, claims: tuple[Claim, ...]) -> None:
         """Keep the shortest lead for each choice of front icons, and of those the best few."""
