@@ -81,7 +81,8 @@ def stake(routes: Routes, group: Group, strips: list[list[int]]) -> Claim | None
     board, stops = roads.board, roads.stops[list(group.stops)]
     held = frozenset(stops.tolist())
     lines = [roads.spots[strip] for strip in strips]
-    lines += [np.array([hub, hub + 1e-3]) for hub in board.hubs[stops[: quest.size]] if not strips]
+    lines = [line for line in lines if (line != line[0]).any()]  # a stop may lie on an earlier strip
+    lines += [np.array([hub, hub + 1e-3]) for hub in board.hubs[stops[: quest.size]] if not lines]
     lines += [line for stop in held if stop >= board.fronts and (line := _spur(board, stop)) is not None]
     spine = shapely.MultiLineString([as_xy(line) for line in lines])
     core = shapely.union_all([spine.buffer(board.half, quad_segs=8), *board.pads[stops]])
