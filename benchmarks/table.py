@@ -3,7 +3,7 @@
 
 Each reply is the player's paper in pieces, sent after the stroke was synced to disk. The strokes are race.py's,
 which cross the whole sheet, so real paper is off: its meter would refuse most of them. In every other 20 s, one
-player also sends over-limit scribbles as fast as they are refused. The yardstick is race.py's plain script for
+player also sends over-limit scribbles one after another. The yardstick is race.py's plain script for
 20 tears, timed in the same run. Replies are timed by the clock, so run it on an idle machine.
 """
 

@@ -60,6 +60,8 @@ def serve(
     if browse:
         # Opening a text-mode browser blocks. The socket already listens, so the page can't come too early.
         threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()
-    gc.freeze()  # or each full collection would stall all players while it walks the libraries' objects
+    # A reply holds thousands of short-lived points. Each would hasten a collection, which stalls every player.
+    gc.freeze()
+    gc.set_threshold(50_000)
     with listener, suppress(KeyboardInterrupt):
         Server(app, on_stop=on_stop).run([listener])

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
+from tearsim.errors import LimitError
 from tearsim.web.refusal import Refusal
 
 T = TypeVar("T")
@@ -14,6 +15,8 @@ _MOST_WAITING = 8
 #: A lane has this share of a processor, and may spend this many seconds ahead.
 _SHARE = 0.2
 _AHEAD = 0.5
+#: Seconds charged for work that was over a limit. A refusal is quick, but a flood of them would not be.
+_FINE = 0.1
 
 
 class Lane:
@@ -48,6 +51,9 @@ class Lane:
             began = time.thread_time()
             try:
                 return job()
+            except LimitError:
+                began -= _FINE
+                raise
             finally:
                 cost = (time.thread_time() - began) / self._share
                 self._paid_until = max(self._paid_until, time.monotonic()) + cost

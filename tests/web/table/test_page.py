@@ -180,7 +180,7 @@ def test_a_dropped_connection_loses_no_stroke(served, open_page):
 def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, served, open_page, tmp_path):
     page = open_page(f"{served.url}#/practice")
     drag(page, [[60, 95], [60, 130]])
-    expect(page.locator(".caption")).to_contain_text("Real paper: start at an edge")
+    expect(page.locator(".caption")).to_contain_text("Start at an edge")
     drag(page, strip(1), lift=False)
     expect(page.locator(".caption")).to_have_text("Giant: 6 + chest 2 = 8.")
     expect_pieces(page, 1)
@@ -229,16 +229,17 @@ def test_own_art_shows_on_the_sheet_and_the_cards(served, open_page):
 
 
 def test_two_players_take_turns_on_one_device(served, open_page):
+    """Buttons are clicked: taps this quick would be double taps, which the main button ignores."""
     served.host.new_game("Ann", "Bob", minutes=None)
     page = open_page(served.host_url, phone=True)
     for name, number in (("Ann", 1), ("Bob", 3)):
         expect(page.locator(".note h2")).to_have_text(f"{name}’s turn")
         expect_pieces(page, 1)
-        button(page, "Start tearing").tap()
+        button(page, "Start tearing").click()
         touch(page, strip(number))
-        button(page, "I’m done").tap()
+        button(page, "I’m done").click()
     expect(page.locator(".pieces h2")).to_contain_text("Ann: 8 points")
-    button(page, "Keep the marked piece").tap()
+    button(page, "Keep the marked piece").click()
     expect(page.locator(".pieces h2")).to_contain_text("Bob: 0 points")
-    button(page, "On to round 2").tap()
+    button(page, "On to round 2").click()
     expect(page.locator(".note h2")).to_have_text("Ann’s turn")

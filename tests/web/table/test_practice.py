@@ -6,14 +6,8 @@ import pytest
 
 import tearsim
 from support.table import DECK, SHEET, eventually, refused, scribble, strip
-from tearsim.web.table import par_routes
 
 PRACTICE = {"sheet": "strips.json", "deck": "deck.json", "cards": ["giant"]}
-
-
-@pytest.fixture(autouse=True)
-def _quick_par(monkeypatch):
-    monkeypatch.setattr(par_routes, "EFFORT", 0.3)
 
 
 def test_practice_scores_a_stroke_under_real_paper(served):

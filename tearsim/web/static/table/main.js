@@ -1,4 +1,5 @@
 // Picks the screen from the address and the state of the table.
+import { toast } from "../page.js";
 import { loadShelves } from "./choices.js";
 import { shortcut } from "./desk.js";
 import { Game } from "./game.js";
@@ -45,6 +46,7 @@ async function route() {
   const sheet = game && (await insist("sheet", { seconds: 120 }, () => wanted === name).catch(complain));
   if (wanted !== name || screen) return;
   document.querySelector("dialog[open]")?.close();
+  toast("");
   screen = new Screen(root, sheet);
   scrollTo(0, 0);
 }

@@ -10,8 +10,8 @@ export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw
   return new TearTool(desk.board, {
     fromEdge: () => fromEdge,
     allowance,
-    onMisstart: () => desk.say("Real paper: start at an edge or an earlier tear.", "bad"),
-    onTear: (tear) => (allowance() < EMPTY ? desk.say("The meter is empty: no more tearing this round.", "bad") : onTear(tear, drawn)),
+    onMisstart: () => desk.say("Start at an edge or an earlier tear.", "bad"),
+    onTear: (tear) => (allowance() < EMPTY ? desk.say("The meter is empty for this round.", "bad") : onTear(tear, drawn)),
     onDraw(getTear, length) {
       drawn = length;
       desk.showMeter(used() + length, meter);
@@ -24,4 +24,4 @@ export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw
 export const frontLine = (board, { side, points }) => (side === "back" ? points.map((point) => board.mirror(point)) : points);
 
 export const tearingHint = ({ from_edge: fromEdge }) =>
-  fromEdge ? "Drag from an edge, around a quest’s icons, and out again." : "Drag a loop around a quest’s icons.";
+  fromEdge ? "Drag from an edge, round a quest, and out." : "Drag a loop around a quest’s icons.";

@@ -11,6 +11,8 @@ import { recall, remember } from "./store.js";
 import { inPlainWords, verdictList } from "./verdicts.js";
 
 const PREVIEW_SECONDS = 0.12;
+const WELCOME = "No clock here. Each piece gets its verdict as you tear it, and you can undo.";
+const NO_CARDS = "No cards are in play. Under Set-up, pick some, or a sheet and a deck that go together.";
 const UNTORN = { ...REAL_PAPER, cards: [], hand: null, tears: [] };
 
 export class Practice {
@@ -160,7 +162,7 @@ export class Practice {
     ];
     const verdicts = this.#state.tears.length
       ? verdictList(this.sheet, pieces, this.#picked, pick)
-      : html("p", { class: "spare" }, "No clock here. Each piece gets its verdict as you tear it, and you can undo.");
+      : html("p", { class: "faint" }, this.#state.cards.length ? WELCOME : NO_CARDS);
     fill(this.#desk.pad, html("section", { class: "panel stack pieces" }, html("div", { class: "row" }, buttons), verdicts));
   }
 }
