@@ -84,9 +84,10 @@ def stake(routes: Routes, group: Group, strips: list[list[int]]) -> Claim | None
     lines = [line for line in lines if (line != line[0]).any()]  # a stop may lie on an earlier strip
     lines += [np.array([hub, hub + 1e-3]) for hub in board.hubs[stops[: quest.size]] if not lines]
     lines += [line for stop in held if stop >= board.fronts and (line := _spur(board, stop)) is not None]
+    lines += [line for stop in held for line in _bridges(board, stop)]
     spine = shapely.MultiLineString([as_xy(line) for line in lines])
     core = shapely.union_all([spine.buffer(board.half, quad_segs=8), *board.pads[stops]])
-    if not isinstance(core, shapely.Polygon):
+    if not isinstance(core, shapely.Polygon) or not board.shape.covers(core):
         return None
     core = shapely.Polygon(core.exterior)
     shapely.prepare(core)
@@ -101,6 +102,14 @@ def stake(routes: Routes, group: Group, strips: list[list[int]]) -> Claim | None
     if points <= 0:
         return None
     return Claim(board, quest, held, int(points), spine, core, touched, 0.9 * board.unit, 0.25 * board.unit)
+
+
+def _bridges(board: Board, stop: int) -> list[Spots]:
+    """Strips from the hub of an icon in several parts to each of them."""
+    if stop >= board.icons or isinstance(board.pads[stop], shapely.Polygon):
+        return []
+    middles = spots_of(shapely.point_on_surface(shapely.get_parts(board.sheet.silhouettes[stop])))
+    return [np.array([board.hubs[stop], middle]) for middle in middles if middle != board.hubs[stop]]
 
 
 def _spur(board: Board, stop: int) -> Spots | None:

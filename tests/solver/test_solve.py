@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import tearsim
 from support.judge_plan import judge
-from support.plain import DECK, behind, card, icon, row, sheet
+from support.plain import DECK, behind, box, card, icon, row, sheet
 from support.solver import OUTLINES, assert_a_hand_could, small_sheet, sure_points
 
 BENCH = Path(__file__).parents[2] / "benchmarks" / "sheets"
@@ -103,6 +103,17 @@ def test_a_strip_passes_a_gap_of_a_neck_and_two_clearances(gap, total):
     page = sheet([icon("axe", 30, 30), icon("skeleton", 70, 70), *({"kind": "slime", "polygon": w} for w in walls)])
     plan = solve(page, "skeleton")
     assert plan.total == plan.bound == total
+
+
+def test_an_icon_in_two_parts_and_coins_on_one_spot_are_taken_whole():
+    axe = {"kind": "axe", "polygon": [box(10, 10, 14, 14), box(24, 10, 28, 14)]}
+    page = sheet([axe, icon("skeleton", 10, 30), *SLIMES], [behind("coin", 15, 45)] * 2)
+    assert solve(page, "skeleton").total == 2 + 2
+
+
+def test_two_pieces_take_opposite_corners():
+    page = sheet([icon("dragon", 15, 15), icon("cyclops", 85, 85), *SLIMES])
+    assert solve(page, "lonely-phantom").total == 14
 
 
 def test_a_corner_is_torn_off_rather_than_looped_round():
