@@ -16,7 +16,7 @@ from tearsim.quest.cards import Quest
 from tearsim.quest.sheet import CORNER_REACH
 from tearsim.solver.limits import SLACK
 from tearsim.solver.outcome import Task
-from tearsim.solver.recipes import quests_for, takes
+from tearsim.solver.recipes import quests_for
 from tearsim.solver.rings import Flags, Rings, Spots, grown, spots_of
 
 #: Half the width that a slit is given, so that the paper is one plain polygon.
@@ -115,7 +115,7 @@ class Board:
     @cached_property
     def usable(self) -> Flags:
         """The stops that some quest wants and that a piece could hold safely."""
-        wanted = {kind for kind in self.sheet.supply if any(takes(quest, kind) for quest in self.quests)}
+        wanted = {kind for kind in self.sheet.supply if any(quest.takes({kind: 1}) for quest in self.quests)}
         usable = np.array([icon.kind in wanted for icon in self.sheet.front] + [False] * (len(self.pads) - self.fronts))
         usable |= self.categories == "treasure"
         usable |= (self.categories == "curse") & any(quest.whole_curses for quest in self.quests)

@@ -20,7 +20,7 @@ from tearsim.solver.crofton import Crofton
 from tearsim.solver.limits import Limits
 from tearsim.solver.pace import Pace
 from tearsim.solver.reach import Reach
-from tearsim.solver.recipes import quests_for, shares, takes
+from tearsim.solver.recipes import quests_for, shares
 
 #: Past these sizes, looser arguments take over.
 _MOST_ICONS = 1500
@@ -118,7 +118,7 @@ class _Program:
     def _add_shares(self, quest: Quest) -> None:
         """With too many groups to list, each icon earns its share alone, and stays with its dearest rivals."""
         for n in sorted(self.reach.safe):
-            if n < self.fronts and takes(quest, self.sheet.icons[n].kind):
+            if n < self.fronts and quest.takes({self.sheet.icons[n].kind: 1}):
                 parted = sum(sorted(self.rivals[n].values(), reverse=True)[quest.size - 1 :])
                 rows = {n: 1, "length": self.own_cost[n], ("parted", n): parted}
                 self.columns.append((quest.points / quest.size, rows, False))

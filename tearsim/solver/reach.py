@@ -9,7 +9,7 @@ import shapely
 from tearsim.quest.cards import Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import SLACK, Limits
-from tearsim.solver.recipes import Recipe, numbered_kinds, takes
+from tearsim.solver.recipes import Recipe, numbered_kinds
 
 #: Covers the chords by which polygons stand in for arcs, here and in the scorer, as a share of the radius.
 _CHORDS = 0.012
@@ -21,7 +21,7 @@ class Reach:
     def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits) -> None:
         self.sheet, icons, fronts, paper = sheet, sheet.silhouettes, len(sheet.front), sheet.paper
         self.margin = max(limits.margin - 2 * SLACK, 0)
-        wanted = {kind for kind in sheet.supply if any(takes(quest, kind) for quest in quests)}
+        wanted = {kind for kind in sheet.supply if any(quest.takes({kind: 1}) for quest in quests)}
         safe = shapely.covers(paper.shape, icons) & (shapely.distance(paper.edges, icons) >= self.margin)
         half = limits.neck / 2 * (1 - _CHORDS) - SLACK
         self._room = paper.shape.buffer(-max(half, 0))

@@ -14,11 +14,6 @@ def quests_for(sheet: Sheet, cards: Iterable[Card]) -> tuple[Quest, ...]:
     return tuple(dict.fromkeys(quest for quest in quests if quest.size and quest.suits(sheet)))
 
 
-def takes(quest: Quest, *kinds: Kind) -> bool:
-    """Whether these icons are all or part of the recipe."""
-    return not quest.fit(Counter(kinds)).extra
-
-
 class Recipe:
     """A quest's recipe over kinds that go by number."""
 
@@ -30,7 +25,7 @@ class Recipe:
         """For each kind, whether one more of it may join these, which are sorted."""
         if held not in self._next:
             kinds = [self._kinds[n] for n in held]
-            self._next[held] = [takes(self._quest, *kinds, kind) for kind in self._kinds]
+            self._next[held] = [self._quest.takes(Counter([*kinds, kind])) for kind in self._kinds]
         return self._next[held]
 
 
@@ -43,6 +38,6 @@ def numbered_kinds(sheet: Sheet) -> tuple[list[Kind], list[int]]:
 def shares(sheet: Sheet, quests: Sequence[Quest]) -> dict[Kind, float]:
     """For each kind on the front, the most that one icon's equal share of a quest can be."""
     return {
-        kind: max((max(quest.points, 0) / quest.size for quest in quests if takes(quest, kind)), default=0)
+        kind: max((max(quest.points, 0) / quest.size for quest in quests if quest.takes({kind: 1})), default=0)
         for kind in sheet.supply
     }
