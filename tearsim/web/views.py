@@ -9,7 +9,6 @@ import shapely
 
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.segments import polylines
-from tearsim.paper.tear import Tear
 from tearsim.paper.units import Geometries, Indices, Point, Points
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icon import Icon
@@ -78,11 +77,6 @@ def result_view(result: Result, *, verdicts: bool = True) -> View:
         for n, piece in enumerate(result.pieces)
     ]
     return {"pieces": pieces} | ({"total": result.total} if verdicts else {})
-
-
-def tear_lines(sheet: Sheet, tears: Iterable[Tear]) -> list[Any]:
-    """Tears as point lists in front coordinates."""
-    return _lines(sheet.front_lines(tears))
 
 
 def _lines(lines: Iterable[Points]) -> list[Any]:

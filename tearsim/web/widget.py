@@ -33,7 +33,7 @@ def widget(
     """
     if find_spec("anywidget") is None:
         raise MissingExtraError("notebook")
-    from tearsim.web.table.strokes import Desk
+    from tearsim.web.strokes import Desk
     from tearsim.web.widget_model import Widget
 
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck)

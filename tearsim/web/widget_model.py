@@ -10,18 +10,17 @@ from tearsim.errors import InputError
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.quest.result import Result
 from tearsim.quest.words import counted
-from tearsim.web.assets import DRAWING_CSS, one_module, static_text
-from tearsim.web.table.strokes import Desk
+from tearsim.web.assets import one_module, static_text
+from tearsim.web.strokes import Desk
 from tearsim.web.views import View, card_view, result_view, sheet_view
 
-_FROM_THE_TABLE = ("page.js", *(f"table/{name}.js" for name in ("parts", "cards", "verdicts", "desk", "pen")))
-_STYLES = ("base.css", DRAWING_CSS, "table/cards.css", "table/panels.css", "widget/widget.css")
+_STYLES = ("shared/base.css", "draw/board.css", "shared/cards.css", "shared/verdicts.css", "widget/widget.css")
 
 
 class Widget(AnyWidget):
     """Made by `tearsim.widget`. Public: `tears`, `result`, and `observe(function, "result")`."""
 
-    _esm = one_module(*_FROM_THE_TABLE, "widget/widget.js")
+    _esm = one_module("widget/widget.js")
     # Not anywidget's `_css`, which would style the whole notebook: these go in a shadow root.
     _styles = traitlets.Unicode("".join(map(static_text, _STYLES)).replace(":root", ":host")).tag(sync=True)
     _box = traitlets.Dict().tag(sync=True)

@@ -19,7 +19,7 @@ from tearsim.quest.real_paper import NECK
 from tearsim.quest.scoring import score
 from tearsim.solver.solve import solve
 from tearsim.web.editor.draft import Draft, draft_view
-from tearsim.web.editor.remarks import remarks
+from tearsim.web.remarks import remarks
 from tearsim.web.views import View, result_view
 
 PAR_SECONDS = 4

@@ -19,8 +19,8 @@ from tearsim.quest.kinds import FRONT_CATEGORIES
 from tearsim.quest.real_paper import NECK
 from tearsim.web.app import FILE_BODY, make_app, read_body, read_model, reply
 from tearsim.web.editor.questions import Check, Generate, Par, Print, Question, Save, Tear
-from tearsim.web.editor.remarks import remarks
 from tearsim.web.editor.sheet_file import SheetFile
+from tearsim.web.remarks import remarks
 from tearsim.web.views import View, card_view, kind_view
 
 _DRAFT_BODY = 2 * FILE_BODY  # a draft spells out what a file leaves to defaults

@@ -17,8 +17,8 @@ from tearsim.formats.saving import SHEET_FORMATS, save_sheet
 from tearsim.quest.kinds import Kind, fold
 from tearsim.quest.sheet import Sheet
 from tearsim.web.editor.draft import draft_view
-from tearsim.web.editor.remarks import remarks
 from tearsim.web.refusal import Refusal
+from tearsim.web.remarks import remarks
 from tearsim.web.views import View
 
 # Also nothing that Windows would take for a drive, a stream or a device.

@@ -12,6 +12,7 @@ from tearsim.errors import InputError, InputWarning
 from tearsim.paper.tear import Tear
 from tearsim.quest.result import Result
 from tearsim.web.refusal import Refusal
+from tearsim.web.strokes import Desk
 from tearsim.web.table.clock import Clock
 from tearsim.web.table.events import Event, Opening, Stroke, Tick
 from tearsim.web.table.folder import Folder
@@ -19,7 +20,6 @@ from tearsim.web.table.journal import Journal
 from tearsim.web.table.lanes import Lane
 from tearsim.web.table.rules import after, check_stroke
 from tearsim.web.table.state import Seat, Table
-from tearsim.web.table.strokes import Desk
 
 _LOOK_SECONDS = 0.1
 #: The most of a round that a killed server can forget, in the players' favour.

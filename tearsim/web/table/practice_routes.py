@@ -13,10 +13,10 @@ from tearsim.files.models import Defects
 from tearsim.formats.tears_json import TearList, read_tear_list, tears_to_dict, tears_to_list
 from tearsim.paper.tear import Tear
 from tearsim.web.app import download, read_model
+from tearsim.web.strokes import Desk
 from tearsim.web.table.events import HandName
 from tearsim.web.table.room import Room, drawing, room_of
 from tearsim.web.table.setup_routes import Choices
-from tearsim.web.table.strokes import Desk
 from tearsim.web.views import result_view
 
 _BODY = 1_000_000

@@ -25,8 +25,8 @@ from tearsim.quest.deal import MAX_PLAYERS, new_game
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
 from tearsim.web.app import FILE_BODY, read_body, read_model, reply
-from tearsim.web.editor.remarks import remarks
 from tearsim.web.refusal import Refusal
+from tearsim.web.remarks import remarks
 from tearsim.web.table.events import NAME_LENGTH, Deal, Event, Join, Opening, PlayerName
 from tearsim.web.table.folder import new_game_id
 from tearsim.web.table.invites import invite_view

@@ -164,6 +164,11 @@ export class Board {
     return this.side === "back" ? this.mirror(point) : point;
   }
 
+  /** A tear's points in front coordinates, as `pending` holds them. */
+  frontLine({ side, points }) {
+    return side === "back" ? points.map((point) => this.mirror(point)) : points;
+  }
+
   /** The place in `pieces` of the piece that lies under a point of the face shown; -1 for none. */
   pieceAt(point) {
     return this.pieces.findLastIndex((piece, n) => isInside(piece.rings, minus(this.turned(point), this.#offsets[n])));

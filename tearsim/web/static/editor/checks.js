@@ -1,6 +1,7 @@
 // Live checks: asked for after each change, and listed so that each points at its icons.
-import { ask, html } from "../page.js";
-import { attempt, button, counted } from "./controls.js";
+import { ask, html } from "../shared/page.js";
+import { counted } from "../shared/parts.js";
+import { attempt, button } from "./controls.js";
 
 const WAIT_SECONDS = 0.15;
 const RETRY_SECONDS = 3;

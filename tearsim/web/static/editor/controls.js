@@ -1,9 +1,9 @@
 // The editor's buttons, fields and dialogs.
 import { svg } from "../draw/art.js";
-import { html, Refusal, toast } from "../page.js";
-import { counted, titled } from "../table/parts.js";
+import { html, Refusal } from "../shared/page.js";
+import { titled } from "../shared/parts.js";
+import { toast } from "../shared/toast.js";
 
-export { counted, titled };
 export const sign = (name) =>
   svg(
     "svg",

@@ -1,18 +1,7 @@
 // The Generate tab: a whole new layout for the draft's kinds, as one step that can be undone.
-import { ask, html } from "../page.js";
-import {
-  attempt,
-  busy,
-  button,
-  choice,
-  field,
-  numberBox,
-  pageChoices,
-  signButton,
-  tick,
-  tickBox,
-  titled,
-} from "./controls.js";
+import { ask, html } from "../shared/page.js";
+import { titled } from "../shared/parts.js";
+import { attempt, busy, button, choice, field, numberBox, pageChoices, signButton, tick, tickBox } from "./controls.js";
 import { stockTable } from "./stock.js";
 
 const SEEDS = 10_000;

@@ -1,5 +1,6 @@
 // Unsaved work, kept in the browser's own database so that it outlives a reload and a stopped server.
-import { html, toast } from "../page.js";
+import { html } from "../shared/page.js";
+import { toast } from "../shared/toast.js";
 import { dialog } from "./controls.js";
 
 const STORE = "drafts";

@@ -1,6 +1,7 @@
 // The dialog that turns SVG files into kinds of the designer's own.
-import { ask, html, Refusal } from "../page.js";
-import { attempt, button, choice, counted, dialog, field, numberBox, signButton, titled } from "./controls.js";
+import { ask, html, Refusal } from "../shared/page.js";
+import { counted, titled } from "../shared/parts.js";
+import { attempt, button, choice, dialog, field, numberBox, signButton } from "./controls.js";
 import { sideOf, withKind, withoutKind } from "./edits.js";
 import { lookPicture, pictureOf } from "./pictures.js";
 

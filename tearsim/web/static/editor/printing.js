@@ -1,6 +1,7 @@
 // The Print dialog: the options of `tearsim print`, then the PDF with the steps for printing it.
-import { ask, html, Refusal, saveAs } from "../page.js";
-import { choice, counted, dialog, field, numberBox, tick, tickBox, titled } from "./controls.js";
+import { ask, html, Refusal, saveAs } from "../shared/page.js";
+import { counted, titled } from "../shared/parts.js";
+import { choice, dialog, field, numberBox, tick, tickBox } from "./controls.js";
 
 const KEY = "tearsim-print";
 

@@ -1,6 +1,8 @@
 // Saving, with a question before anything on disk is replaced that the editor didn't put there.
-import { ask, html, Refusal, toast } from "../page.js";
-import { attempt, counted, dialog, field } from "./controls.js";
+import { ask, html, Refusal } from "../shared/page.js";
+import { counted } from "../shared/parts.js";
+import { toast } from "../shared/toast.js";
+import { attempt, dialog, field } from "./controls.js";
 
 let queue = Promise.resolve();
 

@@ -48,7 +48,7 @@ export function unitRings(look) {
   return parsed.get(look);
 }
 
-export function turned([x, y], degrees) {
+function turned([x, y], degrees) {
   const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180));
   return [x * cos - y * sin, x * sin + y * cos];
 }

@@ -1,8 +1,10 @@
 // The Test tab: tear the draft with chosen cards, or let the solver show its par.
 import { TearTool } from "../draw/tearing.js";
-import { ask, html, toast } from "../page.js";
+import { ask, html } from "../shared/page.js";
+import { counted } from "../shared/parts.js";
+import { toast } from "../shared/toast.js";
 import { cardPicker } from "./cards.js";
-import { attempt, busy, button, counted, tick, tickBox } from "./controls.js";
+import { attempt, busy, button, tick, tickBox } from "./controls.js";
 
 const MOST_VERDICTS = 30;
 
@@ -31,7 +33,7 @@ export class Trial {
     this.#realPaper.addEventListener("change", () => this.#tear(this.#tears));
     this.tool = new TearTool(board, {
       onTear: (tear) => {
-        board.setPending([...board.pending, tear.points.map((point) => board.turned(point))]);
+        board.setPending([...board.pending, board.frontLine(tear)]);
         this.#tear([...this.#tears, tear], this.#tears);
       },
       fromEdge: () => this.#realPaper.checked,

@@ -1,6 +1,7 @@
 // The controls that float on the board: the face shown, seeing through, and zoom.
-import { html } from "../page.js";
-import { button, signButton, titled } from "./controls.js";
+import { html } from "../shared/page.js";
+import { titled } from "../shared/parts.js";
+import { button, signButton } from "./controls.js";
 
 export const ZOOM_STEP = 1.4;
 

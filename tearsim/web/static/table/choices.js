@@ -1,7 +1,8 @@
 // What set-up and practice both choose: the sheet, the deck, real paper and a handicap.
-import { html } from "../page.js";
+import { html } from "../shared/page.js";
+import { button, titled } from "../shared/parts.js";
+import { checkbox, openDialog, select } from "./controls.js";
 import { becomeHost, call, insist, link } from "./link.js";
-import { button, checkbox, openDialog, select, titled } from "./parts.js";
 
 const UPLOAD_SECONDS = 120;
 export const REAL_PAPER = { minutes: 2, from_edge: true, neck: true, meter: true };

@@ -1,10 +1,11 @@
 // The first screen: play at once, or change the set-up.
 import { Board } from "../draw/board.js";
-import { html } from "../page.js";
-import { cardNode } from "./cards.js";
+import { cardNode } from "../shared/cards.js";
+import { html } from "../shared/page.js";
+import { button, fill, titled } from "../shared/parts.js";
 import { REAL_PAPER, available, boxFields, openBox, paperFields, shelves } from "./choices.js";
+import { checkbox, confirmed, primary, select, setHeading } from "./controls.js";
 import { becomeHost, call, complain, link, refresh } from "./link.js";
-import { button, checkbox, confirmed, fill, primary, select, setHeading, titled } from "./parts.js";
 import { examples } from "./rules.js";
 import { recall, remember } from "./store.js";
 
@@ -34,7 +35,7 @@ export class Home {
   constructor(root) {
     const { actions, lesson, fields, card } = this.#parts;
     const pitch = html("p", {}, "Rip out scraps that show exactly what a quest card asks for. Treasure and curses wait on the back.");
-    const hero = html("section", { class: "hero torn" }, html("h1", {}, "Tear your way to glory"), pitch, lesson, actions);
+    const hero = html("section", { class: "hero" }, html("h1", {}, "Tear your way to glory"), pitch, lesson, actions);
     const setup = html("details", { class: "panel setup" }, html("summary", {}, "Change the set-up"), fields);
     const note = html("p", { class: "small-print" }, "An unofficial table for Tearable Quest, with its own art and layouts.");
     const spread = html("div", { class: "spread" }, this.#board.element, card);

@@ -1,8 +1,9 @@
 // Before the deal: friends take their seats. Also what a device without a seat sees of a game in progress.
-import { html } from "../page.js";
+import { html } from "../shared/page.js";
+import { button, counted, fill } from "../shared/parts.js";
 import { shelves } from "./choices.js";
+import { primary, select, setHeading } from "./controls.js";
 import { becomeHost, complain, link, move } from "./link.js";
-import { button, counted, fill, primary, select, setHeading } from "./parts.js";
 import { examples } from "./rules.js";
 import { recall, remember } from "./store.js";
 

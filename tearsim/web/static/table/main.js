@@ -1,7 +1,7 @@
 // Picks the screen from the address and the state of the table.
-import { toast } from "../page.js";
+import { toast } from "../shared/toast.js";
+import { shortcut } from "../shared/tools.js";
 import { loadShelves } from "./choices.js";
-import { shortcut } from "./desk.js";
 import { Game } from "./game.js";
 import { Home } from "./home.js";
 import { complain, insist, link, useToken, watch } from "./link.js";

@@ -1,9 +1,10 @@
 // Par: the solver's tears beside the player's own.
 import { Board } from "../draw/board.js";
-import { html } from "../page.js";
-import { shortcut, viewTools } from "./desk.js";
+import { html } from "../shared/page.js";
+import { button, counted, fill } from "../shared/parts.js";
+import { shortcut, viewTools } from "../shared/tools.js";
+import { openDialog } from "./controls.js";
 import { insist, pause } from "./link.js";
-import { button, counted, fill, openDialog } from "./parts.js";
 
 const ASK_SECONDS = 0.4;
 

@@ -20,8 +20,5 @@ export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw
   });
 }
 
-/** A tear's points in front coordinates, as the board wants its pending lines. */
-export const frontLine = (board, { side, points }) => (side === "back" ? points.map((point) => board.mirror(point)) : points);
-
 export const tearingHint = ({ from_edge: fromEdge }) =>
   fromEdge ? "Drag from an edge, round a quest, and out." : "Drag a loop around a quest’s icons.";

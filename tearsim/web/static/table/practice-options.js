@@ -1,9 +1,10 @@
 // Choosing what to practise on, and taking the tears away as a file.
-import { html, saveAs } from "../page.js";
-import { cardNode } from "./cards.js";
+import { cardNode } from "../shared/cards.js";
+import { html, saveAs } from "../shared/page.js";
+import { fill } from "../shared/parts.js";
 import { boxFields, handField, paperFields, shelves } from "./choices.js";
+import { openDialog, select } from "./controls.js";
 import { call } from "./link.js";
-import { fill, openDialog, select } from "./parts.js";
 
 /** `current()` gives the `state`, the `sheet` and the `deck`'s cards; `apply(changes)` resolves once they are made. */
 export function chooseCards(current, apply) {

@@ -1,14 +1,16 @@
 // Practice: no clock, any cards, a verdict while you draw, and undo. This device keeps the tears.
-import { html, toast } from "../page.js";
+import { html } from "../shared/page.js";
+import { button, counted, fill } from "../shared/parts.js";
+import { toast } from "../shared/toast.js";
+import { inPlainWords, verdictList } from "../shared/verdicts.js";
 import { REAL_PAPER, available, meterOf, openBox, shelves } from "./choices.js";
+import { listed, setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
 import { call, complain, insist, pause } from "./link.js";
 import { showPracticePar } from "./par.js";
-import { button, counted, fill, listed, setHeading } from "./parts.js";
-import { frontLine, pen, tearingHint } from "./pen.js";
+import { pen, tearingHint } from "./pen.js";
 import { chooseCards, downloadTears, scoreCommand } from "./practice-options.js";
 import { recall, remember } from "./store.js";
-import { inPlainWords, verdictList } from "./verdicts.js";
 
 const PREVIEW_SECONDS = 0.12;
 const WELCOME = "No clock here. Each piece gets its verdict as you tear it, and you can undo.";
@@ -106,7 +108,7 @@ export class Practice {
   }
 
   #pending() {
-    return this.#strokes.map((stroke) => frontLine(this.#desk.board, stroke));
+    return this.#strokes.map((stroke) => this.#desk.board.frontLine(stroke));
   }
 
   /** Ask, a few times a second, what the stroke would do if it ended here. */

@@ -1,13 +1,14 @@
 // After a round: the verdicts, the choice of the piece to keep, the score sheet, and at last the winner.
-import { html, saveAs } from "../page.js";
+import { html, saveAs } from "../shared/page.js";
+import { button, counted, fill } from "../shared/parts.js";
+import { verdictList } from "../shared/verdicts.js";
+import { confirmed, listed, primary, setHeading } from "./controls.js";
 import { startGame } from "./home.js";
 import { call, complain, insist, link, move } from "./link.js";
 import { onlookerNote } from "./lobby.js";
 import { showGamePar } from "./par.js";
-import { button, confirmed, counted, fill, listed, primary, setHeading } from "./parts.js";
 import { roster, scoreSheet } from "./scores.js";
 import { recall } from "./store.js";
-import { verdictList } from "./verdicts.js";
 
 const isKept = (piece) => piece.reason === "kept";
 

@@ -1,12 +1,13 @@
 // A round being torn: getting ready, the clock, the strokes, and waiting for the others.
-import { html } from "../page.js";
+import { html } from "../shared/page.js";
+import { button, fill } from "../shared/parts.js";
 import { handField } from "./choices.js";
 import { Clock } from "./clock.js";
+import { confirmed, listed, primary, setHeading } from "./controls.js";
 import { complain, insist, link, move } from "./link.js";
 import { onlookerNote } from "./lobby.js";
 import { flush, outbox, post, unsent } from "./outbox.js";
-import { button, confirmed, fill, listed, primary, setHeading } from "./parts.js";
-import { frontLine, pen, tearingHint } from "./pen.js";
+import { pen, tearingHint } from "./pen.js";
 import { roster, scoreSheet } from "./scores.js";
 
 const NO_PAPER = { pieces: [], tears: 0, length: 0 };
@@ -90,7 +91,7 @@ export class Round {
   }
 
   #pending() {
-    return unsent(link.view.table, this.#name).map((tear) => frontLine(this.#desk.board, tear));
+    return unsent(link.view.table, this.#name).map((tear) => this.#desk.board.frontLine(tear));
   }
 
   #answered({ letter, paper }) {

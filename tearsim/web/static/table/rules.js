@@ -1,8 +1,8 @@
 // How to play, in words and pictures.
 import { svg } from "../draw/art.js";
-import { html } from "../page.js";
-import { token } from "./cards.js";
-import { openDialog } from "./parts.js";
+import { token } from "../shared/cards.js";
+import { html } from "../shared/page.js";
+import { openDialog } from "./controls.js";
 
 function example(sheet, names, verdict, text, { torn = false } = {}) {
   const scrap = html("span", { class: `scrap ${torn ? "through" : ""}` }, names.map((name) => token(sheet, name)));

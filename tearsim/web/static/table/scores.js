@@ -1,6 +1,6 @@
 // The score sheet, and the list of who is doing what.
-import { html } from "../page.js";
-import { button } from "./parts.js";
+import { html } from "../shared/page.js";
+import { button } from "../shared/parts.js";
 
 const ROUNDS = [1, 2, 3];
 

@@ -3,17 +3,14 @@
 import { freshId } from "../draw/art.js";
 import { Board } from "../draw/board.js";
 import { TearTool } from "../draw/tearing.js";
-import { html } from "../page.js";
-import { backLegend, cardNode } from "../table/cards.js";
-import { shortcut, viewTools } from "../table/desk.js";
-import { button, counted, fill } from "../table/parts.js";
-import { frontLine } from "../table/pen.js";
-import { verdictList } from "../table/verdicts.js";
+import { backLegend, cardNode } from "../shared/cards.js";
+import { html } from "../shared/page.js";
+import { button, counted, fill } from "../shared/parts.js";
+import { shortcut, viewTools } from "../shared/tools.js";
+import { verdictList } from "../shared/verdicts.js";
 
 const PREVIEW_GAP = 120; // milliseconds
 const PATIENCE = 1500;
-
-toastNode.remove(); // page.js puts it on the page, and a notebook's page is not ours
 
 class WidgetView {
   #model;
@@ -80,7 +77,7 @@ class WidgetView {
   #tear(tear) {
     const id = this.#ask("tear", tear);
     if (!id) return;
-    this.#pending.set(id, frontLine(this.#board, tear));
+    this.#pending.set(id, this.#board.frontLine(tear));
     this.#board.setPending([...this.#pending.values()]);
     clearTimeout(this.#waiting);
     this.#waiting = setTimeout(() => this.#pending.size && this.#say("Waiting for the kernel. Is it busy, or has it stopped?"), PATIENCE);

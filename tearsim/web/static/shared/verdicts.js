@@ -1,6 +1,6 @@
 // Why each piece scores what it does.
-import { html } from "../page.js";
 import { token } from "./cards.js";
+import { html } from "./page.js";
 import { counted } from "./parts.js";
 
 const MOST_TOKENS = 5;

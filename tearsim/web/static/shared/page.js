@@ -1,6 +1,4 @@
-// What the table's and the editor's pages share: building HTML safely, asking the server, toasts and downloads.
-
-const TOAST_SECONDS = 4;
+// Building HTML safely, asking the server, and downloads.
 
 /** An HTML element. `on...` keys are listeners, false and null are left out, and strings stay text. */
 export function html(tag, attributes = {}, ...children) {
@@ -39,15 +37,4 @@ export function saveAs(blob, name) {
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-const toastNode = document.body.appendChild(html("div", { class: "toast", role: "status", popover: "manual" }));
-let toastTimer;
-
-/** Say something for a few seconds, or longer if there is much to read. */
-export function toast(text) {
-  [false, true].forEach((isShown) => toastNode.togglePopover?.(isShown)); // raises it above any open dialog
-  toastNode.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toastNode.replaceChildren(), Math.max(TOAST_SECONDS * 1000, text.length * 60));
 }

@@ -1,7 +1,7 @@
 // Quest cards, drawn with the sheet's own icons.
 import { kindPicture } from "../draw/art.js";
-import { html } from "../page.js";
-import { openDialog, titled } from "./parts.js";
+import { html } from "./page.js";
+import { titled } from "./parts.js";
 
 const MOST_REPEATS = 4;
 const WILD = /^any-(weapon|monster|boss)$/;
@@ -49,12 +49,6 @@ export function cardNode(sheet, card, tag = "div", attributes = {}) {
     html("span", { class: "card-name" }, html("b", {}, card.name), html("i", {}, card.type)),
     html("div", { class: "card-body" }, rows),
   );
-}
-
-/** The cards in play. On a phone they are small, so each opens them all at full size. */
-export function cardsInPlay(sheet, cards) {
-  const enlarge = () => openDialog("Quests", "card-view", html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card))));
-  return cards.map((card) => cardNode(sheet, card, "button", { type: "button", "data-key": card.id, onclick: enlarge }));
 }
 
 /** What the back of this sheet holds, with its values. */
