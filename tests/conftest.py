@@ -4,6 +4,8 @@ from hypothesis import HealthCheck, settings
 
 from tearsim.cli.main import main
 
+pytest_plugins = ["support.browser"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

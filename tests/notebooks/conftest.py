@@ -1,4 +1,4 @@
-"""Real JupyterLab on loopback, in the browser of the table's tests."""
+"""Real JupyterLab on loopback."""
 
 import json
 import secrets
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from web.conftest import browser, open_page  # noqa: F401
 
 from support.notebooks import METADATA, jupyter_environment
 from support.table import eventually
@@ -23,7 +22,7 @@ OFFLINE = [
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):  # noqa: F811
+def lab(browser, tmp_path_factory):
     """`lab(*cells)` saves a notebook and gives its address. Without a browser, no server is started."""
     home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex(16)
     with listen() as listener:

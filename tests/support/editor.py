@@ -90,7 +90,12 @@ class Designer(Hands):
         return self.page.locator(f'.ts-near [data-icon="{icon_id}"]')
 
     def handle(self, name):
-        return self.middle(self.page.locator(f'[data-handle="{name}"]').first)
+        """Found and measured in one step, since the handles are drawn afresh whenever the checks come in."""
+        script = """(name) => {
+            const box = document.querySelector(`[data-handle="${name}"]`)?.getBoundingClientRect();
+            return box && [box.x + box.width / 2, box.y + box.height / 2];
+        }"""
+        return self.page.wait_for_function(script, arg=name).json_value()
 
     def toggle_cards(self, *ids):
         self.button("Choose cards…").click()

@@ -4,14 +4,13 @@ import json
 
 import pypdf
 import pytest
+from playwright.sync_api import expect
 
 import tearsim
 from support.editor import DECK, SHEET, Designer, write
 from tearsim.web.editor import questions
 from tearsim.web.editor.routes import editor_app
 from tearsim.web.editor.sheet_file import SheetFile
-
-expect = pytest.importorskip("playwright.sync_api").expect
 
 
 @pytest.fixture

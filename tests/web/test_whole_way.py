@@ -8,12 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pypdfium2
-import pytest
+from playwright.sync_api import expect
 
 import tearsim
 from support.editor import Designer, Hands
-
-expect = pytest.importorskip("playwright.sync_api").expect
 
 SPACE = Path(__file__).parents[2] / "examples" / "space"
 DECK = ["--deck", SPACE / "deck.json"]
