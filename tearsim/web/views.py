@@ -16,7 +16,7 @@ from tearsim.quest.kinds import Area, Kind
 from tearsim.quest.result import Piece, Result
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import of_category
-from tearsim.quest.words import conditions, goal_text, recipe
+from tearsim.quest.words import conditions, counted, goal_text, recipe
 
 View = dict[str, Any]
 
@@ -39,7 +39,8 @@ def sheet_view(sheet: Sheet) -> View:
 def kind_view(kind: Kind) -> View:
     """Its art is centred on (0, 0) and 1 long."""
     art = _art(kind.silhouette, kind.painted, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
-    return {"category": kind.category, "value": kind.value, "colour": kind.colour} | art
+    plural = counted(2, kind.name).removeprefix("2 ")
+    return {"category": kind.category, "plural": plural, "value": kind.value, "colour": kind.colour} | art
 
 
 def icon_view(icon: Icon) -> View:

@@ -1,5 +1,6 @@
 """What the editor's server reads and writes."""
 
+import json
 import os
 import re
 import signal
@@ -65,6 +66,16 @@ def test_opening_and_saving_loses_nothing(path, page_on):
     assert path.read_bytes() == before
     assert page.save("copy.json")["name"] == "copy.json"
     assert tearsim.load_sheet("copy.json") == tearsim.load_sheet(ODD)
+
+
+def test_an_edited_file_and_its_copy_keep_their_schema(path, page_on):
+    page = page_on(write(path, {"$schema": "../sheet.schema.json"} | ODD))
+    page.draft["icons"].pop()
+    for name in (None, "copy.json"):
+        saved = Path(page.save(name)["name"])
+        assert json.loads(saved.read_text("utf-8"))["$schema"] == "../sheet.schema.json"
+        assert not tearsim.load_sheet(saved).back
+    assert tearsim.load_sheet(page.save("copy.svg")["name"]) == tearsim.load_sheet(path)
 
 
 @given(st.floats(-180, 180), st.floats(5, 60), st.floats(0, 100), st.floats(0, 100))

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from tearsim.design.presets import PAGES
 from tearsim.errors import InputError, quote
-from tearsim.files.text import as_path, output_format, read_bytes
+from tearsim.files.json_text import parse_json, write_json
+from tearsim.files.text import as_path, file_format, output_format, read_bytes, read_text
 from tearsim.formats import builtin
 from tearsim.formats.loading import load_sheet
 from tearsim.formats.saving import SHEET_FORMATS, save_sheet
+from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.quest.kinds import Kind, fold
 from tearsim.quest.sheet import Sheet
 from tearsim.web.editor.draft import draft_view
@@ -63,8 +65,8 @@ class SheetFile:
                 if stamp is None:
                     raise Refusal("exists", f"{path.name} already exists.")
                 raise Refusal("changed", f"{path.name} was changed outside the editor.")
-            if not self._holds(path, sheet):  # then even its layout and its `$schema` stay
-                save_sheet(sheet, path)
+            if not self._holds(path, sheet):  # then even its layout stays
+                _write(sheet, path, schema=_schema(self._source))
             self._source = self.path = path
             self._kinds, self._width = (), None  # the file has them now
             about = self._about(_stamp(path))
@@ -129,6 +131,23 @@ def _is_built_in(path: Path) -> bool:
     return any(
         Path(os.path.realpath(path)).is_relative_to(folder.resolve()) for folder in (builtin.SHEETS, builtin.DATA)
     )
+
+
+def _schema(path: Path | None) -> str | None:
+    """A JSON file's `$schema`, by which a text editor checks it. A Sheet has no place for it."""
+    if path and not _is_built_in(path):
+        with suppress(InputError):
+            match parse_json(read_text(path), str(path))[0]:
+                case {"$schema": str(address)}:
+                    return address
+    return None
+
+
+def _write(sheet: Sheet, path: Path, *, schema: str | None) -> None:
+    if schema and file_format(path, SHEET_FORMATS) == "json":
+        write_json(path, {"$schema": schema} | sheet_to_dict(sheet))
+    else:
+        save_sheet(sheet, path)
 
 
 def _stamp(path: Path) -> str | None:

@@ -39,6 +39,8 @@ def _options(settings: Settings, hand: str | None) -> dict[str, Any]:
 
 def _view(plan: Plan | GamePlan, rounds: Sequence[Plan], clearance: float, more: str = "") -> View:
     points = counted(sum(each.result.total for each in rounds), "point")
+    if len(rounds) > 1:
+        points += " for the whole game"
     careful = f"tears that keep {clearance:g} mm from the icons"
     if plan.total == plan.bound:
         remark = f"Par is {points}, and no {careful} do better."

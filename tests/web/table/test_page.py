@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import tearsim
 from support.table import SHEET, STRIP_POINTS, eventually, strip
+from tearsim.web.views import sheet_view
 
 NASTY = "<img src=x onerror=window.hacked=1>"
 
@@ -207,6 +208,33 @@ def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, serv
     expect(page.locator(".pair figcaption")).to_have_text(
         ["You: 12 points", re.compile(r"Par: \d+ points")], timeout=90_000
     )
+
+
+def test_verdicts_count_icons_of_a_kind_and_end_with_the_rest_of_the_sheet(served, open_page):
+    page = open_page(f"{served.url}#/practice")
+    drag(page, [[-2, 15], [60, 15], [122, 15]])
+    spoiled = "Spoiled: 2 swords and a cyclops are torn."
+    expect(page.locator(".verdict > span")).to_have_text([spoiled, f"A piece with 12 icons{spoiled}"])
+
+    reword = """async ([sheet, messages]) => {
+        const { inPlainWords } = await import("/static/shared/verdicts.js");
+        return messages.map((message) => inPlainWords(sheet, message));
+    }"""
+    plain = {
+        "sword-1, axe-1, sword-2, sword-3 and 2 more are torn.": "3 swords, an axe and 2 more are torn.",
+        "For sword-1 (torn), sword-2 (torn) and sword-3 (loose).": "For 2 swords (torn) and a sword (loose).",
+        "Level-2: cyclops-1 and cyclops-2.": "Level-2: 2 cyclops.",
+    }
+    assert page.evaluate(reword, [sheet_view(tearsim.load_sheet(SHEET)), list(plain)]) == list(plain.values())
+
+
+def test_a_phone_shows_what_the_back_is_worth(served, open_page):
+    page = open_page(f"{served.url}#/practice", phone=True)
+    page.locator(".card.boss").tap()
+    expect(page.locator("dialog .legend b")).to_have_text(["+2", "−2"])
+    button(page, "Close").tap()
+    button(page, "Rules").tap()
+    expect(page.locator("dialog.rules .legend")).to_be_visible()
 
 
 def test_a_tear_from_beside_a_loose_piece_lands_where_it_was_drawn(served, open_page):

@@ -5,16 +5,32 @@ import { counted } from "./parts.js";
 
 const MOST_TOKENS = 5;
 const MOST_ROWS = 12;
+/** An icon's id, perhaps with a remark such as "(torn)"; and a list of those, which may end in "and 2 more". */
+const MENTION = /([^\s,]+-\d+)\b( \([^)]*\))?/g;
+const MENTIONS = new RegExp(`${MENTION.source}((, | and )${MENTION.source})*( and \\d+ more)?`, "g");
 
-/** A message with "a sword" for "sword-3". The sheet shows no ids; it marks the icon instead. */
+/** A message with "2 swords and an axe" for a list of ids. The sheet shows no ids; it marks the icons instead. */
 export function inPlainWords(sheet, message) {
   const kinds = new Map(sheet.icons.map((icon) => [icon.id, icon.kind]));
-  return message.replace(/[^\s,]+-\d+\b/g, (id) => (kinds.has(id) ? `${/^[aeiou]/.test(kinds.get(id)) ? "an" : "a"} ${kinds.get(id)}` : id));
+  const phrase = ([{ id, remark }, ...others]) => {
+    const kind = kinds.get(id);
+    if (!kind) return id + remark;
+    return (others.length ? `${others.length + 1} ${sheet.kinds[kind].plural}` : `${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}`) + remark;
+  };
+  return message.replace(MENTIONS, (list) => {
+    const alike = new Map();
+    for (const [, id, remark = ""] of list.matchAll(MENTION)) {
+      const key = (kinds.get(id) ?? id) + remark;
+      alike.set(key, [...(alike.get(key) ?? []), { id, remark }]);
+    }
+    return new Intl.ListFormat("en-GB").format([...[...alike.values()].map(phrase), ...(list.match(/\d+ more$/) ?? [])]);
+  });
 }
 
 function row(sheet, piece, index, picked, onPick) {
   const badge = piece.reason === "kept" ? "keep" : piece.points ? `+${piece.points}` : "0";
-  const tokens = piece.whole.length <= MOST_TOKENS && piece.whole.map((name) => token(sheet, name));
+  const isTooBig = piece.whole.length > MOST_TOKENS;
+  const tokens = isTooBig ? html("small", {}, `A piece with ${piece.whole.length} icons`) : piece.whole.map((name) => token(sheet, name));
   const attributes = { "data-key": `piece ${index}`, "aria-pressed": String(index === picked), onclick: () => onPick(index) };
   return html(
     "li",
@@ -23,15 +39,15 @@ function row(sheet, piece, index, picked, onPick) {
       "button",
       { class: "verdict", "data-verdict": piece.points ? "scores" : piece.reason, ...attributes },
       html("b", {}, badge),
-      html("span", {}, tokens && html("span", { class: "tokens" }, tokens), inPlainWords(sheet, piece.message)),
+      html("span", {}, html("span", { class: "tokens" }, tokens), inPlainWords(sheet, piece.message)),
     ),
   );
 }
 
-/** Scoring pieces first, then the kept one, then the failures. Blank scraps and the smallest failures are only counted. */
+/** Scoring pieces first, then the kept one, then the failures, and last what is left of the sheet. Scraps are only counted. */
 export function verdictList(sheet, pieces, picked, onPick) {
   const matters = (piece) => piece.points || piece.reason === "kept";
-  const rank = (index) => pieces[index].points || (pieces[index].reason === "kept" ? 0.5 : 0);
+  const rank = (index) => pieces[index].points || (pieces[index].reason === "kept" ? 0.5 : index ? 0 : -1);
   const isBlank = (piece) => !piece.whole.length && piece.reason === "no-quest";
   const shown = [...pieces.keys()]
     .sort((a, b) => rank(b) - rank(a))

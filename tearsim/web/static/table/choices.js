@@ -72,6 +72,6 @@ export function paperFields(choices, change) {
 export const meterOf = ({ minutes }) => shelves.paper.speed * 60 * (minutes ?? shelves.paper.longest);
 
 export function handField(hand, onPick) {
-  const hands = shelves.hands.map(({ name, sigma }) => [name, `${titled(name)} hand: ${sigma} mm of wobble`]);
+  const hands = shelves.hands.map(({ name, sigma }) => [name, `${titled(name)} hand, ${sigma} mm wobble`]);
   return select("Handicap", [[null, "None"], ...hands], hand, onPick);
 }

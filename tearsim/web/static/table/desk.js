@@ -6,9 +6,9 @@ import { fill } from "../shared/parts.js";
 import { viewTools, shortcut } from "../shared/tools.js";
 import { openDialog } from "./controls.js";
 
-/** The cards in play. On a phone they are small, so each opens them all at full size. */
+/** The cards in play. On a phone they are small and the legend is hidden, so each opens them all at full size. */
 function cardsInPlay(sheet, cards) {
-  const enlarge = () => openDialog("Quests", "card-view", html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card))));
+  const enlarge = () => openDialog("Quests", "card-view", html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card))), backLegend(sheet));
   return cards.map((card) => cardNode(sheet, card, "button", { type: "button", "data-key": card.id, onclick: enlarge }));
 }
 

@@ -9,7 +9,7 @@ import { insist, pause } from "./link.js";
 const ASK_SECONDS = 0.4;
 
 /** `yours(index)` gives the player's paper in a round, and `question` is the route and options that ask for par. */
-async function compare(sheet, title, yours, question) {
+async function compare(sheet, title, yours, question, { isGame = false } = {}) {
   const boards = [0, 1].map(() => new Board(html("div", { class: "board", role: "img" })));
   const captions = boards.map(() => html("figcaption"));
   const [tabs, remark] = [html("div", { class: "row" }), html("p", { class: "remark", role: "status" })];
@@ -28,7 +28,7 @@ async function compare(sheet, title, yours, question) {
     const papers = [await yours(index), par?.rounds[index]];
     papers.forEach((paper, n) => {
       boards[n].setResult(paper);
-      fill(captions[n], [html("bdi", {}, n ? "Par" : title), paper ? `: ${counted(paper.total, "point")}` : ": …"]);
+      fill(captions[n], [html("bdi", {}, n ? "Par" : title), paper ? `: ${counted(paper.total, "point")}` : ": …", isGame && html("small", {}, ` in round ${index + 1}`)]);
     });
     const tab = (_, n) => button(`Round ${n + 1}`, () => show(n), { "aria-pressed": String(n === index) });
     fill(tabs, par?.rounds.length > 1 && par.rounds.map(tab));
@@ -50,7 +50,7 @@ async function compare(sheet, title, yours, question) {
 
 export function showGamePar(sheet, table, name) {
   const yours = (index) => insist("paper", { query: { name, round: index + 1 } });
-  compare(sheet, table.seats.length > 1 ? name : "You", yours, ["par/game", { body: { name } }]);
+  compare(sheet, table.seats.length > 1 ? name : "You", yours, ["par/game", { body: { name } }], { isGame: true });
 }
 
 export function showPracticePar(sheet, state, paper) {

@@ -85,7 +85,7 @@ export class Review {
     const { score, goal } = seat.rounds[round - 1];
     const pieces = this.#paper?.pieces ?? [];
     const advice = pieces.some(isKept)
-      ? "You tear the piece marked “keep” next. To keep another, pick it."
+      ? "Next round you tear the piece marked “keep”. To keep another, pick it."
       : "Every piece scores. Pick one to keep, or you will have no paper left.";
     return html(
       "section",

@@ -1,6 +1,6 @@
 // How to play, in words and pictures.
 import { svg } from "../draw/art.js";
-import { token } from "../shared/cards.js";
+import { backLegend, token } from "../shared/cards.js";
 import { html } from "../shared/page.js";
 import { openDialog } from "./controls.js";
 
@@ -39,6 +39,7 @@ export function showRules(sheet) {
       "On a scoring piece, whole treasure adds its value. A curse takes points away, even if only a part of it is there. ",
       "Turn the sheet over, or hold it to the light, before you tear.",
     ),
+    sheet && backLegend(sheet),
     rule(
       "Three rounds, one sheet",
       "The boss stays all game, and each round brings a new monster. After rounds 1 and 2 you keep one piece to tear ",
