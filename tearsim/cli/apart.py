@@ -15,7 +15,7 @@ from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_fla
 from tearsim.cli.apart_report import show_report
 from tearsim.cli.apart_session import play_session
 from tearsim.cli.terminal import print_json, progress_bar, tell
-from tearsim.draw.saving import picture_format, save_figure
+from tearsim.draw.saving import save_figure
 
 _settings_file = click.option(
     "--settings", "settings_file", type=options.FILE, help="A JSON file with another score table or scatter."
@@ -30,7 +30,7 @@ _scatter = click.option(
 
 @click.group()
 def command() -> None:
-    """You're Tearing Me Apart, an add-on game for two that tears up a deck of cards."""
+    """You're Tearing Me Apart, an add-on card game for two."""
 
 
 def _settings(settings_file: Path | None, scatter: float | None) -> apart.Settings:
@@ -94,8 +94,6 @@ def simulate(
 ) -> None:
     """Let bots play: the campaigns' length, the scores and the first player's edge."""
     settings = _settings(settings_file, scatter)
-    if plot_file:
-        picture_format(plot_file)
     with progress_bar("Playing") as advance:
         report = apart.simulate(
             campaigns=campaigns,

@@ -7,7 +7,7 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import console, plain, print_json, progress_bar, tell
+from tearsim.cli.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
 from tearsim.design.balance.report import EFFORT, MAX_SHEETS, REPORT_FORMATS, unique
 from tearsim.design.batch.running import MAX_WORKERS
 from tearsim.design.presets import PRESETS
@@ -15,7 +15,6 @@ from tearsim.errors import blame, quote
 from tearsim.files.text import output_format
 from tearsim.quest.sheet import Sheet
 
-_INTERRUPTED = 130
 _RANKS_SHOWN = 10
 
 
@@ -44,7 +43,7 @@ def _seeds(_context: click.Context, _flag: click.Parameter, text: str | None) ->
 @click.option(
     "--effort",
     type=options.Amount(min=0, min_open=True),
-    metavar="E",
+    metavar="N",
     default=EFFORT,
     help="The work for each solve, as for `solve`. More finds better plans, and takes longer.",
 )
@@ -95,7 +94,7 @@ def command(
             report = tearsim.balance(sheets, deck=deck, resume=journal, progress=progress, **settings)
     except KeyboardInterrupt:
         tell(f"Stopped. Run the same command to go on: finished work is in {journal}." if journal else "Stopped.")
-        raise click.exceptions.Exit(_INTERRUPTED) from None
+        raise click.exceptions.Exit(INTERRUPTED) from None
     if out_file:
         report.save(out_file)
     if journal and not resume:

@@ -6,7 +6,6 @@ import tearsim
 from tearsim.cli import options
 from tearsim.cli.terminal import plain, print_json
 from tearsim.design.findings import lines
-from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
 from tearsim.solver.limits import CLEARANCE
 
@@ -25,8 +24,6 @@ def command(
 
     SHEET is a built-in name (meadow, den) or a .json or .svg file.
     """
-    if plot_file:
-        picture_format(plot_file)
     layout, deck = opener.sheet(sheet), tearsim.load_deck(deck_file)
     with blame(sheet):
         findings = tearsim.check(layout, deck=deck, clearance=clearance)

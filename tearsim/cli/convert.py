@@ -21,6 +21,8 @@ def command(source: str, target: Path, opener: options.Opener) -> None:
     """
     output_format(target, SHEET_FORMATS)
     sheet = opener.sheet(source)
+    if opener.width and Path(source).suffix.casefold() in ("", ".json"):
+        tell("Note: --width says how wide an SVG file that is read really is. It does not resize a sheet.")
     tearsim.save_sheet(sheet, target)
     width, height = sheet.size
     tell(f"Wrote {target}: {width:g} × {height:g} mm, {len(sheet.front)} front and {len(sheet.back)} back icons")

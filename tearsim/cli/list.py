@@ -16,14 +16,15 @@ from tearsim.quest.words import conditions, counted, goal_text, recipe
 @click.option(
     "--export",
     "folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="Copy the built-in sheets, example tears and deck into this folder, to edit.",
 )
 @options.deck
 def command(folder: Path | None, deck_file: Path | None) -> None:
     """List the built-in sheets and cards, or export their files."""
+    deck = tearsim.load_deck(deck_file)
     if folder is None:
-        _print_catalogue(tearsim.load_deck(deck_file))
+        _print_catalogue(deck)
     else:
         _export(folder, deck_file or builtin.DECK_FILE)
 

@@ -1,14 +1,18 @@
 """The `tearsim` command: finds each subcommand when it is asked for, and turns bad input into exit status 2."""
 
+import errno
 import importlib
 import io
 import sys
 import warnings
+from contextlib import suppress
+from typing import NoReturn
 
 import click
 
-from tearsim.cli.terminal import plain, tell
-from tearsim.errors import InputWarning, TearsimError
+from tearsim.cli.terminal import INTERRUPTED, plain, tell
+from tearsim.errors import InputWarning, TearsimError, quote, suggest
+from tearsim.files.text import sparing_inputs
 
 COMMANDS = (
     *("demo", "list", "score", "show", "replay", "play"),
@@ -16,6 +20,8 @@ COMMANDS = (
     *("solve", "wobble", "balance"),
     *("pentaquest", "apart"),
 )
+#: These save to a file that they opened. No other command may write over its own input.
+_REWRITING = ("list", "play", "design", "balance", "pentaquest", "apart")
 
 
 class _Commands(click.Group):
@@ -28,6 +34,16 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"tearsim.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if not (name in COMMANDS or name.startswith("-") or ctx.resilient_parsing):
+            ctx.fail(f"No such command {quote(name)}; {suggest(name, COMMANDS)}")
+        if name not in _REWRITING:
+            ctx.with_resource(sparing_inputs())
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -38,8 +54,21 @@ class _Commands(click.Group):
                 warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")
                 return super().invoke(ctx)
         except TearsimError as error:
-            click.echo("Error: " + "\n".join(map(plain, str(error).split("\n"))), err=True)
-            ctx.exit(2)
+            _refuse(ctx, str(error))
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            ctx.exit(INTERRUPTED)  # click would say 1, which means that `check` found errors
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try to write it again on the way out
+            _refuse(ctx, f"the output can't be written: {error.strerror}")
+
+
+def _refuse(ctx: click.Context, message: str) -> NoReturn:
+    click.echo("Error: " + "\n".join(map(plain, message.split("\n"))), err=True)
+    ctx.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

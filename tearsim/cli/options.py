@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any, TypeVar
 
 import click
 
+from tearsim.cli.terminal import tell
 from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
 from tearsim.formats.loading import load_deck, load_sheet, load_tears
 from tearsim.formats.own_kinds import KIND_FLAG, as_kinds, kind_from_flag
+from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import Tear
 from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card
@@ -24,11 +27,24 @@ from tearsim.quest.sheet import Sheet
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-FILE = click.Path(dir_okay=False, path_type=Path, readable=False)
+
+class _NamedPath(click.Path):
+    """Refuses an empty name, as an unset shell variable gives, which would otherwise mean the current folder."""
+
+    def convert(self, value: str | os.PathLike[str], param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("the name is empty.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+FILE = _NamedPath(dir_okay=False, path_type=Path, readable=False)
+FOLDER = _NamedPath(file_okay=False, path_type=Path)
 
 
 class Amount(click.FloatRange):
     """A range that also refuses NaN and infinity, which click lets through."""
+
+    name = "number"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
@@ -68,7 +84,7 @@ def seed(default: int | None = 0) -> Callable[[F], F]:
 
 
 def millimetres(flag: str, default: float | None, text: str) -> Callable[[F], F]:
-    return click.option(flag, type=Amount(min=0), metavar="MM", default=default, help=text)
+    return click.option(flag, type=Amount(0, COORDINATE), metavar="MM", default=default, help=text)
 
 
 snap = millimetres("--snap", SNAP, "How far a tear may stop short and still connect.")
@@ -83,6 +99,12 @@ def chosen_cards(deck_file: Path | None, card_ids: Iterable[str]) -> list[Card]:
     cards = load_deck(deck_file)
     with blame("--card" if deck_file is None else f"--card, in {deck_file}"):
         return [cards[card_id] for card_id in card_ids]
+
+
+def note_goals(cards: Iterable[Card]) -> None:
+    for card in cards:
+        if card.goal:
+            tell(f"{card.name} is a goal, which compares players in a game. It adds nothing here.")
 
 
 def _load_kinds(_context: click.Context, _flag: click.Parameter, flags: tuple[str, ...]) -> tuple[Kind, ...]:
@@ -123,6 +145,7 @@ class Opener:
         page, lines = self.sheet(sheet), self.tears(tears)
         with blame(f"{sheet}, with --tolerance"):
             page.cores(tolerance)
+        note_goals(cards)
         with blame(str(tears)):
             return score(page, lines, cards, tolerance=tolerance, **settings)
 

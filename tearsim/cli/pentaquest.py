@@ -12,8 +12,9 @@ from tearsim.cli import options, pentaquest_reports
 from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
 from tearsim.cli.pentaquest_session import play_session
 from tearsim.cli.terminal import print_json, progress_bar, tell
-from tearsim.draw.saving import picture_format, save_figure
+from tearsim.draw.saving import save_figure
 from tearsim.errors import InputError, quote, suggest
+from tearsim.files.text import sparing_inputs
 
 
 @click.group()
@@ -103,8 +104,6 @@ def simulate(
 ) -> None:
     """Let bots play: win rates, scores and each card's difficulty."""
     deck, seats = pentaquest.load_deck(deck_file), _seats(players or BOTS[:1])
-    if plot_file:
-        picture_format(plot_file)
 
     def run(title: str, bots: list[pentaquest.Player]) -> Report:
         with progress_bar(title) as advance:
@@ -128,8 +127,9 @@ def simulate(
 @options.out("Also write the deck to this .json file, to edit.", required=False)
 def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
     """List a deck's cards with their odds, or copy it to a file."""
-    deck = pentaquest.load_deck(deck_file)
-    if out_file:
-        pentaquest.save_deck(deck, out_file)
-        tell(f"Wrote {out_file}")
+    with sparing_inputs():
+        deck = pentaquest.load_deck(deck_file)
+        if out_file:
+            pentaquest.save_deck(deck, out_file)
+            tell(f"Wrote {out_file}")
     pentaquest_reports.show_deck(deck)

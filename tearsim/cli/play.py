@@ -21,7 +21,7 @@ USUAL_PORT = 8340
 @click.option(
     "--games",
     "games_folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="The folder where games are kept. By default, one among your user's application data.",
 )
 def command(

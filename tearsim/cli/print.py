@@ -40,7 +40,7 @@ from tearsim.files.text import output_format
 @click.option("--copies", type=click.IntRange(0, MOST_COPIES), default=1, metavar="N", help="One for each player.")
 @click.option("--one-sided", is_flag=True, help="Put all fronts before all backs, and say how to feed the paper again.")
 @click.option("--cards", "with_cards", is_flag=True, help="Add the quest cards that can be played on the sheet.")
-@click.option("--score-sheet", is_flag=True, help="Add a score sheet.")
+@click.option("--score-sheet", is_flag=True, help="Add a score sheet. It needs no SHEET.")
 @click.option("--rules", is_flag=True, help="Add the rules, with a key to the icons.")
 @click.option("--calibration", is_flag=True, help="Add a page that measures the back offset. It needs no SHEET.")
 @options.deck
@@ -53,7 +53,7 @@ def command(
     SHEET is a built-in name (meadow, den) or a .json or .svg file. For a whole game, add --cards --score-sheet --rules.
     """
     output_format(out_file, ("pdf",))
-    if sheet is None and (with_cards or choices["rules"] or not choices["calibration"]):
+    if sheet is None and (with_cards or choices["rules"] or not (choices["calibration"] or choices["score_sheet"])):
         raise click.UsageError("Missing argument 'SHEET'.")
     page, deck = None if sheet is None else opener.sheet(sheet), tearsim.load_deck(deck_file)
     if deck_file and not with_cards:

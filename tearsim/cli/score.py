@@ -4,7 +4,7 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import print_json, tell
+from tearsim.cli.terminal import print_json
 from tearsim.cli.verdicts import print_verdicts
 
 
@@ -37,9 +37,6 @@ def command(
     """
     cards = options.chosen_cards(deck_file, card_ids)
     result = opener.result(sheet, tears, cards, snap=snap, tolerance=tolerance, neck=neck)
-    for card in cards:
-        if card.goal:
-            tell(f"{card.name} is a goal, which compares players in a game. It adds nothing here.")
     if plot_file:
         tearsim.plot(result, plot_file)
     if as_json:

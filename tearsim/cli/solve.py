@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from tearsim.errors import blame
 from tearsim.files.text import output_format
 from tearsim.formats.saving import TEARS_FORMATS
 from tearsim.paper.hands import HANDS
-from tearsim.quest.cards import Card
+from tearsim.quest.cards import Card, Deck
 from tearsim.quest.standings import Standings
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK
 from tearsim.solver.plan import GamePlan, Plan
@@ -41,7 +42,7 @@ from tearsim.solver.solve import SECONDS
 @options.seed()
 @options.deck
 @options.opener
-@options.out("Write the tears (.json or .csv), or a game's record (.json).", required=False)
+@options.out("Write the tears (.json, .csv or .svg), or a game's record (.json).", required=False)
 @options.plot
 @options.as_json
 def command(
@@ -71,25 +72,31 @@ def command(
     if search["seconds"] is not None and search["effort"] is not None:
         raise click.UsageError("Give --seconds or --effort, not both.")
     search["clearance"] = HANDS[hand].clearance if hand else CLEARANCE if clearance is None else clearance
+    if out_file and plot_file and os.path.realpath(out_file) == os.path.realpath(plot_file):
+        raise click.UsageError("Give --out and --plot different files.")
+    page, deck = opener.sheet(sheet), tearsim.load_deck(deck_file)
     if out_file:
         output_format(out_file, ("json",) if boss else TEARS_FORMATS)
-    page = opener.sheet(sheet)
     with blame(f"{sheet}, with --tolerance"):
         page.cores(search["tolerance"])
 
     plan: Plan | GamePlan
     if boss:
-        (leader,), foes, extras = _dealt(deck_file, {"--boss": (boss,), "--monster": monsters, "--bonus": bonuses})
+        (leader,), foes, extras = _dealt(
+            deck, deck_file, {"--boss": (boss,), "--monster": monsters, "--bonus": bonuses}
+        )
         with progress_bar("Solving") as progress:
             plan = tearsim.solve_game(page, leader, foes, bonuses=extras, progress=progress, **search)
         if out_file:
             tearsim.save_game(plan.game, out_file)
     else:
-        (cards,) = _dealt(deck_file, {"--card": card_ids})
+        (cards,) = _dealt(deck, deck_file, {"--card": card_ids})
         with progress_bar("Solving") as progress:
             plan = tearsim.solve(page, cards, progress=progress, **search)
         if out_file:
             tearsim.save_tears(plan.tears, out_file)
+    if out_file:
+        tell(f"Wrote {out_file}")
     if plot_file:
         tearsim.plot(plan.result, plot_file)
     if as_json:
@@ -98,15 +105,12 @@ def command(
         _print_plan(plan)
 
 
-def _dealt(deck_file: Path | None, ids: dict[str, tuple[str, ...]]) -> list[list[Card]]:
-    deck = tearsim.load_deck(deck_file)
+def _dealt(deck: Deck, deck_file: Path | None, ids: dict[str, tuple[str, ...]]) -> list[list[Card]]:
     dealt = []
     for flag, card_ids in ids.items():
         with blame(flag if deck_file is None else f"{flag}, in {deck_file}"):
             dealt.append([deck[card_id] for card_id in card_ids])
-        for card in dealt[-1]:
-            if card.goal:
-                tell(f"{card.name} is a goal, which compares players in a game. It adds nothing here.")
+        options.note_goals(dealt[-1])
     return dealt
 
 

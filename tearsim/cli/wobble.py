@@ -5,7 +5,6 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.cli.terminal import console, plain, print_json, progress_bar
-from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
 from tearsim.paper.hands import HANDS
 from tearsim.paper.wobble import MAX_SIGMA
@@ -49,14 +48,12 @@ def command(
     as_json: bool,
     **settings: float,
 ) -> None:
-    """Score tears many times over, as an unsteady hand would make them.
+    """Score tears many times over, as an unsteady hand makes them.
 
     SHEET is a built-in name (meadow, den) or a .json or .svg file. TEARS is a .json, .csv or .svg file.
     """
     if sigma is not None and hand:
         raise click.UsageError("Give --sigma or --hand, not both.")
-    if plot_file:
-        picture_format(plot_file)
     meant = opener.result(sheet, tears, options.chosen_cards(deck_file, card_ids), **settings)
     with blame(str(tears)), progress_bar("Wobbling") as progress:
         spread = tearsim.wobble(

@@ -1,5 +1,6 @@
 """Fonts, and fitting text to a width without a renderer."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ Style = Literal["plain", "bold", "title"]
 
 LEADING = 1.35
 _LONGEST = 600  # characters; more than any space in a picture can hold
+_DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _MEASURED_AT = 100
 _OWN = "DejaVu Sans"  # it comes with matplotlib, so most pictures are the same on every machine
 
@@ -47,8 +49,8 @@ def _installed() -> list[FontEntry]:
 
 
 def printable(text: str) -> str:
-    """One line, without the control characters that would make an SVG file invalid."""
-    line = " ".join(text[:_LONGEST].split())
+    """One line, without the control characters that would make an SVG file invalid or reverse our own words."""
+    line = " ".join(_DIRECTIONS.sub("", text[:_LONGEST]).split())
     return "".join("\ufffd" if unicodedata.category(letter) in ("Cc", "Cs", "Cn") else letter for letter in line)
 
 

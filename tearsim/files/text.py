@@ -4,7 +4,9 @@ import codecs
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from tearsim.errors import InputError, LimitError, quote
@@ -19,11 +21,22 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_SPARED: ContextVar[list[Path]] = ContextVar("spared")
+
+
+@contextmanager
+def sparing_inputs() -> Iterator[None]:
+    """Inside, a file that has been read can't be written over, by any of its names."""
+    token = _SPARED.set([])
+    try:
+        yield
+    finally:
+        _SPARED.reset(token)
 
 
 def as_path(path: object) -> Path:
     with suppress(UnicodeEncodeError):
-        if isinstance(path, str | os.PathLike) and b"\0" not in os.fsencode(path):
+        if isinstance(path, str | os.PathLike) and os.fspath(path) and b"\0" not in os.fsencode(path):
             return Path(path)
     raise InputError(f"expected the path of a file, got {quote(path)}")
 
@@ -37,14 +50,30 @@ def file_format(path: PathLike, formats: tuple[str, ...]) -> str:
 
 
 def output_format(path: PathLike, formats: tuple[str, ...]) -> str:
-    """As `file_format`, for a file still to be written: its folder must exist, and it must not be a folder."""
+    """As `file_format`, for a file still to be written: refuses one that plainly can't be."""
     form, target = file_format(path, formats), as_path(path)
     with suppress(OSError):  # writing will name any other trouble
         if not target.parent.is_dir():
             raise InputError("can't be written: its folder does not exist", source=str(path))
         if target.is_dir():
             raise InputError("can't be written: it is a folder", source=str(path))
+        if not target.exists() and not os.access(target.parent, os.W_OK):
+            raise InputError("can't be written: its folder is read-only", source=str(path))
+    _check_replaceable(path)
     return form
+
+
+def _check_replaceable(path: PathLike) -> None:
+    target = as_path(path)
+    with suppress(OSError):
+        if not target.is_file():
+            return
+        if any(map(target.samefile, _SPARED.get([]))):
+            raise InputError(
+                "this command reads that file, and would overwrite it; choose another name", source=str(path)
+            )
+        if not os.access(target, os.W_OK):  # a rename would replace it regardless
+            raise InputError("can't be written: it is read-only", source=str(path))
 
 
 def check_size(size: int, source: str, limit_mb: int = FILE_MB) -> None:
@@ -61,6 +90,7 @@ def read_bytes(path: PathLike, *, limit_mb: int = FILE_MB) -> bytes:
     except OSError as error:
         raise InputError(f"can't be read: {error.strerror}", source=str(path)) from None
     check_size(len(data), str(path), limit_mb)
+    _SPARED.get([]).append(as_path(path))
     return data
 
 
@@ -92,6 +122,7 @@ def write_whole(path: PathLike, content: str | bytes) -> None:
     """Write beside the target and rename, so that a crash leaves the old file or the new one."""
     data = content.encode() if isinstance(content, str) else content
     given = as_path(path)
+    _check_replaceable(path)
     try:
         if given.exists() and not given.is_file():
             given.write_bytes(data)  # a rename would replace the device or pipe itself

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from tearsim.errors import InputError, quote
-from tearsim.files.models import Folded, Whole
+from tearsim.files.models import Whole
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Point
 from tearsim.quest.deal import MAX_NAME
+from tearsim.quest.kinds import fold
 
 T = TypeVar("T")
 
@@ -69,7 +70,7 @@ def _not_blank(text: str) -> str:
 Pair = Annotated[Point, _validator(_pair), WithJsonSchema(POINT_SCHEMA)]
 Colour = Annotated[str, _validator(_colour), WithJsonSchema({"type": "string"})]
 Label = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_not_blank)]
-Name = Annotated[Label, Folded]
+Name = Annotated[Label, BeforeValidator(lambda name: fold(name) if isinstance(name, str) else name)]
 Count = Annotated[int, Field(ge=0, le=1_000_000), Whole]
 Positive = Annotated[int, Field(ge=1, le=1_000_000), Whole]
 Length = Annotated[float, Field(ge=0, le=COORDINATE)]

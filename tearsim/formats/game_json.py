@@ -1,7 +1,7 @@
 """The game record, in and out."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, SkipValidation
@@ -15,7 +15,6 @@ from tearsim.formats.fields import Label, Length, Name, Pair, point_list, withou
 from tearsim.formats.sheet_json import SheetModel, sheet_to_dict
 from tearsim.formats.tears_json import TearList, read_tear_list, tears_to_list
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import Point
 from tearsim.quest.cards import Deck
 from tearsim.quest.deal import MAX_PLAYERS, deal_faults, new_game, seating_faults
 from tearsim.quest.game import ROUNDS, Game, Player
@@ -63,8 +62,8 @@ class GameModel(Document):
 @dataclass(frozen=True)
 class _Seat:
     player: Player
-    #: Each round's place in the file, tears and point to keep.
-    moves: list[tuple[str, tuple[Tear, ...], Point | None]]
+    #: Each round's place in the file, its tears, and the rest of it.
+    moves: list[tuple[str, tuple[Tear, ...], RoundModel]]
 
 
 def read_game(
@@ -80,14 +79,20 @@ def read_game(
     game = _set_up(model, seats, defects, open_sheet, open_deck)
     for seat in seats:
         game = game.with_player(seat.player)
-        for place, tears, keep in seat.moves:
+        for place, tears, move in seat.moves:
             found = len(defects.found)
             with defects.at(f"{place} ({seat.player.name})"):
-                game = game.play(seat.player.name, tears, keep=keep)
+                game = game.play(seat.player.name, tears, keep=move.keep)
             if len(defects.found) > found:
                 break  # later rounds would tear paper that we don't have
     defects.raise_any()
-    return game
+    players = tuple(map(_with_notes, game.players, seats))
+    return replace(game, players=players, notes=model.notes, settings_notes=model.settings.notes)
+
+
+def _with_notes(player: Player, seat: _Seat) -> Player:
+    rounds = zip(player.rounds, seat.moves, strict=True)
+    return replace(player, rounds=tuple(replace(played, notes=move.notes) for played, (*_, move) in rounds))
 
 
 def _set_up(
@@ -131,27 +136,31 @@ def _seat(data: object, place: str, defects: Defects) -> _Seat | None:
     for n, given in enumerate(model.rounds):
         where = step(step(place, "rounds"), n)
         if played := defects.read(RoundModel, given, where):
-            moves.append((where, read_tear_list(played.tears, step(where, "tears"), defects), played.keep))
-    return _Seat(Player(model.name, hand=model.hand), moves)
+            moves.append((where, read_tear_list(played.tears, step(where, "tears"), defects), played))
+    return _Seat(Player(model.name, hand=model.hand, notes=model.notes), moves)
 
 
 def game_to_dict(game: Game) -> dict[str, Any]:
     """A record that carries its sheet, art, deck and settings, so that it replays the same for ever."""
-    return GameModel.header() | {
-        "boss": game.boss.id,
-        "monsters": [card.id for card in game.monsters],
-        "bonuses": [card.id for card in game.bonuses],
-        "settings": asdict(game.settings),
-        "players": [_player_to_dict(player) for player in game.players],
-        "deck": deck_to_dict(game.deck),
-        "sheet": sheet_to_dict(game.sheet, embed_art=True),
-    }
+    return (
+        GameModel.header()
+        | without_defaults(notes=game.notes)
+        | {
+            "boss": game.boss.id,
+            "monsters": [card.id for card in game.monsters],
+            "bonuses": [card.id for card in game.bonuses],
+            "settings": asdict(game.settings) | without_defaults(notes=game.settings_notes),
+            "players": [_player_to_dict(player) for player in game.players],
+            "deck": deck_to_dict(game.deck),
+            "sheet": sheet_to_dict(game.sheet, embed_art=True),
+        }
+    )
 
 
 def _player_to_dict(player: Player) -> dict[str, Any]:
     rounds = [
         {"tears": tears_to_list(played.result.tears)}
-        | without_defaults(keep=played.keep and point_list([played.keep])[0])
+        | without_defaults(keep=played.keep and point_list([played.keep])[0], notes=played.notes)
         for played in player.rounds
     ]
-    return without_defaults(name=player.name, hand=player.hand) | {"rounds": rounds}
+    return without_defaults(name=player.name, hand=player.hand, notes=player.notes) | {"rounds": rounds}

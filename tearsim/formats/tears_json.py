@@ -8,7 +8,7 @@ from pydantic import SkipValidation, WithJsonSchema
 from tearsim.errors import within_limit
 from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Document, Model
-from tearsim.formats.fields import RawPoints, point_list
+from tearsim.formats.fields import RawPoints, point_list, without_defaults
 from tearsim.paper import limits
 from tearsim.paper.tear import Tear, as_points, as_side, as_tears
 from tearsim.paper.units import SIDES, Side
@@ -48,23 +48,24 @@ def read_tear_list(given: list[Any], place: str, defects: Defects) -> tuple[Tear
 
 def _tear(data: object, place: str, defects: Defects) -> Tear | None:
     side: Side = "front"
+    notes = ""
     if isinstance(data, dict):
         model = defects.read(TearModel, data, place)
         if model is None:
             return None
-        data = model.points
+        data, notes = model.points, model.notes
         with defects.at(step(place, "side")):
             side = as_side(model.side)
     with defects.at(place):
-        return Tear(as_points(data), side)
+        return Tear(as_points(data), side, notes)
     return None
 
 
 def tears_to_list(tears: Iterable[Tear]) -> list[Any]:
     return [
         point_list(tear.points.tolist())
-        if tear.side == "front"
-        else {"side": tear.side, "points": point_list(tear.points.tolist())}
+        if tear.side == "front" and not tear.notes
+        else {"side": tear.side, "points": point_list(tear.points.tolist())} | without_defaults(notes=tear.notes)
         for tear in tears
     ]
 

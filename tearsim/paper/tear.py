@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.coords import CoordinateSequence
 
 from tearsim.errors import InputError, LimitError, quote, suggest, within_limit
 from tearsim.paper import limits
@@ -22,6 +23,7 @@ class Tear:
 
     points: Points
     side: Side = "front"
+    notes: str = ""
 
     def __post_init__(self) -> None:
         points = as_points(self.points)
@@ -59,6 +61,8 @@ def as_side(side: object) -> Side:
 
 def as_points(points: object) -> Points:
     """A list of [x, y] pairs as an array, or an error that names the bad ones."""
+    if isinstance(points, CoordinateSequence):
+        points = np.asarray(points)[:, :2]
     if isinstance(points, np.ndarray) and points.dtype.kind in "fiu" and points.shape[1:] == (2,):
         array = np.asarray(points, dtype=np.float64)
     else:
@@ -105,8 +109,12 @@ def as_tears(tears: TearsLike) -> tuple[Tear, ...]:
     """A round's tears, checked. Clicks are dropped."""
     if isinstance(tears, shapely.Geometry | Tear):
         tears = [tears]
-    if isinstance(tears, str | bytes | Mapping) or not isinstance(tears, Iterable):
+    if isinstance(tears, str | bytes | Mapping) or not np.iterable(tears):
         raise InputError(f"expected a list of tears, got {quote(tears)}; to read a file, use load_tears")
+    if isinstance(tears, list | tuple | np.ndarray) and len(tears) > 1 and all(map(_is_pair, tears)):
+        raise InputError(
+            "expected a list of tears, got the points of one; put them in a list of their own: [[[x, y], ...]]"
+        )
     made: list[Tear] = []
     defects: list[str] = []
     points = 0

@@ -39,11 +39,6 @@ def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> 
     return Torn(tuple(Paper(shape, own, history) for shape, own in zip(shapes, slits, strict=True)), lines)
 
 
-def linked_lines(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> shapely.MultiLineString:
-    """Rims, old slits, tears and their links. This is the cheap half of tearing, and it checks the limits."""
-    return _link(paper, tears, snap)[0]
-
-
 def _link(paper: Paper, tears: Sequence[Points], snap: float) -> tuple[shapely.MultiLineString, Tangle]:
     rims, slits = polylines(paper.shape.boundary), polylines(paper.slit_lines)
     lines = [*rims, *slits, *tears]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from tearsim.errors import InputError, quote, suggest
 from tearsim.quest.kinds import FRONT_CATEGORIES, Category, Kind, fold
@@ -138,6 +138,10 @@ class Deck(Mapping[str, Card]):
 
     def suited(self, card_type: CardType, sheet: Sheet) -> tuple[Card, ...]:
         """The cards of one type that can be played on the sheet."""
+        if not isinstance(sheet, Sheet):
+            raise InputError(f"expected a sheet from load_sheet, got {quote(sheet)}")
+        if card_type not in get_args(CardType):
+            raise InputError(f"unknown card type {quote(card_type)}; {suggest(str(card_type), get_args(CardType))}")
         return tuple(card for card in self.cards if card.type == card_type and card.suits(sheet))
 
 

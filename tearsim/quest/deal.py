@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Integral
 
 from tearsim.errors import InputError, RuleError, quote, within_limit
 from tearsim.quest.cards import Card, CardType, Deck
@@ -32,7 +33,7 @@ def new_game(
     `boss` defaults to the deck's first that suits the sheet. `monsters` and `bonuses` may name three cards each;
     otherwise monsters are dealt from `seed`, and so are bonus cards if `bonuses` is true.
     """
-    sheet, deck, settings = as_sheet(sheet), as_deck(deck), settings or Settings()
+    sheet, deck, settings = as_sheet(sheet), as_deck(deck), Settings() if settings is None else settings
     if not isinstance(settings, Settings):
         raise InputError(f"settings must be a tearsim.Settings, not {quote(settings)}")
     names = _names(players)
@@ -44,6 +45,7 @@ def new_game(
         monsters = _deal(deck.suited("monster", sheet), "monster", "G3", shuffler)
     if isinstance(bonuses, bool):
         bonuses = _deal(bonus_pile, "bonus", "G7", shuffler) if bonuses else ()
+    monsters, bonuses = _card_ids("monsters", monsters), _card_ids("bonuses", bonuses)
     if faults := [*seating_faults(names), *deal_faults(sheet, deck, boss, monsters, bonuses, solo=len(names) == 1)]:
         raise RuleError(*faults)
     sheet.cores(settings.tolerance)  # refuses a tolerance that swallows an icon now, not after the first round
@@ -59,9 +61,15 @@ def as_deck(deck: object) -> Deck:
 
 def as_count(name: str, value: object, *, least: int = 0) -> int:
     """An option that is a seed or a count."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number from {least} up, not {quote(value)}")
-    return int(value.__index__())
+    return int(value)
+
+
+def _card_ids(name: str, ids: object) -> list[str]:
+    if isinstance(ids, str) or not isinstance(ids, Iterable):
+        raise InputError(f"{name} must be a list of card ids, not {quote(ids)}")
+    return list(ids)
 
 
 def _names(players: object) -> list[str]:

@@ -27,6 +27,7 @@ class Round:
     result: Result
     #: The point by which the player chose the kept piece; None took the default.
     keep: Point | None = None
+    notes: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Player:
     rounds: tuple[Round, ...] = ()
     #: The hand whose wobble the player took as a handicap. The tears in `rounds` already include it.
     hand: str | None = None
+    notes: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +50,9 @@ class Game:
     bonuses: tuple[Card, ...]
     settings: Settings
     players: tuple[Player, ...]
+    #: A record's free text about the game and about its settings, kept so that saving again loses none.
+    notes: str = ""
+    settings_notes: str = ""
 
     def __repr__(self) -> str:
         state = "finished" if self.finished else f"in round {self.round}"
@@ -102,13 +107,15 @@ class Game:
         rounds = self.player(name).rounds
         if not rounds:
             raise RuleError(f"{name} has no pieces to choose from yet (rule G5)")
-        return self._with_round(name, rounds[:-1], rounds[-1].torn, point)
+        return self._with_round(name, rounds[:-1], rounds[-1].torn, point, rounds[-1].notes)
 
     def with_player(self, player: Player) -> Self:
         """The game with this player in place of the one of the same name."""
         return replace(self, players=tuple(player if other.name == player.name else other for other in self.players))
 
-    def _with_round(self, name: str, earlier: tuple[Round, ...], torn: Result, keep: Point | None) -> Self:
+    def _with_round(
+        self, name: str, earlier: tuple[Round, ...], torn: Result, keep: Point | None, notes: str = ""
+    ) -> Self:
         if len(earlier) + 1 == ROUNDS or not torn.pieces:
             played = Round(torn, torn)
         elif keep is None:
@@ -117,7 +124,7 @@ class Game:
         else:
             x, y = as_points([keep])[0].tolist()
             played = Round(torn, torn.keeping(_piece_at(torn, (x, y))), (x, y))
-        return self.with_player(replace(self.player(name), rounds=(*earlier, played)))
+        return self.with_player(replace(self.player(name), rounds=(*earlier, replace(played, notes=notes))))
 
 
 def _piece_at(result: Result, point: Point) -> Piece:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
+from unicodedata import normalize
 
 import numpy as np
 import shapely
@@ -26,8 +27,8 @@ _PLAIN_COLOURS = {
 
 
 def fold(name: str) -> str:
-    """Kinds and card ids match whatever their letter case and outer spaces."""
-    return name.strip().casefold()
+    """Kinds and card ids match whatever their letter case and outer spaces, and however accents are stored."""
+    return normalize("NFC", normalize("NFD", name.strip()).casefold()).replace("\xa0", " ")
 
 
 @dataclass(frozen=True)

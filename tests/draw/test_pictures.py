@@ -14,6 +14,7 @@ from shapely.affinity import translate
 import tearsim
 from support.drawing import AWKWARD, COLOURS, card, flat_deck, flat_sheet, page_texts, pixels, texts, where
 from tearsim.draw import icons, palette
+from tearsim.draw.lettering import printable
 from tearsim.draw.spots import Spots
 from tearsim.draw.spreading import spread
 from tearsim.errors import InputWarning
@@ -211,3 +212,7 @@ def test_badges_keep_off_holes_icons_and_each_other():
     assert not first.intersects(second)
     tight = wand.silhouette.convex_hull.buffer(1)
     assert wand.silhouette.distance(shapely.Point(Spots([tight]).on_piece(tight, [wand], (0, 0), 0, 5))) > 3.5
+
+
+def test_a_name_cannot_reverse_the_words_after_it():
+    assert printable("Red\u202e wins") == "Red wins"

@@ -1,3 +1,4 @@
+import json
 import os
 from dataclasses import replace
 
@@ -49,3 +50,20 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
     with pytest.raises(tearsim.InputError, match=r"t\.json: can't be written: No space"):
         tearsim.save_tears(TEARS, tmp_path / "t.json")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.json", "old")]
+
+
+def test_a_record_keeps_its_notes(tmp_path):
+    tear = {"side": "front", "points": [[0, 50], [200, 50]], "notes": "Too low."}
+    rounds = [{"tears": [tear], "notes": "Rushed."}, {"tears": []}]
+    record = {
+        "notes": "Club night.",
+        "sheet": "meadow",
+        "boss": "tough-cyclops",
+        "monsters": ["slime", "bird", "goblin"],
+        "settings": {"notes": "As usual."},
+        "players": [{"name": "Red", "notes": "Left-handed.", "rounds": rounds}],
+    }
+    tearsim.save_game(tearsim.load_game(record), tmp_path / "game.json")
+    saved = json.loads((tmp_path / "game.json").read_bytes())
+    assert saved["players"] == record["players"]
+    assert (saved["notes"], saved["settings"]["notes"]) == ("Club night.", "As usual.")

@@ -1,7 +1,6 @@
 """Names in an editor's list of objects, and the kinds and layers that they stand for."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from tearsim.formats.svg.tree import Node
@@ -16,7 +15,7 @@ _OWN_ID = re.compile(r"\((?!\d+\)|copy\b)([^()]+)\)$", re.I)
 
 def _spaced(name: str) -> str:
     unescaped = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), name)
-    return " ".join(re.split(r"[\s_-]+", fold(unicodedata.normalize("NFC", unescaped)))).strip()
+    return " ".join(re.split(r"[\s_-]+", fold(unescaped))).strip()
 
 
 def _stems(name: str) -> list[str]:
