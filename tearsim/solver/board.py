@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Geometries
@@ -71,7 +72,7 @@ class Board:
         return pads
 
     @cached_property
-    def room(self) -> shapely.Geometry:
+    def room(self) -> BaseGeometry:
         """Where the middle of a strip may run."""
         return self.shape.buffer(-self.half - SLACK, join_style="mitre", mitre_limit=1.08)
 
@@ -134,7 +135,7 @@ class Board:
         return self._shunned[quest]
 
 
-def opened(paper: Paper) -> shapely.Geometry:
+def opened(paper: Paper) -> BaseGeometry:
     """The paper with its slits as thin gaps."""
     if not len(paper.slit_lines):
         return shapely.Polygon(paper.shape)

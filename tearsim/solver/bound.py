@@ -73,7 +73,7 @@ class _Program:
         for (a, b), length in self.crofton.parting.items():
             if a in self.reach.safe and b in self.reach.safe:
                 self.rivals[a][b] = self.rivals[b][a] = length
-                paid = {("parted", a): -length, ("parted", b): -length}
+                paid: dict[Hashable, float] = {("parted", a): -length, ("parted", b): -length}
                 self.columns.append((0, {"length": length, (a, b): -1, (b, a): -1, **paid}, False))
             else:
                 self.own_cost[a] += length

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.units import Indices
 from tearsim.quest.cards import Quest
@@ -45,8 +46,8 @@ class Claim:
         return np.append(spots_of(self.core.exterior.segmentize(self.board.step))[:-1], np.unique(spots_of(spine)))
 
     @cached_property
-    def zone(self) -> shapely.Geometry:
-        zone = self.core.convex_hull.simplify(self.spread / 8).buffer(self.spread, quad_segs=2)
+    def zone(self) -> BaseGeometry:
+        zone: BaseGeometry = self.core.convex_hull.simplify(self.spread / 8).buffer(self.spread, quad_segs=2)
         if self.board.edge.intersects(zone):
             # Blank corners of the paper are better kept than torn off.
             scraps = shapely.get_parts(self.board.shape - zone)

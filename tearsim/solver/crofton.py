@@ -84,4 +84,4 @@ def _apart(icons: Geometries, margin: float, paper: shapely.Polygon) -> Geometri
     radii = shapely.maximum_inscribed_circle(bodies[shrunk])
     shapes[shrunk] = shapely.buffer(shapely.get_point(radii, 0), shapely.length(radii), quad_segs=3)
     shapes[crowded()] = None
-    return shapes
+    return np.asarray(shapes)

@@ -11,7 +11,7 @@ from tearsim.paper.units import Geometries
 from tearsim.solver.board import SLIT, Board
 from tearsim.solver.borders import Border, End, borders
 from tearsim.solver.claim import Claim
-from tearsim.solver.rings import Rings, Spots, as_xy, spots_of
+from tearsim.solver.rings import Rings, Spots, as_xy, segments, spots_of
 from tearsim.solver.taut import Bend, fermat, reverse, tighten, turn
 
 _PASSES = 8
@@ -127,7 +127,7 @@ def _ways_in(
         island = islands.pop(int(np.argmin(shapely.distance(islands, shore))))
         way = _clear(np.array([shapely.shortest_line(shore, island)]), claims)
         if way is None:
-            landings = shapely.points(as_xy(spots_of(island)))[:, None]
+            landings = np.asarray(shapely.points(as_xy(spots_of(island))))[:, None]
             way = _clear(shapely.shortest_line(shapely.get_parts(shore), landings).ravel(), claims)
         if way is None:
             return None
@@ -146,7 +146,7 @@ def _crossing(way: shapely.LineString) -> shapely.LineString:
 def _clear(lines: Geometries, claims: Sequence[Claim]) -> shapely.LineString | None:
     """The shortest of the lines that enters no core. Its ends may rest on one."""
     tips = spots_of(lines).reshape(-1, 2)
-    inner = shapely.linestrings(as_xy((tips @ np.array([[0.999, 0.001], [0.001, 0.999]])).ravel()).reshape(-1, 2, 2))
+    inner = segments(*(tips @ np.array([[0.999, 0.001], [0.001, 0.999]])).T)
     for claim in claims:
         clear = ~shapely.intersects(claim.core, inner)
         lines, inner = lines[clear], inner[clear]

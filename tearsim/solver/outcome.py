@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
@@ -48,7 +48,7 @@ class Outcome:
     def length(self) -> float:
         return float(sum(tear.length for tear in self.result.tears))
 
-    def points_at(self, spot: shapely.Geometry) -> int:
+    def points_at(self, spot: BaseGeometry) -> int:
         pieces = zip(self.result.pieces, self.held, strict=True)
         return next((points for piece, points in pieces if points and piece.geometry.intersects(spot)), 0)
 

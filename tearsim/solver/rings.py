@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.segments import as_spots
 from tearsim.paper.units import Geometries, Indices, Points
@@ -19,7 +20,7 @@ def as_xy(spots: Spots | list[complex]) -> Points:
     return np.ascontiguousarray(spots, dtype=np.complex128).view(np.float64).reshape(-1, 2)
 
 
-def spots_of(geometry: shapely.Geometry | Geometries) -> Spots:
+def spots_of(geometry: BaseGeometry | Geometries) -> Spots:
     return as_spots(shapely.get_coordinates(geometry))
 
 
@@ -48,7 +49,7 @@ class Rings:
     after: Indices
 
     @classmethod
-    def of(cls, shapes: Geometries | list[shapely.Geometry]) -> Self:
+    def of(cls, shapes: Geometries | list[BaseGeometry]) -> Self:
         parts, shape = shapely.get_parts(shapely.orient_polygons(shapes), return_index=True)
         rings, part = shapely.get_rings(parts, return_index=True)
         points, ring = shapely.get_coordinates(rings, return_index=True)
@@ -59,7 +60,7 @@ class Rings:
         before[firsts], after[lasts] = lasts, firsts
         return cls(as_spots(points), shape[part[ring]], before, after)
 
-    def within(self, area: shapely.Geometry) -> Indices:
+    def within(self, area: BaseGeometry) -> Indices:
         """The vertices in the area, and their neighbours."""
         left, top, right, bottom = area.bounds
         x, y = self.spots.real, self.spots.imag

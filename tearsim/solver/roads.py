@@ -37,7 +37,9 @@ class Roads:
 
         shunned = np.any([board.shunned(quest) for quest in board.quests], axis=0)[icons]
         outside = shapely.difference(area.buffer(board.unit), board.room)
-        rounded = np.append(shapely.buffer(swollen[front | shunned], SLACK / 2, join_style="mitre"), outside)
+        rounded = np.append(
+            shapely.buffer(swollen[front | shunned], SLACK / 2, join_style="mitre"), np.array([outside])
+        )
         self.spots, first, second = self._tangents(hubs, Rings.of(rounded))
         lines = segments(self.spots[first], self.spots[second])
         over, passable = self._passes_over(lines)
@@ -101,7 +103,7 @@ class Routes:
             own = costs + np.bincount(roads.touching, owed[roads.touched], len(costs))
             own[(high >= 0) & ((low != n) | (high != n))] = np.inf
             graph.data = own[order % max(len(costs), 1)]
-            self.cost[n], self._previous[n] = dijkstra(graph, indices=n, return_predecessors=True)
+            (self.cost[n],), (self._previous[n],) = dijkstra(graph, indices=[n], return_predecessors=True)
 
         # Two stops' ways meet at a node, or at the two ends of an edge that passes over both.
         self.between = np.empty((count, count))

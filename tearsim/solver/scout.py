@@ -62,7 +62,7 @@ class Scout:
         roads = self._roads[number]
         edges = shapely.MultiLineString([*shapely.get_parts(board.edge), *torn])
         # Beside the rim or a tear, a strip needs tearing on one side only.
-        gaps = shapely.distance(shapely.points(as_xy(roads.spots)), edges) / board.unit
+        gaps = np.asarray(shapely.distance(shapely.points(as_xy(roads.spots)), edges)) / board.unit
         shelter = np.clip(1.5 - gaps, 0, 1)
         costs = roads.lengths * (1 - 0.25 * (shelter[roads.first] + shelter[roads.second]))
         for claim in beside:
@@ -80,8 +80,8 @@ class Scout:
             if key not in self._seen:
                 self._seen.add(key)
                 pace.spend(0.3)
-                if claim := stake(routes, group, strips):
-                    yield claim
+                if staked := stake(routes, group, strips):
+                    yield staked
 
     def _shaken(self, roads: Roads, prices: _Prices) -> _Prices:
         """Random changes, which send strips by other ways, join icons in other orders and skip some treasure."""

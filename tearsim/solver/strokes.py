@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.tear import Tear
 from tearsim.solver.board import SLIT
@@ -17,7 +18,7 @@ _GRID = 1e-3
 Stretch = list[complex]
 
 
-def strokes(lines: Sequence[shapely.LineString], paper: shapely.Geometry) -> tuple[Tear, ...]:
+def strokes(lines: Sequence[shapely.LineString], paper: BaseGeometry) -> tuple[Tear, ...]:
     web = shapely.union_all(lines, grid_size=_GRID) & paper.buffer(SLIT, join_style="mitre")
     parts = [part for part in shapely.get_parts(web) if isinstance(part, shapely.LineString) and not part.is_empty]
     merged = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(parts)))
@@ -35,9 +36,9 @@ def strokes(lines: Sequence[shapely.LineString], paper: shapely.Geometry) -> tup
     return tuple(Tear(as_xy(_overrun(stroke)).round(4)) for stroke in made if _length(stroke) > 2 * SLIT)
 
 
-def _drop_stubs(leaving: dict[complex, list[Stretch]], edge: shapely.Geometry) -> set[complex]:
+def _drop_stubs(leaving: dict[complex, list[Stretch]], edge: BaseGeometry) -> set[complex]:
     """Remove the dead ends, which part nothing. Returns the nodes on the edge."""
-    gaps = shapely.distance(shapely.points(as_xy(list(leaving))), edge)
+    gaps = np.asarray(shapely.distance(shapely.points(as_xy(list(leaving))), edge))
     on_edge = {node for node, gap in zip(leaving, gaps, strict=True) if gap < 2 * SLIT}
     for node, stretches in leaving.items():
         if len(stretches) == 1 and node not in on_edge:
