@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -137,9 +138,11 @@ def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
 
 
 @pytest.mark.parametrize("address", ["pigeon://127.0.0.1", "tcp://127.0.0.1:port", "tcp://127.0.0.1", " "])
-def test_a_malformed_address_is_a_clear_error(address):
+def test_a_malformed_address_is_a_clear_error_and_leaves_no_client_running(address):
+    before = set(threading.enumerate())
     with pytest.raises(tearsim.InputError, match=r"tcp://127\.0\.0\.1:8786"):
         run([], workers=None, scheduler=address)
+    assert [thread for thread in set(threading.enumerate()) - before if thread.name == "IO loop"] == []
 
 
 def test_a_cluster_without_workers_is_a_clear_error(monkeypatch, local_cluster):

@@ -30,7 +30,7 @@ def cluster(address: str) -> Iterator[Runner]:
             raise BatchError(f"lost {name}, or its workers: {error}") from None
 
     try:
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = _connect(dask, address)
     except OSError:
         raise BatchError(f"can't reach {name}; check that `dask scheduler` is running there") from None
     except (ValueError, TypeError, RuntimeError, OverflowError) as error:
@@ -38,6 +38,19 @@ def cluster(address: str) -> Iterator[Runner]:
     with client:
         _check_workers(client, name)
         yield run
+
+
+def _connect(dask: Any, address: str) -> Any:
+    class Client(dask.Client):  # type: ignore[misc]
+        def start(self, **options: Any) -> None:
+            try:
+                super().start(**options)
+            except BaseException:
+                # Left to the garbage collector, it could close while Dask holds a lock that closing needs.
+                self.close()
+                raise
+
+    return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
 
 
 def _check_workers(client: Any, name: str) -> None:
