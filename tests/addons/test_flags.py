@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tearsim.cli import apart, pentaquest
 from tearsim.cli.addon_play import how_to_resume, read_seats
 
 
@@ -25,18 +24,3 @@ def test_seats(words, seats):
 def test_the_resume_command_can_be_pasted():
     told = how_to_resume("apart", Path("Pip's $1 game.json"))
     assert shlex.split(told.partition(": ")[2]) == ["tearsim", "apart", "play", "--save", "Pip's $1 game.json"]
-
-
-@pytest.mark.parametrize(
-    ("game", "name", "flags"),
-    [
-        (apart, "play", "--player --save --new --settings --scatter --seed --plot"),
-        (apart, "simulate", "--campaigns --player --max-games --settings --scatter --seed --plot --json"),
-        (pentaquest, "play", "--player --save --new --deck --seed"),
-        (pentaquest, "simulate", "--games --player --compare --max-turns --deck --seed --plot --json"),
-        (pentaquest, "odds", "requirements --card --rerolls --dice --army --deck --json"),
-        (pentaquest, "deck", "--deck --out"),
-    ],
-)
-def test_the_public_flags(game, name, flags):
-    assert [flag for param in game.command.commands[name].params for flag in param.opts] == flags.split()

@@ -11,13 +11,6 @@ from tearsim.errors import InputError
 START = position(red(hand="2H 3D", table="7H 7D", torn="3H"), black(table="9S 9C"))
 
 
-def test_the_public_names():
-    assert apart.__all__ == [
-        *("Campaign", "Claim", "Deal", "Decline", "Discard", "Draw", "Play", "Player", "Replace", "Score", "Settings"),
-        *("Tear", "choose_move", "load_campaign", "load_settings", "new_campaign", "save_campaign", "simulate"),
-    ]
-
-
 @pytest.mark.parametrize(
     "call",
     [

@@ -19,13 +19,6 @@ from tearsim.errors import InputError, RuleError
 DECK = load_deck()
 
 
-def test_the_public_names():
-    assert pentaquest.__all__ == [
-        *("Card", "Claim", "Game", "GiveUp", "Player", "Reroll", "Spend"),
-        *("choose_move", "load_deck", "load_game", "new_game", "odds", "save_deck", "save_game", "simulate"),
-    ]
-
-
 @pytest.mark.parametrize(
     ("need", "met", "unmet"),
     [

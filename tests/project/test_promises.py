@@ -16,10 +16,10 @@ from tearsim.formats import builtin
 PROMISED = Path(__file__).with_name("promises.txt").read_text("utf-8").splitlines()
 #: Saved files name these, so their digests may never change.
 FROZEN = {
-    "meadow": "",
-    "den": "",
-    "kinds": "",
-    "cards": "",
+    "meadow": "0489e975e5855be2",
+    "den": "c09dd6e4ad74027d",
+    "kinds": "47d926f047f37bef",
+    "cards": "4624c22030049f32",
 }
 
 
