@@ -3,7 +3,7 @@ PYTHON ?= $(shell for p in python3 python python3.14 python3.13 python3.12 pytho
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && { echo $$p; break; }; done)
 BIN := .venv/bin
 
-.PHONY: demo play test lint benchmarks notebooks schemas
+.PHONY: demo play test lint benchmarks images notebooks schemas
 
 demo: .venv/has-tearsim
 	$(BIN)/tearsim demo
@@ -22,6 +22,9 @@ lint: .venv/has-test .venv/has-lint
 
 benchmarks: .venv/has-test
 	$(BIN)/python benchmarks/all.py
+
+images: .venv/has-test
+	cd tests && ../$(BIN)/python -m support.images
 
 notebooks: .venv/has-test
 	$(BIN)/python tests/support/notebooks.py

@@ -1,0 +1,80 @@
+"""Remake the manual's pictures in docs/images. Needs Chromium or Chrome on PATH."""
+
+import io
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+import tearsim
+from support.browser import BROWSERS, DESKTOP, FLAGS
+from support.editor import Designer, Hands
+from tearsim.draw.saving import figure_bytes
+
+ROOT = Path(__file__).parents[2]
+MEADOW = tearsim.load_sheet("meadow")
+TEARS = tearsim.load_tears(ROOT / "sheets" / "meadow-tears.json")
+DECK = tearsim.load_deck()
+
+
+def save(name, png):
+    """A palette keeps the files small."""
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / "docs" / "images" / name, optimize=True)
+
+
+@contextmanager
+def opened(browser, *arguments):
+    command = [sys.executable, "-m", "tearsim", *arguments, "--port", "0", "--no-browser"]
+    talk = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(command, cwd=folder, **talk) as server:
+        try:
+            page = browser.new_page(**DESKTOP, reduced_motion="reduce")
+            page.goto(next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line))))
+            yield page
+        finally:
+            server.terminate()
+
+
+def table(browser):
+    """Games are dealt until the first monster is the one that the example tears go for."""
+    while True:
+        with opened(browser, "play", "--games", "games") as page:
+            hands = Hands(page)
+            hands.button("Play").click()
+            hands.button("Start the clock").click()
+            page.wait_for_selector(".board.live .ts-piece")
+            if not page.get_by_text("Skeleton", exact=True).count():
+                continue
+            for tear in TEARS:
+                hands.drag(*tear.points.tolist())
+            hands.button("I’m done").click()
+            page.wait_for_selector(".verdict")
+            page.wait_for_timeout(1000)
+            return page.screenshot()
+
+
+def editor(browser):
+    with opened(browser, "design", "den") as page:
+        designer = Designer(page)
+        dragon = [icon for icon in tearsim.load_sheet("den").front if icon.kind.name == "dragon"][2]
+        designer.drag(dragon.at, (dragon.at[0] + 9, dragon.at[1] + 7))
+        designer.checked()
+        return page.screenshot()
+
+
+if __name__ == "__main__":
+    result = tearsim.score(MEADOW, TEARS, [DECK["tough-cyclops"], DECK["skeleton"]])
+    save("round.png", figure_bytes(tearsim.plot(result), "png", dpi=110))
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, BROWSERS))), args=FLAGS
+        )
+        save("table.png", table(chromium))
+        save("editor.png", editor(chromium))
