@@ -17,6 +17,7 @@ from tearsim.paper.units import GRID, Geometries, Points
 SNAP = 0.5
 CRUMB = 1.0  # mm²
 SAME_AREA = 0.01  # mm²
+_SECOND_LOOKS = 20  # faces; each costs an overlay with the whole paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +60,19 @@ def _link(paper: Paper, tears: Sequence[Points], snap: float) -> tuple[shapely.M
 
 def _on_paper(faces: Geometries, paper: Paper) -> Geometries:
     """The faces that are paper: tears also close loops beyond the rim and inside holes."""
-    kept = faces[paper.holds(shapely.get_coordinates(shapely.point_on_surface(faces)))]
-    if abs(shapely.area(kept).sum() - paper.shape.area) > 2 * GRID * paper.shape.length + SAME_AREA:
+    spots, areas = shapely.get_coordinates(shapely.point_on_surface(faces)), shapely.area(faces)
+    is_paper = np.zeros(len(faces), dtype=bool)
+    is_paper[paper.holds(spots)] = True
+    if abs(areas[is_paper].sum() - paper.shape.area) > SAME_AREA:
+        # Rounding moved the rim, so a spot that close to it may speak for the wrong side. Most of the face can't.
+        rim = paper.shape.boundary
+        shapely.prepare(rim)
+        doubtful = np.flatnonzero(shapely.dwithin(rim, shapely.points(spots), GRID) & (areas > SAME_AREA))
+        doubtful = doubtful[np.argsort(-areas[doubtful])[:_SECOND_LOOKS]]
+        is_paper[doubtful] = shapely.area(shapely.intersection(faces[doubtful], paper.shape)) > areas[doubtful] / 2
+    if abs(areas[is_paper].sum() - paper.shape.area) > 2 * GRID * paper.shape.length + SAME_AREA:
         raise InputError("these tears lie too close together to be told apart; move or remove some")
-    return kept
+    return faces[is_paper]
 
 
 def _in_order(faces: Geometries) -> Geometries:

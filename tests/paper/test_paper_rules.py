@@ -145,3 +145,24 @@ def test_p8_corners_are_listed_or_are_angles_of_120_degrees_or_less(keys, corner
 @pytest.mark.parametrize(("x", "corners"), [(0.6, [2, 2]), (0.4, [2, 0])])
 def test_p8_a_piece_needs_all_the_paper_near_a_corner_and_tearing_makes_none(x, corners):
     assert [piece.corners for piece in score(sheet(back=[behind("coin", 9, 9)]), [down(x)]).pieces] == corners
+
+
+@pytest.mark.parametrize(
+    ("outline", "tears", "expected"),
+    [
+        pytest.param(
+            [[0, 0], [49.99999, 0], [50, 60], [50.00001, 0], [100, 0], [100, 100], [0, 100]],
+            [[[5, 5], [6, 6]]],
+            [10000],
+            id="a crack through the middle of a piece",
+        ),
+        pytest.param(
+            box(0, 0, 100.00004, 100),
+            [[[100, 10], [150, 10], [150, 20], [100.0001, 20], [100, 80]]],
+            [10000],
+            id="a loop that hugs the rim from outside",
+        ),
+    ],
+)
+def test_p3_a_rim_between_the_lines_of_the_grid_loses_and_gains_no_paper(outline, tears, expected):
+    assert [round(piece.area) for piece in score(sheet(outline=outline), tears).pieces] == expected
