@@ -102,3 +102,13 @@ def test_a_failed_conversion_leaves_the_old_file(cli, tmp_path):
     result = cli("convert", "bad.svg", "out.json")
     assert "bad.svg: line 1, column 11: not valid SVG: mismatched tag" in result.stderr
     assert (tmp_path / "out.json").read_text() == '"old"'
+
+
+@pytest.mark.parametrize("width", [0.3, 1.13])
+def test_thin_art_is_not_taken_for_a_redrawn_symbol(width):
+    art = [{"polygon": [[0, 3], [width / 3, 0], [width, 7], [width * 0.7, 97]], "fill": "#000000"}]
+    kinds = {"spear": {"category": "weapon", "art": art}}
+    sheet = tearsim.load_sheet(
+        {"size": [99, 199], "kinds": kinds, "front": [{"kind": "spear", "at": [50, 99], "size": 190}]}
+    )
+    assert again(sheet) == sheet

@@ -11,6 +11,7 @@ from tearsim.formats.svg.colours import WHITE
 from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.measures import Matrix, moved, stretch
 from tearsim.formats.svg.scene import Item
+from tearsim.paper.segments import as_spots
 from tearsim.paper.units import Points
 from tearsim.quest.icon import Icon
 from tearsim.quest.kinds import Area
@@ -46,10 +47,15 @@ def likeness(figures: list[Figure], marks: list[Item], inker: Inker) -> Matrix |
     after = np.vstack([points for points in drawn if points is not None])
     before = np.vstack([ring for figure in figures for ring in figure.rings])
     middle = before.mean(axis=0)
-    linear = np.linalg.lstsq(before - middle, after - after.mean(axis=0))[0]
-    matrix = np.eye(3)
-    matrix[:2] = np.column_stack([linear.T, after.mean(axis=0) - middle @ linear])
-    return matrix if np.abs(moved(before, matrix) - after).max() <= SAME else None
+    old, new = before - middle, after - after.mean(axis=0)
+    # A plain turn comes first: across thin art, a free fit takes the file's rounding for a stretch.
+    turn = np.vdot(as_spots(old), as_spots(new)) / np.square(old).sum()
+    for linear in (np.array([[turn.real, turn.imag], [-turn.imag, turn.real]]), np.linalg.lstsq(old, new)[0]):
+        matrix = np.eye(3)
+        matrix[:2] = np.column_stack([linear.T, after.mean(axis=0) - middle @ linear])
+        if np.abs(moved(before, matrix) - after).max() <= SAME:
+            return matrix
+    return None
 
 
 def _points(figure: Figure, mark: Item, inker: Inker) -> Points | None:
