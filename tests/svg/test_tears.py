@@ -110,3 +110,10 @@ def test_what_is_left_out_is_named():
     tears, notes = tears_of(svg('<text id="a">x</text><path id="b" display="none" d="M0 0h9"/>'))
     assert tears == ()
     assert all(words in notes for words in ("'a' (line 2)", "hidden, so left out: 'b'", "no lines were found"))
+
+
+def test_a_layer_that_only_mentions_the_back_gets_a_note():
+    body = '<g id="back_tears"><path d="M0 0h9"/></g><g id="background"/><g id="Back 2"><path d="M0 1h9"/></g>'
+    tears, notes = tears_of(svg(body))
+    assert [tear.side for tear in tears] == ["front", "back"]
+    assert notes.endswith("this is on the front: 'back_tears' (line 2)")

@@ -47,7 +47,8 @@ def read_page(document: Document, width: float | None) -> Page:
         document.note(f"{read_as}, from the width given")
     elif unit not in MM_PER or not box:
         document.note(f"{read_as}, at {dpi} px to the inch{editor}; if that is wrong, {_ASK}")
-    on_page(np.array([size]))
+    with naming(document.root):
+        on_page(np.array([size]))
     if box:
         return Page(size, fitted(document.root, size), box[1])
     return Page(size, scale(px * factor, px * factor), (across / px, down / px))

@@ -1,6 +1,7 @@
 """Tears as the lines of an SVG file, in and out."""
 
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,7 @@ from tearsim.paper.tear import Tear, as_tears
 from tearsim.paper.units import SIDES, Side
 
 _COLOURS = {"front": "#c8553d", "back": "#2a6f97"}
+_SAYS_BACK = re.compile(r"(?<![a-z])back(?![a-z])|backside", re.I)
 _DECIMALS = 6  # enough to keep a tear that ends on another exactly there
 
 
@@ -63,6 +65,8 @@ class _Finder:
         """Each line with its face. Where there is a layer named `tears`, only its lines are wanted."""
         for child in self._scene.inside(item):
             node, part = child.node, PARTS.of(child.node)
+            if side == "front" and part not in SIDES and node.tag in GROUPS and _SAYS_BACK.search(node.name):
+                self._note("only a layer named just `back` is on the back, so this is on the front", node)
             if self._exported and (node.get(STORED) or part in ("outline", "corner") or self._is_icon(child)):
                 self._note("the sheet's own icons and outline are not tears, and were left out")
             elif node.tag in GROUPS and (part in (*SIDES, "tears") or not child.hidden):
