@@ -48,17 +48,13 @@ def _pair(value: object) -> Point:
 def _colour(value: object) -> str:
     if isinstance(value, str) and re.fullmatch("#[0-9a-f]{6}", value):
         return value
-    from PIL import ImageColor  # late: few files need more than the line above
+    from tearsim.formats.svg.colours import WHITE, css_colour  # late: few files need more than the line above
 
     try:
-        red, green, blue, *alpha = ImageColor.getrgb(value.strip() if isinstance(value, str) else "")
-        if max(red, green, blue) > 255:
-            raise ValueError
-    except ValueError:
+        colour = css_colour(value.strip().lower() if isinstance(value, str) and len(value) <= MAX_NAME else "")
+    except (ValueError, InputError):
         raise InputError(f"{quote(value)} is not a colour; use #rrggbb or a CSS name") from None
-    # Paint is opaque, so a see-through colour is taken as it looks on white paper.
-    cover = alpha[0] / 255 if alpha else 1
-    return "#" + "".join(f"{round(part * cover + 255 * (1 - cover)):02x}" for part in (red, green, blue))
+    return colour.over(WHITE).hex  # paint is opaque, so a see-through colour is taken as it looks on white paper
 
 
 def _not_blank(text: str) -> str:

@@ -14,6 +14,7 @@ from tearsim.formats.svg.scene import Item, fraction, naming
 from tearsim.formats.svg.tree import Node
 
 _LINKS = 10
+_PRINT_COLOUR = re.compile(r" (?:icc-|device-|cielab|cielch)")
 _FUNCTION = re.compile(r"(rgb|hsl)a?\(([^()]*)\)")
 
 
@@ -50,8 +51,10 @@ class Palette:
         return colour._replace(cover=cover) if cover else None
 
     def _plain(self, text: str, current: str, node: Node) -> Colour:
+        # A print colour may follow: `#cd853f icc-color(...)`.
+        text = _PRINT_COLOUR.split(current if text == "currentcolor" else text)[0].strip()
         with suppress(ValueError, InputError):
-            return _parse(current if text == "currentcolor" else text)
+            return _CLEAR if text in ("none", "transparent") else css_colour(text)
         self._document.note("a colour that can't be read became grey", node)
         return _GREY
 
@@ -90,13 +93,11 @@ class Palette:
         return colour._replace(cover=colour.cover * fraction(style.get("stop-opacity", "1")))
 
 
-def _parse(text: str) -> Colour:
-    if text in ("none", "transparent"):
-        return _CLEAR
-    found = _FUNCTION.match(text)
+def css_colour(text: str) -> Colour:
+    """From text in lower case. Raises ValueError or InputError if it is no colour."""
+    found = _FUNCTION.fullmatch(text)
     if not found:
-        # A print colour may follow: `#cd853f icc-color(...)`.
-        red, green, blue, *alpha = ImageColor.getrgb(text.partition(" ")[0])
+        red, green, blue, *alpha = ImageColor.getrgb("" if "(" in text else text)  # its own functions aren't CSS
         return Colour(red, green, blue, alpha[0] / 255 if alpha else 1)
     # Pillow reads these only with commas, whole numbers and an alpha out of 255.
     first, second, third, *rest = re.split(r"[\s,/]+", found[2].strip())

@@ -20,6 +20,21 @@ _PROPERTIES = INHERITED | {
     *("display", "opacity", "overflow", "clip-path", "mask", "filter", "mix-blend-mode", "vector-effect"),
     *("transform", "transform-origin", "transform-box", "stop-color", "stop-opacity"),
 }
+#: What `initial` stands for, where that is not `none`, or 1 for an opacity.
+_INITIAL = {
+    **dict.fromkeys(("color", "fill", "stop-color"), "black"),
+    **dict.fromkeys(("fill-rule", "clip-rule"), "nonzero"),
+    **dict.fromkeys(("visibility", "overflow"), "visible"),
+    "stroke-width": "1",
+    "stroke-miterlimit": "4",
+    "stroke-linecap": "butt",
+    "stroke-linejoin": "miter",
+    "display": "inline",
+    "paint-order": "normal",
+    "transform-origin": "0 0",
+    "transform-box": "view-box",
+}
+_UNSET = ("inherit", "unset", "null", "undefined")  # editors that run in a browser write the last two
 _VALUE_LENGTH = 1_000
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _COMPOUND = re.compile(r"(\*|[\w-]++)?((?:[.#][\w-]++)*+)")
@@ -52,9 +67,9 @@ class Styles:
             style |= self._declarations(node.get("style"))
             style |= {key[1:]: value for key, value in style.items() if key.startswith("!")}
             self._declared[node] = {
-                key: value if key == "transform" else _folded(value[:_VALUE_LENGTH])
+                key: _computed(key, value)
                 for key, value in style.items()
-                if key in _PROPERTIES and value and value.lower() not in ("inherit", "unset")
+                if key in _PROPERTIES and value and value.lower() not in _UNSET
             }
         return self._declared[node]
 
@@ -114,6 +129,12 @@ class Styles:
             classes = node.get("class").split(maxsplit=_VALUE_LENGTH)
             self._keys[node] = frozenset([node.tag, "#" + node.get("id"), *("." + name for name in classes)])
         return self._keys[node]
+
+
+def _computed(key: str, value: str) -> str:
+    if value.lower() == "initial":
+        return _INITIAL.get(key, "1" if key.endswith("opacity") else "none")
+    return value if key == "transform" else _folded(value[:_VALUE_LENGTH])
 
 
 def _folded(value: str) -> str:
