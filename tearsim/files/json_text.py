@@ -57,13 +57,21 @@ def parse_json(text: str, source: str) -> tuple[Any, list[str]]:
 
 
 def _cause(error: json.JSONDecodeError) -> str:
-    """The two commonest slips in a hand-written file, in plainer words than the parser's."""
+    """The commonest slips in a hand-written file, in plainer words than the parser's."""
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if before.endswith(",") and after.startswith(("]", "}")):
         return "remove the trailing comma"
     if after.startswith(("//", "/*", "#")):
         return 'JSON has no comments; use a "notes" key'
-    return error.msg
+    if after.startswith(tuple("'\u2018\u2019\u201c\u201d\u201e")):
+        return f'use straight double quotes ("), not {after[0]}'
+    if after.startswith("```"):
+        return "remove the ``` lines round it"
+    if error.msg.startswith("Invalid \\"):
+        return "write a backslash twice, or use / in a path"
+    if after and not after[0].isprintable() and after[0] not in "\t\r\n":
+        return f"remove the invisible character U+{ord(after[0]):04X}"
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def _check_values(text: str, source: str) -> None:

@@ -5,23 +5,27 @@ import io
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from tearsim.errors import InputError, quote, suggest
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # filled lines
+_HEADER_LINES = 10  # a header's cells may be wrapped
+_OPEN_QUOTE = 'a quotation mark (") opens a cell that takes in the rows below; close it or remove it'
 _UNIT = re.compile(r"\s*[(\[]\s*mm\s*[)\]]$|[ _]mm$")
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     line: int
     cells: dict[str, str]
     #: Filled cells that no header stands over, as when decimal commas meet comma separators.
     stray: bool
+    #: The whole row and the whole header, with the user's own columns.
+    given: list[str]
+    header: list[str]
 
 
 def read_table(text: str, source: str, *, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
@@ -31,15 +35,33 @@ def read_table(text: str, source: str, *, required: Sequence[str], optional: Seq
     columns = _columns(names, [*required, *optional], f"{source}: line {header_line}")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
     width = max(n for n, name in enumerate(names) if name) + 1
+    last, start = header_line, lines.tell()
     try:
         for cells in reader:
+            first, last, size = last + 1, header_line + reader.line_num, lines.tell() - start
+            if last > first:
+                lines.seek(start)
+                if _swallows_rows(lines.read(size), separator, width):
+                    raise InputError(f"line {first}: {_OPEN_QUOTE}", source=source)
+            start += size
             filled = "".join(cells).strip().casefold()
             if not filled or (required[0] in filled and [*map(_name, cells)] == names):
                 continue  # tables pasted one under another repeat their header
             named = {name: cells[n].strip() if n < len(cells) else "" for name, n in columns.items()}
-            yield Row(header_line + reader.line_num, named, stray=bool("".join(cells[width:]).strip()))
+            yield Row(first, named, bool("".join(cells[width:]).strip()), cells, names)
     except csv.Error as error:
-        raise InputError(f"line {header_line + reader.line_num}: not valid CSV: {error}", source=source) from None
+        cause = _OPEN_QUOTE if header_line + reader.line_num > last + 1 else f"not valid CSV: {error}"
+        raise InputError(f"line {last + 1}: {cause}", source=source) from None
+
+
+def _swallows_rows(record: str, separator: str, width: int) -> bool:
+    """Whether a row of several lines comes from a stray quotation mark, not from a cell with a line break."""
+    try:
+        cells = next(csv.reader([re.sub('" +', '"', record)], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    # Two ditto marks, one under the other, enclose exactly one row's separators.
+    return any(cell.startswith(("\n", separator)) and cell.count(separator) >= width - 1 for cell in cells)
 
 
 def _name(cell: str) -> str:
@@ -48,16 +70,24 @@ def _name(cell: str) -> str:
 
 def _find_header(lines: io.StringIO, source: str, required: Sequence[str]) -> tuple[int, str, list[str]]:
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(_SEPARATORS + " \n"))
-    nearest: set[str] = set()
+    nearest: set[str] | None = None
     for number, line in islice(filled, _HEADER_WITHIN):
+        below = lines.tell()
+        head = [part[:10_000] for part in (line, *islice(lines, _HEADER_LINES))]
+        lines.seek(below)
         for separator in _SEPARATORS:
-            names = [
-                _name(cell) for cell in next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            ]
+            reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
+            names = [_name(cell) for cell in next(reader)]
             found = set(required) & set(names)
             if len(found) == len(required):
-                return number, separator, names
-            nearest = max(nearest, found, key=len)
+                if reader.line_num > 1 and _swallows_rows("".join(head[: reader.line_num]), separator, len(names)):
+                    raise InputError(f"line {number}: {_OPEN_QUOTE}", source=source)
+                for _ in range(reader.line_num - 1):
+                    lines.readline()
+                return number + reader.line_num - 1, separator, names
+            nearest = max(nearest or found, found, key=len)
+    if nearest is None:
+        raise InputError("the file is empty", source=source)
     missing = ", ".join(name for name in required if name not in nearest)
     raise InputError(f"no header row names the columns {', '.join(required)} (missing: {missing})", source=source)
 

@@ -21,6 +21,12 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_PACKED = {
+    b"PK\x03\x04": "a workbook or another zipped file, not text; save a table as CSV",
+    b"\xd0\xcf\x11\xe0": "a workbook or another Office file, not text; save a table as CSV",
+    b"\x1f\x8b": "a compressed file, not text; save it uncompressed (as .svg, not .svgz)",
+    b"{\\rtf": "rich text (RTF); save it as plain text",
+}
 _SPARED: ContextVar[list[Path]] = ContextVar("spared")
 
 
@@ -96,6 +102,9 @@ def read_bytes(path: PathLike, *, limit_mb: int = FILE_MB) -> bytes:
 
 def decode(data: bytes, source: str) -> str:
     """Text from UTF-8, UTF-16 or UTF-32, with or without a mark, or else from the Windows code page."""
+    for start, cause in _PACKED.items():
+        if data.startswith(start):
+            raise InputError(f"this is {cause}", source=source)
     for encoding in _encodings(data):
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding)
@@ -109,6 +118,8 @@ def _encodings(data: bytes) -> tuple[str, ...]:
         if data.startswith(mark):
             return (encoding,)
     head = data[:200]
+    if b"\0\0\0" in head[:4]:
+        return ("utf-32-le" if head[0] else "utf-32-be",)
     if b"\0" in head:
         return ("utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le",)
     return ("utf-8", "cp1252")

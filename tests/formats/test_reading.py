@@ -49,11 +49,58 @@ def test_any_usual_encoding_reads_the_same(saved, encoding):
         pytest.param(CSV.replace("x,y", "X (mm),Y [mm]"), id="units"),
         pytest.param(CSV.replace("40.5", '"40,5"'), id="a quoted decimal comma"),
         pytest.param(CSV.replace("b,0", "Tear,X,Y,Side\nb,0"), id="a second header"),
+        pytest.param(CSV.replace("x,y", '"x\n(mm)","y\n(mm)"'), id="wrapped header cells"),
+        pytest.param('"My tears\n' + CSV, id="a quotation mark in the title"),
+        pytest.param(CSV.replace("side", "side,note").replace("42,", '42,,"a, b,\nc, d, e, f, g" '), id="a long note"),
         pytest.param("y,note,x,side,tear\n40.5,hi,0,,a\n90,,0,Back,b\n42,,35,,a\n90,,30.25,,b", id="mixed rows"),
     ],
 )
 def test_csv_as_spreadsheets_save_it(saved, text):
     assert tearsim.load_tears(saved("t.csv", text)) == TEARS
+
+
+@pytest.mark.parametrize(
+    ("text", "note", "sides"),
+    [
+        (CSV.replace("side", "Side (front/back)"), r"line 4: the column 'side \(front/back\)' was ignored", "ff"),
+        (CSV.replace("a,35", "a.,35"), r"only one row .*: 'a' \(line 2\), 'a.' \(line 3\)", "b"),
+        (CSV.replace("b,", "A,"), r"only in letter case .*: 'A' \(line 4\)", "fb"),
+    ],
+    ids=["side", "lone row", "letter case"],
+)
+def test_a_csv_that_may_not_mean_what_it_says_gets_a_note(saved, text, note, sides):
+    with pytest.warns(tearsim.InputWarning, match=f"t.csv: .*{note}"):
+        assert "".join(tear.side[0] for tear in tearsim.load_tears(saved("t.csv", text))) == sides
+
+
+@pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])
+def test_utf_32_needs_no_mark(saved, encoding):
+    assert tearsim.load_tears(saved("t.csv", CSV, encoding)) == TEARS
+
+
+def painted(fill):
+    front = [icon("axe", 10, 10, art=[{"polygon": box(0, 0, 20, 20), "fill": fill}])]
+    return tearsim.load_sheet({"size": [99, 99], "front": front}).front[0].art[0].fill
+
+
+@pytest.mark.parametrize(
+    ("fill", "expected"),
+    [
+        (" Teal", "#008080"),
+        ("#F00", "#ff0000"),
+        ("rgba(255, 0, 0, 1)", "#ff0000"),
+        ("rgba(0, 0, 0, 0.8)", "#333333"),
+        ("rgb(0 128 0)", "#008000"),
+    ],
+)
+def test_a_fill_is_read_as_css_reads_it(fill, expected):
+    assert painted(fill) == expected
+
+
+@pytest.mark.parametrize("fill", ["hsv(1,200%,3%)", "red orange", "rgb(1, 2)", "none", 3])
+def test_a_fill_that_is_no_colour(fill):
+    with pytest.raises(tearsim.InputError, match=r"fill: .* is not a colour"):
+        painted(fill)
 
 
 def test_every_bad_csv_row_is_named(saved):
@@ -73,6 +120,18 @@ def test_every_bad_csv_row_is_named(saved):
         ("t.csv", "tear,x\n1,2\n", "missing: y"),
         ("t.csv", "tear,x,y,sdie\n", "did you mean 'side'"),
         ("t.csv", "tear,x,y,X\n", "'x' is given twice"),
+        ("t.csv", "\n", "empty"),
+        ("t.csv", 'tear,x,y,note\n1,0,0,\n1,5,5,"long\n1,9,9,\n', "line 3: a quotation mark"),
+        ("t.csv", 'tear,x,y,note\n1,0,0,"long\n1,5,5,\n1,9,9,"short"\n', "line 2: a quotation mark"),
+        ("t.csv", 'tear,x,y,note\n1,0,0,boss\n1,5,5,"\n1,9,9,"\n', "line 3: a quotation mark"),
+        ("t.csv", 'tear,x,y,"note\n1,0,0,\n1,5,5,\n', "line 1: a quotation mark"),
+        ("t.csv", 'tear,x,y,note\n1,0,0,"long\n' + "1,5,5,\n" * 20_000, "line 2: a quotation mark"),
+        ("t.xlsx", "PK\x03\x04\x14\x00", "workbook.*save a table as CSV"),
+        ("t.json", "{\\rtf1\\ansi []}", "rich text"),
+        ("t.json", "{\u201ctears\u201d: []}", "column 2.*straight double quotes"),
+        ("t.json", '{"tears":\xa0[]}', "column 10.*invisible character U.00A0"),
+        ("t.json", '{"notes": "C:\\Users"}', "backslash twice"),
+        ("t.json", "```json\n[]\n```", "remove the ```"),
         ("t.json", "", "empty"),
         ("t.json", "[\n[[0, 1],]]", "line 2, column .*trailing comma"),
         ("t.json", "// mine\n[]", "no comments"),

@@ -98,6 +98,7 @@ def test_a_hand_written_deck_needs_no_header_and_no_quotes_round_digits(tmp_path
             '{"nme": "", "cards": [{"name": "I", "requirement": "AA"}, {"name": "E", "requirement": 7, "power": "+"}]}',
             ["did you mean 'name'", "cards[0]: the key 'power' is missing", "cards[1]: '7'"],
         ),
+        ("deck.csv", 'name,requirement,power,text\nImp,AA,plus,"Boo\nElf,AA,plus,\n', ["line 2: a quotation mark"]),
         ("deck.csv", "name,requirement,power\n", ["at least one card"]),
         ("deck.csv", "name,power\nImp,plus", ["missing: requirement"]),
         ("deck.json", '{"cards": []}', ["at least 1"]),
