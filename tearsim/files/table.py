@@ -4,16 +4,18 @@ import csv
 import io
 import math
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tearsim.errors import InputError, quote, suggest
+from tearsim.errors import InputError, InputWarning, quote, suggest
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # filled lines
 _HEADER_LINES = 10  # a header's cells may be wrapped
 _OPEN_QUOTE = 'a quotation mark (") opens a cell that takes in the rows below; close it or remove it'
+_JOINED = "the numbers in the header were ignored; if they are a row, put it on a line of its own"
 _UNIT = re.compile(r"\s*[(\[]\s*mm\s*[)\]]$|[ _]mm$")
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -93,6 +95,8 @@ def _find_header(lines: io.StringIO, source: str, required: Sequence[str]) -> tu
 
 
 def _columns(names: list[str], wanted: list[str], source: str) -> dict[str, int]:
+    if sum(bool(_NUMBER.fullmatch(name)) for name in names) > 1:
+        warnings.warn(f"{source}: {_JOINED}", InputWarning, stacklevel=2)
     absent = [name for name in wanted if name not in names]
     for name in names:
         if name in wanted and names.count(name) > 1:

@@ -65,8 +65,9 @@ def test_csv_as_spreadsheets_save_it(saved, text):
         (CSV.replace("side", "Side (front/back)"), r"line 4: the column 'side \(front/back\)' was ignored", "ff"),
         (CSV.replace("a,35", "a.,35"), r"only one row .*: 'a' \(line 2\), 'a.' \(line 3\)", "b"),
         (CSV.replace("b,", "A,"), r"only in letter case .*: 'A' \(line 4\)", "fb"),
+        ("tear,x,y,a,0,40\na,9,40\na,35,42\n", "the numbers in the header were ignored", "f"),
     ],
-    ids=["side", "lone row", "letter case"],
+    ids=["side", "lone row", "letter case", "a row in the header"],
 )
 def test_a_csv_that_may_not_mean_what_it_says_gets_a_note(saved, text, note, sides):
     with pytest.warns(tearsim.InputWarning, match=f"t.csv: .*{note}"):

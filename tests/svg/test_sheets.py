@@ -138,6 +138,8 @@ def test_figmas_frame_and_background():
         (f'<g id="x" display="none">{SWORD}</g>', "hidden"),
         (f'<g id="axe"><rect id="x" mask="url(#m)" {BOX}/></g>', "a mask can't be used"),
         (f'<g id="axe"><rect id="x" style="filter:url(#f)" {BOX}/></g>', "a filter can't be used"),
+        (f'<g id="axe"><rect id="x" style="width:30px" {BOX}/></g>', "the style `width` was not applied"),
+        (f'<g id="axe"><g id="x" style="rotate:9deg"><rect {BOX}/></g></g>', "the style `rotate` was not applied"),
         (f'<g id="axe"><rect id="x" clip-path="circle(4px)" {BOX}/></g>', "clip can't be used"),
         (f'<g id="axe"><rect id="x" marker-end="url(#m)" {BOX}/></g>', "markers"),
         (f'<g id="axe"><rect id="x" stroke="red" stroke-dasharray="1" {BOX}/></g>', "dashed"),

@@ -20,6 +20,10 @@ _PROPERTIES = INHERITED | {
     *("display", "opacity", "overflow", "clip-path", "mask", "filter", "mix-blend-mode", "vector-effect"),
     *("transform", "transform-origin", "transform-box", "stop-color", "stop-opacity"),
 }
+#: Styles that move an element or reshape a figure. They aren't applied, and get a note.
+MOVES = frozenset({"rotate", "scale", "translate"})
+GEOMETRY = MOVES | {"x", "y", "cx", "cy", "r", "rx", "ry", "width", "height", "d"}
+_KNOWN = _PROPERTIES | GEOMETRY
 #: What `initial` stands for, where that is not `none`, or 1 for an opacity.
 _INITIAL = {
     **dict.fromkeys(("color", "fill", "stop-color"), "black"),
@@ -69,7 +73,7 @@ class Styles:
             self._declared[node] = {
                 key: _computed(key, value)
                 for key, value in style.items()
-                if key in _PROPERTIES and value and value.lower() not in _UNSET
+                if key in _KNOWN and value and value.lower() not in _UNSET
             }
         return self._declared[node]
 
@@ -80,7 +84,7 @@ class Styles:
         for declaration in _COMMENT.sub("", text).split(";") if text else ():
             key, _, value = declaration.partition(":")
             value, important, _ = value.partition("!")
-            if key.strip().lower() in _PROPERTIES:
+            if key.strip().lower() in _KNOWN:
                 style[important + key.strip().lower()] = value.strip()
         return style
 

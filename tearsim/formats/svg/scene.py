@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from tearsim.errors import InputError
 from tearsim.formats.svg.budget import Cost
-from tearsim.formats.svg.css import INHERITED, Style
+from tearsim.formats.svg.css import GEOMETRY, INHERITED, MOVES, Style
 from tearsim.formats.svg.curves import Subpath
 from tearsim.formats.svg.document import Document
 from tearsim.formats.svg.figures import FIGURES, read_figure
@@ -151,12 +151,18 @@ class Scene:
                 matrix = chained(matrix, _offset(node, parent.viewport))
             if own.get("clip-path", "none") != "none":
                 clips += self._clip(node, own["clip-path"], matrix, parent.viewport)
-            for effect, cause in _EFFECTS.items():
-                if own.get(effect, "none") not in ("none", "normal"):
-                    self.document.note(cause, node)
+            self._note_unused(node, own)
             style = {key: value for key, value in parent.style.items() if key in INHERITED} | own
             item = Item(node, matrix, parent.viewport, style, parent.opacity * fraction(own.get("opacity", "1")), clips)
             return _window(item, parent.node, self._crops) if node.tag in ("svg", "symbol") and node.parent else item
+
+    def _note_unused(self, node: Node, own: Style) -> None:
+        for effect, cause in _EFFECTS.items():
+            if own.get(effect, "none") not in ("none", "normal"):
+                self.document.note(cause, node)
+        for key in sorted(own.keys() & (GEOMETRY if node.tag in FIGURES else MOVES)):
+            if own[key] not in ("none", "auto"):
+                self.document.note(f"the style `{key}` was not applied; set shape and place by attributes", node)
 
     def _transform(self, node: Node, own: Style, viewport: Point) -> Matrix:
         if node not in self._transforms:
