@@ -30,9 +30,10 @@ def rate(hits: int, tries: int) -> Estimate:
 
 
 class RunningMean:
-    """The mean of the values added so far, by Welford's method."""
+    """The mean of the values added so far, by Welford's method. Unless they are `signed`, its interval stops at 0."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, signed: bool = False) -> None:
+        self._floor = -math.inf if signed else 0.0
         self.count = 0
         self._mean = 0.0
         self._squares = 0.0
@@ -51,4 +52,4 @@ class RunningMean:
             return Estimate(self._mean, None, None) if self.count else None
         error = math.sqrt(self._squares / (self.count - 1) / self.count)
         reach = float(stdtrit(self.count - 1, 0.975)) * error
-        return Estimate(self._mean, self._mean - reach, self._mean + reach)
+        return Estimate(self._mean, max(self._floor, self._mean - reach), self._mean + reach)

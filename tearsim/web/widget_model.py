@@ -14,7 +14,7 @@ from tearsim.web.assets import one_module, static_text
 from tearsim.web.strokes import Desk
 from tearsim.web.views import View, card_view, result_view, sheet_view
 
-_STYLES = ("shared/base.css", "draw/board.css", "shared/cards.css", "shared/verdicts.css", "widget/widget.css")
+_STYLES = ("common/base.css", "draw/board.css", "common/cards.css", "common/verdicts.css", "widget/widget.css")
 
 
 class Widget(AnyWidget):

@@ -20,6 +20,14 @@ def test_a_mean_has_students_interval_even_far_from_zero():
     assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval(), abs=1e-5)
 
 
+@pytest.mark.parametrize(("signed", "low"), [(False, 0), (True, 5 - 4 * stats.t.ppf(0.975, 1))])
+def test_only_a_signed_mean_has_an_interval_below_zero(signed, low):
+    mean = RunningMean(signed=signed)
+    mean.add(1)
+    mean.add(9)
+    assert mean.estimate().low == pytest.approx(low)
+
+
 def test_too_few_values_give_no_interval():
     mean = RunningMean()
     assert mean.estimate() is None

@@ -7,7 +7,7 @@ import pytest
 from tearsim.web.assets import STATIC
 
 #: What each folder may import from, besides itself. The table, the editor and the widget stand apart.
-BELOW = {"draw": set(), "shared": {"draw"}} | {page: {"draw", "shared"} for page in ("table", "editor", "widget")}
+BELOW = {"draw": set(), "common": {"draw"}} | {page: {"draw", "common"} for page in ("table", "editor", "widget")}
 SCRIPTS = {path: path.read_text("utf-8") for path in STATIC.rglob("*.js")}
 
 

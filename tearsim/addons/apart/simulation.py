@@ -77,7 +77,8 @@ class _Tally:
     def __init__(self) -> None:
         self.capped = self.shared = self.starter_wins = 0
         self.lengths: Counter[int] = Counter()
-        self.games, self.turns, self.first_lead, self.final_lead = (RunningMean() for _ in range(4))
+        self.games, self.turns = RunningMean(), RunningMean()
+        self.first_lead, self.final_lead = RunningMean(signed=True), RunningMean(signed=True)
         self.totals = (RunningMean(), RunningMean())
         self.wins: Counter[str] = Counter()
         self.throws, self.hits = [0, 0], [0, 0]

@@ -217,7 +217,7 @@ def test_verdicts_count_icons_of_a_kind_and_end_with_the_rest_of_the_sheet(serve
     expect(page.locator(".verdict > span")).to_have_text([spoiled, f"A piece with 12 icons{spoiled}"])
 
     reword = """async ([sheet, messages]) => {
-        const { inPlainWords } = await import("/static/shared/verdicts.js");
+        const { inPlainWords } = await import("/static/common/verdicts.js");
         return messages.map((message) => inPlainWords(sheet, message));
     }"""
     plain = {

@@ -1,5 +1,5 @@
 // What buttons and keys do to the icons on the desk.
-import { toast } from "../shared/toast.js";
+import { toast } from "../common/toast.js";
 import { moved, renamed, sample, sizedTo, tidy, turnedTo, withChanged, without } from "./edits.js";
 import { freeSpot } from "./shapes.js";
 

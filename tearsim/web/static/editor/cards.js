@@ -1,6 +1,6 @@
 // The cards in play for a test tear, drawn as the table draws them, and the dialog that chooses them.
-import { cardNode } from "../shared/cards.js";
-import { html } from "../shared/page.js";
+import { cardNode } from "../common/cards.js";
+import { html } from "../common/page.js";
 import { button, dialog } from "./controls.js";
 import { kindNames, sample } from "./edits.js";
 import { lookOf } from "./shapes.js";

@@ -1,6 +1,6 @@
 // Live checks: asked for after each change, and listed so that each points at its icons.
-import { ask, html } from "../shared/page.js";
-import { counted } from "../shared/parts.js";
+import { ask, html } from "../common/page.js";
+import { counted } from "../common/parts.js";
 import { attempt, button } from "./controls.js";
 
 const WAIT_SECONDS = 0.15;

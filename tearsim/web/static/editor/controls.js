@@ -1,8 +1,8 @@
 // The editor's buttons, fields and dialogs.
 import { svg } from "../draw/art.js";
-import { html, Refusal } from "../shared/page.js";
-import { titled } from "../shared/parts.js";
-import { toast } from "../shared/toast.js";
+import { html, Refusal } from "../common/page.js";
+import { titled } from "../common/parts.js";
+import { toast } from "../common/toast.js";
 
 export const sign = (name) =>
   svg(

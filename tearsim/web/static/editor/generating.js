@@ -1,6 +1,6 @@
 // The Generate tab: a whole new layout for the draft's kinds, as one step that can be undone.
-import { ask, html } from "../shared/page.js";
-import { titled } from "../shared/parts.js";
+import { ask, html } from "../common/page.js";
+import { titled } from "../common/parts.js";
 import { attempt, busy, button, choice, field, numberBox, pageChoices, signButton, tick, tickBox } from "./controls.js";
 import { stockTable } from "./stock.js";
 

@@ -1,5 +1,5 @@
 // The bar across the top: the sheet's name, whether it is saved, undo, print and save.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { attempt, button, sign, signButton } from "./controls.js";
 import { openHelp } from "./keys.js";
 import { openPaper } from "./paper.js";

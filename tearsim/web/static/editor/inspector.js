@@ -1,5 +1,5 @@
 // The picked icons: what they are, and buttons for all that the handles and keys can do.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { TURN_STEP } from "./actions.js";
 import { button, numberBox, sign, signButton } from "./controls.js";
 import { LEAST_SIZE, MOST_SIZE } from "./edits.js";

@@ -1,6 +1,6 @@
 // Unsaved work, kept in the browser's own database so that it outlives a reload and a stopped server.
-import { html } from "../shared/page.js";
-import { toast } from "../shared/toast.js";
+import { html } from "../common/page.js";
+import { toast } from "../common/toast.js";
 import { dialog } from "./controls.js";
 
 const STORE = "drafts";

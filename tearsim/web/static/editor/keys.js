@@ -1,5 +1,5 @@
 // The keyboard, and the dialog that lists it.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { TURN_STEP } from "./actions.js";
 import { dialog } from "./controls.js";
 import { openPrint } from "./printing.js";

@@ -1,6 +1,6 @@
 // The dialog that turns SVG files into kinds of the designer's own.
-import { ask, html, Refusal } from "../shared/page.js";
-import { counted, titled } from "../shared/parts.js";
+import { ask, html, Refusal } from "../common/page.js";
+import { counted, titled } from "../common/parts.js";
 import { attempt, button, choice, dialog, field, numberBox, signButton } from "./controls.js";
 import { sideOf, withKind, withoutKind } from "./edits.js";
 import { lookPicture, pictureOf } from "./pictures.js";

@@ -1,6 +1,6 @@
 // Opens the sheet, or the unsaved work on it, and puts the editor together.
-import { ask, html } from "../shared/page.js";
-import { toast } from "../shared/toast.js";
+import { ask, html } from "../common/page.js";
+import { toast } from "../common/toast.js";
 import { Actions } from "./actions.js";
 import { ArrangeTool } from "./arranging.js";
 import { checkList, keepChecking } from "./checks.js";

@@ -1,7 +1,7 @@
 // The kinds that can be added: by a click, or by dragging one onto the sheet.
 import { gap } from "../draw/lines.js";
-import { html } from "../shared/page.js";
-import { titled } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { titled } from "../common/parts.js";
 import { button } from "./controls.js";
 import { kindNames, sample, sideOf } from "./edits.js";
 import { openKinds } from "./kinds.js";

@@ -1,5 +1,5 @@
 // The dialog for the sheet's name, notes and page size.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { choice, dialog, field, numberBox, pageChoices } from "./controls.js";
 import { tidy, withPage } from "./edits.js";
 

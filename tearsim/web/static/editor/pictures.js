@@ -1,6 +1,6 @@
 // Small pictures of kinds, for the palette, the cards and the dialogs.
 import { kindPicture } from "../draw/art.js";
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { sample } from "./edits.js";
 import { lookOf } from "./shapes.js";
 

@@ -1,6 +1,6 @@
 // The Print dialog: the options of `tearsim print`, then the PDF with the steps for printing it.
-import { ask, html, Refusal, saveAs } from "../shared/page.js";
-import { counted, titled } from "../shared/parts.js";
+import { ask, html, Refusal, saveAs } from "../common/page.js";
+import { counted, titled } from "../common/parts.js";
 import { choice, dialog, field, numberBox, tick, tickBox } from "./controls.js";
 
 const KEY = "tearsim-print";

@@ -1,7 +1,7 @@
 // Saving, with a question before anything on disk is replaced that the editor didn't put there.
-import { ask, html, Refusal } from "../shared/page.js";
-import { counted } from "../shared/parts.js";
-import { toast } from "../shared/toast.js";
+import { ask, html, Refusal } from "../common/page.js";
+import { counted } from "../common/parts.js";
+import { toast } from "../common/toast.js";
 import { attempt, dialog, field } from "./controls.js";
 
 let queue = Promise.resolve();

@@ -1,5 +1,5 @@
 // The table of counts and sizes to generate, by category and by kind. A blank box is left to the preset.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { numberBox } from "./controls.js";
 import { kindNames } from "./edits.js";
 import { pictureOf } from "./pictures.js";

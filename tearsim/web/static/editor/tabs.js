@@ -1,5 +1,5 @@
 // The tabs of the tool panel.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 import { button } from "./controls.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };

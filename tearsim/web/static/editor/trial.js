@@ -1,8 +1,8 @@
 // The Test tab: tear the draft with chosen cards, or let the solver show its par.
 import { TearTool } from "../draw/tearing.js";
-import { ask, html } from "../shared/page.js";
-import { counted } from "../shared/parts.js";
-import { toast } from "../shared/toast.js";
+import { ask, html } from "../common/page.js";
+import { counted } from "../common/parts.js";
+import { toast } from "../common/toast.js";
 import { cardPicker } from "./cards.js";
 import { attempt, busy, button, tick, tickBox } from "./controls.js";
 

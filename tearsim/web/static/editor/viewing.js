@@ -1,6 +1,6 @@
 // The controls that float on the board: the face shown, seeing through, and zoom.
-import { html } from "../shared/page.js";
-import { titled } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { titled } from "../common/parts.js";
 import { button, signButton } from "./controls.js";
 
 export const ZOOM_STEP = 1.4;

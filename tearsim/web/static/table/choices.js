@@ -1,6 +1,6 @@
 // What set-up and practice both choose: the sheet, the deck, real paper and a handicap.
-import { html } from "../shared/page.js";
-import { button, titled } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { button, titled } from "../common/parts.js";
 import { checkbox, openDialog, select } from "./controls.js";
 import { becomeHost, call, insist, link } from "./link.js";
 

@@ -1,5 +1,5 @@
 // The countdown. The server says how long is left; this only counts on from there.
-import { html } from "../shared/page.js";
+import { html } from "../common/page.js";
 
 const HURRY_SECONDS = 15;
 

@@ -1,6 +1,6 @@
 // The table's buttons, fields, heading and dialogs.
-import { html } from "../shared/page.js";
-import { button, fill } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { button, fill } from "../common/parts.js";
 
 export function listed(names) {
   const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;

@@ -1,8 +1,8 @@
 // The first screen: play at once, or change the set-up.
 import { Board } from "../draw/board.js";
-import { cardNode } from "../shared/cards.js";
-import { html } from "../shared/page.js";
-import { button, fill, titled } from "../shared/parts.js";
+import { cardNode } from "../common/cards.js";
+import { html } from "../common/page.js";
+import { button, fill, titled } from "../common/parts.js";
 import { REAL_PAPER, available, boxFields, openBox, paperFields, shelves } from "./choices.js";
 import { checkbox, confirmed, primary, select, setHeading } from "./controls.js";
 import { becomeHost, call, complain, link, refresh } from "./link.js";

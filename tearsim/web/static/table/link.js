@@ -1,6 +1,6 @@
 // The page's link to the server: this device's token, the latest view of the table, and the connection's state.
-import { ask } from "../shared/page.js";
-import { toast } from "../shared/toast.js";
+import { ask } from "../common/page.js";
+import { toast } from "../common/toast.js";
 import { randomId, recall, remember } from "./store.js";
 
 const PATIENCE_SECONDS = 20; // the server holds a question for 8 at most

@@ -1,6 +1,6 @@
 // Before the deal: friends take their seats. Also what a device without a seat sees of a game in progress.
-import { html } from "../shared/page.js";
-import { button, counted, fill } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { button, counted, fill } from "../common/parts.js";
 import { shelves } from "./choices.js";
 import { primary, select, setHeading } from "./controls.js";
 import { becomeHost, complain, link, move } from "./link.js";

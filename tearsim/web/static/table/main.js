@@ -1,6 +1,6 @@
 // Picks the screen from the address and the state of the table.
-import { toast } from "../shared/toast.js";
-import { shortcut } from "../shared/tools.js";
+import { toast } from "../common/toast.js";
+import { shortcut } from "../common/tools.js";
 import { loadShelves } from "./choices.js";
 import { Game } from "./game.js";
 import { Home } from "./home.js";

@@ -1,8 +1,8 @@
 // Par: the solver's tears beside the player's own.
 import { Board } from "../draw/board.js";
-import { html } from "../shared/page.js";
-import { button, counted, fill } from "../shared/parts.js";
-import { shortcut, viewTools } from "../shared/tools.js";
+import { html } from "../common/page.js";
+import { button, counted, fill } from "../common/parts.js";
+import { shortcut, viewTools } from "../common/tools.js";
 import { openDialog } from "./controls.js";
 import { insist, pause } from "./link.js";
 

@@ -1,7 +1,7 @@
 // Choosing what to practise on, and taking the tears away as a file.
-import { cardNode } from "../shared/cards.js";
-import { html, saveAs } from "../shared/page.js";
-import { fill } from "../shared/parts.js";
+import { cardNode } from "../common/cards.js";
+import { html, saveAs } from "../common/page.js";
+import { fill } from "../common/parts.js";
 import { boxFields, handField, paperFields, shelves } from "./choices.js";
 import { openDialog, select } from "./controls.js";
 import { call } from "./link.js";

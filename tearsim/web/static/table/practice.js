@@ -1,8 +1,8 @@
 // Practice: no clock, any cards, a verdict while you draw, and undo. This device keeps the tears.
-import { html } from "../shared/page.js";
-import { button, counted, fill } from "../shared/parts.js";
-import { toast } from "../shared/toast.js";
-import { inPlainWords, verdictList } from "../shared/verdicts.js";
+import { html } from "../common/page.js";
+import { button, counted, fill } from "../common/parts.js";
+import { toast } from "../common/toast.js";
+import { inPlainWords, verdictList } from "../common/verdicts.js";
 import { REAL_PAPER, available, meterOf, openBox, shelves } from "./choices.js";
 import { listed, setHeading } from "./controls.js";
 import { Desk } from "./desk.js";

@@ -1,7 +1,7 @@
 // After a round: the verdicts, the choice of the piece to keep, the score sheet, and at last the winner.
-import { html, saveAs } from "../shared/page.js";
-import { button, counted, fill } from "../shared/parts.js";
-import { verdictList } from "../shared/verdicts.js";
+import { html, saveAs } from "../common/page.js";
+import { button, counted, fill } from "../common/parts.js";
+import { verdictList } from "../common/verdicts.js";
 import { confirmed, listed, primary, setHeading } from "./controls.js";
 import { startGame } from "./home.js";
 import { call, complain, insist, link, move } from "./link.js";

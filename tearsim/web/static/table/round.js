@@ -1,6 +1,6 @@
 // A round being torn: getting ready, the clock, the strokes, and waiting for the others.
-import { html } from "../shared/page.js";
-import { button, fill } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { button, fill } from "../common/parts.js";
 import { handField } from "./choices.js";
 import { Clock } from "./clock.js";
 import { confirmed, listed, primary, setHeading } from "./controls.js";

@@ -1,7 +1,7 @@
 // How to play, in words and pictures.
 import { svg } from "../draw/art.js";
-import { backLegend, token } from "../shared/cards.js";
-import { html } from "../shared/page.js";
+import { backLegend, token } from "../common/cards.js";
+import { html } from "../common/page.js";
 import { openDialog } from "./controls.js";
 
 function example(sheet, names, verdict, text, { torn = false } = {}) {

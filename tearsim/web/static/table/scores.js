@@ -1,6 +1,6 @@
 // The score sheet, and the list of who is doing what.
-import { html } from "../shared/page.js";
-import { button } from "../shared/parts.js";
+import { html } from "../common/page.js";
+import { button } from "../common/parts.js";
 
 const ROUNDS = [1, 2, 3];
 

@@ -3,11 +3,11 @@
 import { freshId } from "../draw/art.js";
 import { Board } from "../draw/board.js";
 import { TearTool } from "../draw/tearing.js";
-import { backLegend, cardNode } from "../shared/cards.js";
-import { html } from "../shared/page.js";
-import { button, counted, fill } from "../shared/parts.js";
-import { shortcut, viewTools } from "../shared/tools.js";
-import { verdictList } from "../shared/verdicts.js";
+import { backLegend, cardNode } from "../common/cards.js";
+import { html } from "../common/page.js";
+import { button, counted, fill } from "../common/parts.js";
+import { shortcut, viewTools } from "../common/tools.js";
+import { verdictList } from "../common/verdicts.js";
 
 const PREVIEW_GAP = 120; // milliseconds
 const PATIENCE = 1500;
