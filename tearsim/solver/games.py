@@ -16,7 +16,7 @@ from tearsim.solver.rounds import paced_bound
 from tearsim.solver.search import Search
 
 #: The share of an icon's points to count on if it is saved for a later round.
-_THRIFT = 0.3
+_THRIFT, _MISERLY = 0.3, 1.0
 #: Playouts in a row that may fail to improve before the search gives up.
 _PATIENCE = 12
 #: The most that one playout gets, in seconds or steps.
@@ -46,9 +46,14 @@ def solve_rounds(game: Game, limits: Limits, pace: Pace, seed: int) -> GamePlan:
     best = _play_out(_Playout((game,)), limits, _THRIFT, turn(), random)
     bound = paced_bound(game.sheet, game.deck.cards, limits, pace, ROUNDS)
     failures = 0
+    # Where the paper runs out early, it may pay to save nearly all of it, or to sit out a round or two.
+    waits = list(range(ROUNDS)) if 2 * min(outcome.total for outcome in best.outcomes) < best.outcomes[0].total else []
     while not pace.over and failures < _PATIENCE and not (pace.timed and best.total == bound()):
         pace.found(best.total)
-        again = _play_out(best.first(failures % 2), limits, _THRIFT * random.uniform(0.2, 2.2), turn(), random)
+        if waits:
+            again = _play_out(_Playout((game,)), limits, _MISERLY, turn(), random, waiting=waits.pop())
+        else:
+            again = _play_out(best.first(failures % 2), limits, _THRIFT * random.uniform(0.2, 2.2), turn(), random)
         best, failures = (again, 0) if again.total > best.total else (best, failures + 1)
     pace.finish(best.total)
 
@@ -59,15 +64,19 @@ def solve_rounds(game: Game, limits: Limits, pace: Pace, seed: int) -> GamePlan:
     return GamePlan(best.total, sum(plan.length for plan in plans), bound, game, tuple(plans))
 
 
-def _play_out(playout: _Playout, limits: Limits, thrift: float, pace: Pace, random: np.random.Generator) -> _Playout:
+def _play_out(
+    playout: _Playout, limits: Limits, thrift: float, pace: Pace, random: np.random.Generator, *, waiting: int = 0
+) -> _Playout:
     for number in range(len(playout.games), ROUNDS + 1):
         game = playout.games[-1]
         (name,) = game.names
         worth = tuple((thrift * _worth(game, number)).tolist()) if number < ROUNDS else None
         task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth)
         search, share = Search(task, int(random.integers(2**32))), pace.share(1.2 / (ROUNDS + 1.2 - number))
-        search.begin(share)
-        best = search.run(share)
+        if number > waiting:
+            search.begin(share)
+            search.run(share)
+        best = search.best
         game = game.play(name, best.result.tears, keep=best.kept.inside_point() if best.kept else None)
         playout = _Playout((*playout.games, game), (*playout.outcomes, best))
     return playout
