@@ -17,6 +17,7 @@ from tearsim.formats.tears_json import tears_to_list
 from tearsim.quest.cards import Deck
 from tearsim.quest.real_paper import NECK
 from tearsim.quest.scoring import score
+from tearsim.solver.limits import CLEARANCE, LENGTH
 from tearsim.solver.solve import solve
 from tearsim.web.editor.draft import Draft, draft_view
 from tearsim.web.remarks import remarks
@@ -99,7 +100,7 @@ class Tear(Trial):
 class Par(Trial):
     def answer(self, deck: Deck) -> View:
         plan = solve(self.draft.sheet(), [deck[name] for name in self.cards], neck=self.neck, seconds=PAR_SECONDS)
-        return plan.to_dict() | {"tears": tears_to_list(plan.tears)}
+        return plan.to_dict() | {"clearance": CLEARANCE, "most_length": LENGTH, "tears": tears_to_list(plan.tears)}
 
 
 class Print(Question):

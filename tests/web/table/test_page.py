@@ -210,6 +210,34 @@ def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, serv
     )
 
 
+def test_practice_keeps_each_sheets_tears(served, open_page):
+    page = open_page(f"{served.url}#/practice")
+    drag(page, strip(1))
+    expect(page.locator(".clock")).to_have_text("8 points")
+    button(page, "Set-up").click()
+    for name, total in (("Den", "0 points"), ("strips.json", "8 points")):
+        page.locator("dialog select").first.select_option(label=name)
+        expect(page.locator(".clock")).to_have_text(total)
+
+
+def test_a_finger_lifted_late_leaves_no_meter_and_a_scrap_is_not_kept_unasked(served, open_page):
+    served.host.new_game("Ann")
+    page = open_page(served.host_url)
+    button(page, "Start the clock").click()
+    drag(page, [[-2, 30], [35, 30], [35, -2]])
+    expect_pieces(page, 2)
+    drag(page, [[122, 130], [110, 130]], lift=False)
+    served.seconds += 200
+    page.wait_for_selector(".verdict")
+    page.mouse.up()
+    expect(page.locator(".meter")).to_be_hidden()
+    page.locator(".verdict", has_text="needs").click()
+    button(page, "Keep this piece").click()
+    expect(page.locator("dialog")).to_contain_text("Keep this piece with 1 icon, and give up the one with 14?")
+    button(page, "Keep it").click()
+    expect(page.locator(".verdict", has_text="Kept")).not_to_contain_text("14 icons")
+
+
 def test_verdicts_count_icons_of_a_kind_and_end_with_the_rest_of_the_sheet(served, open_page):
     page = open_page(f"{served.url}#/practice")
     drag(page, [[-2, 15], [60, 15], [122, 15]])

@@ -126,7 +126,7 @@ export class Trial {
   }
 }
 
-function parWords({ total, bound, length }) {
+function parWords({ total, bound, length, clearance, most_length: most }) {
   const found = total === bound ? "No plan can do better" : `The best found; no plan can beat ${bound}`;
-  return `${found}. It takes ${Math.round(length)} mm of tearing.`;
+  return `${found} with up to ${most} mm of tearing, ${clearance} mm clear of the icons. It takes ${Math.round(length)} mm.`;
 }

@@ -7,17 +7,19 @@ const EMPTY = 0.5;
 export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw = () => {} }) {
   const allowance = () => (meter === null ? Infinity : meter - used());
   let drawn = 0;
-  return new TearTool(desk.board, {
+  const tool = new TearTool(desk.board, {
     fromEdge: () => fromEdge,
     allowance,
     onMisstart: () => desk.say("Start at an edge or an earlier tear.", "bad"),
     onTear: (tear) => (allowance() < EMPTY ? desk.say("The meter is empty for this round.", "bad") : onTear(tear, drawn)),
     onDraw(getTear, length) {
       drawn = length;
-      desk.showMeter(used() + length, meter);
+      // A finger can lift after the round has ended.
+      if (getTear || desk.board.tool === tool) desk.showMeter(used() + length, meter);
       onDraw(getTear);
     },
   });
+  return tool;
 }
 
 export const tearingHint = ({ from_edge: fromEdge }) =>

@@ -61,7 +61,10 @@ export class Practice {
   #change(changes) {
     return this.#then(async () => {
       const state = { ...this.#state, ...changes };
-      if (changes.sheet) [state.tears, this.#history] = [[], []];
+      if (changes.sheet) {
+        remember(`practice tears ${this.#state.sheet}`, this.#state.tears);
+        [state.tears, this.#history] = [recall(`practice tears ${state.sheet}`, []), []];
+      }
       if (changes.sheet || changes.deck) await this.#unpack(state, Boolean(changes.sheet));
       await this.#score(state);
     });

@@ -125,7 +125,7 @@ export class Review {
     const picked = this.#mayKeep(table, seat) && this.#paper.pieces[this.#picked];
     if (picked && !isKept(picked)) {
       const label = picked.points ? `Keep it, give up ${picked.points}` : "Keep this piece";
-      return primary(label, () => move("keep", { name: seat.name, point: picked.spot }));
+      return primary(label, () => this.#keep(seat, picked));
     }
     const undecided = table.seats.filter((other) => !other.chosen);
     const isUp = this.#mayKeep(table, seat) && !seat.chosen;
@@ -136,6 +136,14 @@ export class Review {
     if (!host) return html("p", { role: "status" }, "Waiting for the host…");
     const question = `Keep the usual piece for ${listed(undecided.map(({ name }) => name))}?`;
     return button("Go on without waiting", async () => (await confirmed(question, "Go on")) && move("next"));
+  }
+
+  /** Picking a piece is also how you look at it, so a slip must not cost the sheet. */
+  async #keep(seat, picked) {
+    const [more, fewer] = [this.#paper.pieces.find(isKept)?.whole.length ?? 0, picked.whole.length];
+    const question = `Keep this piece with ${counted(fewer, "icon")}, and give up the one with ${more}?`;
+    if (!picked.points && more > fewer && !(await confirmed(question, "Keep it"))) return;
+    await move("keep", { name: seat.name, point: picked.spot });
   }
 
   async #accept(seat) {
