@@ -5,7 +5,7 @@ from support import plain
 from tearsim.design.balance.appraisal import Appraisal
 from tearsim.design.balance.card_advice import on_deck
 from tearsim.design.balance.records import Survey
-from tearsim.design.balance.sheet_advice import on_sheet
+from tearsim.design.balance.sheet_advice import on_sheet, verdict
 from tearsim.design.balance.surveying import deals_on
 from tearsim.paper.hands import HANDS
 
@@ -69,6 +69,18 @@ def test_a_dead_partner_makes_no_card_dominant():
 def test_uneven_deals_name_the_card_that_lags():
     remedy = advice(cyclops=10, dragon=3)["uneven-deals", None].remedy
     assert remedy.startswith("Deals with Dragon average 8, and those with Cyclops 15. Raise the points of Dragon")
+
+
+def test_a_cards_par_is_the_steady_hands_like_the_headline():
+    sheet = appraised()
+    for plays in sheet.survey.plays.values():
+        plays["shaky"] = plays["shaky"] | {"par": 1}
+    assert {card.par for card in sheet.cards} == {sheet.par()} == {10}
+
+
+def test_the_verdict_counts_what_there_is_to_consider():
+    assert verdict([appraised()]).endswith("Its balance needs no fixing.")
+    assert verdict([appraised(misprinted=7)]).endswith("It has 1 thing to consider.")
 
 
 def test_a_tight_sheet_and_a_costly_misprint_are_named():

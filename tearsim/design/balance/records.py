@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import TypedDict
 
 from tearsim.quest.cards import Card
@@ -95,6 +96,11 @@ class Survey:
 
     def plays_with(self, card: Card, deals: Sequence[Deal] = ()) -> list[Play]:
         return [play for deal in deals or self._deals(card) for play in self.plays[deal].values()]
+
+    def par_with(self, card: Card) -> float:
+        """The mean over its deals. Only the usual hand plays those with a bonus card."""
+        hand = USUAL_HAND if card.type == "bonus" else PAR_HAND
+        return fmean(self.plays[deal][hand]["par"] for deal in self._deals(card))
 
     def _deals(self, card: Card) -> list[Deal]:
         return [deal for deal in (self.plays if card.type == "bonus" else self.rounds) if card in deal.cards]

@@ -24,8 +24,9 @@ _NOISE = 2
 def verdict(ranked: Sequence[Appraisal]) -> str:
     """The whole report in a sentence or two."""
     best = ranked[0]
-    fixes = sum(advice.level == "fix" for advice in on_sheet(best))
-    state = f"It has {counted(fixes, 'thing')} to fix." if fixes else "Its balance needs no fixing."
+    levels = Counter(advice.level for advice in on_sheet(best))
+    to_do = [f"{counted(levels[level], 'thing')} to {level}" for level in get_args(Level) if levels[level]]
+    state = f"It has {listed(to_do)}." if to_do else "Its balance needs no fixing."
     rated = f"rates {best.rating:.0f} of 100, with a mean par of {best.par():.1f}"
     if len(ranked) == 1:
         return f"This layout {rated}. {state}"

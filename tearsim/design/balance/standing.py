@@ -92,7 +92,7 @@ def standing(card: Card, survey: Survey) -> CardStanding:
 
     quests = tuple(of_quest(number, quest) for number, quest in enumerate(card.quests))
     favourite = next(iter(Counter(tuple(prize["front"]) for prize in own).most_common(1)), None)
-    return CardStanding(card, status, share, fmean(play["par"] for play in plays), len(plays), quests, favourite)
+    return CardStanding(card, status, share, survey.par_with(card), len(plays), quests, favourite)
 
 
 def _status(card: Card, share: float) -> Status:
