@@ -70,6 +70,9 @@ def command(out_file: Path, preset: str, deck_file: Path | None, **request: Any)
     click.echo(plain(f"Wrote {out_file}: {len(sheet.front):,} front and {len(sheet.back):,} back icons."))
     for line in lines(findings, most=_WARNINGS_SHOWN) if findings.warnings else ():
         tell(line)
+    if deck_file and deck.suited("boss", sheet):  # `check` takes any other boss to be meant for another sheet
+        bosses = [card for card in deck.cards if card.type == "boss"]
+        options.note_unsupplied(bosses, sheet, " To play it here, add its icons with --count.")
 
 
 def _as_flags(remedy: Remedy) -> str:

@@ -24,6 +24,7 @@ from tearsim.quest.kinds import Kind
 from tearsim.quest.result import Result
 from tearsim.quest.scoring import score
 from tearsim.quest.sheet import Sheet
+from tearsim.quest.words import recipe
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -105,6 +106,12 @@ def note_goals(cards: Iterable[Card]) -> None:
     for card in cards:
         if card.goal:
             tell(f"{card.name} is a goal, which compares players in a game. It adds nothing here.")
+
+
+def note_unsupplied(cards: Iterable[Card], sheet: Sheet, remedy: str = "") -> None:
+    for card in cards:
+        if card.quests and not card.suits(sheet):
+            tell(f"{card.name} can't score on this sheet, which can't supply {recipe(card.quests[0])}.{remedy}")
 
 
 def _load_kinds(_context: click.Context, _flag: click.Parameter, flags: tuple[str, ...]) -> tuple[Kind, ...]:

@@ -91,6 +91,7 @@ def command(
             tearsim.save_game(plan.game, out_file)
     else:
         (cards,) = _dealt(deck, deck_file, {"--card": card_ids})
+        options.note_unsupplied(cards, page)
         with progress_bar("Solving") as progress:
             plan = tearsim.solve(page, cards, progress=progress, **search)
         if out_file:

@@ -1,5 +1,6 @@
 """What is known of the printer: its paper, how it turns a page over, and how far its backs drift."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
@@ -68,7 +69,10 @@ class Printer:
             if self._turn(size, page, self.margin) is not None:
                 return f"it fits with --page {name}"
         if self._turn(size, self.size, 0) is not None:
-            return "it fits with a smaller --margin, if your printer can reach that far"
+            room = self._room(self.size, 0)
+            spare = max(min(room[0] - width, room[1] - height) for width, height in (size, size[::-1]))
+            margin = math.floor((spare + _ROUNDING) / 2 * 10) / 10
+            return f"it fits with --margin {margin:g}, if your printer can reach that far"
         return "make it smaller, or convert it to SVG for a larger printer"
 
     def _room(self, page: Point, margin: float) -> Point:

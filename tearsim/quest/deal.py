@@ -22,9 +22,9 @@ def new_game(
     deck: Deck,
     players: Iterable[str],
     *,
-    boss: str | None = None,
-    monsters: Sequence[str] | None = None,
-    bonuses: bool | Sequence[str] = False,
+    boss: str | Card | None = None,
+    monsters: Sequence[str | Card] | None = None,
+    bonuses: bool | Sequence[str | Card] = False,
     seed: int = 0,
     settings: Settings | None = None,
 ) -> Game:
@@ -45,7 +45,8 @@ def new_game(
         monsters = _deal(deck.suited("monster", sheet), "monster", "G3", shuffler)
     if isinstance(bonuses, bool):
         bonuses = _deal(bonus_pile, "bonus", "G7", shuffler) if bonuses else ()
-    monsters, bonuses = _card_ids("monsters", monsters), _card_ids("bonuses", bonuses)
+    (boss,) = _card_ids("boss", [boss], deck)
+    monsters, bonuses = _card_ids("monsters", monsters, deck), _card_ids("bonuses", bonuses, deck)
     if faults := [*seating_faults(names), *deal_faults(sheet, deck, boss, monsters, bonuses, solo=len(names) == 1)]:
         raise RuleError(*faults)
     sheet.cores(settings.tolerance)  # refuses a tolerance that swallows an icon now, not after the first round
@@ -66,10 +67,10 @@ def as_count(name: str, value: object, *, least: int = 0) -> int:
     return int(value)
 
 
-def _card_ids(name: str, ids: object) -> list[str]:
+def _card_ids(name: str, ids: object, deck: Deck) -> list[str]:
     if isinstance(ids, str) or not isinstance(ids, Iterable):
         raise InputError(f"{name} must be a list of card ids, not {quote(ids)}")
-    return list(ids)
+    return [given.id if isinstance(given, Card) and given in deck.cards else given for given in ids]
 
 
 def _names(players: object) -> list[str]:

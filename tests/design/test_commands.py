@@ -75,3 +75,12 @@ def test_warnings_alone_give_status_0_and_bad_input_2(cli):
     assert checked.exit_code == 0
     assert "warning unused-kind: No card uses the kind slime." in checked.stdout
     assert cli("check", "missing.json").exit_code == 2
+
+
+def test_generate_names_a_boss_of_your_deck_that_the_sheet_is_without(cli):
+    cli("list", "--export", "box")
+    assert "can't score" not in cli("generate", "--out", "a.json").stderr
+    assert "Greedy Dragon can't score" in cli("generate", "--deck", "box/deck.json", "--out", "b.json").stderr
+    both = cli("generate", "--deck", "box/deck.json", "--count", "dragon=1", "--out", "c.json")
+    assert both.exit_code == 0
+    assert "can't score" not in both.stderr

@@ -50,3 +50,9 @@ def test_names_that_look_alike_match(spelling):
     )
     card = {"id": spelling, "type": "monster", "quests": [{"front": {spelling: 1}, "points": 4}]}
     assert tearsim.score(page, [box(1, 1, 30, 30)], [tearsim.load_deck({"cards": [card]})[name]]).total == 4
+
+
+def test_a_deal_takes_the_decks_cards_as_well_as_their_ids():
+    meadow, deck = tearsim.load_sheet("meadow"), tearsim.load_deck()
+    game = tearsim.new_game(meadow, deck, ["A"], boss=deck["sly-cyclops"], monsters=[deck["bird"], "slime", "goblin"])
+    assert [card.id for card in game.cards(1)] == ["sly-cyclops", "bird"]

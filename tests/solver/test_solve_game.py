@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import tearsim
 from support.plain import DECK, icon, row, sheet
 from support.solver import assert_a_hand_could, small_sheet, sure_points
+from tearsim.quest.cards import Quest
 
 MONSTERS = [DECK[name] for name in ("skeleton", "slime", "bird")]
 PAIRS = [*row("axe", "skeleton"), *row("tome", "slime", y=50), *row("bow", "bird", y=90)]
@@ -41,6 +42,16 @@ def test_each_monster_is_saved_for_its_round_and_the_record_replays(tmp_path):
     assert tearsim.replay(tmp_path / "par.json").players[0].total == plan.total
 
 
+def test_it_saves_the_paper_for_a_richer_round():
+    def monster(name, points):
+        return tearsim.Card(name, "monster", name, (Quest((("slime", 1),), points),))
+
+    page = sheet([*row("slime", "slime", "slime"), icon("cyclops", 50, 80)])
+    monsters = [monster("first", 7), monster("second", 1), monster("third", 9)]
+    plan = tearsim.solve_game(page, DECK["lonely-phantom"], monsters, effort=10)
+    assert plan.rounds[2].total >= 27
+
+
 def test_a_lobe_that_hangs_by_a_thread_is_trimmed_off_the_kept_piece():
     outline = [[0, 0], [100, 0], [100, 49], [110, 49], [110, 30], [140, 30], [140, 70], [110, 70], [110, 51]]
     page = sheet(PAIRS + BOSS, outline=[*outline, [100, 51], [100, 100], [0, 100]])
@@ -63,6 +74,12 @@ def test_the_command_writes_tears_that_score_what_it_printed(solve, cli):
     assert "Solving" in run.stderr
     scored = cli("score", "sheet.json", "plan.csv", "--deck", "deck.json", "--card", "skeleton", "--json")
     assert json.loads(scored.stdout)["total"] == printed["total"] == 2
+
+
+def test_the_command_says_why_a_card_cant_score(solve):
+    run = solve("--card", "greedy-dragon", "--card", "skeleton", "--effort", 0.1)
+    assert "Greedy Dragon can't score on this sheet, which can't supply 1 dragon" in " ".join(run.stderr.split())
+    assert "Skeleton can't" not in run.stderr
 
 
 def test_the_command_solves_and_draws_a_game(solve, cli, tmp_path):
