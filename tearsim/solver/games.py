@@ -47,7 +47,7 @@ def solve_rounds(game: Game, limits: Limits, pace: Pace, seed: int) -> GamePlan:
     bound = paced_bound(game.sheet, game.deck.cards, limits, pace, ROUNDS)
     failures = 0
     # Where the paper runs out early, it may pay to save nearly all of it, or to sit out a round or two.
-    waits = list(range(ROUNDS)) if 2 * min(outcome.total for outcome in best.outcomes) < best.outcomes[0].total else []
+    waits = list(range(ROUNDS)) if 2 * best.outcomes[0].total > best.total else []
     while not pace.over and failures < _PATIENCE and not (pace.timed and best.total == bound()):
         pace.found(best.total)
         if waits:
