@@ -1,63 +1,17 @@
 """Tear virtual paper and score it exactly. The names in `__all__` are public; every module here is private."""
 
-from tearsim.design.balance.report import Balance, balance
-from tearsim.design.check import check
-from tearsim.design.findings import Findings
-from tearsim.design.generate import generate
-from tearsim.draw.plot import plot
-from tearsim.draw.printing import print_sheet
-from tearsim.errors import InputError, InputWarning, LimitError, RuleError, TearsimError
-from tearsim.formats.loading import load_deck, load_game, load_sheet, load_tears, replay
-from tearsim.formats.own_kinds import load_kind
-from tearsim.formats.saving import save_deck, save_game, save_sheet, save_tears
-from tearsim.quest.cards import Card, Deck
-from tearsim.quest.deal import new_game
-from tearsim.quest.game import Game
-from tearsim.quest.result import Piece, Result
-from tearsim.quest.scoring import score
-from tearsim.quest.settings import Settings
-from tearsim.quest.sheet import Sheet
-from tearsim.solver.plan import Plan
-from tearsim.solver.solve import solve, solve_game
-from tearsim.solver.wobble import Spread, wobble
-from tearsim.web.widget import widget
+import lazy_loader as _lazy_loader
 
-__all__ = [
-    "Balance",
-    "Card",
-    "Deck",
-    "Findings",
-    "Game",
-    "InputError",
-    "InputWarning",
-    "LimitError",
-    "Piece",
-    "Plan",
-    "Result",
-    "RuleError",
-    "Settings",
-    "Sheet",
-    "Spread",
-    "TearsimError",
-    "balance",
-    "check",
-    "generate",
-    "load_deck",
-    "load_game",
-    "load_kind",
-    "load_sheet",
-    "load_tears",
-    "new_game",
-    "plot",
-    "print_sheet",
-    "replay",
-    "save_deck",
-    "save_game",
-    "save_sheet",
-    "save_tears",
-    "score",
-    "solve",
-    "solve_game",
-    "widget",
-    "wobble",
-]
+from tearsim.display import Drawable as _Drawable
+
+# Lazy, so that a command starts, and can handle Ctrl-C, before NumPy and Shapely are imported.
+__getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
+
+
+def _notebook_png(subject: _Drawable) -> bytes:
+    from tearsim.draw.notebook import notebook_png  # late: matplotlib is slow to import
+
+    return notebook_png(subject)
+
+
+_Drawable._to_png = _notebook_png

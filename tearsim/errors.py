@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class TearsimError(Exception):
@@ -72,3 +73,10 @@ def within_limit(count: int, limit: int, what: str) -> None:
     """Refuse a count that is past its limit."""
     if count > limit:
         raise LimitError(f"over the limit of {limit:,} {what}")
+
+
+def as_count(name: str, value: object, *, least: int = 0) -> int:
+    """An option that is a seed or a count."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {quote(value)}")
+    return int(value)

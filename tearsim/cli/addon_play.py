@@ -13,7 +13,7 @@ import click
 
 from tearsim.cli.options import FILE, F
 from tearsim.cli.prompts import ask, leaving, yes_or_no
-from tearsim.cli.terminal import tell
+from tearsim.terminal import tell
 
 
 class _Saved(Protocol):

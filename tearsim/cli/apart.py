@@ -14,8 +14,8 @@ from tearsim.cli import options
 from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
 from tearsim.cli.apart_report import show_report
 from tearsim.cli.apart_session import play_session
-from tearsim.cli.terminal import print_json, progress_bar, tell
 from tearsim.draw.saving import save_figure
+from tearsim.terminal import print_json, progress_bar, tell
 
 _settings_file = click.option(
     "--settings", "settings_file", type=options.FILE, help="A JSON file with another score table or scatter."

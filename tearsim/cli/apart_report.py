@@ -4,7 +4,7 @@ import click
 
 from tearsim.addons.apart.simulation import Report
 from tearsim.addons.intervals import Estimate
-from tearsim.cli.terminal import plain
+from tearsim.terminal import plain
 
 
 def show_report(report: Report) -> None:

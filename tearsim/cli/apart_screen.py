@@ -13,8 +13,8 @@ from tearsim.addons.apart.cards import MATE, Card, Cards, in_order, spell
 from tearsim.addons.apart.halves import Throw
 from tearsim.addons.apart.moves import Move
 from tearsim.addons.apart.tableau import HEIGHT, WIDTH, Tableau, bounds
-from tearsim.cli.terminal import plain
 from tearsim.paper.units import Point
+from tearsim.terminal import plain
 
 _COLUMN, _ROW = WIDTH / 6, HEIGHT / 2  # mm to a character
 _COLUMNS, _ROWS = 68, 11

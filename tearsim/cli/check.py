@@ -4,10 +4,10 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import plain, print_json
 from tearsim.design.findings import lines
 from tearsim.errors import blame
 from tearsim.solver.limits import CLEARANCE
+from tearsim.terminal import plain, print_json
 
 
 @click.command("check")

@@ -4,9 +4,9 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import tell
 from tearsim.files.text import output_format
 from tearsim.formats.saving import SHEET_FORMATS
+from tearsim.terminal import tell
 
 
 @click.command("convert")

@@ -4,11 +4,11 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import console, plain
 from tearsim.cli.verdicts import print_verdicts
 from tearsim.draw.saving import picture_format
 from tearsim.formats import builtin
 from tearsim.quest.words import counted, listed
+from tearsim.terminal import console, plain
 
 _SHEET = builtin.SHEET_NAMES[0]
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from tearsim.cli import options
-from tearsim.cli.terminal import plain
 from tearsim.formats.loading import load_deck
+from tearsim.terminal import plain
 
 # A browser keeps unsaved work by address, so the same port brings it back after a restart too.
 USUAL_PORT = 8327

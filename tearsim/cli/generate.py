@@ -8,14 +8,14 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import plain, tell
 from tearsim.design.findings import lines
-from tearsim.design.presets import GAP, PAGES, PRESETS
-from tearsim.design.remedies import FitError, Remedy, advice
+from tearsim.design.generate.generator import FitError, Remedy, advice
+from tearsim.design.generate.presets import GAP, PAGES, PRESETS
 from tearsim.errors import InputError, quote
 from tearsim.files.text import output_format
 from tearsim.formats.saving import SHEET_FORMATS
-from tearsim.quest.kinds import fold
+from tearsim.quest.icons import fold
+from tearsim.terminal import plain, tell
 
 _WARNINGS_SHOWN = 5
 _NUMBER = r"\s*(\d+(?:[.,]\d*)?)\s*(?:mm)?\s*"

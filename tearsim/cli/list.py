@@ -4,12 +4,12 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import console, plain, tell
 from tearsim.errors import InputError
 from tearsim.files.text import read_bytes, write_whole
 from tearsim.formats import builtin
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.words import conditions, counted, goal_text, recipe
+from tearsim.terminal import console, plain, tell
 
 
 @click.command("list")

@@ -10,9 +10,9 @@ from typing import NoReturn
 
 import click
 
-from tearsim.cli.terminal import INTERRUPTED, plain, tell
 from tearsim.errors import InputWarning, TearsimError, quote, suggest
 from tearsim.files.text import sparing_inputs
+from tearsim.terminal import INTERRUPTED, plain, tell
 
 COMMANDS = (
     *("demo", "list", "score", "show", "replay", "play"),

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 import click
 
-from tearsim.cli.terminal import tell
 from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
 from tearsim.formats.loading import load_deck, load_sheet, load_tears
@@ -19,12 +18,11 @@ from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import Tear
 from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card
-from tearsim.quest.cores import TOLERANCE
-from tearsim.quest.kinds import Kind
-from tearsim.quest.result import Result
-from tearsim.quest.scoring import score
-from tearsim.quest.sheet import Sheet
+from tearsim.quest.icons import Kind
+from tearsim.quest.scoring import Result, score
+from tearsim.quest.sheet import TOLERANCE, Sheet
 from tearsim.quest.words import recipe
+from tearsim.terminal import tell
 
 F = TypeVar("F", bound=Callable[..., Any])
 

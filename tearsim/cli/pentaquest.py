@@ -11,10 +11,10 @@ from tearsim.addons.pentaquest.simulation import DEFAULT_GAMES, DEFAULT_MAX_TURN
 from tearsim.cli import options, pentaquest_reports
 from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
 from tearsim.cli.pentaquest_session import play_session
-from tearsim.cli.terminal import print_json, progress_bar, tell
 from tearsim.draw.saving import save_figure
 from tearsim.errors import InputError, quote, suggest
 from tearsim.files.text import sparing_inputs
+from tearsim.terminal import print_json, progress_bar, tell
 
 
 @click.group()

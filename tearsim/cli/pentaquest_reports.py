@@ -13,7 +13,7 @@ from tearsim.addons.pentaquest.cards import Card, Cards, as_requirement
 from tearsim.addons.pentaquest.chances import Odds, odds
 from tearsim.addons.pentaquest.dice import DICE, Dice, as_hand, spell
 from tearsim.addons.pentaquest.simulation import Report
-from tearsim.cli.terminal import console, plain
+from tearsim.terminal import console, plain
 
 
 def count(number: int, noun: str) -> str:

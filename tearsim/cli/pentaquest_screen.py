@@ -12,7 +12,7 @@ from tearsim.addons.pentaquest.cards import Cards, Power
 from tearsim.addons.pentaquest.dice import spell, without
 from tearsim.addons.pentaquest.moves import Move
 from tearsim.cli.pentaquest_reports import count
-from tearsim.cli.terminal import console, plain
+from tearsim.terminal import console, plain
 
 _CARD_WIDTH = 15  # five fit in 80 columns
 _PIPS = {

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from tearsim.cli import options
-from tearsim.cli.terminal import plain
 from tearsim.formats.loading import load_deck
+from tearsim.terminal import plain
 
 # Pages find a restarted server, and their own seats, only at the same address.
 USUAL_PORT = 8340

@@ -5,11 +5,11 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import tell
-from tearsim.draw.printer import FLIPS, MARGIN, MOST_MARGIN, MOST_OFFSET, PAGES
-from tearsim.draw.printing import MOST_COPIES
+from tearsim.draw.print.document import MOST_COPIES
+from tearsim.draw.print.printer import FLIPS, MARGIN, MOST_MARGIN, MOST_OFFSET, PAGES
 from tearsim.errors import InputError
 from tearsim.files.text import output_format
+from tearsim.terminal import tell
 
 
 @click.command("print")

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import click
 
-from tearsim.cli.terminal import plain
 from tearsim.errors import InputError
+from tearsim.terminal import plain
 
 T = TypeVar("T")
 

@@ -4,11 +4,11 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import console, plain, print_json
 from tearsim.cli.verdicts import print_verdicts
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.standings import RoundScore, Standings
 from tearsim.quest.words import listed
+from tearsim.terminal import console, plain, print_json
 
 
 @click.command("replay")

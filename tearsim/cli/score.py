@@ -4,8 +4,8 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import print_json
 from tearsim.cli.verdicts import print_verdicts
+from tearsim.terminal import print_json
 
 
 @click.command("score")

@@ -4,9 +4,9 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import tell
 from tearsim.draw.plot import VIEWS, View
 from tearsim.draw.saving import picture_format
+from tearsim.terminal import tell
 
 
 @click.command("show")

@@ -7,17 +7,16 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.cli.replay import print_rounds
-from tearsim.cli.terminal import console, print_json, progress_bar, tell
 from tearsim.cli.verdicts import print_verdicts
 from tearsim.errors import blame
 from tearsim.files.text import output_format
 from tearsim.formats.saving import TEARS_FORMATS
-from tearsim.paper.hands import HANDS
+from tearsim.paper.wobble import HANDS
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.standings import Standings
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK
-from tearsim.solver.plan import GamePlan, Plan
-from tearsim.solver.solve import SECONDS
+from tearsim.solver.solve import SECONDS, GamePlan, Plan
+from tearsim.terminal import console, print_json, progress_bar, tell
 
 
 @click.command("solve")

@@ -1,8 +1,8 @@
 """A round's verdicts as a table in the terminal."""
 
-from tearsim.cli.terminal import console, plain
-from tearsim.quest.result import Result
+from tearsim.quest.scoring import Result
 from tearsim.quest.words import counted
+from tearsim.terminal import console, plain
 
 _SCRAPS_SHOWN = 20
 

@@ -4,12 +4,11 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.cli.terminal import console, plain, print_json, progress_bar
 from tearsim.errors import blame
-from tearsim.paper.hands import HANDS
-from tearsim.paper.wobble import MAX_SIGMA
+from tearsim.paper.wobble import HANDS, MAX_SIGMA
 from tearsim.quest.words import counted
 from tearsim.solver.wobble import DEFAULT_HAND, MAX_TRIALS, TRIALS, Spread
+from tearsim.terminal import console, plain, print_json, progress_bar
 
 _BARS, _BAR_WIDTH = 12, 40
 _SIZES = ", ".join(f"{hand.name} {hand.sigma:g} mm" for hand in HANDS.values())

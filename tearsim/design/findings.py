@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from tearsim.quest.notebook import Drawable
+from tearsim.display import Drawable
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import counted
 

@@ -8,11 +8,9 @@ from matplotlib.figure import Figure
 
 from tearsim.design.findings import Finding, Findings, summary
 from tearsim.draw import palette
-from tearsim.draw.faces import paint_face, ring_round, seen_from
-from tearsim.draw.icons import Paints
-from tearsim.draw.pen import Bounds, Pen
-from tearsim.draw.shapes import disc, rounded_box
-from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.draw.faces import Paints, paint_face, ring_round, seen_from
+from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.draw.pen import Bounds, Pen, disc, rounded_box
 from tearsim.paper.units import SIDES, Side
 from tearsim.quest.sheet import Sheet
 

@@ -4,11 +4,11 @@ import math
 
 import shapely
 
-from tearsim.draw import badges, palette
-from tearsim.draw.icons import paint_specimen
+from tearsim.draw import palette
+from tearsim.draw.faces import paint_specimen
 from tearsim.draw.lettering import LEADING, Style, wrapped
-from tearsim.draw.pen import Pen
-from tearsim.draw.shapes import disc, rounded_box, star
+from tearsim.draw.marks import points_badge
+from tearsim.draw.pen import Pen, disc, rounded_box, star
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import conditions, goal_text, recipe
@@ -54,7 +54,7 @@ def _torn_panel() -> shapely.Geometry:
 
 def _goal(pen: Pen, goal: Goal) -> None:
     pen.paragraph(WIDTH / 2, 25, goal_text(goal), 4.6, width=WIDTH - 3 * _EDGE, style="title", align="center")
-    badges.points_badge(pen.at(WIDTH / 2, 60, 0.5), goal.points, sign="")
+    points_badge(pen.at(WIDTH / 2, 60, 0.5), goal.points, sign="")
     pen.text(WIDTH / 2, 76, "Everyone who ties for it scores.", 2.8, palette.FADED_INK, align="center")
 
 
@@ -77,7 +77,7 @@ def _quest(pen: Pen, quest: Quest, sheet: Sheet, height: float) -> None:
         if alone
         else (WIDTH - _EDGE - 19 * badge, height / 2)
     )
-    badges.points_badge(pen.at(*spot, badge), quest.points, sign="")
+    points_badge(pen.at(*spot, badge), quest.points, sign="")
 
 
 def _words(quest: Quest, width: float, height: float) -> tuple[float, list[tuple[str, Style]]]:

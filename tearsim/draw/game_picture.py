@@ -5,13 +5,12 @@ import math
 from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
-from tearsim.draw.icons import Paints
+from tearsim.draw.faces import Paints
+from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.layout import Layout
 from tearsim.draw.lettering import Style, shortened
-from tearsim.draw.pen import Pen
+from tearsim.draw.pen import Pen, rounded_box, star
 from tearsim.draw.pieces import paint_pieces
-from tearsim.draw.shapes import rounded_box, star
-from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.paper.units import Point
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.standings import PlayerScore, RoundScore, Standings

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
+import numpy as np
+import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
@@ -16,8 +18,42 @@ from matplotlib.transforms import Affine2D, Transform
 from tearsim.draw.lettering import LEADING, Style, font, shortened, width_of, wrapped
 from tearsim.draw.notebook import Picture
 from tearsim.draw.palette import INK
-from tearsim.draw.shapes import Shapes, area_path
-from tearsim.paper.units import Point
+from tearsim.paper.units import Geometries, Point
+
+Shapes = shapely.Geometry | Sequence[shapely.Geometry] | Geometries
+
+
+def area_path(areas: Shapes) -> Path:
+    """Polygons as one path. Matplotlib fills by winding, so holes must run against their shells."""
+    return _path(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(areas))), closed=True)
+
+
+def line_path(lines: Shapes) -> Path:
+    return _path(shapely.get_parts(lines), closed=False)
+
+
+def _path(lines: Geometries, *, closed: bool) -> Path:
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    codes = np.where(np.diff(line, prepend=-1) != 0, Path.MOVETO, Path.LINETO)
+    if closed:
+        codes[np.diff(line, append=-1) != 0] = Path.CLOSEPOLY
+    return Path(points, codes)
+
+
+def rounded_box(left: float, top: float, width: float, height: float, radius: float) -> shapely.Polygon:
+    radius = min(radius, 0.499 * width, 0.499 * height)
+    return shapely.box(left + radius, top + radius, left + width - radius, top + height - radius).buffer(radius)
+
+
+def disc(x: float, y: float, radius: float) -> shapely.Polygon:
+    return shapely.Point(x, y).buffer(radius)
+
+
+def star(x: float, y: float, radius: float, *, tips: int = 12, depth: float = 0.16) -> shapely.Polygon:
+    steps = np.arange(2 * tips)
+    angles, radii = steps * math.pi / tips, radius * (1 - depth * (steps % 2))
+    return shapely.Polygon(np.column_stack([x + radii * np.sin(angles), y - radii * np.cos(angles)]))
+
 
 Align = Literal["left", "center", "right"]
 Bounds = tuple[float, float, float, float]

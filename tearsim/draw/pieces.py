@@ -5,16 +5,13 @@ import statistics
 import shapely
 from shapely.affinity import rotate, translate
 
-from tearsim.draw import badges, palette
-from tearsim.draw.faces import seen_from
-from tearsim.draw.icons import Paints
+from tearsim.draw import palette
+from tearsim.draw.faces import Paints, seen_from
 from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Heap, Layout, notable
-from tearsim.draw.marks import Marker
-from tearsim.draw.pen import Pen
-from tearsim.draw.shapes import line_path
-from tearsim.draw.spots import Spots
+from tearsim.draw.marks import BadgePlacer, Marker, matters
+from tearsim.draw.pen import Pen, line_path
 from tearsim.paper.units import Point, Side
-from tearsim.quest.result import Result
+from tearsim.quest.scoring import Result
 from tearsim.quest.sheet import Sheet
 
 _FADE = 0.33
@@ -30,16 +27,16 @@ def paint_pieces(pen: Pen, layout: Layout, side: Side, *, mark_size: float | Non
     """`pen` is in millimetres. `mark_size` scales badges and lines; a `brief` picture marks only points."""
     result, sheet = layout.result, layout.result.sheet
     point = (mark_size or _mark_size(sheet, pen.scale)) / pen.scale
-    _paint_paper(pen, layout, side, point, contrast=any(map(badges.matters, result.pieces)))
+    _paint_paper(pen, layout, side, point, contrast=any(map(matters, result.pieces)))
     shifts = {number: heap.shift_on(side) for heap in layout.heaps for number in heap.pieces}
     paper = [translate(seen_from(side, sheet, heap.shapes), *heap.shift_on(side)) for heap in layout.heaps]
-    marker, marked = Marker(pen, sheet, side, point, Spots(shapely.get_parts(paper))), notable(result)
+    marker, marked = Marker(pen, sheet, side, point, BadgePlacer(shapely.get_parts(paper))), notable(result)
     if side == "front" and not brief:
         for number, piece in marked.items():
             marker.torn_icons(piece, shifts[number])
     for rank, (number, piece) in enumerate(marked.items()):
         numbered = rank < MOST_NUMBERED and not brief
-        if numbered or badges.matters(piece):
+        if numbered or matters(piece):
             marker.tag(piece, number if numbered else None, shifts[number])
 
 
@@ -52,7 +49,7 @@ def paint_back(pen: Pen, result: Result, number: int, paints: Paints, size: Poin
     point = _BACK_MARKS / pen.scale
     _paint_paper(pen, Layout(result, paints, (Heap({number: piece}),)), "back", point, contrast=False)
     if piece.verdict.attempt:
-        Marker(pen, result.sheet, "back", point, Spots([])).back_icons(piece, piece.verdict.attempt)
+        Marker(pen, result.sheet, "back", point, BadgePlacer([])).back_icons(piece, piece.verdict.attempt)
 
 
 def _fit(shape: shapely.Polygon, size: Point) -> float:
@@ -84,7 +81,7 @@ def _paint_heap(pen: Pen, layout: Layout, heap: Heap, side: Side, point: float, 
     inside = pen.inside(shapes)
     inside.paint(layout.paints.coats(heap.icons(side)))
     if contrast:
-        pen.fill(shapes[[not badges.matters(piece) for piece in pieces]], palette.SCRAP, alpha=_FADE)
+        pen.fill(shapes[[not matters(piece) for piece in pieces]], palette.SCRAP, alpha=_FADE)
     if len(pieces) > 1:
         pen.outline(shapes, palette.TABLE, point * (1.6 if len(pieces) <= MOST_APART else 0.5))
     else:

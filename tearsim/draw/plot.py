@@ -8,7 +8,7 @@ from tearsim.errors import InputError, quote, suggest
 from tearsim.files.text import PathLike
 from tearsim.paper.tear import Tear
 from tearsim.quest.game import Game
-from tearsim.quest.result import Result
+from tearsim.quest.scoring import Result
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.standings import Standings
 

@@ -4,8 +4,8 @@ from matplotlib.figure import Figure
 
 from tearsim.draw import palette
 from tearsim.draw.faces import paint_face, paint_tears, seen_from
+from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, measures, name_of, size_within
 from tearsim.draw.pen import Pen
-from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, measures, name_of, size_within
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import SIDES, Side
 from tearsim.quest.sheet import Sheet

@@ -8,9 +8,8 @@ from matplotlib.figure import Figure
 
 from tearsim.draw import palette
 from tearsim.draw.faces import paint_face
-from tearsim.draw.pen import Pen
-from tearsim.draw.shapes import line_path, rounded_box
-from tearsim.draw.table import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.draw.pen import Pen, line_path, rounded_box
 from tearsim.quest.words import counted
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Document, Folded, Model
 from tearsim.formats.fields import Count, Label, Name, Positive, without_defaults
 from tearsim.quest.cards import WILDS, Card, CardType, Deck, Goal, Measure, Quest, default_name
-from tearsim.quest.kinds import fold
+from tearsim.quest.icons import fold
 
 MAX_CARDS = 1_000
 MAX_QUESTS = 20

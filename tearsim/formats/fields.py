@@ -11,8 +11,8 @@ from tearsim.files.models import Whole
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Point
-from tearsim.quest.deal import MAX_NAME
-from tearsim.quest.kinds import fold
+from tearsim.quest.game import MAX_NAME
+from tearsim.quest.icons import fold
 
 T = TypeVar("T")
 

@@ -13,11 +13,10 @@ from tearsim.formats.builtin import DECK_NAME
 from tearsim.formats.deck_json import DeckModel, deck_to_dict
 from tearsim.formats.fields import Label, Length, Name, Pair, point_list, without_defaults
 from tearsim.formats.sheet_json import SheetModel, sheet_to_dict
-from tearsim.formats.tears_json import TearList, read_tear_list, tears_to_list
+from tearsim.formats.tears import TearList, read_tear_list, tears_to_list
 from tearsim.paper.tear import Tear
 from tearsim.quest.cards import Deck
-from tearsim.quest.deal import MAX_PLAYERS, deal_faults, new_game, seating_faults
-from tearsim.quest.game import ROUNDS, Game, Player
+from tearsim.quest.game import MAX_PLAYERS, ROUNDS, Game, Player, deal_faults, new_game, seating_faults
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
 

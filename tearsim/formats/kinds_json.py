@@ -1,10 +1,13 @@
-"""Kinds and their art, as they stand in a sheet file and in the built-in set."""
+"""Kinds, their art and its rings, as they stand in a sheet file and in the built-in set."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any
 
+import numpy as np
+import shapely
 from pydantic import Field, SkipValidation, WithJsonSchema
 
 from tearsim.errors import InputError, quote, within_limit
@@ -12,10 +15,43 @@ from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Folded, Model
 from tearsim.formats.builtin import DATA
 from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, point_list, without_defaults
-from tearsim.formats.rings import RingReader
+from tearsim.paper.crossings import RUN, check_crowding, crowded_pairs
+from tearsim.paper.tear import as_points
+from tearsim.paper.units import Ring
 from tearsim.quest.cards import WILDS
-from tearsim.quest.deal import MAX_NAME
-from tearsim.quest.kinds import FRONT_CATEGORIES, Category, Kind, Shape, fold
+from tearsim.quest.game import MAX_NAME
+from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, Shape, fold
+
+VERTICES = {"the outline": 5_000, "all icons": 500_000, "all art": 1_000_000}
+_SAME_POINT = 1e-12  # GEOS divides by an edge's squared length
+
+
+class RingReader:
+    """Checks one file's rings, and keeps count of their vertices."""
+
+    def __init__(self) -> None:
+        self._vertices: Counter[str] = Counter()
+        self._crowding = 0
+
+    def spend(self, vertices: int, owner: str) -> None:
+        self._vertices[owner] += vertices
+        within_limit(self._vertices[owner], VERTICES[owner], f"vertices of {owner}")
+
+    def read(self, given: object, owner: str) -> Ring:
+        """An open, simple ring."""
+        points = as_points(given)
+        points = points[(np.abs(points - np.roll(points, -1, axis=0)) > _SAME_POINT).any(axis=1)]
+        self.spend(len(points), owner)
+        if len(points) < 3:
+            raise InputError("a ring needs at least 3 different points")
+        for pairs in crowded_pairs([points]) if len(points) > RUN else ():
+            self._crowding += pairs
+            check_crowding(self._crowding)
+        if (reason := str(shapely.is_valid_reason(shapely.polygons(points)))) != "Valid Geometry":
+            x, y = map(float, reason.partition("[")[2].rstrip("]").split())
+            raise InputError(f"the ring crosses or touches itself at [{x:g}, {y:g}]")
+        return tuple(map(tuple, points.tolist()))
+
 
 MAX_KINDS = 1_000
 MAX_SHAPES = 50_000

@@ -15,12 +15,11 @@ from tearsim.formats.game_json import RECORD_MB, read_game
 from tearsim.formats.own_kinds import as_kinds, with_kinds
 from tearsim.formats.sheet_json import read_sheet
 from tearsim.formats.svg.decoding import is_svg, read_svg_text
-from tearsim.formats.tears_csv import read_tears_csv
-from tearsim.formats.tears_json import read_tears
+from tearsim.formats.tears import read_tears, read_tears_csv
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.quest.cards import Deck
 from tearsim.quest.game import Game
-from tearsim.quest.kinds import Kind, fold
+from tearsim.quest.icons import Kind, fold
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.standings import Standings
 

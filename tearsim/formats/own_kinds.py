@@ -8,10 +8,9 @@ from typing import Any
 from tearsim.errors import InputError, quote, suggest
 from tearsim.files.models import Defects
 from tearsim.files.text import PathLike
-from tearsim.formats.kinds_json import KindReader, built_in_kinds, kind_to_dict
-from tearsim.formats.rings import RingReader
+from tearsim.formats.kinds_json import KindReader, RingReader, built_in_kinds, kind_to_dict
 from tearsim.formats.svg.decoding import read_svg_text
-from tearsim.quest.kinds import CATEGORIES, FRONT_CATEGORIES, Kind, fold
+from tearsim.quest.icons import CATEGORIES, FRONT_CATEGORIES, Kind, fold
 
 KIND_FLAG = "NAME=CATEGORY[:VALUE][:FILE]"
 # The file comes last and takes all that is left, so a drive's colon is no trouble.

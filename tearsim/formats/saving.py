@@ -8,12 +8,10 @@ from tearsim.formats.deck_json import deck_to_dict, read_deck
 from tearsim.formats.game_json import RECORD_MB, game_to_dict
 from tearsim.formats.loading import parse_sheet
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
-from tearsim.formats.tears_csv import tears_to_csv
-from tearsim.formats.tears_json import tears_to_dict
+from tearsim.formats.tears import tears_to_csv, tears_to_dict
 from tearsim.paper.tear import TearsLike, as_tears
 from tearsim.quest.cards import Deck
-from tearsim.quest.deal import as_deck
-from tearsim.quest.game import Game
+from tearsim.quest.game import Game, as_deck
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.sheet import Sheet
 

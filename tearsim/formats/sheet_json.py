@@ -12,15 +12,21 @@ from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Document, Model
 from tearsim.formats.fields import POINTS_SCHEMA, Label, Name, Pair, RawPoints, number, point_list, without_defaults
-from tearsim.formats.kinds_json import Art, KindModel, KindReader, art_to_list, built_in_kinds, kind_to_dict
-from tearsim.formats.rings import VERTICES, RingReader
+from tearsim.formats.kinds_json import (
+    VERTICES,
+    Art,
+    KindModel,
+    KindReader,
+    RingReader,
+    art_to_list,
+    built_in_kinds,
+    kind_to_dict,
+)
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import SIDES, Ring, Side
-from tearsim.quest.cores import TOLERANCE
-from tearsim.quest.icon import Icon
-from tearsim.quest.kinds import Kind
-from tearsim.quest.sheet import Sheet, no_core, rectangle
+from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.sheet import TOLERANCE, Sheet, no_core, rectangle
 
 MAX_ICONS = 5_000
 MAX_RINGS = 20_000

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from tearsim.paper.segments import Segments, as_spots, boxes_around
+from tearsim.paper.segments import Segments, as_complex, boxes_around
 from tearsim.paper.units import GRID, Geometries, Indices, Points
 
 
@@ -36,7 +36,7 @@ class Paper:
         if len(made_by):
             drawn = Segments.of(self.tears)
             middles = shapely.get_coordinates(shapely.line_interpolate_point(self.slit_lines, 0.5, normalized=True))
-            for slit, segment in drawn.index.query(boxes_around(as_spots(middles), 0)):
+            for slit, segment in drawn.index.query(boxes_around(as_complex(middles), 0)):
                 on_it = np.hypot(*(drawn.nearest(segment, middles[slit]) - middles[slit]).T) <= GRID
                 np.maximum.at(made_by, slit[on_it], drawn.line[segment[on_it]])
         return made_by

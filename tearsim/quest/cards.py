@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Literal, get_args
 
 from tearsim.errors import InputError, quote, suggest
-from tearsim.quest.kinds import FRONT_CATEGORIES, Category, Kind, fold
+from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, fold
 from tearsim.quest.sheet import Sheet
 
 CardType = Literal["boss", "monster", "bonus"]

@@ -1,12 +1,19 @@
-"""The settings under which tears are made and scored."""
+"""The settings under which tears are made and scored, and the house rules among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-from tearsim.errors import InputError, quote
+import numpy as np
+import shapely
+
+from tearsim.errors import InputError, RuleError, quote
 from tearsim.paper.limits import COORDINATE
+from tearsim.paper.paper import Paper
+from tearsim.paper.segments import Segments, as_multiline
 from tearsim.paper.tearing import SNAP
-from tearsim.quest.cores import TOLERANCE
+from tearsim.paper.units import Points
+from tearsim.quest.sheet import TOLERANCE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,3 +42,66 @@ def as_amount(name: str, value: object, *, most: float = COORDINATE) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not (value <= most and not value < 0):
         raise InputError(f"{name} must be a number from 0 to {most:,g}, not {quote(value)}")
     return float(value)
+
+
+NECK = 3
+#: Millimetres a second. An assumption: we know of no measurements of people tearing.
+SPEED = 5
+#: An untimed round has the meter of the longest timed one.
+LONGEST_MINUTES = 5
+#: A tear that starts this near an edge is taken to start on it.
+REACH = 5
+_LEAST_TEAR = 0.05
+
+
+def table_settings(minutes: float | None, *, from_edge: bool, neck: bool, meter: bool) -> Settings:
+    allowance = SPEED * 60 * (minutes or LONGEST_MINUTES)
+    return Settings(minutes=minutes, from_edge=from_edge, neck=NECK if neck else 0, meter=allowance if meter else None)
+
+
+def from_an_edge(paper: Paper, earlier: Sequence[Points], line: Points, *, snap: float) -> Points:
+    """The line, begun at the edge or earlier tear that it starts beside. All are in front coordinates."""
+    if not len(paper.holds(line[:1])):
+        return line
+    start = shapely.Point(line[0])
+    ways = shapely.shortest_line([paper.edges, as_multiline(earlier)][: 2 if earlier else 1], start)
+    way = min(ways, key=lambda way: way.length)
+    if way.length > REACH:
+        raise RuleError("real paper tears only from an edge or an earlier tear")
+    return line if way.length <= snap else np.concatenate([shapely.get_coordinates(way)[:1], line])
+
+
+def torn_length(paper: Paper, line: Points) -> float:
+    """What a line takes from the meter. Its stretches off the paper are free."""
+    return float(_torn_lengths(paper, line).sum())
+
+
+def within_meter(paper: Paper, line: Points, left: float) -> Points:
+    """The line as far as `left` millimetres of tearing take it."""
+    if left < _LEAST_TEAR:
+        raise RuleError("the meter is empty: no more tearing this round")
+    lengths = _torn_lengths(paper, line)
+    last = int(np.searchsorted(lengths.cumsum(), left, side="right"))
+    if last == len(lengths):
+        return line
+    left -= lengths[:last].sum()
+    start, stop = line[last : last + 2]
+    stretches = shapely.get_parts(shapely.intersection(shapely.LineString([start, stop]), paper.shape))
+    spans = (np.hypot(*(shapely.get_coordinates(stretch) - start).T) for stretch in stretches)
+    for enters, leaves in sorted((span.min(), span.max()) for span in spans):
+        reached = min(leaves, enters + left)
+        left -= leaves - enters
+        if left <= 0:
+            break
+    return np.concatenate([line[: last + 1], [start + (stop - start) * reached / np.hypot(*(stop - start))]])
+
+
+def _torn_lengths(paper: Paper, line: Points) -> Points:
+    """For each segment, how much of it is on the paper. Few cross the rim, and only those need cutting."""
+    segments = Segments.of([line])
+    lengths: Points = np.zeros(len(segments.starts))
+    inside = paper.holds(segments.starts)
+    lengths[inside] = np.hypot(*(segments.stops - segments.starts)[inside].T)
+    crossing = segments.tree.query(paper.shape.boundary, predicate="intersects")
+    lengths[crossing] = shapely.length(shapely.intersection(segments.shapes[crossing], paper.shape))
+    return lengths

@@ -10,7 +10,7 @@ import shapely
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Card, Quest
-from tearsim.quest.icon import Icon
+from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
 
 Reason = Literal["kept", "partial-icon", "no-quest", "flimsy", "condition", "cursed"]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
-from tearsim.quest.icon import Icon
+from tearsim.quest.icons import Icon
 from tearsim.quest.verdict import Attempt, Face, Verdict, of_category
 
 _NAMED = 4  # a longer list helps nobody

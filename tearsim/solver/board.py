@@ -1,10 +1,7 @@
-"""The paper, icons and quests of one round, prepared for the search.
+"""The paper, icons and quests of one round, prepared for the search."""
 
-A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
-A *stop* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
-"""
-
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,12 +10,53 @@ from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Geometries
-from tearsim.quest.cards import Quest
-from tearsim.quest.sheet import CORNER_REACH
-from tearsim.solver.limits import SLACK
-from tearsim.solver.outcome import Task
-from tearsim.solver.recipes import quests_for
-from tearsim.solver.rings import Flags, Rings, Spots, grown, spots_of
+from tearsim.quest.cards import Card, Quest
+from tearsim.quest.icons import Kind
+from tearsim.quest.sheet import CORNER_REACH, Sheet
+from tearsim.solver.geometry import ComplexPoints, Flags, Rings, grown, spots_of
+from tearsim.solver.limits import SLACK, Task
+
+
+def quests_for(sheet: Sheet, cards: Iterable[Card]) -> tuple[Quest, ...]:
+    """Each quest that the sheet's front can supply, once."""
+    quests = (quest for card in cards for quest in card.quests)
+    return tuple(dict.fromkeys(quest for quest in quests if quest.size and quest.suits(sheet)))
+
+
+class Recipe:
+    """A quest's recipe over kinds that go by number."""
+
+    def __init__(self, quest: Quest, kinds: Sequence[Kind]) -> None:
+        self._quest, self._kinds = quest, kinds
+        self._next: dict[tuple[int, ...], list[bool]] = {}
+
+    def next_kinds(self, held: tuple[int, ...]) -> list[bool]:
+        """For each kind, whether one more of it may join these, which are sorted."""
+        if held not in self._next:
+            kinds = [self._kinds[n] for n in held]
+            self._next[held] = [self._quest.takes(Counter([*kinds, kind])) for kind in self._kinds]
+        return self._next[held]
+
+
+def numbered_kinds(sheet: Sheet) -> tuple[list[Kind], list[int]]:
+    """The front's kinds, and the number of each front icon's kind."""
+    number = {kind: n for n, kind in enumerate(sheet.supply)}
+    return list(number), [number[icon.kind] for icon in sheet.front]
+
+
+def shares(sheet: Sheet, quests: Sequence[Quest]) -> dict[Kind, float]:
+    """For each kind on the front, the most that one icon's equal share of a quest can be."""
+    return {
+        kind: max((max(quest.points, 0) / quest.size for quest in quests if quest.takes({kind: 1})), default=0)
+        for kind in sheet.supply
+    }
+
+
+# The paper, icons and quests of one round, prepared for the search.
+#
+# A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
+# A *stop* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
+
 
 #: Half the width that a slit is given, so that the paper is one plain polygon.
 SLIT = 0.002
@@ -77,7 +115,7 @@ class Board:
         return self.shape.buffer(-self.half - SLACK, join_style="mitre", mitre_limit=1.08)
 
     @cached_property
-    def hubs(self) -> Spots:
+    def hubs(self) -> ComplexPoints:
         """For each usable stop, the spot that strips run to."""
         hubs = np.zeros(len(self.pads), dtype=np.complex128)
         icons = np.flatnonzero(self.usable[: self.icons])
@@ -89,7 +127,7 @@ class Board:
         return hubs
 
     @cached_property
-    def middles(self) -> Spots:
+    def middles(self) -> ComplexPoints:
         """The middle of each stop's box; NaN if it is off the paper."""
         left, top, right, bottom = shapely.bounds(self.pads).T
         return np.asarray((left + right) / 2 + 1j * (top + bottom) / 2)

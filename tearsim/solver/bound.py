@@ -1,26 +1,175 @@
-"""A score that no tears within the hand limits can beat.
-
-It is the optimum of a relaxed problem: choose groups of icons that might share a piece, each icon once, so that a
-lower bound on their tearing fits the length allowed.
-"""
+"""An upper bound: a score that no tears within the hand limits can beat."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 import shapely
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
+from tearsim.paper.units import Geometries
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import of_category, value
-from tearsim.solver.crofton import Crofton
-from tearsim.solver.limits import Limits
-from tearsim.solver.pace import Pace
-from tearsim.solver.reach import Reach
-from tearsim.solver.recipes import quests_for, shares
+from tearsim.solver.board import Recipe, numbered_kinds, quests_for, shares
+from tearsim.solver.geometry import Numbers, spots_of
+from tearsim.solver.limits import SLACK, Limits, Pace
+
+# Lower bounds on the length of tearing, by the Cauchy-Crofton formula.
+#
+# A curve's length is in proportion to the number of straight lines that cross it. Along any line, two icons in a row
+# that end up on different pieces have a tear between them, and each other piece that passes there adds one more.
+
+
+_DIRECTIONS = 16
+#: The most that a tear 1 mm long can measure across all the directions together.
+_MOST = 1 / np.sin(np.pi / (2 * _DIRECTIONS))
+
+
+class Crofton:
+    def __init__(self, paper: shapely.Polygon, icons: Geometries, margin: float) -> None:
+        self._hulls = _apart(icons, margin, paper)
+        self._present = np.flatnonzero(~shapely.is_missing(self._hulls))
+        self._convex = bool(paper.convex_hull.area - paper.area < 1e-6)
+        spots = spots_of(self._hulls[self._present])
+        counts = shapely.get_num_coordinates(self._hulls[self._present])
+        owner, lasts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - 1
+        #: Each icon's shadow in each direction, measured without the gaps where a line would meet no icon.
+        self._low, self._high = np.full((2, len(icons), _DIRECTIONS), np.nan)
+        #: For pairs of icons, the tearing that it takes to part them.
+        self.parting = Counter[tuple[int, int]]()
+        for n in range(_DIRECTIONS if len(counts) else 0):
+            turned = spots * np.exp(1j * np.pi * n / _DIRECTIONS)
+            turned = turned[np.lexsort((turned.real, owner))]
+            self._sweep(n, turned[lasts - counts + 1], turned[lasts])
+        if not self._convex:  # a line that leaves the paper parts its icons for nothing
+            pairs = list(self.parting)
+            spans = shapely.convex_hull(shapely.multipolygons(self._hulls[np.reshape(pairs, (-1, 2)).astype(int)]))
+            for n in np.flatnonzero(~shapely.covers(paper, spans)).tolist():
+                del self.parting[pairs[n]]
+
+    def _sweep(self, direction: int, left: np.ndarray, right: np.ndarray) -> None:
+        """Between two icons' edges, all parallel lines meet the same icons in the same order."""
+        cuts = np.unique([left.real, right.real])
+        first, last = np.searchsorted(cuts, left.real), np.searchsorted(cuts, right.real)
+        icon = np.repeat(np.arange(len(left)), last - first)
+        slab = np.arange(len(icon)) - np.repeat(np.cumsum(last - first) - last, last - first)
+        along = ((cuts[slab] + cuts[slab + 1]) / 2 - left.real[icon]) / (right - left).real[icon]
+        order = np.lexsort((left.imag[icon] + along * (right - left).imag[icon], slab))
+        icon, slab, widths = self._present[icon[order]], slab[order], np.diff(cuts) / _MOST
+        in_a_row = slab[1:] == slab[:-1]
+        a, b, count = icon[:-1][in_a_row], icon[1:][in_a_row], len(self._hulls)
+        pairs, pair = np.unique(np.minimum(a, b) * count + np.maximum(a, b), return_inverse=True)
+        for key, length in zip(pairs.tolist(), np.bincount(pair, widths[slab[1:][in_a_row]]).tolist(), strict=True):
+            self.parting[divmod(key, count)] += length
+        met = np.append(0, np.cumsum(widths * (np.bincount(slab, minlength=len(widths)) > 0)))
+        self._low[self._present, direction], self._high[self._present, direction] = met[first], met[last]
+
+    def passing(self, groups: Sequence[tuple[int, ...]]) -> Numbers:
+        """For groups of one size, the tearing on lines that cross the piece but none of its icons."""
+        members = np.array(groups)
+        if not self._convex:
+            return np.zeros(len(members))
+        low, high = np.sort(self._low[members], axis=1), np.sort(self._high[members], axis=1)
+        return np.asarray(np.nansum(np.clip(low[:, 1:] - high[:, :-1], 0, None), axis=(1, 2)))
+
+
+def _apart(icons: Geometries, margin: float, paper: shapely.Polygon) -> Geometries:
+    """Convex stand-ins on the paper that don't meet: each a padded icon's hull if that fits, or less, or None."""
+    parts, owner = shapely.get_parts(icons, return_index=True)
+    order = np.lexsort((-shapely.area(parts), owner))
+    bodies = parts[order[np.diff(owner[order], prepend=-1) != 0]]
+    hulls = shapely.convex_hull(bodies)
+    shapes = shapely.buffer(hulls, margin, quad_segs=3)
+
+    def crowded() -> np.ndarray:
+        a, b = shapely.STRtree(shapes).query(shapes, predicate="intersects")
+        return np.union1d(a[a != b], np.flatnonzero(~shapely.covers(paper, shapes)))
+
+    shrunk = crowded()
+    shapes[shrunk] = hulls[shrunk]
+    shrunk = crowded()
+    radii = shapely.maximum_inscribed_circle(bodies[shrunk])
+    shapes[shrunk] = shapely.buffer(shapely.get_point(radii, 0), shapely.length(radii), quad_segs=3)
+    shapes[crowded()] = None
+    return np.asarray(shapes)
+
+
+#: Covers the chords by which polygons stand in for arcs, here and in the scorer, as a share of the radius.
+_CHORDS = 0.012
+
+
+class Reach:
+    """Icons go by their number in `Sheet.icons`."""
+
+    def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits) -> None:
+        self.sheet, icons, fronts, paper = sheet, sheet.silhouettes, len(sheet.front), sheet.paper
+        self.margin = max(limits.margin - 2 * SLACK, 0)
+        wanted = {kind for kind in sheet.supply if any(quest.takes({kind: 1}) for quest in quests)}
+        safe = shapely.covers(paper.shape, icons) & (shapely.distance(paper.edges, icons) >= self.margin)
+        half = limits.neck / 2 * (1 - _CHORDS) - SLACK
+        self._room = paper.shape.buffer(-max(half, 0))
+        safe &= shapely.intersects(self._room, icons)
+        self.safe: set[int] = {n for n in np.flatnonzero(safe).tolist() if n >= fronts or sheet.front[n].kind in wanted}
+        #: For each icon, those that a piece which holds it safely can't keep clear of.
+        self.near: dict[int, set[int]] = defaultdict(set)
+        for a, b in shapely.STRtree(icons).query(icons, predicate="dwithin", distance=2 * self.margin).T.tolist():
+            self.near[a].add(b)
+        #: For each safe icon, the safe icons that a body could run to without passing over a third front icon.
+        self.links = self._links(half)
+
+    def _links(self, half: float) -> dict[int, set[int]]:
+        sheet, fronts = self.sheet, len(self.sheet.front)
+        if half <= 0:
+            return dict.fromkeys(self.safe, self.safe)
+        reach = self.margin + half
+        rough = shapely.simplify(sheet.silhouettes[:fronts], reach * _CHORDS / 2)
+        walls = shapely.buffer(rough, reach * (1 - 1.5 * _CHORDS), quad_segs=4)
+        safe = np.array(sorted(self.safe), dtype=np.intp)
+        zones = sheet.silhouettes.copy()
+        zones[:fronts] = shapely.buffer(walls, SLACK, quad_segs=1)
+        open_paper = shapely.get_parts(self._room - shapely.union_all(walls))
+        links = {n: {n} for n in safe.tolist()}
+        tree = shapely.STRtree(zones[safe])
+        for a, b in safe[tree.query(zones[safe], predicate="intersects")].T.tolist():
+            links[a].add(b)
+        for part in open_paper:
+            touching = safe[tree.query(part, predicate="intersects")].tolist()
+            for n in touching:
+                links[n].update(touching)
+        return links
+
+    def groups(self, quest: Quest, most: int) -> list[tuple[int, ...]] | None:
+        """Every set of front icons that is the recipe and might be joined. None if there are over `most`."""
+        kinds, kind_of = numbered_kinds(self.sheet)
+        recipe, fronts = Recipe(quest, kinds), len(kind_of)
+
+        def grow(icons: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+            fits = recipe.next_kinds(tuple(sorted(kind_of[n] for n in icons)))
+            beside = set().union(*(self.links[n] for n in icons)) if icons else self.safe
+            return (tuple(sorted((*icons, n))) for n in beside if n < fronts and fits[kind_of[n]] and n not in icons)
+
+        found: set[tuple[int, ...]] = {()}
+        for _ in range(quest.size):
+            smaller, found = found, set()
+            for icons in smaller:
+                found.update(grow(icons))
+                if len(found) > most:
+                    return None
+        return [icons for icons in sorted(found) if all(self.allows(n, icons) for n in icons)]
+
+    def allows(self, icon: int, group: tuple[int, ...]) -> bool:
+        """Whether a piece with just these front icons could hold the icon safely."""
+        return all(n in group or n >= len(self.sheet.front) for n in self.near[icon])
+
+
+# A score that no tears within the hand limits can beat.
+#
+# It is the optimum of a relaxed problem: choose groups of icons that might share a piece, each icon once, so that a
+# lower bound on their tearing fits the length allowed.
+
 
 #: Past these sizes, looser arguments take over.
 _MOST_ICONS = 1500

@@ -1,13 +1,22 @@
-"""What a hand can do, and which of a result's points hold under those limits."""
+"""What a hand can do, which of a round's points hold under those limits, and how long to search."""
 
-from dataclasses import dataclass
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
+from tearsim.paper.paper import Paper
+from tearsim.paper.tear import Tear
 from tearsim.paper.units import Indices
-from tearsim.quest.result import Piece, Result
+from tearsim.quest.cards import Card
+from tearsim.quest.scoring import Piece, Result, score_paper
+from tearsim.quest.settings import Settings
+from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import Face, judge
+from tearsim.quest.words import counted
 
 LENGTH = 600.0
 CLEARANCE = 1.0
@@ -46,3 +55,103 @@ def held_points(piece: Piece, result: Result, limits: Limits) -> int:
     corners = [sheet.corners[n] for n in np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))]
     verdict = judge(paper, front, back, corners, sheet=sheet, cards=result.cards, neck=limits.neck)
     return min(piece.points, verdict.attempt.points) if verdict.attempt and not verdict.reason else 0
+
+
+@dataclass(frozen=True)
+class Task:
+    """One round to solve."""
+
+    sheet: Sheet
+    paper: Paper | None
+    cards: tuple[Card, ...]
+    limits: Limits
+    settings: Settings
+    #: What each icon is guessed to be worth if it stays on the kept piece. None if nothing is kept.
+    worth: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    #: For each piece, the points that hold under the hand limits.
+    held: tuple[int, ...]
+    kept: Piece | None = None
+    #: The worth of the icons that are not on the kept piece.
+    loss: float = 0
+
+    @property
+    def total(self) -> int:
+        return sum(self.held)
+
+    @property
+    def merit(self) -> float:
+        return self.total - self.loss
+
+    @property
+    def length(self) -> float:
+        return float(sum(tear.length for tear in self.result.tears))
+
+    def points_at(self, spot: BaseGeometry) -> int:
+        pieces = zip(self.result.pieces, self.held, strict=True)
+        return next((points for piece, points in pieces if points and piece.geometry.intersects(spot)), 0)
+
+
+def scored(task: Task, tears: tuple[Tear, ...]) -> Outcome:
+    result = score_paper(task.sheet, task.paper, tears, task.cards, task.settings)
+    return Outcome(result, tuple(held_points(piece, result, task.limits) for piece in result.pieces))
+
+
+Progress = Callable[[float, str], None]
+
+#: A step is about the work of outlining one piece.
+STEPS_PER_EFFORT = 60
+
+
+@dataclass
+class Pace:
+    #: Seconds if `timed`, else steps.
+    allowance: float
+    timed: bool
+    progress: Progress | None = None
+    #: The pace that this one is a share of.
+    whole: "Pace | None" = None
+    steps: float = 0
+    points: int = 0
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def used(self) -> float:
+        return time.monotonic() - self.started if self.timed else self.steps
+
+    @property
+    def left(self) -> float:
+        return max(self.allowance - self.used, 0)
+
+    @property
+    def over(self) -> bool:
+        return not self.left
+
+    @property
+    def fraction(self) -> float:
+        return min(self.used / self.allowance, 1) if self.allowance else 1
+
+    def spend(self, steps: float) -> None:
+        self.steps += steps
+        if self.whole:
+            self.whole.spend(steps)
+
+    def share(self, fraction: float) -> "Pace":
+        """A pace for this much of what is left."""
+        return Pace(self.left * fraction, self.timed, whole=self)
+
+    def found(self, points: int) -> None:
+        """Report progress. The points count only on the whole pace."""
+        self.points = max(self.points, points)
+        if self.whole:
+            self.whole.found(0)
+        elif self.progress:
+            self.progress(self.fraction, f"best found: {counted(self.points, 'point')}" if self.points else "")
+
+    def finish(self, points: int) -> None:
+        self.allowance, self.points = 0, points
+        self.found(points)

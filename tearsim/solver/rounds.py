@@ -1,16 +1,19 @@
-"""Solving one round."""
+"""Solving one round, and a whole game."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from tearsim.quest.cards import Card
+from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.sheet import Sheet
+from tearsim.solver.board import quests_for, shares
 from tearsim.solver.bound import counting_bound, tight_bound
-from tearsim.solver.limits import Limits
-from tearsim.solver.outcome import Task
-from tearsim.solver.pace import Pace
-from tearsim.solver.plan import Plan
+from tearsim.solver.limits import Limits, Outcome, Pace, Task
 from tearsim.solver.search import Search
+from tearsim.solver.solve import GamePlan, Plan
 
 
 def solve_round(task: Task, pace: Pace, seed: int) -> Plan:
@@ -29,3 +32,78 @@ def paced_bound(sheet: Sheet, cards: Sequence[Card], limits: Limits, pace: Pace,
     if pace.over:
         return partial(counting_bound, sheet, cards)
     return partial(int, tight_bound(sheet, cards, limits, rounds, pace.share(0.3)))
+
+
+#: The share of an icon's points to count on if it is saved for a later round.
+_THRIFT, _MISERLY = 0.3, 1.0
+#: Playouts in a row that may fail to improve before the search gives up.
+_PATIENCE = 12
+#: The most that one playout gets, in seconds or steps.
+_PLAYOUT = {True: 2.5, False: 300}
+
+
+@dataclass(frozen=True)
+class _Playout:
+    #: The game before each round, and after the last so far.
+    games: tuple[Game, ...]
+    outcomes: tuple[Outcome, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return sum(outcome.total for outcome in self.outcomes)
+
+    def first(self, rounds: int) -> "_Playout":
+        return _Playout(self.games[: rounds + 1], self.outcomes[:rounds])
+
+
+def solve_rounds(game: Game, limits: Limits, pace: Pace, seed: int) -> GamePlan:
+    random = np.random.default_rng(seed)
+
+    def turn() -> Pace:
+        return pace.share(min(max(_PLAYOUT[pace.timed], pace.allowance / 8) / (pace.left or 1), 1))
+
+    best = _play_out(_Playout((game,)), limits, _THRIFT, turn(), random)
+    bound = paced_bound(game.sheet, game.deck.cards, limits, pace, ROUNDS)
+    failures = 0
+    # Where the paper runs out early, it may pay to save nearly all of it, or to sit out a round or two.
+    waits = list(range(ROUNDS)) if 2 * best.outcomes[0].total > best.total else []
+    while not pace.over and failures < _PATIENCE and not (pace.timed and best.total == bound()):
+        pace.found(best.total)
+        if waits:
+            again = _play_out(_Playout((game,)), limits, _MISERLY, turn(), random, waiting=waits.pop())
+        else:
+            again = _play_out(best.first(failures % 2), limits, _THRIFT * random.uniform(0.2, 2.2), turn(), random)
+        best, failures = (again, 0) if again.total > best.total else (best, failures + 1)
+    pace.finish(best.total)
+
+    game, plans = best.games[-1], []
+    for number, (outcome, played) in enumerate(zip(best.outcomes, game.players[0].rounds, strict=True), 1):
+        own_bound = partial(tight_bound, game.sheet, game.cards(number), limits, number)
+        plans.append(Plan(outcome.total, outcome.length, own_bound, played.result))
+    return GamePlan(best.total, sum(plan.length for plan in plans), bound, game, tuple(plans))
+
+
+def _play_out(
+    playout: _Playout, limits: Limits, thrift: float, pace: Pace, random: np.random.Generator, *, waiting: int = 0
+) -> _Playout:
+    for number in range(len(playout.games), ROUNDS + 1):
+        game = playout.games[-1]
+        (name,) = game.names
+        worth = tuple((thrift * _worth(game, number)).tolist()) if number < ROUNDS else None
+        task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth)
+        search, share = Search(task, int(random.integers(2**32))), pace.share(1.2 / (ROUNDS + 1.2 - number))
+        if number > waiting:
+            search.begin(share)
+            search.run(share)
+        best = search.best
+        game = game.play(name, best.result.tears, keep=best.kept.inside_point() if best.kept else None)
+        playout = _Playout((*playout.games, game), (*playout.outcomes, best))
+    return playout
+
+
+def _worth(game: Game, number: int) -> np.ndarray:
+    """What each icon might earn after this round."""
+    later = [card for index in range(number, ROUNDS) for card in game.cards(index + 1)]
+    share = shares(game.sheet, quests_for(game.sheet, later))
+    treasure = [icon.kind.value * (icon.kind.category == "treasure") / 2 for icon in game.sheet.back]
+    return np.array([share[icon.kind] for icon in game.sheet.front] + treasure)

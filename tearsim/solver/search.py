@@ -8,16 +8,11 @@ import numpy as np
 import shapely
 
 from tearsim.errors import InputError
-from tearsim.solver.board import Board
-from tearsim.solver.claim import Claim
-from tearsim.solver.keeping import played, stranded
-from tearsim.solver.network import Network, network
-from tearsim.solver.outcome import Outcome, Task, scored
-from tearsim.solver.pace import Pace
-from tearsim.solver.pool import CAPACITY, Choice, Pool
-from tearsim.solver.recipes import quests_for
-from tearsim.solver.scout import Scout
-from tearsim.solver.strokes import strokes
+from tearsim.solver.board import Board, quests_for
+from tearsim.solver.candidates import Claim, Scout
+from tearsim.solver.limits import Outcome, Pace, Task, scored
+from tearsim.solver.routing import Network, network, strokes
+from tearsim.solver.selection import CAPACITY, Choice, Pool, played, stranded
 
 #: The search gives up after this many outings in a row that find nothing new.
 _PATIENCE = 12

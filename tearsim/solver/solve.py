@@ -1,21 +1,77 @@
-"""`solve` and `solve_game`: the best tears that a hand could make. SciPy is imported only when one is called."""
+"""`solve`, `solve_game` and the plan that they return. SciPy is imported only when they run."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-from tearsim.errors import InputError, quote
+from tearsim.display import Drawable
+from tearsim.errors import InputError, as_count, quote
+from tearsim.paper.tear import Tear
 from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card, Deck, Quest
-from tearsim.quest.cores import TOLERANCE
-from tearsim.quest.deal import as_count, new_game
-from tearsim.quest.scoring import as_cards, as_sheet
+from tearsim.quest.game import Game, new_game
+from tearsim.quest.scoring import Result, as_cards, as_sheet
 from tearsim.quest.settings import Settings, as_amount
-from tearsim.quest.sheet import Sheet
-from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, Limits
-from tearsim.solver.outcome import Task
-from tearsim.solver.pace import STEPS_PER_EFFORT, Pace, Progress
-from tearsim.solver.plan import GamePlan, Plan
+from tearsim.quest.sheet import TOLERANCE, Sheet
+from tearsim.quest.words import counted
+from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, STEPS_PER_EFFORT, Limits, Pace, Progress, Task
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Found(Drawable):
+    #: The points that hold under the hand limits. The scorer, which knows no clearance, may give more.
+    total: int
+    #: Millimetres of tearing.
+    length: float
+    _find_bound: Callable[[], int]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self}>"
+
+    def __str__(self) -> str:
+        found = f"{counted(self.total, 'point')} with {self.length:.0f} mm of tearing"
+        if self.total == self.bound:
+            return f"{found}, which is optimal"
+        return f"best found, {found}; none can beat {self.bound}"
+
+    @cached_property
+    def bound(self) -> int:
+        """No tears within the same limits score more. A batch that never asks doesn't pay for it."""
+        return self._find_bound()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"total": self.total, "bound": self.bound, "length": round(self.length, 1)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Plan(_Found):
+    """The best tears found for one round."""
+
+    result: Result
+
+    @property
+    def tears(self) -> tuple[Tear, ...]:
+        return self.result.tears
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GamePlan(_Found):
+    """The best tears found for a whole game."""
+
+    #: Finished, with one player.
+    game: Game
+    rounds: tuple[Plan, ...]
+
+    @property
+    def result(self) -> Game:
+        return self.game
+
+    def to_dict(self) -> dict[str, Any]:
+        rounds = [{"total": plan.total, "length": round(plan.length, 1)} for plan in self.rounds]
+        return {**super().to_dict(), "rounds": rounds}
+
 
 SECONDS = 10.0
 PLAYER = "Par"
@@ -78,7 +134,7 @@ def solve_game(
     deck = Deck(tuple({card.id: card for card in (boss, *monsters, *bonuses)}.values()))
     ids = [card.id for card in monsters], [card.id for card in bonuses]
     game = new_game(sheet, deck, [PLAYER], boss=boss.id, monsters=ids[0], bonuses=ids[1], settings=settings)
-    from tearsim.solver.games import solve_rounds
+    from tearsim.solver.rounds import solve_rounds
 
     return solve_rounds(game, limits, pace, as_count("seed", seed))
 

@@ -2,27 +2,140 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 from typing import Any
 
 import numpy as np
+import shapely
+from numpy.typing import NDArray
 
-from tearsim.errors import InputError, blame, within_limit
-from tearsim.paper.hands import as_hand
+from tearsim.display import Drawable
+from tearsim.errors import InputError, as_count, blame, within_limit
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.paper.tearing import SNAP
-from tearsim.paper.wobble import MAX_SIGMA
+from tearsim.paper.units import GRID, Points
+from tearsim.paper.wobble import MAX_SIGMA, TornCopies, Wobbler, as_hand, tear_copies
 from tearsim.quest.cards import Card
-from tearsim.quest.cores import TOLERANCE
-from tearsim.quest.deal import as_count
-from tearsim.quest.notebook import Drawable
-from tearsim.quest.result import Result
-from tearsim.quest.scoring import score
+from tearsim.quest.scoring import Result, corners_held, faces_of, score, score_paper
 from tearsim.quest.settings import as_amount
-from tearsim.quest.sheet import Sheet
+from tearsim.quest.sheet import TOLERANCE, Sheet
+from tearsim.quest.verdict import Face, judge
 from tearsim.quest.words import counted
-from tearsim.solver.wobble_trials import Trials, front_ids, wobbler
+
+#: The points of each scoring piece, by the ids of its front icons.
+Haul = dict[tuple[str, ...], int]
+
+_POINTS_AT_ONCE = 25_000
+_COPIES_AT_ONCE = 100
+_FEWEST_COPIES = 4
+_MOST_KNOWN = 20_000
+#: A point strays further than so many sigmas about once in 3,000 times.
+_SIGMAS = 4
+_WIDEST_REACH = 10.0  # mm
+
+
+def front_ids(front: Face) -> tuple[str, ...]:
+    return tuple(icon.id for icon in front.icons)
+
+
+def wobbler(meant: Result, sigma: float) -> Wobbler:
+    return Wobbler(meant.sheet.paper, meant.sheet.front_lines(meant.tears), sigma=sigma, snap=meant.settings.snap)
+
+
+def _haul(result: Result) -> Haul:
+    return {front_ids(piece.front): piece.points for piece in result.pieces if piece.points}
+
+
+class Trials:
+    """Attempts by one hand at the tears of a scored round."""
+
+    def __init__(self, meant: Result, sigma: float) -> None:
+        hand = wobbler(meant, sigma)
+        self._meant, self._hand = meant, hand
+        self._cores = meant.sheet.cores(meant.settings.tolerance)
+        self._at_once = min(_COPIES_AT_ONCE, _POINTS_AT_ONCE // (len(hand.points) + len(meant.sheet.outline)))
+        self._known: dict[object, tuple[tuple[str, ...], int]] = {}
+        if self._at_once >= _FEWEST_COPIES and hand.sigma:
+            self._find_risks()
+
+    def hauls(self, count: int, *, seed: int) -> Iterator[Haul]:
+        if not self._hand.sigma:
+            yield from [_haul(self._meant)] * count
+            return
+        for attempts in self._hand.attempts(count, seed=seed):
+            for batch in np.array_split(attempts, -(-len(attempts) // max(1, self._at_once))):
+                yield from self._together(batch) or map(self._alone, batch)
+
+    def _alone(self, points: Points) -> Haul:
+        meant = self._meant
+        tears = as_tears(self._hand.split(points))
+        return _haul(score_paper(meant.sheet, meant.sheet.paper, tears, meant.cards, meant.settings))
+
+    def _together(self, attempts: Points) -> list[Haul] | None:
+        # Attempts that pass a limit together may each be within it. If not, the scorer says so.
+        with suppress(InputError):
+            if len(attempts) >= _FEWEST_COPIES:
+                sheet, snap = self._meant.sheet, self._meant.settings.snap
+                if copies := tear_copies(sheet.paper, attempts, self._hand.breaks, snap=snap):
+                    return self._judged(copies, self._torn_icons(attempts, copies))
+        return None
+
+    def _find_risks(self) -> None:
+        """Each segment and core that are near each other as meant, and how far the segment must stray to touch."""
+        points = self._hand.points
+        self._starts = np.setdiff1d(np.arange(len(points)), np.array(self._hand.breaks) - 1)
+        self._reach = min(_SIGMAS * self._hand.sigma, _WIDEST_REACH)
+        segments = np.asarray(shapely.linestrings(points[self._starts[:, None] + [0, 1]]))
+        self._shapes = shapely.from_wkb(shapely.to_wkb(self._cores.shapes))  # threads must not share prepared shapes
+        shapely.prepare(self._shapes)
+        self._tree = shapely.STRtree(self._shapes)
+        self._icon, self._segment = shapely.STRtree(segments).query(self._shapes, "dwithin", self._reach + GRID)
+        self._slack = shapely.distance(self._shapes[self._icon], segments[self._segment]) - GRID
+        self._on_rim = self._tree.query(self._meant.sheet.paper.edges, predicate="intersects")
+
+    def _torn_icons(self, attempts: Points, copies: TornCopies) -> NDArray[np.bool_]:
+        """By attempt and icon: whether a line touches the core. Only segments that strayed far enough are tried."""
+        strayed = np.hypot(*(attempts - self._hand.points).T).T
+        strayed = np.maximum(strayed[:, self._starts], strayed[:, self._starts + 1])
+
+        def lines(attempt: NDArray[np.intp], segment: NDArray[np.intp]) -> NDArray[np.object_]:
+            return np.asarray(shapely.linestrings(attempts[attempt[:, None], self._starts[segment, None] + [0, 1]]))
+
+        torn = np.zeros((len(attempts), len(self._shapes)), dtype=bool)
+        torn[:, self._on_rim] = True
+        attempt, risk = np.nonzero(strayed[:, self._segment] >= self._slack)
+        hit = shapely.intersects(self._shapes[self._icon[risk]], lines(attempt, self._segment[risk]))
+        torn[attempt[hit], self._icon[risk[hit]]] = True
+
+        attempt, segment = np.nonzero(strayed > self._reach)
+        others = np.concatenate([copies.links, lines(attempt, segment)])
+        line, icon = self._tree.query(others)
+        hit = shapely.intersects(self._shapes[icon], others[line])
+        torn[np.concatenate([copies.link_copy, attempt])[line[hit]], icon[hit]] = True
+        return torn
+
+    def _judged(self, copies: TornCopies, torn: NDArray[np.bool_]) -> list[Haul]:
+        sheet, cards, neck = self._meant.sheet, self._meant.cards, self._meant.settings.neck
+        whole, partial = self._cores.placed(copies.shapes, copies.shape_copy, torn)
+        corners = corners_held(sheet, copies.shapes)
+        hauls: list[Haul] = [{} for _ in torn]
+        for n, icons in whole.items():
+            key = tuple(icons), tuple(partial.get(n, ())), tuple(corners.get(n, ()))
+            if (known := self._known.get(key)) is None:
+                front, back = faces_of(sheet, icons, partial.get(n, []))
+                verdict = judge(copies.piece(n), front, back, key[2], sheet=sheet, cards=cards, neck=neck)
+                scores = verdict.attempt and not verdict.reason and verdict.attempt.points
+                known = (front_ids(front), scores) if scores else ((), 0)
+                # Shape matters only for the neck of a piece that fits a quest.
+                if not (neck and verdict.attempt) and len(self._known) < _MOST_KNOWN:
+                    self._known[key] = known
+            ids, points = known
+            if points:
+                hauls[copies.shape_copy[n]][ids] = points
+        return hauls
+
 
 TRIALS = 1_000
 MAX_TRIALS = 1_000_000

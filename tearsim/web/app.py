@@ -1,10 +1,13 @@
-"""What the table's and the editor's web applications share: guards, static files, bodies and errors."""
+"""What the table's and the editor's web applications share: guards, static files, errors and warnings."""
 
 import ipaddress
 import json
 import mimetypes
 import socket
-from collections.abc import Sequence
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -18,11 +21,24 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
 
-from tearsim.errors import TearsimError
+from tearsim.errors import InputWarning, TearsimError
 from tearsim.files.models import M, read_document
 from tearsim.files.text import FILE_MB, decode
+from tearsim.table.refusal import Refusal, as_refusal
 from tearsim.web.assets import STATIC, static_text
-from tearsim.web.refusal import Refusal, as_refusal
+
+_ONE_AT_A_TIME = threading.Lock()  # the warnings module's state is shared by all threads
+
+
+@contextmanager
+def captured_warnings() -> Iterator[list[str]]:
+    """A list that is filled when the block ends."""
+    told: list[str] = []
+    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", InputWarning)
+        yield told
+    told += [str(warning.message) for warning in caught if issubclass(warning.category, InputWarning)]
+
 
 SMALL_BODY = 200_000
 FILE_BODY = FILE_MB * 1_000_000

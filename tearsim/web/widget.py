@@ -8,10 +8,9 @@ from tearsim.errors import MissingExtraError
 from tearsim.paper.tear import TearsLike
 from tearsim.paper.tearing import SNAP
 from tearsim.quest.cards import Card
-from tearsim.quest.cores import TOLERANCE
 from tearsim.quest.scoring import as_cards, as_sheet
 from tearsim.quest.settings import Settings
-from tearsim.quest.sheet import Sheet
+from tearsim.quest.sheet import TOLERANCE, Sheet
 
 if TYPE_CHECKING:
     from tearsim.web.widget_model import Widget
@@ -33,8 +32,8 @@ def widget(
     """
     if find_spec("anywidget") is None:
         raise MissingExtraError("notebook")
-    from tearsim.web.strokes import Desk
+    from tearsim.table.strokes import StrokeRules
     from tearsim.web.widget_model import Widget
 
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck)
-    return Widget(Desk(as_sheet(sheet), sheet.paper, as_cards(cards), settings), tears)
+    return Widget(StrokeRules(as_sheet(sheet), sheet.paper, as_cards(cards), settings), tears)

@@ -8,11 +8,11 @@ from anywidget import AnyWidget
 
 from tearsim.errors import InputError
 from tearsim.paper.tear import Tear, TearsLike, as_tears
-from tearsim.quest.result import Result
+from tearsim.quest.scoring import Result
 from tearsim.quest.words import counted
+from tearsim.table.strokes import StrokeRules
+from tearsim.table.views import View, card_view, result_view, sheet_view
 from tearsim.web.assets import one_module, static_text
-from tearsim.web.strokes import Desk
-from tearsim.web.views import View, card_view, result_view, sheet_view
 
 _STYLES = ("common/base.css", "draw/board.css", "common/cards.css", "common/verdicts.css", "widget/widget.css")
 
@@ -28,7 +28,7 @@ class Widget(AnyWidget):
 
     result = traitlets.Instance(Result, read_only=True)
 
-    def __init__(self, desk: Desk, tears: TearsLike) -> None:
+    def __init__(self, desk: StrokeRules, tears: TearsLike) -> None:
         result = desk.score(as_tears(tears))
         self._desk = desk
         #: The tears as they were before each change.

@@ -2,12 +2,10 @@
 
 import tearsim
 from support import plain
-from tearsim.design.balance.appraisal import Appraisal
-from tearsim.design.balance.card_advice import on_deck
-from tearsim.design.balance.records import Survey
-from tearsim.design.balance.sheet_advice import on_sheet, verdict
-from tearsim.design.balance.surveying import deals_on
-from tearsim.paper.hands import HANDS
+from tearsim.design.balance.advice import on_deck, on_sheet, verdict
+from tearsim.design.balance.rating import Appraisal, Survey
+from tearsim.design.balance.survey import deals_on
+from tearsim.paper.wobble import HANDS
 
 SHEET = plain.sheet(plain.row("cyclops", "dragon", "slime", "bird", "bird", "goblin"))
 RECIPES = {"cyclops": [5], "dragon": [5], "slime": [4], "bird": [2, 5], "goblin": [4]}

@@ -9,7 +9,8 @@ import pytest
 import tearsim
 from support import plain
 from support.balance import DECK, NAME, QUICK, SHEET, deck
-from tearsim.design.balance import surveying, tasks
+from tearsim.design.balance import survey as surveying
+from tearsim.design.balance import survey as tasks
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from tearsim.design import findings, nearness
+from tearsim.design import check as nearness
+from tearsim.design import findings
 
 WIDTH = 100
 DUEL = {"front": {"sword": 1, "slime": 1}}

@@ -10,7 +10,7 @@ import shapely
 
 import tearsim
 from support.by_hand import Hand
-from tearsim.design.remedies import FitError
+from tearsim.design.generate.generator import FitError
 
 SPACE = Path(__file__).parents[2] / "examples" / "space"
 ELL = [(0, 0), (70, 0), (70, 80), (140, 80), (140, 150), (0, 150)]

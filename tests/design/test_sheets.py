@@ -4,7 +4,7 @@ import pytest
 
 import tearsim
 from support.by_hand import Hand
-from tearsim.design.recipes import quests_of
+from tearsim.design.generate.presets import quests_of
 from tearsim.formats.builtin import example_tears_file
 from tearsim.solver.solve import solve
 

@@ -13,10 +13,11 @@ from shapely.affinity import translate
 
 import tearsim
 from support.drawing import AWKWARD, COLOURS, card, flat_deck, flat_sheet, page_texts, pixels, texts, where
-from tearsim.draw import icons, palette
+from tearsim.draw import faces as icons
+from tearsim.draw import palette
+from tearsim.draw.layout import spread
 from tearsim.draw.lettering import printable
-from tearsim.draw.spots import Spots
-from tearsim.draw.spreading import spread
+from tearsim.draw.marks import BadgePlacer
 from tearsim.errors import InputWarning
 
 SHEET, DECK = flat_sheet(), flat_deck()
@@ -206,12 +207,12 @@ def test_pieces_pulled_apart_never_touch(tears):
 
 def test_badges_keep_off_holes_icons_and_each_other():
     wand, ring = SHEET.front[0], shapely.box(0, 0, 100, 140) - shapely.box(30, 40, 70, 100)
-    spots = Spots([ring])
+    spots = BadgePlacer([ring])
     first, second = (shapely.Point(spots.on_piece(ring, [wand], (0, 0), 0, 5)).buffer(4.9) for _ in range(2))
     assert ring.contains(first | second)
     assert not first.intersects(second)
     tight = wand.silhouette.convex_hull.buffer(1)
-    assert wand.silhouette.distance(shapely.Point(Spots([tight]).on_piece(tight, [wand], (0, 0), 0, 5))) > 3.5
+    assert wand.silhouette.distance(shapely.Point(BadgePlacer([tight]).on_piece(tight, [wand], (0, 0), 0, 5))) > 3.5
 
 
 def test_a_name_cannot_reverse_the_words_after_it():

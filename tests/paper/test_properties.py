@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from support.plain import behind, icon, score, sheet
 from support.random_tears import tear, tears
 from tearsim.paper import tearing
-from tearsim.paper.boxes import BoxIndex
-from tearsim.paper.noding import noded
-from tearsim.paper.segments import Segments, as_multiline
-from tearsim.paper.tangle import Tangle
+from tearsim.paper.crossings import CrossingFinder
+from tearsim.paper.segments import BoxIndex, Segments, as_multiline
+from tearsim.paper.tearing import noded
 from tearsim.paper.units import GRID
 
 SHEET = sheet(
@@ -68,7 +67,7 @@ def test_a_tear_on_the_back_equals_its_mirror_on_the_front(lines):
 
 @given(tears)
 def test_noded_edges_meet_only_at_their_ends_and_follow_the_lines(lines):
-    arrays, tangle = [np.array(line, dtype=float) for line in lines], Tangle()
+    arrays, tangle = [np.array(line, dtype=float) for line in lines], CrossingFinder()
     tangle.add(Segments.of(arrays))
     drawn = as_multiline(arrays)
     edges = shapely.multilinestrings(noded(tangle, drawn))

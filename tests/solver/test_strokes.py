@@ -2,7 +2,7 @@ import pytest
 import shapely
 
 import tearsim
-from tearsim.solver.strokes import strokes
+from tearsim.solver.routing import strokes
 
 PAPER = shapely.box(0, 0, 100, 100)
 

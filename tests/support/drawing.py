@@ -94,7 +94,7 @@ class Page:
         return np.average(down, weights=dark.sum(axis=1))
 
     def through(self, spots, flip):
-        """Spots of a back page, as they lie behind the front once the printer has turned the paper."""
+        """ComplexPoints of a back page, as they lie behind the front once the printer has turned the paper."""
         axis, spots = (0 if flip == "long" else 1), np.array(spots, dtype=float)
         spots[..., axis] = self.size[axis] - spots[..., axis]
         return spots

@@ -6,7 +6,7 @@ from tearsim.formats.builtin import DATA
 from tearsim.formats.deck_json import DeckModel
 from tearsim.formats.game_json import GameModel
 from tearsim.formats.sheet_json import SheetModel
-from tearsim.formats.tears_json import TearsModel
+from tearsim.formats.tears import TearsModel
 
 MODELS = {"sheet": SheetModel, "deck": DeckModel, "tears": TearsModel, "game": GameModel}
 

@@ -4,9 +4,8 @@ import shapely
 from hypothesis import given
 
 from support import plain, random_tears
-from tearsim.paper.hands import HANDS
 from tearsim.paper.tearing import tear_apart
-from tearsim.paper.wobble import Wobbler, wobbled
+from tearsim.paper.wobble import HANDS, Wobbler, wobbled
 
 PAPER = plain.sheet().paper
 

@@ -5,16 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tearsim.design.balance.advice import Advice
-from tearsim.design.balance.appraisal import Appraisal
-from tearsim.design.balance.card_advice import on_deck
-from tearsim.design.balance.sheet_advice import on_sheet, verdict
-from tearsim.design.recipes import deck_or_built_in
-from tearsim.errors import InputError, blame, within_limit
+from tearsim.design.balance.advice import Advice, on_deck, on_sheet, verdict
+from tearsim.design.balance.rating import Appraisal
+from tearsim.design.generate.presets import deck_or_built_in
+from tearsim.errors import InputError, as_count, blame, within_limit
 from tearsim.files.json_text import dump_json
 from tearsim.files.text import PathLike, file_format, write_whole
 from tearsim.quest.cards import Deck
-from tearsim.quest.deal import as_count
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
@@ -98,7 +95,7 @@ def balance(
     `scheduler`, with the same result. Finished work is kept in the file `resume`, and is not done again.
     `progress` is called with the fraction done and a remark.
     """
-    from tearsim.design.balance.surveying import deals_on, survey  # late, to keep `import tearsim` quick
+    from tearsim.design.balance.survey import deals_on, survey  # late, to keep `import tearsim` quick
     from tearsim.design.batch.running import batch
 
     cards, seed, dealt = deck_or_built_in(deck), as_count("seed", seed), {}

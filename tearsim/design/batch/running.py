@@ -9,9 +9,8 @@ from tearsim.design.batch.cluster import cluster
 from tearsim.design.batch.journal import Journal
 from tearsim.design.batch.pool import default_workers, pool, run_here
 from tearsim.design.batch.task import Runner, key_of, result_of
-from tearsim.errors import InputError, quote, within_limit
+from tearsim.errors import InputError, as_count, quote, within_limit
 from tearsim.files.text import PathLike
-from tearsim.quest.deal import as_count
 
 MAX_WORKERS = 256
 

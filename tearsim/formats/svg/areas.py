@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 
 from tearsim.errors import within_limit
 from tearsim.formats.svg.budget import Budget, Cost
-from tearsim.paper.boxes import BoxIndex
+from tearsim.paper.segments import BoxIndex
 from tearsim.paper.units import GRID, Points
-from tearsim.quest.kinds import Area, areas_only
+from tearsim.quest.icons import Area, areas_only
 
 _SHAPES_IN_AN_ICON = 2_000
 _CELLS = 1_000_000

@@ -14,7 +14,7 @@ from tearsim.formats.svg.colours import WHITE, Colour
 from tearsim.formats.svg.document import Document
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Points
-from tearsim.quest.kinds import Area, areas_only
+from tearsim.quest.icons import Area, areas_only
 
 DECIMALS = 3
 GRID = 10.0**-DECIMALS

@@ -19,8 +19,7 @@ from tearsim.formats.svg.scene import Item
 from tearsim.formats.svg.stored import stored
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Ring
-from tearsim.quest.icon import Icon
-from tearsim.quest.kinds import Kind, Shape, solid
+from tearsim.quest.icons import Icon, Kind, Shape, solid
 
 #: An icon's place or polygon, or else the lines that are still to be painted.
 Sketch = Mapping[str, Any] | list[Traced]

@@ -17,7 +17,7 @@ from tearsim.formats.svg.scene import Clip, Item, Scene, naming
 from tearsim.formats.svg.strokes import stroked
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Points
-from tearsim.quest.kinds import Area, areas_only
+from tearsim.quest.icons import Area, areas_only
 
 TOLERANCE = 0.01  # mm, between a curve and the straight steps that stand for it
 _THINNED = 2_000  # points

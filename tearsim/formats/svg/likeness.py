@@ -11,10 +11,9 @@ from tearsim.formats.svg.colours import WHITE
 from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.measures import Matrix, moved, stretch
 from tearsim.formats.svg.scene import Item
-from tearsim.paper.segments import as_spots
+from tearsim.paper.segments import as_complex
 from tearsim.paper.units import Points
-from tearsim.quest.icon import Icon
-from tearsim.quest.kinds import Area
+from tearsim.quest.icons import Area, Icon
 
 #: An editor rounds what it saves. A change of less than this, in mm, is not an edit.
 SAME = 0.002
@@ -49,7 +48,7 @@ def likeness(figures: list[Figure], marks: list[Item], inker: Inker) -> Matrix |
     middle = before.mean(axis=0)
     old, new = before - middle, after - after.mean(axis=0)
     # A plain turn comes first: across thin art, a free fit takes the file's rounding for a stretch.
-    turn = np.vdot(as_spots(old), as_spots(new)) / np.square(old).sum()
+    turn = np.vdot(as_complex(old), as_complex(new)) / np.square(old).sum()
     for linear in (np.array([[turn.real, turn.imag], [-turn.imag, turn.real]]), np.linalg.lstsq(old, new)[0]):
         matrix = np.eye(3)
         matrix[:2] = np.column_stack([linear.T, after.mean(axis=0) - middle @ linear])

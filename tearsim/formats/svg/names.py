@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tearsim.formats.svg.tree import Node
-from tearsim.quest.kinds import fold
+from tearsim.quest.icons import fold
 
 _LENGTH = 500
 _ESCAPED = re.compile(r"_x([0-9A-F]{2,4})_", re.I)  # Illustrator's ids

@@ -8,7 +8,7 @@ import shapely
 
 from tearsim.errors import InputError, within_limit
 from tearsim.formats.fields import point_list
-from tearsim.formats.rings import VERTICES
+from tearsim.formats.kinds_json import VERTICES
 from tearsim.formats.svg.coats import DECIMALS
 from tearsim.formats.svg.document import listed
 from tearsim.formats.svg.inking import TOLERANCE

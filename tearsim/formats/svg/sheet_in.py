@@ -27,8 +27,7 @@ from tearsim.formats.svg.scene import Item, Scene, naming
 from tearsim.formats.svg.stored import stored_icons, stored_sheet, words_of
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import SIDES, Side
-from tearsim.quest.icon import Icon
-from tearsim.quest.kinds import Kind, fold
+from tearsim.quest.icons import Icon, Kind, fold
 from tearsim.quest.sheet import Sheet
 
 _SUGGESTIONS = 20

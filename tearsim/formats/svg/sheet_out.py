@@ -9,8 +9,7 @@ from tearsim.formats.sheet_json import numbered, sheet_to_dict
 from tearsim.formats.svg.likeness import Figure, figures_of, own_figures
 from tearsim.formats.svg.markup import STORED, element, figures, layer, page, path_data, words
 from tearsim.formats.svg.names import label_for
-from tearsim.quest.icon import Icon
-from tearsim.quest.kinds import Kind
+from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.sheet import Sheet
 
 #: Millimetres, so that a symbol dragged onto the page comes at an icon's size.

@@ -9,8 +9,7 @@ from tearsim.formats.sheet_json import IconModel, read_sheet
 from tearsim.formats.svg.document import Document
 from tearsim.formats.svg.markup import STORED, same_words
 from tearsim.formats.svg.tree import Node
-from tearsim.quest.icon import Icon
-from tearsim.quest.kinds import Kind
+from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.sheet import Sheet
 
 _DAMAGED = f"{STORED} is damaged, so only the drawing was read"

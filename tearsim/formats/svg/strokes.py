@@ -14,7 +14,7 @@ from tearsim.formats.svg.budget import Budget, Cost
 from tearsim.formats.svg.css import Style
 from tearsim.formats.svg.curves import Complex
 from tearsim.formats.svg.measures import length
-from tearsim.paper.boxes import ranges
+from tearsim.paper.segments import ranges
 from tearsim.paper.units import Geometries, Indices, Points
 
 _FINEST_TURN = math.pi / 64

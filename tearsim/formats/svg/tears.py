@@ -14,7 +14,7 @@ from tearsim.formats.svg.measures import IDENTITY, moved, shift
 from tearsim.formats.svg.page import on_page, read_page
 from tearsim.formats.svg.scene import GROUPS, Item, Scene, naming
 from tearsim.formats.svg.stored import stored, stored_sheet
-from tearsim.formats.tears_json import TearsModel
+from tearsim.formats.tears import TearsModel
 from tearsim.paper.tear import Tear, as_tears
 from tearsim.paper.units import SIDES, Side
 

@@ -18,9 +18,9 @@ from tearsim.formats.kinds_json import art_to_list
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import SIDES, Points, Side
-from tearsim.quest.icon import Icon
+from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
-from tearsim.web.views import View, kind_view, unit_view
+from tearsim.table.views import View, kind_view, unit_view
 
 _DIGITS = 4
 

@@ -8,20 +8,19 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tearsim.design.check import check
-from tearsim.design.generate import generate
-from tearsim.design.remedies import FitError
-from tearsim.draw.printing import print_sheet
+from tearsim.design.generate.generator import FitError, generate
+from tearsim.draw.print.document import print_sheet
 from tearsim.errors import InputError
 from tearsim.files.models import Model
-from tearsim.formats.tears_json import tears_to_list
+from tearsim.formats.tears import tears_to_list
 from tearsim.quest.cards import Deck
-from tearsim.quest.real_paper import NECK
 from tearsim.quest.scoring import score
+from tearsim.quest.settings import NECK
 from tearsim.solver.limits import CLEARANCE, LENGTH
 from tearsim.solver.solve import solve
+from tearsim.table.views import View, result_view
+from tearsim.web.app import captured_warnings
 from tearsim.web.editor.draft import Draft, draft_view
-from tearsim.web.remarks import remarks
-from tearsim.web.views import View, result_view
 
 PAR_SECONDS = 4
 
@@ -118,7 +117,7 @@ class Print(Question):
     def answer(self, deck: Deck) -> View:
         sheet, pdf = self.draft.sheet(), BytesIO()
         options = self.model_dump(exclude={"draft", "notes", "cards"})
-        with remarks() as told:
+        with captured_warnings() as told:
             steps = print_sheet(sheet, pdf, cards=deck if self.cards else None, **options)
         return {"pdf": b64encode(pdf.getvalue()).decode(), "steps": steps, "remarks": told}
 

@@ -6,22 +6,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tearsim.design.cast import size_of
-from tearsim.design.presets import GAP, PAGES, PRESETS, SIZES
-from tearsim.draw import printer
+from tearsim.design.generate.presets import GAP, PAGES, PRESETS, SIZES, size_of
+from tearsim.draw.print import printer
 from tearsim.errors import InputError, quote
 from tearsim.formats.kinds_json import built_in_kinds, kind_to_dict
 from tearsim.formats.own_kinds import parse_kind
 from tearsim.formats.saving import SHEET_FORMATS
 from tearsim.formats.svg.decoding import decode_svg
 from tearsim.quest.cards import Deck
-from tearsim.quest.kinds import FRONT_CATEGORIES
-from tearsim.quest.real_paper import NECK
-from tearsim.web.app import FILE_BODY, make_app, read_body, read_model, reply
+from tearsim.quest.icons import FRONT_CATEGORIES
+from tearsim.quest.settings import NECK
+from tearsim.table.views import View, card_view, kind_view
+from tearsim.web.app import FILE_BODY, captured_warnings, make_app, read_body, read_model, reply
 from tearsim.web.editor.questions import Check, Generate, Par, Print, Question, Save, Tear
 from tearsim.web.editor.sheet_file import SheetFile
-from tearsim.web.remarks import remarks
-from tearsim.web.views import View, card_view, kind_view
 
 _DRAFT_BODY = 2 * FILE_BODY  # a draft spells out what a file leaves to defaults
 _QUESTIONS: dict[str, type[Question]] = {"check": Check, "generate": Generate, "tear": Tear, "par": Par, "print": Print}
@@ -77,6 +75,6 @@ def _stock(deck: Deck) -> View:
 def _import_kind(drawing: bytes, source: str, name: str, category: str, value: str) -> View:
     if value and not (value.isdecimal() and len(value) < 10):
         raise InputError(f"a value is a whole number above 0, got {quote(value)}", source=source)
-    with remarks() as told:
+    with captured_warnings() as told:
         kind = parse_kind(name, category, decode_svg(drawing, source), source, value=int(value) if value else None)
     return {"name": kind.name, "kind": kind_to_dict(kind), "look": kind_view(kind), "remarks": told}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tearsim.design.presets import PAGES
+from tearsim.design.generate.presets import PAGES
 from tearsim.errors import InputError, quote
 from tearsim.files.json_text import parse_json, write_json
 from tearsim.files.text import as_path, file_format, output_format, read_bytes, read_text
@@ -16,12 +16,12 @@ from tearsim.formats import builtin
 from tearsim.formats.loading import load_sheet
 from tearsim.formats.saving import SHEET_FORMATS, save_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
-from tearsim.quest.kinds import Kind, fold
+from tearsim.quest.icons import Kind, fold
 from tearsim.quest.sheet import Sheet
+from tearsim.table.refusal import Refusal
+from tearsim.table.views import View
+from tearsim.web.app import captured_warnings
 from tearsim.web.editor.draft import draft_view
-from tearsim.web.refusal import Refusal
-from tearsim.web.remarks import remarks
-from tearsim.web.views import View
 
 # Also nothing that Windows would take for a drive, a stream or a device.
 _PLAIN_NAME = re.compile(r'(?!\.|(?:con|prn|aux|nul|com\d|lpt\d) *\.)[^/\\:*?"<>|\x00-\x1f\ud800-\udfff]{1,120}', re.I)
@@ -75,7 +75,7 @@ class SheetFile:
 
     def _read(self) -> View:
         stamp = _stamp(self.path) if self.path else None  # first, so that a change while reading counts as outside
-        with remarks() as told:
+        with captured_warnings() as told:
             if self.is_new or self._source is None:
                 blank = load_sheet({"size": PAGES["a5"], "front": []}, kinds=self._kinds)
                 sheet = replace(blank, name=self._source.stem.title() if self._source else "")
@@ -109,7 +109,7 @@ class SheetFile:
         return path
 
     def _holds(self, path: Path, sheet: Sheet) -> bool:
-        with suppress(InputError), remarks():
+        with suppress(InputError), captured_warnings():
             return load_sheet(path) == sheet
         return False
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from starlette.requests import Request
 
+from tearsim.table.refusal import Refusal
+from tearsim.table.state import Seat
 from tearsim.web.app import is_loopback
-from tearsim.web.refusal import Refusal
 from tearsim.web.table.keeper import Keeper
-from tearsim.web.table.state import Seat
 
 TOKEN_HEADER = "x-tearsim-token"
 _SHORTEST_TOKEN = 16

@@ -11,16 +11,16 @@ from tearsim.files.json_text import dump_json
 from tearsim.files.models import Model
 from tearsim.formats.game_json import game_to_dict
 from tearsim.quest.sheet import Sheet
+from tearsim.table.events import AnyEvent, Deal, Event, Join, Leave, SeatEvent, Stroke
+from tearsim.table.player_view import paper_view, table_view
+from tearsim.table.refusal import Refusal
+from tearsim.table.state import Table
+from tearsim.table.views import View, sheet_view
 from tearsim.web.app import download, read_model, reply
-from tearsim.web.refusal import Refusal
-from tearsim.web.table import events
 from tearsim.web.table.access import Device
 from tearsim.web.table.folder import record_name
 from tearsim.web.table.room import Room, drawing, room_of
 from tearsim.web.table.setup_routes import shuffled
-from tearsim.web.table.sight import paper_view, table_view
-from tearsim.web.table.state import Table
-from tearsim.web.views import View, sheet_view
 
 #: How long a page's question "what has changed?" is held open.
 _WAIT_SECONDS = 8
@@ -29,7 +29,7 @@ _WAIT_SECONDS = 8
 class _Move(Model):
     game: str
     round: int
-    move: events.AnyEvent
+    move: AnyEvent
 
 
 def _number(request: Request, name: str) -> int:
@@ -85,25 +85,25 @@ async def _move(request: Request) -> Response:
     table = keeper.table_at(moment)
     event = await _allowed(sent.move, table, device)
     event = event.model_copy(update={"at": keeper.clock.now()})
-    if isinstance(event, events.Stroke):
+    if isinstance(event, Stroke):
         await keeper.tear(event, moment)
         return await _paper_of(keeper.table, event.name, sent.round, device)
     await keeper.commit(event, moment)
     return _seen(room, device)
 
 
-async def _allowed(move: events.Event, table: Table, device: Device) -> events.Event:
+async def _allowed(move: Event, table: Table, device: Device) -> Event:
     """The move with all that is the server's to say filled in, if this device may make it."""
-    if isinstance(move, events.Join):
+    if isinstance(move, Join):
         if not table.opening.friends:
             device.must_host()
-        return events.Join(name=move.name, holder=device.holder)
-    if isinstance(move, events.SeatEvent):
-        if not (isinstance(move, events.Leave) and device.is_host):
+        return Join(name=move.name, holder=device.holder)
+    if isinstance(move, SeatEvent):
+        if not (isinstance(move, Leave) and device.is_host):
             device.must_hold(table.seat(move.name))
         return move
     device.must_host()
-    if isinstance(move, events.Deal):
+    if isinstance(move, Deal):
         names = [seat.name for seat in table.seats]
         return await asyncio.to_thread(shuffled, table.opening, table.sheet, table.deck, names)
     return move

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import segno
 
-from tearsim.web.views import View
+from tearsim.table.views import View
 
 _GET_ADDRESS = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR, on Linux and on macOS and the BSDs
 

@@ -10,10 +10,10 @@ from tearsim.errors import InputError, TearsimError, blame
 from tearsim.files.models import Model, read_document
 from tearsim.files.text import read_bytes, write_whole
 from tearsim.formats.game_json import RECORD_MB
-from tearsim.web.refusal import Refusal
-from tearsim.web.table.events import AnyEvent, Event, Opening
-from tearsim.web.table.rules import after
-from tearsim.web.table.state import Table
+from tearsim.table.events import AnyEvent, Event, Opening
+from tearsim.table.refusal import Refusal
+from tearsim.table.rules import after
+from tearsim.table.state import Table
 
 
 class _Line(Model):

@@ -10,16 +10,16 @@ from dataclasses import replace
 
 from tearsim.errors import InputError, InputWarning
 from tearsim.paper.tear import Tear
-from tearsim.quest.result import Result
-from tearsim.web.refusal import Refusal
-from tearsim.web.strokes import Desk
+from tearsim.quest.scoring import Result
+from tearsim.table.events import Event, Opening, Stroke, Tick
+from tearsim.table.refusal import Refusal
+from tearsim.table.rules import after, check_stroke
+from tearsim.table.state import Seat, Table
+from tearsim.table.strokes import StrokeRules
 from tearsim.web.table.clock import Clock
-from tearsim.web.table.events import Event, Opening, Stroke, Tick
 from tearsim.web.table.folder import Folder
 from tearsim.web.table.journal import Journal
 from tearsim.web.table.lanes import Lane
-from tearsim.web.table.rules import after, check_stroke
-from tearsim.web.table.state import Seat, Table
 
 _LOOK_SECONDS = 0.1
 #: The most of a round that a killed server can forget, in the players' favour.
@@ -157,7 +157,7 @@ def _made(stroke: Stroke, table: Table) -> tuple[Stroke, Result]:
     paper = table.game.paper(seat.name)
     if paper is None or seat.turn.done:
         raise Refusal("late", "the turn was over before this tear was made")
-    desk = Desk(table.sheet, paper, table.game.cards(table.round), table.settings, seat.hand)
+    desk = StrokeRules(table.sheet, paper, table.game.cards(table.round), table.settings, seat.hand)
     tear = desk.tear(Tear(stroke.points, stroke.side), seat.turn.tears, seat.turn.length)
     result = desk.score([*seat.turn.tears, tear])
     return stroke.model_copy(update={"points": tear.points.tolist(), "length": desk.length([tear])}), result

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from tearsim.errors import LimitError
-from tearsim.web.refusal import Refusal
+from tearsim.table.refusal import Refusal
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 
-from tearsim.web.refusal import Refusal
-from tearsim.web.views import View
+from tearsim.table.refusal import Refusal
+from tearsim.table.views import View
 
 Progress = Callable[[float, str], None]
 

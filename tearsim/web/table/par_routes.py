@@ -9,18 +9,17 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tearsim.files.models import Model
-from tearsim.paper.hands import HANDS
+from tearsim.paper.wobble import HANDS
 from tearsim.quest.settings import Settings
 from tearsim.quest.words import counted
 from tearsim.solver.limits import CLEARANCE
-from tearsim.solver.plan import GamePlan, Plan
-from tearsim.solver.solve import solve, solve_game
+from tearsim.solver.solve import GamePlan, Plan, solve, solve_game
+from tearsim.table.views import View, result_view
 from tearsim.web.app import read_model
 from tearsim.web.table.game_routes import finished_table
 from tearsim.web.table.par import Progress
 from tearsim.web.table.practice_routes import Practice
 from tearsim.web.table.room import drawing, room_of
-from tearsim.web.views import View, result_view
 
 #: For each round: a few seconds' work. Unlike a time, it gives the same par on a slow machine.
 EFFORT = 3

@@ -10,14 +10,14 @@ from starlette.routing import Route
 
 from tearsim.files.json_text import dump_json
 from tearsim.files.models import Defects
-from tearsim.formats.tears_json import TearList, read_tear_list, tears_to_dict, tears_to_list
+from tearsim.formats.tears import TearList, read_tear_list, tears_to_dict, tears_to_list
 from tearsim.paper.tear import Tear
+from tearsim.table.events import HandName
+from tearsim.table.strokes import StrokeRules
+from tearsim.table.views import result_view
 from tearsim.web.app import download, read_model
-from tearsim.web.strokes import Desk
-from tearsim.web.table.events import HandName
 from tearsim.web.table.room import Room, drawing, room_of
 from tearsim.web.table.setup_routes import Choices
-from tearsim.web.views import result_view
 
 _BODY = 1_000_000
 
@@ -29,9 +29,9 @@ class Practice(Choices):
     #: Strokes as they were drawn, to be made after `tears`.
     strokes: Annotated[TearList, Field(max_length=1)] = Field(default=[])
 
-    def desk(self, room: Room) -> Desk:
+    def desk(self, room: Room) -> StrokeRules:
         sheet, deck = room.sheets.get(self.sheet), room.decks.get(self.deck)
-        return Desk(sheet, sheet.paper, tuple(deck[card_id] for card_id in self.cards), self.settings, self.hand)
+        return StrokeRules(sheet, sheet.paper, tuple(deck[card_id] for card_id in self.cards), self.settings, self.hand)
 
     def read(self, key: str) -> tuple[Tear, ...]:
         defects = Defects("request")
@@ -40,7 +40,7 @@ class Practice(Choices):
         return tears
 
 
-async def _in_lane(request: Request, job: Callable[[Practice, Desk], Response]) -> Response:
+async def _in_lane(request: Request, job: Callable[[Practice, StrokeRules], Response]) -> Response:
     room = room_of(request)
     lane = room.practice_lane(room.device(request))
     practice = await read_model(request, Practice, limit=_BODY)
@@ -49,7 +49,7 @@ async def _in_lane(request: Request, job: Callable[[Practice, Desk], Response]) 
 
 
 async def _tear(request: Request) -> Response:
-    def tear(practice: Practice, desk: Desk) -> Response:
+    def tear(practice: Practice, desk: StrokeRules) -> Response:
         tears = practice.read("tears")
         length = desk.length(tears)
         made = [desk.tear(stroke, tears, length) for stroke in practice.read("strokes")]
@@ -60,7 +60,7 @@ async def _tear(request: Request) -> Response:
 
 
 async def _tears_file(request: Request) -> Response:
-    def write(practice: Practice, _: Desk) -> Response:
+    def write(practice: Practice, _: StrokeRules) -> Response:
         return download(dump_json(tears_to_dict(practice.read("tears")) | {"notes": practice.notes}), "tears.json")
 
     return await _in_lane(request, write)

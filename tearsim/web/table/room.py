@@ -11,7 +11,7 @@ from tearsim.formats.builtin import DECK_NAME, SHEET_NAMES
 from tearsim.formats.loading import load_deck, load_sheet
 from tearsim.formats.saving import save_deck, save_sheet
 from tearsim.quest.cards import Deck
-from tearsim.quest.kinds import Kind
+from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import Sheet
 from tearsim.web.table.access import Device, device_of
 from tearsim.web.table.keeper import Keeper

@@ -18,20 +18,18 @@ from tearsim.formats.game_json import SettingsModel
 from tearsim.formats.loading import parse_deck, parse_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.formats.svg.decoding import decode_svg
-from tearsim.paper.hands import HANDS
-from tearsim.quest import real_paper
+from tearsim.paper.wobble import HANDS
 from tearsim.quest.cards import Deck
-from tearsim.quest.deal import MAX_PLAYERS, new_game
-from tearsim.quest.settings import Settings
+from tearsim.quest.game import MAX_PLAYERS, new_game
+from tearsim.quest.settings import LONGEST_MINUTES, NECK, SPEED, Settings, table_settings
 from tearsim.quest.sheet import Sheet
-from tearsim.web.app import FILE_BODY, read_body, read_model, reply
-from tearsim.web.refusal import Refusal
-from tearsim.web.remarks import remarks
-from tearsim.web.table.events import NAME_LENGTH, Deal, Event, Join, Opening, PlayerName
+from tearsim.table.events import NAME_LENGTH, Deal, Event, Join, Opening, PlayerName
+from tearsim.table.refusal import Refusal
+from tearsim.table.views import View, card_view, sheet_view
+from tearsim.web.app import FILE_BODY, captured_warnings, read_body, read_model, reply
 from tearsim.web.table.folder import new_game_id
 from tearsim.web.table.invites import invite_view
 from tearsim.web.table.room import Room, drawing, room_of
-from tearsim.web.views import View, card_view, sheet_view
 
 
 class Choices(Model):
@@ -46,7 +44,7 @@ class Choices(Model):
 
     @property
     def settings(self) -> Settings:
-        return real_paper.table_settings(self.minutes, from_edge=self.from_edge, neck=self.neck, meter=self.meter)
+        return table_settings(self.minutes, from_edge=self.from_edge, neck=self.neck, meter=self.meter)
 
 
 class _Setup(Choices):
@@ -64,7 +62,7 @@ async def _shelves(request: Request) -> Response:
             "sheets": room.sheets.labels,
             "decks": room.decks.labels,
             "hands": [asdict(hand) for hand in HANDS.values()],
-            "paper": {"neck": real_paper.NECK, "speed": real_paper.SPEED, "longest": real_paper.LONGEST_MINUTES},
+            "paper": {"neck": NECK, "speed": SPEED, "longest": LONGEST_MINUTES},
             "name_length": NAME_LENGTH,
             "invites": [invite_view(url) for url in room.invites],
         }
@@ -101,7 +99,7 @@ async def _upload(request: Request) -> Response:
     def shelve() -> View:
         if request.url.path.endswith("deck"):
             return {"label": room.decks.add(name, parse_deck(decode(content, name), name)), "remarks": []}
-        with remarks() as told:
+        with captured_warnings() as told:
             sheet = parse_sheet(decode_svg(content, name), name, kinds=room.kinds, width=room.width)
         return {"label": room.sheets.add(name, sheet), "remarks": told}
 

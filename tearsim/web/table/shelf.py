@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from tearsim.errors import InputError, quote
-from tearsim.web.refusal import Refusal
+from tearsim.table.refusal import Refusal
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from tearsim import LimitError
-from tearsim.web.refusal import Refusal
+from tearsim.table.refusal import Refusal
 from tearsim.web.table.lanes import Lane
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import tearsim
 from support.table import SHEET, STRIP_POINTS, eventually, strip
-from tearsim.web.views import sheet_view
+from tearsim.table.views import sheet_view
 
 NASTY = "<img src=x onerror=window.hacked=1>"
 

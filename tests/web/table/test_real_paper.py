@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tearsim import RuleError
 from tearsim.paper.paper import Paper
-from tearsim.quest.real_paper import from_an_edge, table_settings, torn_length, within_meter
+from tearsim.quest.settings import from_an_edge, table_settings, torn_length, within_meter
 
 FRAME = Paper(shapely.box(0, 0, 100, 100) - shapely.box(40, 40, 60, 60))
 

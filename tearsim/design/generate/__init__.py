@@ -1,0 +1,1 @@
+"""Generating new sheets from a seed."""

@@ -1,1 +1,0 @@
-"""The pages of a printout, in millimetres on paper."""

@@ -1,0 +1,1 @@
+"""Print-ready PDF: the pages of a game, in millimetres on paper."""

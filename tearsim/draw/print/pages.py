@@ -1,0 +1,126 @@
+"""Blank pages, printer's marks, and the order in which the printer needs the pages."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from pypdf import PdfReader, PdfWriter
+from pypdf.generic import NameObject
+
+from tearsim.draw import palette
+from tearsim.draw.lettering import printable
+from tearsim.draw.pen import POINTS_PER_INCH, Pen, line_path
+from tearsim.draw.print.printer import Printer
+from tearsim.paper.units import Side
+
+HAIRLINE = 0.12
+RULER = 100
+RULER_DEPTH = 5
+#: The width that text takes on either paper.
+COLUMN = 176
+_POINTS_PER_MM = POINTS_PER_INCH / 25.4
+_CROP_MARK = 7
+
+
+def new_page(printer: Printer, side: Side = "front") -> tuple[Figure, Pen]:
+    """The pen is in millimetres from the middle of the page; on a back, that middle is moved by the offset."""
+    corner = Pen.on_new_figure(palette.WHITE).at(0, 0, _POINTS_PER_MM)
+    width, height = printer.size
+    middle = corner.at(width / 2, height / 2)
+    return corner.finish(width, height), middle.at(*printer.offset) if side == "back" else middle
+
+
+def crop_marks(pen: Pen, across: Sequence[float], down: Sequence[float], *, gap: float) -> None:
+    """Marks in line with each cut, which lie at these x and y, starting `gap` outside the outermost."""
+    near_x, near_y = np.array([min(across) - gap, max(across) + gap]), np.array([min(down) - gap, max(down) + gap])
+    outwards = np.array([-_CROP_MARK, _CROP_MARK])
+    marks = [[(x, y), (x, far)] for x in across for y, far in zip(near_y, near_y + outwards, strict=True)]
+    marks += [[(x, y), (far, y)] for y in down for x, far in zip(near_x, near_x + outwards, strict=True)]
+    pen.stroke(line_path(shapely.MultiLineString(marks)), palette.BLACK, 2 * HAIRLINE)
+
+
+def ruler(pen: Pen) -> None:
+    """Centred on the pen's origin, along its x axis, with ticks and numbers on the side of positive y."""
+    start = pen.at(-RULER / 2, 0)
+    ticks = [[(mm, 0), (mm, 1.1 + 0.6 * (mm % 5 == 0) + 0.7 * (mm % 10 == 0))] for mm in range(RULER + 1)]
+    start.stroke(line_path(shapely.MultiLineString([[(0, 0), (RULER, 0)], *ticks])), palette.BLACK, HAIRLINE)
+    for mm in range(0, RULER + 1, 10):
+        start.text(mm, RULER_DEPTH - 0.9, str(mm // 10), 2.1, align="center")
+    start.text(RULER + 3.5, RULER_DEPTH - 0.9, "cm", 2.1, align="center")
+
+
+def title(pen: Pen, top: float, text: str) -> None:
+    pen.text(0, top + 4, text, 8, style="title", align="center", width=COLUMN)
+
+
+Pages = list[Figure | None]  # None is a blank page
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    fronts: tuple[Figure, ...]
+    #: One for each front, or none.
+    backs: tuple[Figure, ...] = ()
+    copies: int = 1
+    #: Whether the backs are worth a second pass through a one-sided printer.
+    needs_backs: bool = True
+
+    def refed(self) -> bool:
+        return bool(self.backs) and self.needs_backs
+
+    def pages(self, *, one_sided: bool) -> Pages:
+        if one_sided:
+            return [*self.fronts * self.copies, *self.backs * self.copies * self.refed()]
+        backs = self.backs or (None,) * len(self.fronts)
+        return [page for leaf in zip(self.fronts, backs, strict=True) for page in leaf] * self.copies
+
+
+def bind(sections: Sequence[Section], printer: Printer, title: str, *, one_sided: bool) -> bytes:
+    """Each figure is drawn once, so copies add next to nothing to the file."""
+    pages = [page for section in sections for page in section.pages(one_sided=one_sided)]
+    figures, buffer = [figure for figure in dict.fromkeys(pages) if figure], io.BytesIO()
+    with PdfPages(buffer) as document:
+        for figure in figures:
+            document.savefig(figure)
+    drawn, writer = dict(zip(figures, PdfReader(buffer).pages, strict=True)), PdfWriter()
+    for page in pages:
+        if page:
+            writer.add_page(drawn[page])
+        else:
+            writer.add_blank_page()
+    writer.add_metadata({"/Title": printable(title), "/Creator": "tearsim"})
+    # Viewers that heed these open their print dialogue with the right settings.
+    duplex = "/Simplex" if one_sided else f"/DuplexFlip{printer.flip.title()}Edge"
+    wishes = {"/PrintScaling": "/None", "/Duplex": duplex}
+    writer.create_viewer_preferences().update({NameObject(key): NameObject(wish) for key, wish in wishes.items()})
+    bound = io.BytesIO()
+    writer.write(bound)
+    return bound.getvalue()
+
+
+def steps(sections: Sequence[Section], printer: Printer, *, one_sided: bool) -> tuple[str, ...]:
+    sides = "on one side" if one_sided else f"on both sides, flipping on the {printer.flip} edge"
+    lines = [f'Print on {printer.paper_name} at 100% ("actual size", not "fit to page"), {sides}.']
+    first = 1
+    for section in sections:
+        count = len(section.pages(one_sided=one_sided))
+        if one_sided and section.refed():
+            end = "same" if printer.flip == "long" else "other"
+            lines += [
+                f"{_span(first, count // 2)}: the front of {section.name}. Print this first, and let it dry.",
+                f"Put that paper back in the tray with its blank side to be printed and the {end} end going in first.",
+                f"{_span(first + count // 2, count // 2)}: the back of {section.name}.",
+            ]
+        else:
+            lines.append(f"{_span(first, count)}: {section.name}.")
+        first += count
+    return tuple(lines)
+
+
+def _span(first: int, count: int) -> str:
+    return f"Page {first}" if count == 1 else f"Pages {first}-{first + count - 1}"

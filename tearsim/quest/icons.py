@@ -1,0 +1,155 @@
+"""Kinds of icon, the art that gives each its silhouette, and icons placed on a sheet."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, get_args
+from unicodedata import normalize
+
+import numpy as np
+import shapely
+
+from tearsim.paper.units import Point, Ring, Side
+
+Category = Literal["weapon", "monster", "boss", "treasure", "curse"]
+Area = shapely.Polygon | shapely.MultiPolygon
+
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+FRONT_CATEGORIES: tuple[Category, ...] = ("weapon", "monster", "boss")
+
+_PLAIN_COLOURS = {
+    "weapon": "#8fa3b8",
+    "monster": "#7fb069",
+    "boss": "#c8553d",
+    "treasure": "#f2b632",
+    "curse": "#7b4b94",
+}
+
+
+def fold(name: str) -> str:
+    """Kinds and card ids match whatever their letter case and outer spaces, and however accents are stored."""
+    return normalize("NFC", normalize("NFD", name.strip()).casefold()).replace("\xa0", " ")
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One coat of paint. `fill` is `#rrggbb`."""
+
+    polygon: Ring
+    fill: str
+    holes: tuple[Ring, ...] = ()
+    notes: str = ""
+
+    @cached_property
+    def area(self) -> Area:
+        painted: shapely.Geometry = enclosed(self.polygon)
+        if self.holes:
+            painted = shapely.difference(painted, shapely.union_all([enclosed(hole) for hole in self.holes]))
+        return areas_only(painted)
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    category: Category
+    #: What a treasure earns or a curse costs; 0 on the front.
+    value: int = 0
+    art: tuple[Shape, ...] = field(default=(), repr=False)
+    notes: str = field(default="", repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def side(self) -> Side:
+        return "front" if self.category in FRONT_CATEGORIES else "back"
+
+    @cached_property
+    def _outline(self) -> Area:
+        return solid(shape.area for shape in self.art)
+
+    @cached_property
+    def silhouette(self) -> Area:
+        """The art's outline, with its box centred on (0, 0) and 1 long on the longer side."""
+        return self._to_unit(self._outline)
+
+    @cached_property
+    def painted(self) -> tuple[tuple[Area, str], ...]:
+        """Each shape with its colour, in painting order and at the silhouette's scale."""
+        return tuple((self._to_unit(shape.area), shape.fill) for shape in self.art)
+
+    @cached_property
+    def colour(self) -> str:
+        """The colour for an icon that has a polygon but no art: the largest coat over the first, which is often ink."""
+        coats = self.art[1:] or self.art
+        return max(coats, key=lambda shape: shape.area.area).fill if coats else _PLAIN_COLOURS[self.category]
+
+    def _to_unit(self, area: Area) -> Area:
+        low, high = np.reshape(self._outline.bounds, (2, 2))
+        return shapely.transform(area, lambda points: (points - (low + high) / 2) / (high - low).max())
+
+
+def enclosed(ring: Ring) -> shapely.Polygon:
+    # Given points, Polygon would convert them one at a time.
+    return shapely.Polygon(shapely.linearrings(np.array(ring, dtype=np.float64)))
+
+
+def areas_only(geometry: shapely.Geometry) -> Area:
+    """The polygons of an overlay's result, without its stray lines and points."""
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    polygons = [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
+    return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
+
+
+def solid(areas: Iterable[Area]) -> Area:
+    """The union, with holes filled."""
+    union = areas_only(shapely.union_all(list(areas)))
+    if isinstance(union, shapely.Polygon):
+        return shapely.Polygon(union.exterior)
+    # Parts that touch at points can enclose a hole that belongs to none of them.
+    return areas_only(shapely.union_all(shapely.get_parts(shapely.polygonize([part.exterior for part in union.geoms]))))
+
+
+@dataclass(frozen=True)
+class Icon:
+    """Either its kind's art, placed by `at`, `size` and `rotate`; or its own `rings`, perhaps with its own `art`.
+
+    All its coordinates are as seen on its own face.
+    """
+
+    id: str
+    kind: Kind
+    at: Point | None = None
+    size: float = 0
+    rotate: float = 0
+    rings: tuple[Ring, ...] = field(default=(), repr=False)
+    art: tuple[Shape, ...] = field(default=(), repr=False)
+    notes: str = field(default="", repr=False)
+
+    @property
+    def side(self) -> Side:
+        return self.kind.side
+
+    @cached_property
+    def silhouette(self) -> Area:
+        if self.at is not None:
+            return self._placed(self.kind.silhouette)
+        parts = [enclosed(ring) for ring in self.rings]
+        return parts[0] if len(parts) == 1 else solid(parts)
+
+    @cached_property
+    def painted(self) -> tuple[tuple[Area, str], ...]:
+        """Each area with its colour, in painting order."""
+        if self.at is not None:
+            return tuple((self._placed(area), fill) for area, fill in self.kind.painted)
+        if not self.art:
+            return ((self.silhouette, self.kind.colour),)
+        clipped = ((areas_only(shape.area & self.silhouette), shape.fill) for shape in self.art)
+        return tuple((area, fill) for area, fill in clipped if not area.is_empty)
+
+    def _placed(self, unit: Area) -> Area:
+        angle = math.radians(self.rotate % 360)
+        # With y running down, the usual matrix turns clockwise.
+        turn = self.size * np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]]).round(15)
+        return shapely.transform(unit, lambda points: points @ turn + np.array(self.at))

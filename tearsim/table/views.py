@@ -1,0 +1,153 @@
+"""Sheets, results and cards as the JSON that static/draw/ draws. Private to our pages and the notebook widget."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import shapely
+
+from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.paper.segments import polylines
+from tearsim.paper.units import Geometries, Indices, Point, Points
+from tearsim.quest.cards import Card, Quest
+from tearsim.quest.icons import Area, Icon, Kind
+from tearsim.quest.scoring import Piece, Result
+from tearsim.quest.sheet import Sheet
+from tearsim.quest.verdict import of_category
+from tearsim.quest.words import conditions, counted, goal_text, recipe
+
+View = dict[str, Any]
+
+_DIGITS = 3
+_UNIT_DIGITS = 4  # a kind's art is 1 long
+
+
+def sheet_view(sheet: Sheet) -> View:
+    """`kinds` has the built-in ones too, since cards may ask for them. An icon's numbers are as seen on its face."""
+    kinds = {**built_in_kinds(), **{kind.name: kind for kind in (*sheet.own_kinds, *(i.kind for i in sheet.icons))}}
+    return {
+        "name": sheet.name,
+        "outline": [list(point) for point in (*sheet.outline, sheet.outline[0])],
+        "bounds": list(sheet.paper.shape.bounds),
+        "kinds": {name: kind_view(kind) for name, kind in kinds.items()},
+        "icons": [icon_view(icon) for icon in sheet.icons],
+    }
+
+
+def kind_view(kind: Kind) -> View:
+    """Its art is centred on (0, 0) and 1 long."""
+    art = _art(kind.silhouette, kind.painted, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
+    plural = counted(2, kind.name).removeprefix("2 ")
+    return {"category": kind.category, "plural": plural, "value": kind.value, "colour": kind.colour} | art
+
+
+def icon_view(icon: Icon) -> View:
+    box = [round(edge, _DIGITS) for edge in icon.silhouette.bounds]
+    view = {"id": icon.id, "kind": icon.kind.name, "side": icon.side, "box": box}
+    if icon.at is not None:
+        return view | {"at": list(icon.at), "size": icon.size, "rotate": icon.rotate}
+    return view | _art(icon.silhouette, icon.painted, _DIGITS)
+
+
+def unit_view(icon: Icon, middle: Point, size: float) -> View:
+    """A `polygon` icon's own art in the form of a kind's, so that the editor can place it like any other."""
+
+    def to_unit(area: Area) -> Area:
+        return shapely.transform(area, lambda points: (points - middle) / size)
+
+    return _art(to_unit(icon.silhouette), ((to_unit(area), fill) for area, fill in icon.painted), _UNIT_DIGITS)
+
+
+def _art(silhouette: Area, painted: Iterable[tuple[Area, str]], digits: int) -> View:
+    return {"outline": _path(silhouette, digits), "art": [[_path(area, digits), fill] for area, fill in painted]}
+
+
+def _path(area: Area, digits: int) -> str:
+    rings = polylines(shapely.get_rings(shapely.get_parts(area)))
+    return "".join("M" + " ".join(map(str, ring[:-1].round(digits).ravel().tolist())) + "Z" for ring in rings)
+
+
+def result_view(result: Result, *, verdicts: bool = True) -> View:
+    """Pieces, largest first, in front coordinates. Without `verdicts` it tells only what the eye could."""
+    shapes = np.array([piece.geometry for piece in result.pieces], dtype=object)
+    rings = _lines_of_each(*shapely.get_rings(shapes, return_index=True))
+    pieces = [
+        _shape(piece, rings[n]) | (_verdict(piece, result.sheet) if verdicts else {})
+        for n, piece in enumerate(result.pieces)
+    ]
+    return {"pieces": pieces} | ({"total": result.total} if verdicts else {})
+
+
+def _lines(lines: Iterable[Points]) -> list[Any]:
+    return [line.round(_DIGITS).tolist() for line in lines]
+
+
+def _lines_of_each(lines: Geometries, owners: Indices) -> dict[int, list[Any]]:
+    owned = defaultdict(list)
+    for owner, line in zip(owners.tolist(), _lines(polylines(lines)), strict=True):
+        owned[owner].append(line)
+    return owned
+
+
+def _shape(piece: Piece, rings: list[Any]) -> View:
+    return {
+        "rings": rings,
+        "slits": _lines(polylines(shapely.line_merge(piece.paper.slits))) if len(piece.paper.slit_lines) else [],
+        "icons": [icon.id for icon in (*piece.front.icons, *piece.back.icons)],
+        "area": round(piece.area, 2),
+    }
+
+
+def _verdict(piece: Piece, sheet: Sheet) -> View:
+    return {
+        "spot": list(piece.inside_point()),
+        "points": piece.points,
+        "reason": piece.reason,
+        "card": piece.card,
+        "message": piece.message,
+        "whole": [icon.kind.name for icon in piece.front.whole],
+        "marks": _marks(piece),
+        "torn": {icon.id: _part_at(icon, piece, sheet) for icon in (*piece.front.partial, *piece.back.partial)},
+    }
+
+
+def _part_at(icon: Icon, piece: Piece, sheet: Sheet) -> list[float]:
+    """A front point on the part of a torn icon that the piece has."""
+    shape = icon.silhouette if icon.side == "front" else sheet.mirror(icon.silhouette)
+    part = shape & piece.geometry
+    return [round(at, _DIGITS) for at in (part or shape).representative_point().coords[0]]
+
+
+def _marks(piece: Piece) -> list[View]:
+    """The icons that decide a verdict: `spoiled`, `treasure`, `lost` treasure or `curse`, each with a short label."""
+    if piece.reason == "partial-icon":
+        return _marked(piece.front.partial, "spoiled")
+    attempt = piece.verdict.attempt
+    if attempt is None or piece.reason in ("kept", "flimsy"):
+        return []
+    if piece.reason == "condition":
+        return _marked(piece.back.icons if "blank_back" in attempt.unmet else (), "spoiled")
+    return [
+        *_marked(attempt.treasure, "treasure", attempt.quest.treasure_factor),
+        *_marked(attempt.curses, "curse", -attempt.quest.curse_factor),
+        *_marked(of_category(piece.back.partial, "treasure"), "lost", 0),
+    ]
+
+
+def _marked(icons: Iterable[Icon], mark: str, factor: int | None = None) -> list[View]:
+    return [
+        {"icon": icon.id, "mark": mark, "label": "×" if factor is None else f"{factor * icon.kind.value:+}"}
+        for icon in icons
+    ]
+
+
+def card_view(card: Card) -> View:
+    goal = card.goal and {"text": goal_text(card.goal), "points": card.goal.points}
+    quests = [_quest(quest) for quest in card.quests]
+    return {"id": card.id, "type": card.type, "name": card.name, "quests": quests, "goal": goal}
+
+
+def _quest(quest: Quest) -> View:
+    words = {"recipe": recipe(quest), "conditions": conditions(quest)}
+    return {"front": [list(slot) for slot in quest.front], "same": list(quest.same), "points": quest.points} | words
