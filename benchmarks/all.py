@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve()
 
 print(f"Python {platform.python_version()}, Shapely {shapely.__version__}, {os.cpu_count()} {platform.machine()} cores")
 failed = []
-for script in sorted(set(HERE.parent.glob("*.py")) - {HERE}):
+for script in sorted(set(HERE.parent.glob("*.py")) - {HERE, HERE.with_name("beside.py")}):
     print(f"\n== {script.name}", flush=True)
     if subprocess.run([sys.executable, script], check=False).returncode:
         failed.append(script.name)
