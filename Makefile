@@ -1,9 +1,9 @@
-# Needs only Python 3.11+ and make. Everything is installed into .venv.
+# Needs only Python 3.11+ and make. Everything is installed into .venv. `make lint` needs Node too.
 PYTHON ?= $(shell for p in python3 python python3.14 python3.13 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && { echo $$p; break; }; done)
 BIN := .venv/bin
 
-.PHONY: demo play test lint benchmarks images notebooks schemas
+.PHONY: demo play test lint lint-js benchmarks images notebooks schemas
 
 demo: .venv/has-tearsim
 	$(BIN)/tearsim demo
@@ -14,11 +14,15 @@ play: .venv/has-tearsim
 test: .venv/has-test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
-lint: .venv/has-test .venv/has-lint
+lint: .venv/has-test .venv/has-lint lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict tearsim
 	$(BIN)/lint-imports
+
+lint-js: node_modules/.installed
+	node_modules/.bin/biome check --error-on-warnings
+	node .ci/check_js_types.mjs
 
 benchmarks: .venv/has-test
 	$(BIN)/python benchmarks/all.py
@@ -42,4 +46,8 @@ $(BIN)/pip:
 
 .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@

@@ -1,8 +1,9 @@
 """Install tearsim without extras in a new environment outside the checkout, and use it there.
 
-    python .ci/check_install.py [--git]
+    python .ci/check_install.py [--git] [--lowest]
 
 It installs a freshly built wheel, or with --git the last commit by a git URL, for the Python that runs it.
+With --lowest it installs the extras too, and every library at the lowest version that pyproject.toml allows.
 """
 
 import json
@@ -10,12 +11,15 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import urllib.request
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+LOWEST = "--lowest" in sys.argv
 COMMANDS = {
+    "--help": None,
     "demo": "tearsim-demo.png",
     "generate --seed 1 --out own.svg": "own.svg",
     "print own.svg --cards --out own.pdf": "own.pdf",
@@ -34,13 +38,21 @@ def install(folder):
     else:
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
         (source,) = folder.glob("*.whl")
-    subprocess.run([*pip, "install", "--only-binary", ":all:", "--no-binary", "tearsim", source], check=True)
+    wheels_only = ["--only-binary", ":all:", "--no-binary", "tearsim"]
+    pins = lowest_versions() if LOWEST else []
+    subprocess.run([*pip, "install", "--no-compile", *wheels_only, source, *pins], check=True)
+
+
+def lowest_versions():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    return [line.replace(">=", "==") for line in (*project["dependencies"], *extras["dask"], *extras["notebook"])]
 
 
 def check_commands(folder):
     for command, made in COMMANDS.items():
         subprocess.run([folder / "env/bin/tearsim", *command.split()], cwd=folder, check=True)
-        assert (folder / made).stat().st_size, command
+        assert made is None or (folder / made).stat().st_size, command
     assert json.loads((folder / "par.json").read_text("utf-8"))["tears"]
 
 
@@ -65,6 +77,17 @@ def check_missing_extras(folder):
         assert f'pip install ".[{extra}]"' in run.stderr, run.stderr
 
 
+def check_extras(folder):
+    program = """
+import distributed, tearsim
+sheet = tearsim.load_sheet("den")
+tearsim.widget(sheet, [])
+with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    tearsim.balance(sheet, effort=0.05, scheduler=cluster.scheduler_address)
+"""
+    subprocess.run([folder / "env/bin/python", "-c", program], cwd=folder, check=True)
+
+
 def check_data(folder):
     (package,) = folder.glob("env/lib/*/site-packages/tearsim")
     assert (package / "py.typed").exists()
@@ -78,5 +101,5 @@ with tempfile.TemporaryDirectory() as scratch:
     check_commands(place)
     check_page(place, "play --games games")
     check_page(place, "design own.svg")
-    check_missing_extras(place)
+    (check_extras if LOWEST else check_missing_extras)(place)
     print("The installed tearsim works.")

@@ -1,12 +1,16 @@
-"""The `tearsim` command: finds each subcommand when it is asked for, and turns bad input into exit status 2."""
+"""The `tearsim` command: finds each subcommand when it is asked for, and turns bad input into exit status 2.
 
-import errno
+A subcommand is a module of this package that has a `command`.
+"""
+
 import importlib
 import io
+import pkgutil
 import sys
 import warnings
-from contextlib import suppress
-from typing import NoReturn
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,64 +18,94 @@ from tearsim.errors import InputWarning, TearsimError, quote, suggest
 from tearsim.files.text import sparing_inputs
 from tearsim.terminal import INTERRUPTED, plain, tell
 
-COMMANDS = (
-    *("demo", "list", "score", "show", "replay", "play"),
-    *("design", "generate", "check", "convert", "print"),
-    *("solve", "wobble", "balance"),
-    *("pentaquest", "apart"),
-)
+#: How the help groups the commands. One that is not named here is listed under "More".
+_SECTIONS = {
+    "Play": ("demo", "play", "pentaquest", "apart"),
+    "Make a game": ("create", "design", "generate", "check", "balance", "tune", "print", "convert", "list"),
+    "Score and study tears": ("score", "show", "replay", "solve", "advise", "simulate", "wobble"),
+}
 #: These save to a file that they opened. No other command may write over its own input.
 _REWRITING = ("list", "play", "design", "balance", "pentaquest", "apart")
+_MODULES = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for name in _MODULES if self.get_command(ctx, name)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in _MODULES:
             return None
-        command: click.Command = importlib.import_module(f"tearsim.cli.{cmd_name}").command
-        return command
+        return getattr(importlib.import_module(f"tearsim.cli.{cmd_name}"), "command", None)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = {name: command for name in _MODULES if (command := self.get_command(ctx, name))}
+        for title, names in (_SECTIONS | {"More": tuple(commands)}).items():
+            if rows := [(name, commands.pop(name).get_short_help_str(110)) for name in names if name in commands]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
-        if not (name in COMMANDS or name.startswith("-") or ctx.resilient_parsing):
-            ctx.fail(f"No such command {quote(name)}; {suggest(name, COMMANDS)}")
+        if command := self.get_command(ctx, name):
+            _check_repeated_flags(command, args[1:])
+        elif not (name.startswith("-") or ctx.resilient_parsing):
+            ctx.fail(f"No such command {quote(name)}; {suggest(name, self.list_commands(ctx))}")
         if name not in _REWRITING:
             ctx.with_resource(sparing_inputs())
         return super().resolve_command(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> object:
+    def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")  # a name that the terminal can't spell is no reason to stop
+        try:
+            return super().main(*args, **options)
+        except TearsimError as error:
+            click.echo("Error: " + "\n".join(map(plain, str(error).split("\n"))), err=True)
+            sys.exit(2)
+
+    def invoke(self, ctx: click.Context) -> object:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("always", InputWarning)
                 warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")
                 return super().invoke(ctx)
-        except TearsimError as error:
-            _refuse(ctx, str(error))
-        except KeyboardInterrupt:
+        except BaseException as error:
+            if not _is_interruption(error):
+                raise
             click.echo("\nStopped.", err=True)
             ctx.exit(INTERRUPTED)  # click would say 1, which means that `check` found errors
-        except OSError as error:
-            if error.errno != errno.ENOSPC:
-                raise
-            with suppress(OSError):
-                sys.stdout.close()  # or Python would try to write it again on the way out
-            _refuse(ctx, f"the output can't be written: {error.strerror}")
 
 
-def _refuse(ctx: click.Context, message: str) -> NoReturn:
-    click.echo("Error: " + "\n".join(map(plain, message.split("\n"))), err=True)
-    ctx.exit(2)
+def _is_interruption(error: BaseException) -> bool:
+    """Ctrl-C during a late import of a compiled library arrives wrapped in another error."""
+    if isinstance(error, (ImportError, RuntimeError)) and error.__cause__:
+        return _is_interruption(error.__cause__)
+    return isinstance(error, KeyboardInterrupt)
+
+
+def _check_repeated_flags(command: click.Command, args: list[str]) -> None:
+    """click keeps only the last value of a flag that takes one, and says nothing."""
+    if isinstance(command, click.Group) and args and args[0] in command.commands:
+        command = command.commands[args[0]]
+    given = [arg.partition("=")[0] for arg in args]
+    flags = [flag for param in command.params for flag in param.opts]
+    for param in command.params:
+        single = isinstance(param, click.Option) and not (param.multiple or param.is_flag)
+        if single and sum(map(given.count, param.opts)) > 1:
+            if "--deck" in param.opts:
+                remedy = " To add a file's cards to a deck, use --add-deck." if "--add-deck" in flags else ""
+                raise click.UsageError(f"--deck can be given only once.{remedy}")
+            tell(f"Note: {param.opts[0]} is given more than once. Only the last one counts.")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="tearsim")
-def main() -> None:
+@click.pass_obj
+def main(on_started: Callable[[], object] | None) -> None:
     """Tear virtual paper and score it exactly. Start with `tearsim demo` or `tearsim play`."""
+    if on_started:
+        on_started()

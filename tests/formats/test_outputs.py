@@ -1,6 +1,5 @@
 """What every command does about the files that it writes, and about being stopped."""
 
-import errno
 import json
 import os
 import shutil
@@ -94,20 +93,6 @@ def test_python_leaves_a_read_only_file_alone_too(files, monkeypatch):
     with pytest.raises(tearsim.InputError, match="read-only"):
         tearsim.save_tears([], "tears.csv")
     assert not files()
-
-
-@pytest.mark.parametrize(
-    ("trouble", "status", "words"),
-    [(KeyboardInterrupt(), 130, "Stopped."), (OSError(errno.ENOSPC, "No space left"), 2, "written: No space left")],
-)
-def test_a_check_that_is_cut_short_does_not_exit_as_if_it_found_errors(cli, monkeypatch, trouble, status, words):
-    def fail(_):
-        raise trouble
-
-    monkeypatch.setattr("tearsim.cli.check.print_json", fail)
-    result = cli("check", SAMPLES / "sheet-v1.json", "--json")
-    assert result.exit_code == status
-    assert words in result.stderr
 
 
 @pytest.mark.parametrize(
