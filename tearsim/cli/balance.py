@@ -8,10 +8,10 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.design.balance.report import EFFORT, MAX_SHEETS, REPORT_FORMATS, unique
-from tearsim.design.batch.running import MAX_WORKERS
 from tearsim.design.generate.presets import PRESETS
 from tearsim.errors import blame, quote
 from tearsim.files.text import output_format
+from tearsim.processes import MAX_WORKERS
 from tearsim.quest.sheet import Sheet
 from tearsim.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
 

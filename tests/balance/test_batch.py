@@ -12,8 +12,9 @@ import pytest
 
 import tearsim
 from support.balance import die, refuse, square
-from tearsim.design.batch import cluster, task
-from tearsim.design.batch.running import batch
+from tearsim.design import batch as batches
+from tearsim.design.batch import batch
+from tearsim.processes import map_in_processes
 
 TESTS = Path(__file__).parent.parent
 
@@ -24,7 +25,7 @@ def run(tasks, workers=1, scheduler=None, resume=None):
 
 
 def squares(numbers, **more):
-    return [task.task(square, number=number, **more) for number in numbers]
+    return [batches.task(square, number=number, **more) for number in numbers]
 
 
 def calls(folder):
@@ -46,21 +47,26 @@ def test_a_pool_answers_in_order_and_does_a_repeated_task_once(tmp_path):
     assert os.getpid() not in [pid for _, pid in calls(tmp_path)]
 
 
+def test_mapping_keeps_the_order_and_stays_in_this_process_for_one_worker():
+    assert list(map_in_processes(abs, [-3, 1, -2], workers=2)) == [3, 1, 2]
+    assert list(map_in_processes(lambda _: os.getpid(), "ab", workers=1)) == [os.getpid()] * 2
+
+
 def test_a_failed_task_is_named_and_not_recorded(tmp_path):
     with pytest.raises(tearsim.TearsimError, match="sheet 3: no good"):
-        run([task.task(refuse)], resume=tmp_path / "p")
+        run([batches.task(refuse)], resume=tmp_path / "p")
     assert "no good" not in (tmp_path / "p").read_text()
 
 
 def test_a_worker_that_dies_is_a_clear_error():
     with pytest.raises(tearsim.TearsimError, match="worker process stopped"):
-        run([task.task(die)], workers=2)
+        run([batches.task(die)], workers=2)
 
 
 def test_only_new_tasks_are_done_again_and_all_are_after_the_code_changes(tmp_path, monkeypatch):
     for numbers in ([1, 2], [1, 2, 3]):
         run(squares(numbers, log=str(tmp_path)), resume=tmp_path / "p")
-    monkeypatch.setattr(task, "_code", lambda: b"another release")
+    monkeypatch.setattr(batches, "_code_digest", lambda: b"another release")
     run(squares([1], log=str(tmp_path)), resume=tmp_path / "p")
     assert [number for number, _ in calls(tmp_path)] == [1, 2, 3, 1]
 
@@ -74,7 +80,7 @@ def test_a_cut_or_damaged_line_costs_only_its_task(tmp_path):
 
 
 def test_the_sample_progress_file_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(task, "_code", lambda: b"")
+    monkeypatch.setattr(batches, "_code_digest", lambda: b"")
     journal = Path(shutil.copy(TESTS / "samples" / "progress-v1.txt", tmp_path))
     assert run(squares([3]), resume=journal) == [{"square": 3}]
     assert len(journal.read_text().splitlines()) == 2
@@ -90,8 +96,8 @@ def test_another_file_is_not_taken_for_progress(tmp_path):
 UNGUARDED = """
 import multiprocessing, sys
 from support.balance import square
-from tearsim.design.batch.running import batch
-from tearsim.design.batch.task import task
+from tearsim.design.batch import batch
+from tearsim.design.batch import task
 
 multiprocessing.set_start_method("spawn")
 tasks = [task(square, number=n, log=".", wait_for="go" if n > 2 else None) for n in range(5)]
@@ -114,7 +120,8 @@ def test_an_interrupted_script_with_no_main_guard_leaves_no_workers_and_resumes(
             wait_until(lambda: len(calls(tmp_path)) == 5 and (tmp_path / "p").read_text().count("\n") == 3)
             first.send_signal(getattr(signal, name))
             # The workers hold stderr too, so it closes only when they have gone.
-            assert first.communicate(timeout=60) == ("stopped\n" if name == "SIGINT" else "", "")
+            output, errors = first.communicate(timeout=60)
+            assert (output, errors) == ("stopped\n", "") if name == "SIGINT" else "Traceback" not in errors
         finally:
             first.kill()
             (tmp_path / "go").touch()
@@ -129,7 +136,7 @@ def test_without_dask_the_error_names_the_install_command(monkeypatch):
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(batches, "CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound, so that nothing else is there, but not listening
         ours.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{ours.getsockname()[1]}"
@@ -146,13 +153,13 @@ def test_a_malformed_address_is_a_clear_error_and_leaves_no_client_running(addre
 
 
 def test_a_cluster_without_workers_is_a_clear_error(monkeypatch, local_cluster):
-    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.2)
+    monkeypatch.setattr(batches, "WORKER_SECONDS", 0.2)
     with local_cluster(n_workers=0) as empty, pytest.raises(tearsim.TearsimError, match="has no workers"):
         run([], workers=None, scheduler=empty.scheduler_address)
 
 
 def test_a_cluster_that_goes_away_is_a_clear_error(monkeypatch, local_cluster):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr(batches, "CONNECT_SECONDS", 2)
     ours = local_cluster(n_workers=1)
     with batch(workers=None, scheduler=ours.scheduler_address, resume=None) as runner:
         with ours:

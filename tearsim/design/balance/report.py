@@ -96,7 +96,7 @@ def balance(
     `progress` is called with the fraction done and a remark.
     """
     from tearsim.design.balance.survey import deals_on, survey  # late, to keep `import tearsim` quick
-    from tearsim.design.batch.running import batch
+    from tearsim.design.batch import batch
 
     cards, seed, dealt = deck_or_built_in(deck), as_count("seed", seed), {}
     for name, sheet in _named(sheets).items():

@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 
 from tearsim.design.balance.rating import OFFSETS, PAR_HAND, TRIALS, USUAL_HAND, Deal, Misprint, Play, Prize, Survey
-from tearsim.design.batch.running import Batch
-from tearsim.design.batch.task import task
+from tearsim.design.batch import Batch, task
 from tearsim.errors import RuleError, within_limit
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.loading import load_deck, load_sheet

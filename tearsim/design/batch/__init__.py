@@ -1,1 +1,0 @@
-"""Running many independent tasks: here, on worker processes or on Dask, with the same results, and resumably."""
