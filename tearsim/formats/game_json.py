@@ -9,7 +9,6 @@ from pydantic import Field, SkipValidation
 from tearsim.errors import InputError, blame, quote, within_limit
 from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Document, Model
-from tearsim.formats.builtin import DECK_NAME
 from tearsim.formats.deck_json import DeckModel, deck_to_dict
 from tearsim.formats.fields import Label, Length, Name, Pair, point_list, without_defaults
 from tearsim.formats.sheet_json import SheetModel, sheet_to_dict
@@ -22,6 +21,8 @@ from tearsim.quest.sheet import Sheet
 
 RECORD_MB = 200
 _DEFAULTS = Settings()
+
+DeckOpener = Callable[[Sheet | None, Any], Deck]
 
 
 class SettingsModel(Model):
@@ -48,9 +49,10 @@ class GameModel(Document):
     """A game, finished or not. `sheet` and `deck` are a built-in name, a path from the record, or the whole object."""
 
     FORMAT: ClassVar[str] = "tearsim-game"
+    VERSION: ClassVar[int] = 2
 
     sheet: SkipValidation[str | SheetModel]
-    deck: SkipValidation[str | DeckModel] = DECK_NAME
+    deck: Annotated[SkipValidation[str | DeckModel | None], Field(description="By default, the sheet's.")] = None
     boss: Name
     monsters: Annotated[list[Name], Field(max_length=100)]
     bonuses: Annotated[list[Name], Field(max_length=100)] = Field(default=[])
@@ -65,9 +67,7 @@ class _Seat:
     moves: list[tuple[str, tuple[Tear, ...], RoundModel]]
 
 
-def read_game(
-    data: object, defects: Defects, *, open_sheet: Callable[[Any], Sheet], open_deck: Callable[[Any], Deck]
-) -> Game:
+def read_game(data: object, defects: Defects, *, open_sheet: Callable[[Any], Sheet], open_deck: DeckOpener) -> Game:
     """Check a record and play it through. The openers turn a name, path or object into a sheet or a deck."""
     model = defects.read(GameModel, data)
     if model is None:
@@ -99,13 +99,13 @@ def _set_up(
     seats: list[_Seat],
     defects: Defects,
     open_sheet: Callable[[Any], Sheet],
-    open_deck: Callable[[Any], Deck],
+    open_deck: DeckOpener,
 ) -> Game:
     sheet = deck = None
     with defects.at("sheet"):
         sheet = open_sheet(_reference(model.sheet))
     with defects.at("deck"):
-        deck = open_deck(_reference(model.deck))
+        deck = open_deck(sheet, None if model.deck is None else _reference(model.deck))
     names = [seat.player.name for seat in seats]
     faults = list(seating_faults(names)) if seats or not model.players else []
     if sheet is not None and deck is not None:
@@ -141,8 +141,10 @@ def _seat(data: object, place: str, defects: Defects) -> _Seat | None:
 
 def game_to_dict(game: Game) -> dict[str, Any]:
     """A record that carries its sheet, art, deck and settings, so that it replays the same for ever."""
+    deck, sheet = deck_to_dict(game.deck), sheet_to_dict(game.sheet, embed_art=True)
     return (
         GameModel.header()
+        | {"version": max(deck["version"], sheet["version"])}
         | without_defaults(notes=game.notes)
         | {
             "boss": game.boss.id,
@@ -150,8 +152,8 @@ def game_to_dict(game: Game) -> dict[str, Any]:
             "bonuses": [card.id for card in game.bonuses],
             "settings": asdict(game.settings) | without_defaults(notes=game.settings_notes),
             "players": [_player_to_dict(player) for player in game.players],
-            "deck": deck_to_dict(game.deck),
-            "sheet": sheet_to_dict(game.sheet, embed_art=True),
+            "deck": deck,
+            "sheet": sheet,
         }
     )
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
@@ -14,13 +15,15 @@ from tearsim.errors import InputError, quote, within_limit
 from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Folded, Model
 from tearsim.formats.builtin import DATA
-from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, point_list, without_defaults
+from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, number, point_list, without_defaults
+from tearsim.formats.pictures.embedded import embedded_picture
 from tearsim.paper.crossings import RUN, check_crowding, crowded_pairs
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Ring
 from tearsim.quest.cards import WILDS
 from tearsim.quest.game import MAX_NAME
 from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, Shape, fold
+from tearsim.quest.pictures import Picture
 
 VERTICES = {"the outline": 5_000, "all icons": 500_000, "all art": 1_000_000}
 _SAME_POINT = 1e-12  # GEOS divides by an edge's squared length
@@ -55,6 +58,7 @@ class RingReader:
 
 MAX_KINDS = 1_000
 MAX_SHAPES = 50_000
+MAX_SHEET_PIXELS = 100_000_000
 
 
 class ShapeModel(Model):
@@ -66,10 +70,22 @@ class ShapeModel(Model):
 Art = Annotated[list[SkipValidation[ShapeModel]], Field(description="Shapes, painted in order.")]
 
 
+DataUri = Annotated[str, Field(description="A PNG, JPEG or WebP file as a data: URI in base64.")]
+
+
+class PictureModel(Model):
+    data: DataUri
+    box: Annotated[
+        list[float],
+        Field(min_length=4, max_length=4, description="The left, top, right and bottom that it is stretched to."),
+    ]
+
+
 class KindModel(Model):
     category: Annotated[Category, Folded]
     value: Annotated[Positive | None, Field(description="What a treasure earns or a curse costs.")] = None
     art: Art = Field(default=[])
+    picture: Annotated[PictureModel | None, Field(description="Drawn in place of the art, cut to its outline.")] = None
 
 
 @cache
@@ -88,11 +104,11 @@ def _trusted_shape(shape: dict[str, Any]) -> Shape:
 
 
 class KindReader:
-    """Reads one file's kinds and art."""
+    """Reads one file's kinds, art and pictures."""
 
     def __init__(self, defects: Defects, rings: RingReader) -> None:
         self._defects, self._rings = defects, rings
-        self._shapes = 0
+        self._shapes = self._pixels = 0
 
     def kinds(self, given: Mapping[str, object]) -> dict[str, Kind | None]:
         """None stands for a kind with a defect, so that its icons are not reported as well."""
@@ -119,11 +135,30 @@ class KindReader:
         art = self.art(model.art, step(place, "art"))
         if art is None:
             return None
-        kind = Kind(name, model.category, model.value or 0, art, model.notes)
+        if model.picture and not art:
+            self._defects.add(place, "a kind with a `picture` needs `art` too, which gives its silhouette")
+        picture = self.picture(model.picture, step(place, "picture"))
+        kind = Kind(name, model.category, model.value or 0, art, model.notes, picture)
         if art and all(shape.area.is_empty for shape in art):
             self._defects.add(step(place, "art"), "its holes leave nothing to paint")
             return None
         return kind
+
+    def picture(self, given: PictureModel | str | None, place: str) -> Picture | None:
+        """A picture with its box, or a bare URI."""
+        if given is None:
+            return None
+        with self._defects.at(place):
+            picture = embedded_picture(given if isinstance(given, str) else given.data)
+            self._pixels += picture.pixels[0] * picture.pixels[1]
+            within_limit(self._pixels, MAX_SHEET_PIXELS, "pixels in all pictures of a sheet")
+            if isinstance(given, str):
+                return picture
+            (left, top), (right, bottom) = as_points([given.box[:2], given.box[2:]]).tolist()
+            if left >= right or top >= bottom:
+                raise InputError(f"a box is [left, top, right, bottom], and can't be empty; got {given.box}")
+            return replace(picture, box=(left, top, right, bottom), notes=given.notes)
+        return None
 
     def art(self, given: Iterable[object], place: str) -> tuple[Shape, ...] | None:
         shapes = [self._shape(data, step(place, n)) for n, data in enumerate(given)]
@@ -150,5 +185,12 @@ def art_to_list(art: Iterable[Shape]) -> list[dict[str, Any]]:
     ]
 
 
+def picture_to_dict(picture: Picture | None) -> dict[str, Any]:
+    if picture is None:
+        return {}
+    return without_defaults(box=list(map(number, picture.box)), notes=picture.notes, data=picture.uri)
+
+
 def kind_to_dict(kind: Kind) -> dict[str, Any]:
-    return without_defaults(category=kind.category, value=kind.value, notes=kind.notes, art=art_to_list(kind.art))
+    described = without_defaults(category=kind.category, value=kind.value, notes=kind.notes)
+    return described | without_defaults(art=art_to_list(kind.art), picture=picture_to_dict(kind.picture))

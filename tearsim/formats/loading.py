@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tearsim.errors import InputError, quote, suggest
+from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.models import Defects
-from tearsim.files.text import PathLike, as_path, read_text
+from tearsim.files.text import PathLike, as_path, decode, read_bytes, read_text
 from tearsim.formats import builtin
-from tearsim.formats.deck_json import read_deck
+from tearsim.formats.deck_json import MAX_CARDS, read_deck
 from tearsim.formats.game_json import RECORD_MB, read_game
 from tearsim.formats.own_kinds import as_kinds, with_kinds
 from tearsim.formats.sheet_json import read_sheet
@@ -63,18 +64,39 @@ def _is_built_in(source: object, names: tuple[str, ...]) -> bool:
     return isinstance(source, str) and fold(source) in names
 
 
-def load_deck(source: Source | None = None) -> Deck:
+def load_deck(source: Source | None = None, *, kinds: Iterable[Kind | str] = ()) -> Deck:
     """The built-in deck; or one from a file, or from a dictionary in the form of a deck file."""
     if isinstance(source, Mapping):
         return read_deck(source, Defects(""))
     if source is None or _is_built_in(source, (builtin.DECK_NAME,)):
         source = builtin.DECK_FILE
-    return parse_deck(read_text(source), str(source))
+    return parse_deck(read_bytes(source), str(source), kinds=kinds)
 
 
-def parse_deck(text: str, source: str) -> Deck:
+def parse_deck(content: str | bytes, source: str, *, kinds: Iterable[Kind | str] = ()) -> Deck:
+    """A deck from a file's content. `source` names it in errors, and is never opened."""
     defects = Defects(source)
-    return read_deck(defects.parse(text), defects)
+    return read_deck(defects.parse(content if isinstance(content, str) else decode(content, source)), defects)
+
+
+def deck_for(
+    sheet: Sheet | None, deck: Deck | Source | None = None, add: Iterable[Deck | Source] | Deck | Source = ()
+) -> Deck:
+    """The cards to play a sheet with: `deck`, or else the sheet's own, or else the built-in ones.
+
+    Each deck in `add` then adds its cards, and replaces those of the same id.
+    """
+    kinds = (*sheet.own_kinds, *(icon.kind for icon in sheet.icons)) if isinstance(sheet, Sheet) else ()
+
+    def opened(given: Deck | Source | None) -> Deck:
+        return given if isinstance(given, Deck) else load_deck(given, kinds=kinds)
+
+    chosen = opened(sheet.deck if deck is None and isinstance(sheet, Sheet) else deck)
+    for extra in [add] if isinstance(add, str | Mapping) or not isinstance(add, Iterable) else add:
+        cards = {**chosen, **opened(extra)}
+        within_limit(len(cards), MAX_CARDS, "cards in a deck")
+        chosen = replace(chosen, cards=tuple(cards.values()))
+    return chosen
 
 
 def load_tears(source: Source | TearsLike, *, width: float | None = None) -> tuple[Tear, ...]:
@@ -119,7 +141,7 @@ def load_game(source: Source) -> Game:
         data,
         defects,
         open_sheet=lambda reference: load_sheet(beside(reference, builtin.SHEET_NAMES)),
-        open_deck=lambda reference: load_deck(beside(reference, (builtin.DECK_NAME,))),
+        open_deck=lambda sheet, reference: deck_for(sheet, beside(reference, (builtin.DECK_NAME,))),
     )
 
 

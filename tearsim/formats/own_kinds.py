@@ -89,5 +89,6 @@ def with_kinds(data: Any, kinds: tuple[Kind, ...]) -> Any:
             merged[key] = kind_to_dict(replace(kind, art=built_in_kinds()[kind.name].art))
         else:
             old = own[key] if isinstance(own.get(key), Mapping) else {}
-            merged[key] = {part: old[part] for part in ("art", "notes") if part in old} | kind_to_dict(kind)
+            kept = ("notes",) if kind.art else ("art", "picture", "notes")
+            merged[key] = {part: old[part] for part in kept if part in old} | kind_to_dict(kind)
     return {**data, "kinds": merged}

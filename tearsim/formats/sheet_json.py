@@ -10,23 +10,28 @@ from pydantic import Field, SkipValidation, WithJsonSchema
 
 from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.json_text import step
-from tearsim.files.models import Defects, Document, Model
+from tearsim.files.models import Defects, Document, Folded, Model
+from tearsim.formats.deck_json import DeckModel, deck_to_dict, read_deck
 from tearsim.formats.fields import POINTS_SCHEMA, Label, Name, Pair, RawPoints, number, point_list, without_defaults
 from tearsim.formats.kinds_json import (
     VERTICES,
     Art,
+    DataUri,
     KindModel,
     KindReader,
+    PictureModel,
     RingReader,
     art_to_list,
     built_in_kinds,
     kind_to_dict,
+    picture_to_dict,
 )
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import SIDES, Ring, Side
+from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon, Kind
-from tearsim.quest.sheet import TOLERANCE, Sheet, no_core, rectangle
+from tearsim.quest.sheet import TOLERANCE, Scenery, Sheet, no_core, rectangle
 
 MAX_ICONS = 5_000
 MAX_RINGS = 20_000
@@ -43,12 +48,28 @@ class IconModel(Model):
         None
     )
     art: Art = Field(default=[])
+    picture: Annotated[PictureModel | None, Field(description="Drawn in place of a polygon's art.")] = None
+
+
+class BackgroundModel(Model):
+    """Pictures that are printed behind the icons. Each covers its face."""
+
+    front: DataUri | None = None
+    back: DataUri | None = None
+
+
+class ScansModel(Model):
+    """Pictures that lie under the faces in the editor. They are never printed."""
+
+    front: PictureModel | None = None
+    back: PictureModel | None = None
 
 
 class SheetModel(Document):
     """A two-sided sheet of icons. Lengths are millimetres, as seen on the face that they describe."""
 
     FORMAT: ClassVar[str] = "tearsim-sheet"
+    VERSION: ClassVar[int] = 2
 
     name: str = ""
     size: Annotated[Pair | None, Field(description="A rectangle from (0, 0). Give this or `outline`.")] = None
@@ -57,6 +78,10 @@ class SheetModel(Document):
     kinds: dict[str, SkipValidation[KindModel]] = Field(default={})
     front: list[SkipValidation[IconModel]] = Field(default=[])
     back: list[SkipValidation[IconModel]] = Field(default=[])
+    deck: Annotated[SkipValidation[DeckModel | None], Field(description="The cards that it is played with.")] = None
+    scenery: Annotated[Scenery | None, Folded, Field(description="What is drawn on a face that has no picture.")] = None
+    background: BackgroundModel = Field(default_factory=BackgroundModel)
+    scans: ScansModel = Field(default_factory=ScansModel)
 
 
 def read_sheet(data: Any, defects: Defects) -> Sheet:
@@ -73,7 +98,21 @@ def read_sheet(data: Any, defects: Defects) -> Sheet:
     front, back = (reader.face(side, getattr(model, side)) for side in SIDES)
     own_kinds = tuple(filter(None, reader.own_kinds.values()))
     # With a stand-in outline, the icons' cores can still be checked.
-    sheet = Sheet(model.name, outline or rectangle(1, 1), front, back, own_kinds, corners, model.notes)
+    sheet = Sheet(
+        model.name,
+        outline or rectangle(1, 1),
+        front,
+        back,
+        own_kinds,
+        corners,
+        _all_notes(model),
+        deck=reader.deck(),
+        scenery=model.scenery or "",
+        front_picture=reader.art.picture(model.background.front, "background.front"),
+        back_picture=reader.art.picture(model.background.back, "background.back"),
+        front_scan=reader.art.picture(model.scans.front, "scans.front"),
+        back_scan=reader.art.picture(model.scans.back, "scans.back"),
+    )
     coreless: list[Icon] = []
     with defects.at("icons"):
         coreless = sheet.coreless(TOLERANCE)
@@ -83,12 +122,16 @@ def read_sheet(data: Any, defects: Defects) -> Sheet:
     return sheet
 
 
+def _all_notes(model: SheetModel) -> str:
+    return "\n".join(filter(None, (model.notes, model.background.notes, model.scans.notes)))
+
+
 class _SheetReader:
     def __init__(self, defects: Defects, model: SheetModel) -> None:
         self._defects, self._model = defects, model
         self._rings = RingReader()
-        self._art = KindReader(defects, self._rings)
-        self.own_kinds = self._art.kinds(model.kinds)
+        self.art = KindReader(defects, self._rings)
+        self.own_kinds = self.art.kinds(model.kinds)
         self._kinds = {**built_in_kinds(), **self.own_kinds}
         self._own_art = {name for name, kind in self.own_kinds.items() if kind != built_in_kinds().get(name)}
         self._seen: Counter[str] = Counter()
@@ -122,6 +165,12 @@ class _SheetReader:
                 self._defects.add(step("corners", n), f"the corner {point_list([corner])[0]} is not on the outline")
         return corners
 
+    def deck(self) -> Deck | None:
+        if self._model.deck is not None:
+            with self._defects.at("deck"):
+                return read_deck(self._model.deck, Defects(""))
+        return None
+
     def face(self, side: Side, given: list[object]) -> tuple[Icon, ...]:
         return tuple(filter(None, (self._icon(side, data, step(side, n)) for n, data in enumerate(given))))
 
@@ -150,8 +199,9 @@ class _SheetReader:
     def _placed(self, icon_id: str, kind: Kind | None, model: IconModel, given: set[str]) -> Icon | None:
         if not {"at", "size"} <= given:
             raise InputError("an icon needs `at` and `size`, or a `polygon`")
-        if model.art:
-            raise InputError("only an icon with a `polygon` can have `art` of its own")
+        if model.art or model.picture:
+            own = "`art`" if model.art else "a `picture`"
+            raise InputError(f"only an icon with a `polygon` can have {own} of its own")
         if kind is None or model.at is None or model.size is None:
             return None
         if not kind.art:
@@ -169,9 +219,10 @@ class _SheetReader:
             raise InputError(f"an icon with a `polygon` can't also have `{clash[0]}`")
         several = _is_list(model.polygon) and _is_list(model.polygon[0]) and _is_list(model.polygon[0][0])
         self._spend_rings(len(model.polygon) if several else 1)
-        art = self._art.art(model.art, step(place, "art"))
+        art = self.art.art(model.art, step(place, "art"))
         rings = tuple(self._rings.read(ring, "all icons") for ring in (model.polygon if several else [model.polygon]))
-        return Icon(icon_id, kind, rings=rings, art=art or (), notes=model.notes) if kind else None
+        picture = self.art.picture(model.picture, step(place, "picture"))
+        return Icon(icon_id, kind, rings=rings, art=art or (), notes=model.notes, picture=picture) if kind else None
 
     def _spend_rings(self, count: int) -> None:
         self._ring_count += count
@@ -183,14 +234,17 @@ def _is_list(value: Any) -> bool:
 
 
 def sheet_to_dict(sheet: Sheet, *, embed_art: bool = False) -> dict[str, Any]:
-    """The file's content. With `embed_art`, it defines every kind that it uses, and depends on nothing."""
+    """The file's content. `embed_art` is for records: every kind in use is defined, and scans are left out."""
+    if embed_art and (sheet.front_scan or sheet.back_scan):
+        sheet = replace(sheet, front_scan=None, back_scan=None)
     kinds = {kind.name: kind for kind in sheet.own_kinds}
     kinds |= {
         kind.name: kind
         for kind in dict.fromkeys(icon.kind for icon in sheet.icons)
         if embed_art or kind != built_in_kinds().get(kind.name)
     }
-    data = SheetModel.header() | without_defaults(name=sheet.name, notes=sheet.notes)
+    data = SheetModel.header() | {"version": sheet_version(sheet)}
+    data |= without_defaults(name=sheet.name, scenery=sheet.scenery, notes=sheet.notes)
     if sheet.outline == rectangle(*sheet.size):
         data["size"] = point_list([sheet.size])[0]
     else:
@@ -199,7 +253,21 @@ def sheet_to_dict(sheet: Sheet, *, embed_art: bool = False) -> dict[str, Any]:
         data["corners"] = point_list(sheet.listed_corners)
     data |= without_defaults(kinds={name: kind_to_dict(kind) for name, kind in kinds.items()})
     icons = [_icon_to_dict(icon, default.id) for icon, default in zip(sheet.icons, numbered(sheet.icons), strict=True)]
-    return data | {"front": icons[: len(sheet.front)], "back": icons[len(sheet.front) :]}
+    data |= {"front": icons[: len(sheet.front)], "back": icons[len(sheet.front) :]}
+    if sheet.deck is not None:
+        data["deck"] = deck_to_dict(sheet.deck)
+    front, back = (picture and picture.uri for picture in (sheet.front_picture, sheet.back_picture))
+    return data | without_defaults(
+        background=without_defaults(front=front, back=back),
+        scans=without_defaults(front=picture_to_dict(sheet.front_scan), back=picture_to_dict(sheet.back_scan)),
+    )
+
+
+def sheet_version(sheet: Sheet) -> int:
+    """The lowest version of the file that holds all of this sheet."""
+    pictures = [sheet.front_picture, sheet.back_picture, sheet.front_scan, sheet.back_scan]
+    pictures += [kind.picture for kind in sheet.own_kinds] + [icon.picture or icon.kind.picture for icon in sheet.icons]
+    return 2 if sheet.deck is not None or sheet.scenery or any(pictures) else 1
 
 
 def numbered(icons: tuple[Icon, ...]) -> tuple[Icon, ...]:
@@ -219,4 +287,5 @@ def _icon_to_dict(icon: Icon, default_id: str) -> dict[str, Any]:
     else:
         rings = [point_list(ring) for ring in icon.rings]
         data |= without_defaults(polygon=rings if len(rings) > 1 else rings[0], art=art_to_list(icon.art))
+        data |= without_defaults(picture=picture_to_dict(icon.picture))
     return data | without_defaults(notes=icon.notes)

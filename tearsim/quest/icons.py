@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 from unicodedata import normalize
 
 import numpy as np
 import shapely
 
 from tearsim.paper.units import Point, Ring, Side
+from tearsim.quest.pictures import Picture
 
 Category = Literal["weapon", "monster", "boss", "treasure", "curse"]
 Area = shapely.Polygon | shapely.MultiPolygon
+#: An affine map, in the order of SVG's `matrix(a b c d e f)`.
+Matrix = tuple[float, float, float, float, float, float]
 
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 FRONT_CATEGORIES: tuple[Category, ...] = ("weapon", "monster", "boss")
@@ -34,7 +37,7 @@ def fold(name: str) -> str:
 
 @dataclass(frozen=True)
 class Shape:
-    """One coat of paint. `fill` is `#rrggbb`."""
+    """A filled polygon. `fill` is `#rrggbb`."""
 
     polygon: Ring
     fill: str
@@ -57,6 +60,8 @@ class Kind:
     value: int = 0
     art: tuple[Shape, ...] = field(default=(), repr=False)
     notes: str = field(default="", repr=False)
+    #: Drawn in place of the art and cut to its silhouette. Its box is in the art's coordinates.
+    picture: Picture | None = field(default=None, repr=False)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -80,10 +85,15 @@ class Kind:
         return tuple((self._to_unit(shape.area), shape.fill) for shape in self.art)
 
     @cached_property
+    def pictured(self) -> Picture | None:
+        """The picture, with its box at the silhouette's scale."""
+        return self.picture and self.picture.moved_to(self._to_unit(shapely.box(*self.picture.box)).bounds)
+
+    @cached_property
     def colour(self) -> str:
-        """The colour for an icon that has a polygon but no art: the largest coat over the first, which is often ink."""
-        coats = self.art[1:] or self.art
-        return max(coats, key=lambda shape: shape.area.area).fill if coats else _PLAIN_COLOURS[self.category]
+        """The colour of the largest shape after the first, which is often the outline's ink."""
+        shapes = self.art[1:] or self.art
+        return max(shapes, key=lambda shape: shape.area.area).fill if shapes else _PLAIN_COLOURS[self.category]
 
     def _to_unit(self, area: Area) -> Area:
         low, high = np.reshape(self._outline.bounds, (2, 2))
@@ -113,7 +123,7 @@ def solid(areas: Iterable[Area]) -> Area:
 
 @dataclass(frozen=True)
 class Icon:
-    """Either its kind's art, placed by `at`, `size` and `rotate`; or its own `rings`, perhaps with its own `art`.
+    """Either its kind's art, placed by `at`, `size` and `rotate`; or its own `rings`, with any `art` or `picture`.
 
     All its coordinates are as seen on its own face.
     """
@@ -126,6 +136,7 @@ class Icon:
     rings: tuple[Ring, ...] = field(default=(), repr=False)
     art: tuple[Shape, ...] = field(default=(), repr=False)
     notes: str = field(default="", repr=False)
+    picture: Picture | None = field(default=None, repr=False)
 
     @property
     def side(self) -> Side:
@@ -148,8 +159,33 @@ class Icon:
         clipped = ((areas_only(shape.area & self.silhouette), shape.fill) for shape in self.art)
         return tuple((area, fill) for area, fill in clipped if not area.is_empty)
 
-    def _placed(self, unit: Area) -> Area:
+    @property
+    def pictured(self) -> Picture | None:
+        """What is drawn in place of `painted`: laid at its box, moved by `matrix`, and cut to the silhouette."""
+        return self.picture if self.at is None else self.kind.pictured
+
+    @property
+    def matrix(self) -> Matrix:
+        """From the kind's silhouette to the face. It moves nothing for an icon that has its own rings."""
+        if self.at is None:
+            return 1, 0, 0, 1, 0, 0
         angle = math.radians(self.rotate % 360)
         # With y running down, the usual matrix turns clockwise.
-        turn = self.size * np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]]).round(15)
-        return shapely.transform(unit, lambda points: points @ turn + np.array(self.at))
+        cos, sin = (self.size * np.round([math.cos(angle), math.sin(angle)], 15)).tolist()
+        return cos, sin, -sin, cos, *self.at
+
+    def moved(self, right: float, down: float) -> Self:
+        """The same icon elsewhere on its face."""
+        if self.at is not None:
+            return replace(self, at=(self.at[0] + right, self.at[1] + down))
+
+        def shifted(ring: Ring) -> Ring:
+            return tuple((x + right, y + down) for x, y in ring)
+
+        art = (replace(s, polygon=shifted(s.polygon), holes=tuple(map(shifted, s.holes))) for s in self.art)
+        picture = self.picture and self.picture.moved_to(tuple(np.add(self.picture.box, [right, down] * 2).tolist()))
+        return replace(self, rings=tuple(map(shifted, self.rings)), art=tuple(art), picture=picture)
+
+    def _placed(self, unit: Area) -> Area:
+        matrix = np.reshape(self.matrix, (3, 2))
+        return shapely.transform(unit, lambda points: points @ matrix[:2] + matrix[2])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Literal, Self, TypeVar, get_args
 
 import numpy as np
 import shapely
@@ -17,9 +17,15 @@ from tearsim.paper.crossings import check_shrinkable
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import box_pairs
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Point, Points, Ring
+from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Point, Points, Ring, Side
 from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.pictures import Picture
 
+if TYPE_CHECKING:
+    from tearsim.quest.cards import Deck
+
+Scenery = Literal["meadow", "den", "sea", "stars", "map", "plain"]
+SCENERIES: tuple[str, ...] = get_args(Scenery)
 TOLERANCE = 0.1
 MAX_ICON_PIECE_PAIRS = 500_000
 
@@ -103,6 +109,15 @@ class Sheet(Drawable):
     #: None leaves the corners to the outline's angles.
     listed_corners: Ring | None = None
     notes: str = ""
+    #: The cards that it is played with, unless others are given.
+    deck: "Deck | None" = None
+    #: One of SCENERIES: the background that is drawn on a face without a picture.
+    scenery: str = ""
+    front_picture: Picture | None = None
+    back_picture: Picture | None = None
+    #: Shown under a face in the editor, and nowhere else.
+    front_scan: Picture | None = None
+    back_scan: Picture | None = None
     _cores: dict[float, Cores] = field(default_factory=dict, init=False, compare=False)
 
     def __repr__(self) -> str:
@@ -128,6 +143,11 @@ class Sheet(Drawable):
     def supply(self) -> Counter[Kind]:
         """How many of each kind the front has."""
         return Counter(icon.kind for icon in self.front)
+
+    def background(self, side: Side) -> Picture | None:
+        """A face's picture, with a box that covers the paper. It is never scored."""
+        picture = self.front_picture if side == "front" else self.back_picture
+        return picture and picture.covering(self.paper.shape.bounds)
 
     def mirror_points(self, points: Points) -> Points:
         """The same spots as seen from the other face (rule P2)."""

@@ -1,0 +1,1 @@
+"""Reads PNG, JPEG and WebP files as icons, backgrounds and scans."""
