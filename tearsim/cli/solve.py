@@ -14,8 +14,9 @@ from tearsim.formats.saving import TEARS_FORMATS
 from tearsim.paper.wobble import HANDS
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.standings import Standings
+from tearsim.solver.budget import SECONDS
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK
-from tearsim.solver.solve import SECONDS, GamePlan, Plan
+from tearsim.solver.solve import GamePlan, Plan
 from tearsim.terminal import console, print_json, progress_bar, tell
 
 

@@ -13,7 +13,7 @@ from tearsim.paper.units import Geometries
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import CORNER_REACH, Sheet
-from tearsim.solver.geometry import ComplexPoints, Flags, Rings, grown, spots_of
+from tearsim.solver.geometry import ComplexPoints, Flags, Rings, coords_of, grown
 from tearsim.solver.limits import SLACK, Task
 
 
@@ -55,7 +55,7 @@ def shares(sheet: Sheet, quests: Sequence[Quest]) -> dict[Kind, float]:
 # The paper, icons and quests of one round, prepared for the search.
 #
 # A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
-# A *stop* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
+# A *target* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
 
 
 #: Half the width that a slit is given, so that the paper is one plain polygon.
@@ -87,10 +87,10 @@ class Board:
         self.rim = Rings.of([self.shape.segmentize(max(self.step, self.edge.length / 20_000))])
         self.values = np.array([icon.kind.value for icon in sheet.icons] + [0] * len(self.corners))
         self.categories = np.array([icon.kind.category for icon in sheet.icons] + ["corner"] * len(self.corners))
-        #: What each stop is worth if it is saved for a later round.
+        #: What each target is worth if it is saved for a later round.
         self.worth = np.zeros(len(self.pads))
         self.worth[: self.icons] = task.worth or 0
-        self._shunned: dict[Quest, Flags] = {}
+        self._avoided: dict[Quest, Flags] = {}
         shapely.prepare([self.shape, self.edge])
 
     def _pads(self) -> Geometries:
@@ -102,7 +102,7 @@ class Board:
         pads = np.concatenate(
             [pads, shapely.buffer(tips, CORNER_REACH + max(self.limits.clearance, 2 * self.half), quad_segs=3)]
         )
-        # A hair inside the rim, a pad's last vertices stop a tear's end from sliding into it.
+        # A hair inside the rim, a pad's last vertices target a tear's end from sliding into it.
         inner = self.shape.buffer(-SLIT, join_style="mitre")
         shapely.prepare(inner)
         over = ~shapely.contains(inner, pads)
@@ -115,29 +115,29 @@ class Board:
         return self.shape.buffer(-self.half - SLACK, join_style="mitre", mitre_limit=1.08)
 
     @cached_property
-    def hubs(self) -> ComplexPoints:
-        """For each usable stop, the spot that strips run to."""
-        hubs = np.zeros(len(self.pads), dtype=np.complex128)
+    def anchors(self) -> ComplexPoints:
+        """For each usable target, the point that strips run to."""
+        anchors = np.zeros(len(self.pads), dtype=np.complex128)
         icons = np.flatnonzero(self.usable[: self.icons])
         radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self._spans[icons] / 30)
-        hubs[icons] = spots_of(radii)[::2]
+        anchors[icons] = coords_of(radii)[::2]
         if not self.room.is_empty:
             tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
-            hubs[self.icons :] = spots_of(shapely.shortest_line(self.room, tips))[::2]
-        return hubs
+            anchors[self.icons :] = coords_of(shapely.shortest_line(self.room, tips))[::2]
+        return anchors
 
     @cached_property
     def middles(self) -> ComplexPoints:
-        """The middle of each stop's box; NaN if it is off the paper."""
+        """The middle of each target's box; NaN if it is off the paper."""
         left, top, right, bottom = shapely.bounds(self.pads).T
         return np.asarray((left + right) / 2 + 1j * (top + bottom) / 2)
 
     @cached_property
     def ties(self) -> dict[int, frozenset[int]]:
-        """For each stop, the front icons too close to part from it."""
-        stop, icon = self.pad_tree.query(self.pads, predicate="intersects")
+        """For each target, the front icons too close to part from it."""
+        target, icon = self.pad_tree.query(self.pads, predicate="intersects")
         ties = defaultdict(set)
-        for a, b in zip(stop.tolist(), icon.tolist(), strict=True):
+        for a, b in zip(target.tolist(), icon.tolist(), strict=True):
             if a != b and b < self.fronts:
                 ties[a].add(b)
         return {n: frozenset(ties[n]) for n in range(len(self.pads))}
@@ -153,7 +153,7 @@ class Board:
 
     @cached_property
     def usable(self) -> Flags:
-        """The stops that some quest wants and that a piece could hold safely."""
+        """The targets that some quest wants and that a piece could hold safely."""
         wanted = {kind for kind in self.sheet.supply if any(quest.takes({kind: 1}) for quest in self.quests)}
         usable = np.array([icon.kind in wanted for icon in self.sheet.front] + [False] * (len(self.pads) - self.fronts))
         usable |= self.categories == "treasure"
@@ -165,12 +165,12 @@ class Board:
         usable &= ~shapely.is_empty(self.pads)
         return np.array([usable[n] and all(usable[tie] for tie in ties) for n, ties in self.ties.items()], dtype=bool)
 
-    def shunned(self, quest: Quest) -> Flags:
+    def avoided(self, quest: Quest) -> Flags:
         """The back icons that a piece for this quest would rather not touch."""
-        if quest not in self._shunned:
+        if quest not in self._avoided:
             curses, treasure = self.categories == "curse", self.categories == "treasure"
-            self._shunned[quest] = curses | treasure if quest.blank_back else curses & (quest.curse_factor > 0)
-        return self._shunned[quest]
+            self._avoided[quest] = curses | treasure if quest.blank_back else curses & (quest.curse_factor > 0)
+        return self._avoided[quest]
 
 
 def opened(paper: Paper) -> BaseGeometry:

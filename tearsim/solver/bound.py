@@ -14,8 +14,9 @@ from tearsim.quest.cards import Card, Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import of_category, value
 from tearsim.solver.board import Recipe, numbered_kinds, quests_for, shares
-from tearsim.solver.geometry import Numbers, spots_of
-from tearsim.solver.limits import SLACK, Limits, Pace
+from tearsim.solver.budget import SearchBudget
+from tearsim.solver.geometry import Numbers, coords_of
+from tearsim.solver.limits import SLACK, Limits
 
 # Lower bounds on the length of tearing, by the Cauchy-Crofton formula.
 #
@@ -33,7 +34,7 @@ class Crofton:
         self._hulls = _apart(icons, margin, paper)
         self._present = np.flatnonzero(~shapely.is_missing(self._hulls))
         self._convex = bool(paper.convex_hull.area - paper.area < 1e-6)
-        spots = spots_of(self._hulls[self._present])
+        coords = coords_of(self._hulls[self._present])
         counts = shapely.get_num_coordinates(self._hulls[self._present])
         owner, lasts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - 1
         #: Each icon's shadow in each direction, measured without the gaps where a line would meet no icon.
@@ -41,7 +42,7 @@ class Crofton:
         #: For pairs of icons, the tearing that it takes to part them.
         self.parting = Counter[tuple[int, int]]()
         for n in range(_DIRECTIONS if len(counts) else 0):
-            turned = spots * np.exp(1j * np.pi * n / _DIRECTIONS)
+            turned = coords * np.exp(1j * np.pi * n / _DIRECTIONS)
             turned = turned[np.lexsort((turned.real, owner))]
             self._sweep(n, turned[lasts - counts + 1], turned[lasts])
         if not self._convex:  # a line that leaves the paper parts its icons for nothing
@@ -101,7 +102,7 @@ def _apart(icons: Geometries, margin: float, paper: shapely.Polygon) -> Geometri
 _CHORDS = 0.012
 
 
-class Reach:
+class Reachability:
     """Icons go by their number in `Sheet.icons`."""
 
     def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits) -> None:
@@ -126,11 +127,11 @@ class Reach:
             return dict.fromkeys(self.safe, self.safe)
         reach = self.margin + half
         rough = shapely.simplify(sheet.silhouettes[:fronts], reach * _CHORDS / 2)
-        walls = shapely.buffer(rough, reach * (1 - 1.5 * _CHORDS), quad_segs=4)
+        obstacles = shapely.buffer(rough, reach * (1 - 1.5 * _CHORDS), quad_segs=4)
         safe = np.array(sorted(self.safe), dtype=np.intp)
         zones = sheet.silhouettes.copy()
-        zones[:fronts] = shapely.buffer(walls, SLACK, quad_segs=1)
-        open_paper = shapely.get_parts(self._room - shapely.union_all(walls))
+        zones[:fronts] = shapely.buffer(obstacles, SLACK, quad_segs=1)
+        open_paper = shapely.get_parts(self._room - shapely.union_all(obstacles))
         links = {n: {n} for n in safe.tolist()}
         tree = shapely.STRtree(zones[safe])
         for a, b in safe[tree.query(zones[safe], predicate="intersects")].T.tolist():
@@ -187,15 +188,17 @@ def counting_bound(sheet: Sheet, cards: Sequence[Card]) -> int:
     return math.floor(points + 1e-6) + _treasure_factor(quests) * value(of_category(sheet.back, "treasure"))
 
 
-def tight_bound(sheet: Sheet, cards: Sequence[Card], limits: Limits, rounds: int = 1, pace: Pace | None = None) -> int:
+def tight_bound(
+    sheet: Sheet, cards: Sequence[Card], limits: Limits, rounds: int = 1, budget: SearchBudget | None = None
+) -> int:
     """For a game, give all its cards: whatever its pieces score could be torn in one round of the whole length."""
     counted = counting_bound(sheet, cards)
-    most_icons = _MOST_ICONS if pace is None else min(_MOST_ICONS, _ICONS_A_SECOND * (pace.left + 0.5))
+    most_icons = _MOST_ICONS if budget is None else min(_MOST_ICONS, _ICONS_A_SECOND * (budget.left + 0.5))
     if not counted or len(sheet.icons) > most_icons:
         return counted
     if shapely.get_num_coordinates(sheet.silhouettes).sum() > _MOST_VERTICES:
         return counted
-    return math.floor(min(counted, _Program(sheet, quests_for(sheet, cards), limits, pace).most(rounds) + 1e-4))
+    return math.floor(min(counted, _Program(sheet, quests_for(sheet, cards), limits, budget).most(rounds) + 1e-4))
 
 
 def _treasure_factor(quests: Sequence[Quest]) -> int:
@@ -205,9 +208,9 @@ def _treasure_factor(quests: Sequence[Quest]) -> int:
 class _Program:
     """A linear program with variables from 0 to 1. Each row's sum is at most its entry in `caps`, or else 0."""
 
-    def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits, pace: Pace | None) -> None:
+    def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits, budget: SearchBudget | None) -> None:
         self.sheet, self.limits, self.fronts = sheet, limits, len(sheet.front)
-        self.reach = Reach(sheet, quests, limits)
+        self.reach = Reachability(sheet, quests, limits)
         self.crofton = Crofton(sheet.paper.shape, sheet.silhouettes[: self.fronts], self.reach.margin)
         self.columns: list[tuple[float, dict[Hashable, float], bool]] = []
         self.caps: dict[Hashable, float] = dict.fromkeys(range(len(sheet.icons)), 1)
@@ -218,17 +221,17 @@ class _Program:
 
         # Parting two icons is paid for once, by a variable that each of their groups forces up.
         self.own_cost: dict[int, float] = defaultdict(float)
-        self.rivals: dict[int, dict[int, float]] = defaultdict(dict)
+        self.neighbours: dict[int, dict[int, float]] = defaultdict(dict)
         for (a, b), length in self.crofton.parting.items():
             if a in self.reach.safe and b in self.reach.safe:
-                self.rivals[a][b] = self.rivals[b][a] = length
+                self.neighbours[a][b] = self.neighbours[b][a] = length
                 paid: dict[Hashable, float] = {("parted", a): -length, ("parted", b): -length}
                 self.columns.append((0, {"length": length, (a, b): -1, (b, a): -1, **paid}, False))
             else:
                 self.own_cost[a] += length
                 self.own_cost[b] += length
         for quest in quests:
-            self._add_quest(quest, _FEW_GROUPS if pace and pace.over else _MOST_GROUPS)
+            self._add_quest(quest, _FEW_GROUPS if budget and budget.over else _MOST_GROUPS)
 
     def _add_quest(self, quest: Quest, most: int) -> None:
         groups = self.reach.groups(quest, most)
@@ -256,19 +259,23 @@ class _Program:
         points += sum(self._worth(quest, n) for n in (behind - self.curses) & reach.safe if reach.allows(n, group))
         rows: dict[Hashable, float] = dict.fromkeys(group, 1)
         rows["length"] = passing + sum(self.own_cost[icon] for icon in group)
-        rows.update({(icon, rival): 1 for icon in group for rival in self.rivals[icon] if rival not in group})
+        rows.update(
+            {(icon, neighbour): 1 for icon in group for neighbour in self.neighbours[icon] if neighbour not in group}
+        )
         rows.update({(quest, n): -1 for n in self.loose if n in beside})
         for icon in group:
-            rows["parted", icon] = sum(length for rival, length in self.rivals[icon].items() if rival not in group)
+            rows["parted", icon] = sum(
+                length for neighbour, length in self.neighbours[icon].items() if neighbour not in group
+            )
         if quest.corner:
             rows["corners"] = 1
         self.columns.append((points, rows, True))
 
     def _add_shares(self, quest: Quest) -> None:
-        """With too many groups to list, each icon earns its share alone, and stays with its dearest rivals."""
+        """With too many groups to list, each icon earns its share alone, and stays with its dearest neighbours."""
         for n in sorted(self.reach.safe):
             if n < self.fronts and quest.takes({self.sheet.icons[n].kind: 1}):
-                parted = sum(sorted(self.rivals[n].values(), reverse=True)[quest.size - 1 :])
+                parted = sum(sorted(self.neighbours[n].values(), reverse=True)[quest.size - 1 :])
                 rows = {n: 1, "length": self.own_cost[n], ("parted", n): parted}
                 self.columns.append((quest.points / quest.size, rows, False))
         for n in self.treasure:

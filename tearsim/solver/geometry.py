@@ -17,11 +17,11 @@ Flags = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
 
 
-def as_xy(spots: ComplexPoints | list[complex]) -> Points:
-    return np.ascontiguousarray(spots, dtype=np.complex128).view(np.float64).reshape(-1, 2)
+def as_xy(coords: ComplexPoints | list[complex]) -> Points:
+    return np.ascontiguousarray(coords, dtype=np.complex128).view(np.float64).reshape(-1, 2)
 
 
-def spots_of(geometry: BaseGeometry | Geometries) -> ComplexPoints:
+def coords_of(geometry: BaseGeometry | Geometries) -> ComplexPoints:
     return as_complex(shapely.get_coordinates(geometry))
 
 
@@ -30,7 +30,7 @@ def segments(starts: ComplexPoints, ends: ComplexPoints) -> Geometries:
 
 
 def cross(a: Any, b: Any) -> Any:
-    """Positive if `b` points to the left of `a`, with y up. Takes spots or arrays of them."""
+    """Positive if `b` points to the left of `a`, with y up. Takes coords or arrays of them."""
     return a.real * b.imag - a.imag * b.real
 
 
@@ -43,7 +43,7 @@ def grown(shapes: Any, distance: Any) -> Any:
 class Rings:
     """Each vertex once, with the shape's inside to the left."""
 
-    spots: ComplexPoints
+    coords: ComplexPoints
     #: The shape that each vertex belongs to, and its neighbours along the ring.
     owner: Indices
     before: Indices
@@ -64,13 +64,13 @@ class Rings:
     def within(self, area: BaseGeometry) -> Indices:
         """The vertices in the area, and their neighbours."""
         left, top, right, bottom = area.bounds
-        x, y = self.spots.real, self.spots.imag
+        x, y = self.coords.real, self.coords.imag
         boxed = np.flatnonzero((left <= x) & (x <= right) & (top <= y) & (y <= bottom))
         inside = boxed[shapely.intersects_xy(area, x[boxed], y[boxed])]
         return np.unique(np.concatenate([inside, self.before[inside], self.after[inside]]))
 
 
-#: A spot on a string, with the side that its peg is on: 1 is left, -1 right, and 0 no peg.
+#: A point on a path, with the side that its obstacle is on: 1 is left, -1 right, and 0 no obstacle.
 Bend = tuple[complex, int]
 
 _FLAT = 1e-10
@@ -82,14 +82,14 @@ def turn(a: complex, b: complex, c: complex) -> float:
     return ((b - a).conjugate() * (c - a)).imag
 
 
-def funnel(start: complex, gates: list[tuple[complex, complex]], end: complex) -> list[Bend]:
-    """The shortest string through a row of gates, each a left and a right peg."""
-    gates = [*gates, (end, end)]
-    string = [(start, 0)]
+def funnel(start: complex, portals: list[tuple[complex, complex]], end: complex) -> list[Bend]:
+    """The shortest path through a row of portals, each a left and a right obstacle."""
+    portals = [*portals, (end, end)]
+    path = [(start, 0)]
     apex, left, right = start, 0j, 0j
     at_left = at_right = n = 0
-    while n < len(gates):
-        new_left, new_right = gates[n][0] - apex, gates[n][1] - apex
+    while n < len(portals):
+        new_left, new_right = portals[n][0] - apex, portals[n][1] - apex
         side = 0
         if (right.conjugate() * new_right).imag >= 0:
             if (left.conjugate() * new_right).imag > 0:
@@ -103,32 +103,32 @@ def funnel(start: complex, gates: list[tuple[complex, complex]], end: complex) -
                 left, at_left = new_left, n
         if side:
             n = at_left = at_right = at_left if side > 0 else at_right
-            apex, left, right = gates[n][side < 0], 0j, 0j
-            if apex != end or n < len(gates) - 1:
-                string.append((apex, side))
+            apex, left, right = portals[n][side < 0], 0j, 0j
+            if apex != end or n < len(portals) - 1:
+                path.append((apex, side))
         n += 1
-    return [*string, (end, 0)]
+    return [*path, (end, 0)]
 
 
-def tighten(string: list[Bend], pegs: ComplexPoints, first: int = 1) -> None:
-    """Let go of each bend from `first` on that no peg holds. The string catches on the pegs that it sweeps over."""
+def tighten(path: list[Bend], obstacles: ComplexPoints, first: int = 1) -> None:
+    """Let go of each bend from `first` on that no obstacle holds. The path catches on the obstacles that it sweeps over."""
     n = max(first, 1)
-    for _ in range(20 * len(string) + 200):  # rounding could otherwise catch and free one peg for ever
-        if n >= len(string) - 1:
+    for _ in range(20 * len(path) + 200):  # rounding could otherwise catch and free one obstacle for ever
+        if n >= len(path) - 1:
             return
-        (a, _), (b, side), (c, _) = string[n - 1 : n + 2]
+        (a, _), (b, side), (c, _) = path[n - 1 : n + 2]
         bend = turn(a, b, c)
         if side and bend * side >= -_FLAT:
             n += 1
         else:
-            string[n : n + 1] = _caught(a, b, c, pegs, 1 if bend > 0 else -1) if abs(bend) > _FLAT else []
+            path[n : n + 1] = _hull_inside(a, b, c, obstacles, 1 if bend > 0 else -1) if abs(bend) > _FLAT else []
             n = max(n - 1, 1)
 
 
-def _caught(a: complex, b: complex, c: complex, pegs: ComplexPoints, side: int) -> list[Bend]:
-    """The hull, from `a` to `c`, of the pegs inside the triangle."""
+def _hull_inside(a: complex, b: complex, c: complex, obstacles: ComplexPoints, side: int) -> list[Bend]:
+    """The hull, from `a` to `c`, of the obstacles inside the triangle."""
     chord = c - a
-    seen = (pegs - a) / chord
+    seen = (obstacles - a) / chord
     tip = (b - a) / chord
     # With the chord as the unit, the triangle is 0, tip, 1.
     height = -side * seen.imag
@@ -137,19 +137,19 @@ def _caught(a: complex, b: complex, c: complex, pegs: ComplexPoints, side: int) 
     x = seen.real[near] - along * tip.real
     near = near[(x > -_FLAT) & (x < 1 - along + _FLAT)]
     hull = [a]
-    for peg in [*pegs[near[np.argsort(-np.abs(np.angle(seen[near])), kind="stable")]].tolist(), c]:
-        while len(hull) > 1 and turn(hull[-2], hull[-1], peg) * side <= 0:
+    for obstacle in [*obstacles[near[np.argsort(-np.abs(np.angle(seen[near])), kind="stable")]].tolist(), c]:
+        while len(hull) > 1 and turn(hull[-2], hull[-1], obstacle) * side <= 0:
             hull.pop()
-        hull.append(peg)
-    return [(peg, side) for peg in hull[1:-1]]
+        hull.append(obstacle)
+    return [(obstacle, side) for obstacle in hull[1:-1]]
 
 
-def reverse(string: list[Bend]) -> list[Bend]:
-    return [(spot, -side) for spot, side in reversed(string)]
+def reverse(path: list[Bend]) -> list[Bend]:
+    return [(point, -side) for point, side in reversed(path)]
 
 
 def fermat(a: complex, b: complex, c: complex) -> complex:
-    """The spot with the least total distance to three others."""
+    """The point with the least total distance to three others."""
     for corner, p, q in ((a, b, c), (b, c, a), (c, a, b)):
         if ((p - corner).conjugate() * (q - corner)).real <= -0.5 * abs(p - corner) * abs(q - corner) + _FLAT:
             return corner

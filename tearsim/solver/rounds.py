@@ -11,31 +11,34 @@ from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.board import quests_for, shares
 from tearsim.solver.bound import counting_bound, tight_bound
-from tearsim.solver.limits import Limits, Outcome, Pace, Task
+from tearsim.solver.budget import SearchBudget
+from tearsim.solver.limits import Limits, Outcome, Task
 from tearsim.solver.search import Search
 from tearsim.solver.solve import GamePlan, Plan
 
 
-def solve_round(task: Task, pace: Pace, seed: int) -> Plan:
+def solve_round(task: Task, budget: SearchBudget, seed: int) -> Plan:
     search = Search(task, seed)
-    search.begin(pace)
-    bound = paced_bound(task.sheet, task.cards, task.limits, pace)
-    best = search.run(pace, bound() if pace.timed else counting_bound(task.sheet, task.cards))
-    pace.finish(best.total)
+    search.begin(budget)
+    bound = timely_bound(task.sheet, task.cards, task.limits, budget)
+    best = search.run(budget, bound() if budget.timed else counting_bound(task.sheet, task.cards))
+    budget.finish(best.total)
     return Plan(best.total, best.length, bound, best.result)
 
 
-def paced_bound(sheet: Sheet, cards: Sequence[Card], limits: Limits, pace: Pace, rounds: int = 1) -> Callable[[], int]:
+def timely_bound(
+    sheet: Sheet, cards: Sequence[Card], limits: Limits, budget: SearchBudget, rounds: int = 1
+) -> Callable[[], int]:
     """On the clock, the bound is worked out now, as tightly as time allows. Off it, not until it is asked for."""
-    if not pace.timed:
+    if not budget.timed:
         return partial(tight_bound, sheet, cards, limits, rounds)
-    if pace.over:
+    if budget.over:
         return partial(counting_bound, sheet, cards)
-    return partial(int, tight_bound(sheet, cards, limits, rounds, pace.share(0.3)))
+    return partial(int, tight_bound(sheet, cards, limits, rounds, budget.share(0.3)))
 
 
 #: The share of an icon's points to count on if it is saved for a later round.
-_THRIFT, _MISERLY = 0.3, 1.0
+_SAVING, _SAVE_ALL = 0.3, 1.0
 #: Playouts in a row that may fail to improve before the search gives up.
 _PATIENCE = 12
 #: The most that one playout gets, in seconds or steps.
@@ -56,25 +59,25 @@ class _Playout:
         return _Playout(self.games[: rounds + 1], self.outcomes[:rounds])
 
 
-def solve_rounds(game: Game, limits: Limits, pace: Pace, seed: int) -> GamePlan:
+def solve_rounds(game: Game, limits: Limits, budget: SearchBudget, seed: int) -> GamePlan:
     random = np.random.default_rng(seed)
 
-    def turn() -> Pace:
-        return pace.share(min(max(_PLAYOUT[pace.timed], pace.allowance / 8) / (pace.left or 1), 1))
+    def turn() -> SearchBudget:
+        return budget.share(min(max(_PLAYOUT[budget.timed], budget.allowance / 8) / (budget.left or 1), 1))
 
-    best = _play_out(_Playout((game,)), limits, _THRIFT, turn(), random)
-    bound = paced_bound(game.sheet, game.deck.cards, limits, pace, ROUNDS)
+    best = _play_out(_Playout((game,)), limits, _SAVING, turn(), random)
+    bound = timely_bound(game.sheet, game.deck.cards, limits, budget, ROUNDS)
     failures = 0
     # Where the paper runs out early, it may pay to save nearly all of it, or to sit out a round or two.
     waits = list(range(ROUNDS)) if 2 * best.outcomes[0].total > best.total else []
-    while not pace.over and failures < _PATIENCE and not (pace.timed and best.total == bound()):
-        pace.found(best.total)
+    while not budget.over and failures < _PATIENCE and not (budget.timed and best.total == bound()):
+        budget.found(best.total)
         if waits:
-            again = _play_out(_Playout((game,)), limits, _MISERLY, turn(), random, waiting=waits.pop())
+            again = _play_out(_Playout((game,)), limits, _SAVE_ALL, turn(), random, waiting=waits.pop())
         else:
-            again = _play_out(best.first(failures % 2), limits, _THRIFT * random.uniform(0.2, 2.2), turn(), random)
+            again = _play_out(best.first(failures % 2), limits, _SAVING * random.uniform(0.2, 2.2), turn(), random)
         best, failures = (again, 0) if again.total > best.total else (best, failures + 1)
-    pace.finish(best.total)
+    budget.finish(best.total)
 
     game, plans = best.games[-1], []
     for number, (outcome, played) in enumerate(zip(best.outcomes, game.players[0].rounds, strict=True), 1):
@@ -84,14 +87,20 @@ def solve_rounds(game: Game, limits: Limits, pace: Pace, seed: int) -> GamePlan:
 
 
 def _play_out(
-    playout: _Playout, limits: Limits, thrift: float, pace: Pace, random: np.random.Generator, *, waiting: int = 0
+    playout: _Playout,
+    limits: Limits,
+    saving: float,
+    budget: SearchBudget,
+    random: np.random.Generator,
+    *,
+    waiting: int = 0,
 ) -> _Playout:
     for number in range(len(playout.games), ROUNDS + 1):
         game = playout.games[-1]
         (name,) = game.names
-        worth = tuple((thrift * _worth(game, number)).tolist()) if number < ROUNDS else None
+        worth = tuple((saving * _worth(game, number)).tolist()) if number < ROUNDS else None
         task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth)
-        search, share = Search(task, int(random.integers(2**32))), pace.share(1.2 / (ROUNDS + 1.2 - number))
+        search, share = Search(task, int(random.integers(2**32))), budget.share(1.2 / (ROUNDS + 1.2 - number))
         if number > waiting:
             search.begin(share)
             search.run(share)

@@ -10,8 +10,8 @@ import shapely
 from tearsim.paper.tear import Tear
 from tearsim.quest.scoring import Piece
 from tearsim.solver.board import SLIT, Board, opened
-from tearsim.solver.candidates import Claim
-from tearsim.solver.geometry import Numbers, spots_of
+from tearsim.solver.candidates import Candidate
+from tearsim.solver.geometry import Numbers, coords_of
 from tearsim.solver.limits import Outcome, Task, scored
 from tearsim.solver.routing import Network, strokes
 
@@ -32,52 +32,52 @@ class Pool:
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.claims: list[Claim] = []
+        self.candidates: list[Candidate] = []
         self.admitted = 0
-        self.merit, self.outline, self.way_in = np.zeros((3, CAPACITY))
+        self.merit, self.outline, self.entry = np.zeros((3, CAPACITY))
         #: Minus infinity for a pair that can't both be torn.
         self.shared = np.zeros((CAPACITY, CAPACITY), dtype=np.float32)
         self._gap = np.zeros((CAPACITY, CAPACITY), dtype=np.float32)
         self._samples = np.zeros((CAPACITY, _SAMPLES), dtype=np.complex64)
         self._users: dict[complex, set[int]] = defaultdict(set)
-        #: Alike for claims to the same stops, so that a sum names a set of pieces however they are shaped.
+        #: Alike for candidates to the same targets, so that a sum names a set of pieces however they are shaped.
         self._tags = np.zeros(CAPACITY, dtype=np.int64)
 
     def __len__(self) -> int:
-        return len(self.claims)
+        return len(self.candidates)
 
-    def is_novel(self, claim: Claim, alone: Network) -> bool:
-        """Whether its tears are about as short as those of the claims to the same stops, but not the same."""
-        rivals = np.flatnonzero(self._tags[: len(self)] == _tag(claim))
-        excess = alone.length - (self.outline + self.way_in)[rivals]
+    def is_novel(self, candidate: Candidate, alone: Network) -> bool:
+        """Whether its tears are about as short as those of the candidates to the same targets, but not the same."""
+        alike = np.flatnonzero(self._tags[: len(self)] == _tag(candidate))
+        excess = alone.length - (self.outline + self.entry)[alike]
         return bool((np.abs(excess) > self.board.unit / 50).all() and (excess < self.board.unit).all())
 
-    def add(self, claim: Claim, alone: Network, merit: float, place: int | None) -> None:
-        """Add a claim, or put it in another's place."""
+    def add(self, candidate: Candidate, alone: Network, merit: float, place: int | None) -> None:
+        """Add a candidate, or put it in another's place."""
         n = len(self) if place is None else place
-        for mark in self._footprint(self.claims[n]) if place is not None else ():
+        for mark in self._footprint(self.candidates[n]) if place is not None else ():
             self._users[mark].remove(n)
-        self.claims[n : n + 1] = [claim]
-        self.merit[n], self.way_in[n] = merit, shapely.length(alone.ways_in).sum()
-        self.outline[n] = alone.length - self.way_in[n]
-        self._tags[n] = _tag(claim)
+        self.candidates[n : n + 1] = [candidate]
+        self.merit[n], self.entry[n] = merit, shapely.length(alone.entries).sum()
+        self.outline[n] = alone.length - self.entry[n]
+        self._tags[n] = _tag(candidate)
         self.admitted += 1
-        lines = shapely.MultiLineString(alone.outlines) if alone.outlines else claim.core.exterior
+        lines = shapely.MultiLineString(alone.outlines) if alone.outlines else candidate.shape.exterior
         marks = shapely.line_interpolate_point(lines, (np.arange(_SAMPLES) + 0.5) / _SAMPLES, normalized=True)
-        self._samples[n] = spots_of(marks)
+        self._samples[n] = coords_of(marks)
         self._relate(n)
 
-    def _footprint(self, claim: Claim) -> set[complex]:
-        """Its stops, and the small cells that its strips run through."""
+    def _footprint(self, candidate: Candidate) -> set[complex]:
+        """Its targets, and the small cells that its strips run through."""
         cell = self.board.half * 2**0.5
-        spots = spots_of(claim.spine.segmentize(max(cell / 3, claim.spine.length / 200))) / cell
-        return {*claim.stops, *(0.5j + spots.round()).tolist()}
+        coords = coords_of(candidate.centre_lines.segmentize(max(cell / 3, candidate.centre_lines.length / 200))) / cell
+        return {*candidate.targets, *(0.5j + coords.round()).tolist()}
 
     def _relate(self, n: int) -> None:
         count, mine = len(self), self._samples[n]
-        users = [self._users[mark] for mark in self._footprint(self.claims[n])]
-        for claims in users:
-            claims.add(n)
+        users = [self._users[mark] for mark in self._footprint(self.candidates[n])]
+        for candidates in users:
+            candidates.add(n)
         clash = np.zeros(count, dtype=bool)
         clash[list(set().union(*users))] = True
         gap = np.abs(self._samples[:count, ::5, None] - mine[::4]).min(axis=(1, 2))
@@ -95,7 +95,7 @@ class Pool:
         """Whether any two overlap. Footprints only find most such pairs."""
         for k, a in enumerate(members):
             for b in members[:k]:
-                if self.shared[a, b] == -np.inf or self.claims[a].core.intersects(self.claims[b].core):
+                if self.shared[a, b] == -np.inf or self.candidates[a].shape.intersects(self.candidates[b].shape):
                     self.shared[a, b] = self.shared[b, a] = -np.inf
                     return True
         return False
@@ -103,7 +103,7 @@ class Pool:
     def choice(self, members: tuple[int, ...]) -> Choice:
         pairs = np.ix_(members, members)
         length = self.outline[list(members)].sum() - np.triu(self.shared[pairs], 1).sum()
-        ways, gaps, waiting = self.way_in[list(members)], self._gap[pairs], list(range(len(members)))
+        ways, gaps, waiting = self.entry[list(members)], self._gap[pairs], list(range(len(members)))
         while waiting:
             nearest = min(waiting, key=ways.__getitem__)
             waiting.remove(nearest)
@@ -114,20 +114,20 @@ class Pool:
     def learn(self, members: tuple[int, ...], length: float) -> None:
         """Put the error of a guess down to the pairs that are neighbours."""
         pairs = np.ix_(members, members)
-        blame = np.where(self._gap[pairs] < self.board.unit, np.abs(self.shared[pairs]) + self.board.unit / 4, 0)
-        np.fill_diagonal(blame, 0)
-        if blame.any():
-            self.shared[pairs] += 2 * (self.choice(members).length - length) * blame / blame.sum()
+        weights = np.where(self._gap[pairs] < self.board.unit, np.abs(self.shared[pairs]) + self.board.unit / 4, 0)
+        np.fill_diagonal(weights, 0)
+        if weights.any():
+            self.shared[pairs] += 2 * (self.choice(members).length - length) * weights / weights.sum()
 
-    def choices(self, budget: float, width: int, noise: Numbers) -> Iterator[Choice]:
-        """Good sets within the budget, by a beam search that keeps the shortest few at each merit."""
+    def choices(self, length: float, width: int, noise: Numbers) -> Iterator[Choice]:
+        """Good sets within the length, by a beam search that keeps the shortest few at each merit."""
         count = len(self)
         merit, outline, tags = self.merit[:count], self.outline[:count] + noise, self._tags[:count]
         sets = np.empty((1, 0), dtype=np.intp)
         merits, lengths, names = np.zeros(1), np.zeros(1), np.zeros(1, dtype=np.int64)
         costs = np.where(merit > 0, outline, np.inf)[None].astype(np.float32)
-        ways = self.way_in[None, :count].astype(np.float32)
-        while len(fits := np.flatnonzero((totals := (costs + ways + lengths[:, None]).ravel()) <= min(budget, 1e30))):
+        ways = self.entry[None, :count].astype(np.float32)
+        while len(fits := np.flatnonzero((totals := (costs + ways + lengths[:, None]).ravel()) <= min(length, 1e30))):
             row, added = np.divmod(fits, count)
             kept = _best(merits[row] + merit[added], totals[fits], names[row] + tags[added], width)
             row, added = row[kept], added[kept]
@@ -138,8 +138,8 @@ class Pool:
             width = max(width * 9 // 10, 12) if sets.shape[1] > 8 else width
 
 
-def _tag(claim: Claim) -> int:
-    return hash((*sorted(claim.stops), claim.points)) >> 12
+def _tag(candidate: Candidate) -> int:
+    return hash((*sorted(candidate.targets), candidate.points)) >> 12
 
 
 def _best(merits: Numbers, lengths: Numbers, names: np.ndarray, width: int) -> np.ndarray:
@@ -181,15 +181,16 @@ def played(task: Task, tears: tuple[Tear, ...]) -> Outcome | None:
     return None
 
 
-def stranded(board: Board, claim: Claim, alone: Network) -> float:
-    """The worth of what tearing out this claim would take from the kept piece, or cut off from it."""
+def worth_lost(board: Board, candidate: Candidate, alone: Network) -> float:
+    """The worth of what tearing out this candidate would take from the kept piece, or cut off from it."""
     if not board.worth.any():
         return 0
-    tears = shapely.MultiLineString(alone.outlines + alone.ways_in).buffer(max(board.half / 2, 2 * SLIT), quad_segs=1)
+    tears = shapely.MultiLineString(alone.outlines + alone.entries).buffer(max(board.half / 2, 2 * SLIT), quad_segs=1)
     parts = shapely.get_parts(board.shape - tears)
     x, y = board.middles.real, board.middles.imag
     saved = [
-        board.worth[shapely.contains_xy(part, x, y)].sum() for part in parts[~shapely.intersects(parts, claim.spine)]
+        board.worth[shapely.contains_xy(part, x, y)].sum()
+        for part in parts[~shapely.intersects(parts, candidate.centre_lines)]
     ]
     return float(board.worth[shapely.contains_xy(board.shape, x, y)].sum() - max(saved, default=0))
 

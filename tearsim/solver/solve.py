@@ -16,7 +16,8 @@ from tearsim.quest.scoring import Result, as_cards, as_sheet
 from tearsim.quest.settings import Settings, as_amount
 from tearsim.quest.sheet import TOLERANCE, Sheet
 from tearsim.quest.words import counted
-from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, STEPS_PER_EFFORT, Limits, Pace, Progress, Task
+from tearsim.solver.budget import Progress, SearchBudget
+from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, Limits, Task
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +74,6 @@ class GamePlan(_Found):
         return {**super().to_dict(), "rounds": rounds}
 
 
-SECONDS = 10.0
 PLAYER = "Par"
 
 
@@ -97,12 +97,12 @@ def solve(
     leaves no neck under `neck`. The search takes `seconds`, 10 by default; or, given `effort`, a fixed amount of work,
     so that a seed always gives the same plan. `progress` is called with the fraction done and a remark.
     """
-    pace = _pace(seconds, effort, progress)
+    budget = SearchBudget.of(seconds, effort, progress)
     limits, settings = _limits(length, clearance, neck), Settings(snap=snap, tolerance=tolerance, neck=neck)
     task = Task(as_sheet(sheet), sheet.paper, as_cards(cards), limits, settings)
     from tearsim.solver.rounds import solve_round
 
-    return solve_round(task, pace, as_count("seed", seed))
+    return solve_round(task, budget, as_count("seed", seed))
 
 
 def solve_game(
@@ -126,7 +126,7 @@ def solve_game(
     The options are those of `solve`. `length` is for each round; `seconds` and `effort` are for the whole game.
     A goal among the bonus cards pays nothing.
     """
-    pace, limits = _pace(seconds, effort, progress), _limits(length, clearance, neck)
+    budget, limits = SearchBudget.of(seconds, effort, progress), _limits(length, clearance, neck)
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck, from_edge=True, meter=length)
     if not isinstance(boss, Card):
         raise InputError(f"expected a boss card, such as deck['tough-cyclops'], got {quote(boss)}")
@@ -136,7 +136,7 @@ def solve_game(
     game = new_game(sheet, deck, [PLAYER], boss=boss.id, monsters=ids[0], bonuses=ids[1], settings=settings)
     from tearsim.solver.rounds import solve_rounds
 
-    return solve_rounds(game, limits, pace, as_count("seed", seed))
+    return solve_rounds(game, limits, budget, as_count("seed", seed))
 
 
 def _for_solo(card: Card) -> Card:
@@ -147,13 +147,3 @@ def _for_solo(card: Card) -> Card:
 def _limits(length: float | None, clearance: float, neck: float) -> Limits:
     most = math.inf if length is None else as_amount("length", length)
     return Limits(most, as_amount("clearance", clearance), as_amount("neck", neck))
-
-
-def _pace(seconds: float | None, effort: float | None, progress: Progress | None) -> Pace:
-    if progress is not None and not callable(progress):
-        raise InputError(f"progress must be a function of the fraction done and a remark, not {quote(progress)}")
-    if effort is None:
-        return Pace(as_amount("seconds", SECONDS if seconds is None else seconds), timed=True, progress=progress)
-    if seconds is not None:
-        raise InputError("give seconds or effort, not both")
-    return Pace(as_amount("effort", effort) * STEPS_PER_EFFORT, timed=False, progress=progress)
