@@ -9,6 +9,7 @@ import click
 import pytest
 
 import tearsim
+from support.public_values import public_values
 from tearsim.addons import apart, pentaquest
 from tearsim.cli.main import main
 from tearsim.formats import builtin
@@ -23,14 +24,30 @@ FROZEN = {
 }
 
 
+def arguments(path, function):
+    for n, argument in enumerate(inspect.signature(function).parameters.values()):
+        place = "" if argument.kind is argument.KEYWORD_ONLY else f"{n}: "
+        yield f"{path}({place}{argument.replace(annotation=argument.empty)})"
+
+
 def names(module):
-    """A line for each public name, and for each argument of a function."""
+    """A line for each public name, and for each argument of a function or of a documented constructor."""
     for name in module.__all__:
         yield (path := f"{module.__name__}.{name}")
-        if inspect.isfunction(function := getattr(module, name)):
-            for n, argument in enumerate(inspect.signature(function).parameters.values()):
-                place = "" if argument.kind is argument.KEYWORD_ONLY else f"{n}: "
-                yield f"{path}({place}{argument.replace(annotation=argument.empty)})"
+        if inspect.isfunction(value := getattr(module, name)):
+            yield from arguments(path, value)
+        elif any(line.startswith(f"{path}(") for line in PROMISED):
+            yield from set(arguments(path, value)) & set(PROMISED)
+
+
+def members():
+    """A line for each promised member that a real value has, and for each argument of a method."""
+    for path in PROMISED:
+        owner, _, name = path.rpartition(".")
+        if (value := public_values().get(owner)) is not None and hasattr(value, name):
+            yield path
+            if inspect.ismethod(method := getattr(value, name)) and method.__module__.startswith("tearsim"):
+                yield from arguments(path, method)
 
 
 def flags(command, path):
@@ -45,10 +62,10 @@ def flags(command, path):
 
 
 def offered():
-    return [*names(tearsim), *names(pentaquest), *names(apart), *flags(main, "tearsim")]
+    return [*names(tearsim), *names(pentaquest), *names(apart), *members(), *flags(main, "tearsim")]
 
 
-def test_every_promised_name_argument_and_flag_is_kept():
+def test_every_promised_name_member_argument_and_flag_is_kept():
     assert set(PROMISED) - set(offered()) == set()
 
 
