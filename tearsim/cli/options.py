@@ -12,12 +12,13 @@ import click
 
 from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
-from tearsim.formats.loading import load_deck, load_sheet, load_tears
+from tearsim.files.text import output_format
+from tearsim.formats.loading import deck_for, load_deck, load_sheet, load_tears
 from tearsim.formats.own_kinds import KIND_FLAG, as_kinds, kind_from_flag
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import Tear
 from tearsim.paper.tearing import SNAP
-from tearsim.quest.cards import Card
+from tearsim.quest.cards import Card, Deck
 from tearsim.quest.icons import Kind
 from tearsim.quest.scoring import Result, score
 from tearsim.quest.sheet import TOLERANCE, Sheet
@@ -59,6 +60,20 @@ def picture_file(_context: click.Context, _flag: click.Parameter, path: Path | N
     return path
 
 
+def _csv_file(_context: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:
+    if path is not None:
+        output_format(path, ("csv",))
+    return path
+
+
+csv_file = click.option("--csv", "csv_file", type=FILE, callback=_csv_file, help="Also write flat rows as CSV.")
+back_offset = click.option(
+    "--back-offset",
+    type=(Amount(-20, 20), Amount(-20, 20)),
+    default=(0, 0),
+    metavar="RIGHT DOWN",
+    help="Score as if the back were printed this many mm off, as seen on the back.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
 deck = click.option("--deck", "deck_file", type=FILE, help="A deck file to use in place of the built-in deck.")
 plot = click.option(
@@ -94,6 +109,39 @@ def neck(default: float = 0) -> Callable[[F], F]:
     return millimetres("--neck", default, "The narrowest paper that holds a piece together.")
 
 
+@dataclass(frozen=True)
+class Decks:
+    """The files that `--deck` and `--add-deck` name. They are read once the sheet is known."""
+
+    deck_file: Path | None = None
+    added_files: tuple[Path, ...] = ()
+
+    @property
+    def given(self) -> bool:
+        return bool(self.deck_file or self.added_files)
+
+    def deck(self, sheet: Sheet | None) -> Deck:
+        return deck_for(sheet, self.deck_file, self.added_files)
+
+    def cards(self, sheet: Sheet, card_ids: Iterable[str]) -> list[Card]:
+        deck = self.deck(sheet)
+        with blame("--card" if self.deck_file is None else f"--card, in {self.deck_file}"):
+            return [deck[card_id] for card_id in card_ids]
+
+
+def decks(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that uses cards: adds `--deck` and `--add-deck`, and passes them on as `decks`."""
+
+    @functools.wraps(command)
+    def run(*, deck_file: Path | None, added_files: tuple[Path, ...], **others: Any) -> None:
+        command(decks=Decks(deck_file, added_files), **others)
+
+    replacing = "A deck (JSON, CSV, XLSX or ODS) to use in place of the sheet's own or the built-in one."
+    adding = "A deck whose cards are added, replacing those of the same id. Repeat it for more."
+    added = click.option("--add-deck", "added_files", type=FILE, multiple=True, help=adding)
+    return click.option("--deck", "deck_file", type=FILE, help=replacing)(added(run))
+
+
 def chosen_cards(deck_file: Path | None, card_ids: Iterable[str]) -> list[Card]:
     cards = load_deck(deck_file)
     with blame("--card" if deck_file is None else f"--card, in {deck_file}"):
@@ -127,7 +175,7 @@ kinds = click.option(
     metavar=KIND_FLAG,
     multiple=True,
     callback=_load_kinds,
-    help="A kind of your own, with art from an SVG file: laser=weapon:laser.svg, or gem=treasure:2:gem.svg. "
+    help="A kind of your own, with art from a picture: laser=weapon:laser.png, or gem=treasure:2:gem.svg. "
     "Without a file, it gives a category to a name in an SVG sheet. Repeat it for more.",
 )
 
@@ -144,6 +192,18 @@ class Opener:
 
     def tears(self, path: str | Path) -> tuple[Tear, ...]:
         return load_tears(path, width=self.width)
+
+    def round(
+        self, sheet: str, tears: Path, decks: Decks, card_ids: Iterable[str], *, tolerance: float, **settings: Any
+    ) -> Result:
+        """Both files opened and scored. An error names the file that caused it."""
+        page, lines = self.sheet(sheet), self.tears(tears)
+        cards = decks.cards(page, card_ids)
+        with blame(f"{sheet}, with --tolerance"):
+            page.cores(tolerance)
+        note_goals(cards)
+        with blame(str(tears)):
+            return score(page, lines, cards, tolerance=tolerance, **settings)
 
     def result(self, sheet: str, tears: Path, cards: list[Card], *, tolerance: float, **settings: float) -> Result:
         """Both files opened and scored, with any fault laid to the one that has it."""
