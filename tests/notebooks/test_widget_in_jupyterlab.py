@@ -14,10 +14,11 @@ sheet, deck = tearsim.load_sheet({SHEET!r}), {DECK!r}
 deck["cards"][1]["name"] = {HOSTILE!r}
 deck = tearsim.load_deck(deck)
 one, two = (tearsim.widget(sheet, [deck["giant"], deck["bones"]]) for _ in range(2))"""
-# Markup of the notebook's own, with the names that the table's styles use.
+# Markup of the notebook's own, with the names that the table's styles use. Only these nodes are compared:
+# JupyterLab's table of contents puts a span for a number into the heading, some time after it is shown.
 BYSTANDER = """%%html
 <div id="bystander" class="card panel widget"><button class="tool">x</button><h2>y</h2></div>"""
-LOOKS = """() => [...document.querySelectorAll("html, body, #bystander, #bystander *")].map((node) => {
+LOOKS = """() => [...document.querySelectorAll("html, body, #bystander, #bystander > *")].map((node) => {
   const style = getComputedStyle(node);
   return ["color", "background", "font", "padding", "border", "--ink"].map((name) => style.getPropertyValue(name));
 })"""
@@ -97,6 +98,7 @@ def test_the_widget(lab, open_page):
     notebook.run(1)
     expect(page.locator("#bystander")).to_be_attached()
     looks = page.evaluate(LOOKS)
+    assert len(looks) == 5
     one, two = notebook.show(2), notebook.show(3)
     assert page.evaluate(LOOKS) == looks
     expect(page.locator(".toast")).to_have_count(0)
@@ -186,6 +188,7 @@ def shows_one_widget_twice(notebook, first):
 def reads_in_the_dark(notebook, view):
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
     eventually(lambda: notebook.page.locator("body").get_attribute("data-jp-theme-light") == "false")
+    expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)  # it covers the page, then fades
     for text in (".total", ".legend small", ".card-name b"):
         assert contrast(view.host.locator(text).first) >= 4.5, text
 
