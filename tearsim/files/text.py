@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -27,7 +28,14 @@ _PACKED = {
     b"\x1f\x8b": "a compressed file, not text; save it uncompressed (as .svg, not .svgz)",
     b"{\\rtf": "rich text (RTF); save it as plain text",
 }
+#: Characters that could move a cursor, reorder a line or break XML: controls, direction marks and non-characters.
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SPARED: ContextVar[list[Path]] = ContextVar("spared")
+
+
+def without_controls(text: str, by: str = "\ufffd", *, keep: str = "") -> str:
+    """The text with `by` in place of each control character that is not in `keep`."""
+    return CONTROL.sub(lambda found: found[0] if found[0] in keep else by, text)
 
 
 @contextmanager

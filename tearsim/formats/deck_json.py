@@ -1,37 +1,52 @@
 """The deck file, in and out."""
 
 from collections import Counter
-from typing import Annotated, Any, ClassVar, Literal
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, SkipValidation
+from pydantic import AfterValidator, Field, SkipValidation, create_model
 
 from tearsim.errors import quote, suggest, within_limit
 from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Document, Folded, Model
-from tearsim.formats.fields import Count, Label, Name, Positive, without_defaults
-from tearsim.quest.cards import WILDS, Card, CardType, Deck, Goal, Measure, Quest, default_name
+from tearsim.formats.fields import Count, Label, Name, Positive, number, without_defaults
+from tearsim.paper.limits import COORDINATE
+from tearsim.quest.cards import MAX_CARDS, WILDS, Card, CardType, Deck, Goal, Measure, Quest, default_name
+from tearsim.quest.conditions import BACK_WILDS, CONDITIONS, Condition, Counts, Form
 from tearsim.quest.icons import fold
 
-MAX_CARDS = 1_000
 MAX_QUESTS = 20
 MAX_RECIPE = 100
+MAX_TEXT = 500
 
 Categories = Annotated[list[Annotated[Literal["weapon", "monster", "boss"], Folded]], Field(max_length=10)]
+IconCounts = Annotated[dict[str, Positive], Field(max_length=MAX_RECIPE)]
+_FORMS: dict[Form, Any] = {
+    "flag": bool,
+    "count": Count,
+    "area": Annotated[float, Field(gt=0, le=(2 * COORDINATE) ** 2), AfterValidator(number)] | None,
+    "icons": IconCounts,
+}
 
 
-class QuestModel(Model):
-    front: Annotated[
-        dict[str, Positive],
-        Field(max_length=MAX_RECIPE, description="Counts of kinds, or of any-weapon, any-monster and any-boss."),
-    ]
+class RecipeModel(Model):
+    front: Annotated[IconCounts, Field(description="Counts of kinds, or of any-weapon, any-monster and any-boss.")]
     points: Count
     same: Categories = Field(default=[])
     different: Categories = Field(default=[])
-    corner: bool = False
-    blank_back: bool = False
-    whole_curses: Count = 0
-    treasure_factor: Count = 1
-    curse_factor: Count = 1
+
+
+def _field(condition: Condition[Any]) -> Any:
+    default = {} if condition.form == "icons" else condition.default
+    return _FORMS[condition.form], Field(default=default, description=condition.about)
+
+
+if TYPE_CHECKING:
+    QuestModel = RecipeModel
+else:
+    QuestModel = create_model(
+        "QuestModel", __base__=RecipeModel, **{key: _field(condition) for key, condition in CONDITIONS.items()}
+    )
 
 
 class GoalModel(Model):
@@ -43,6 +58,7 @@ class CardModel(Model):
     id: Name
     type: Annotated[CardType, Folded]
     name: Label | None = None
+    text: Annotated[str, Field(max_length=MAX_TEXT, description="Printed on the card. It changes no rule.")] = ""
     quests: Annotated[list[SkipValidation[QuestModel]], Field(max_length=MAX_QUESTS)] = Field(default=[])
     goal: GoalModel | None = None
     points: Annotated[Count | None, Field(description="What the goal pays.")] = None
@@ -52,6 +68,7 @@ class DeckModel(Document):
     """Boss, monster and bonus cards."""
 
     FORMAT: ClassVar[str] = "tearsim-deck"
+    VERSION: ClassVar[int] = 2
 
     cards: list[SkipValidation[CardModel]]
 
@@ -85,31 +102,50 @@ def _card(data: Any, place: str, defects: Defects) -> Card | None:
     quests = (_quest(given, step(step(place, "quests"), n), defects) for n, given in enumerate(model.quests))
     goal = Goal(model.goal.measure, model.goal.best, model.points or 0, model.goal.notes) if model.goal else None
     name = model.name or default_name(model.id)
-    return Card(model.id, model.type, name, tuple(filter(None, quests)), goal, model.notes)
+    return Card(model.id, model.type, name, tuple(filter(None, quests)), goal, model.notes, model.text.strip())
 
 
 def _quest(data: object, place: str, defects: Defects) -> Quest | None:
     model = defects.read(QuestModel, data, place)
     if model is None:
         return None
-    recipe: dict[str, int] = {}
-    for key, count in model.front.items():
-        name = fold(key)
-        if name in recipe:
-            defects.add(step(place, "front"), f"{quote(name)} is given twice")
-        elif name.startswith(("any-", "any ", "any_")) and name not in WILDS:
-            defects.add(step(place, "front"), f"unknown wild {quote(name)}; {suggest(name, WILDS)}")
-        recipe[name] = count
-    if not recipe:
+    if not model.front:
         defects.add(step(place, "front"), "a quest needs at least one icon")
     for category in sorted(set(model.same) & set(model.different)):
         defects.add(place, f"the {category} wilds can't be both `same` and `different`")
-    plain = model.model_dump(exclude={"front", "same", "different"})
-    return Quest(tuple(recipe.items()), same=tuple(model.same), different=tuple(model.different), **plain)
+    front = _counts(model.front, WILDS, step(place, "front"), defects)
+    values = {key: getattr(model, key) for key in CONDITIONS}
+    for key, condition in CONDITIONS.items():
+        if condition.form == "icons":
+            values[key] = _counts(values[key], BACK_WILDS, step(place, key), defects)
+    quest = Quest(front, model.points, tuple(model.same), tuple(model.different), model.notes, **values)
+    for condition, value in quest.in_force:
+        if conflict := condition.conflict(value, quest.hints):
+            defects.add(step(place, condition.key), conflict)
+    return quest
+
+
+def _counts(given: dict[str, int], wilds: Collection[str], place: str, defects: Defects) -> Counts:
+    counts: dict[str, int] = {}
+    for key, count in given.items():
+        name = fold(key)
+        if name in counts:
+            defects.add(place, f"{quote(name)} is given twice")
+        elif name.startswith(("any-", "any ", "any_")) and name not in wilds:
+            defects.add(place, f"unknown wild {quote(name)}; {suggest(name, wilds)}")
+        counts[name] = count
+    return tuple(counts.items())
+
+
+def deck_version(deck: Deck) -> int:
+    """The oldest version of the format that has all the keys that the deck uses."""
+    versions = (rule.version for card in deck.cards for quest in card.quests for rule, _ in quest.in_force)
+    return max([2 if any(card.text for card in deck.cards) else 1, *versions])
 
 
 def deck_to_dict(deck: Deck) -> dict[str, Any]:
-    return DeckModel.header() | without_defaults(notes=deck.notes) | {"cards": [_card_to_dict(c) for c in deck.cards]}
+    cards = [_card_to_dict(card) for card in deck.cards]
+    return DeckModel.header(deck_version(deck)) | without_defaults(notes=deck.notes) | {"cards": cards}
 
 
 def _card_to_dict(card: Card) -> dict[str, Any]:
@@ -119,10 +155,4 @@ def _card_to_dict(card: Card) -> dict[str, Any]:
             "goal": without_defaults(measure=goal.measure, best=goal.best, notes=goal.notes),
             "points": goal.points,
         }
-    return data | without_defaults(quests=[_quest_to_dict(quest) for quest in card.quests], notes=card.notes)
-
-
-def _quest_to_dict(quest: Quest) -> dict[str, Any]:
-    lists = {"front": dict(quest.front), "same": list(quest.same), "different": list(quest.different)}
-    values = {name: getattr(quest, name) for name in QuestModel.model_fields} | lists
-    return {name: value for name, value in values.items() if value != QuestModel.model_fields[name].default}
+    return data | without_defaults(quests=[quest.to_dict() for quest in card.quests], text=card.text, notes=card.notes)

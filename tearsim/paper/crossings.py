@@ -7,8 +7,8 @@ import shapely
 
 from tearsim.errors import within_limit
 from tearsim.paper import limits
-from tearsim.paper.segments import BoxIndex, ComplexPoints, Segments, as_multiline, frame, polylines
-from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Points
+from tearsim.paper.segments import BoxIndex, Segments, as_multiline, frame, polylines
+from tearsim.paper.units import GRID, HAIR, ComplexPoints, Geometries, Indices, Points
 
 _CLOSE = 2 * GRID  # more than the diagonal of a grid square
 _AT_ONCE = 16_384  # pairs whose arrays stay in the processor's cache

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from tearsim.paper.segments import Segments, as_complex, boxes_around
-from tearsim.paper.units import GRID, Geometries, Indices, Points
+from tearsim.paper.segments import Segments, boxes_around
+from tearsim.paper.units import GRID, Geometries, Indices, Points, as_complex
 
 
 @dataclass(frozen=True, eq=False)

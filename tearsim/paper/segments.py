@@ -9,7 +9,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from tearsim.paper.units import GRID, Geometries, Indices, Points
+from tearsim.paper.units import GRID, ComplexPoints, Geometries, Indices, Points, as_xy
+from tearsim.paper.units import as_complex as as_complex
 
 # Finding the boxes that overlap, in chunks that can't exhaust memory.
 #
@@ -101,17 +102,6 @@ def _cover(cells: Indices) -> tuple[Indices, Indices]:
     return box[strip], key
 
 
-ComplexPoints = NDArray[np.complex128]
-
-
-def as_complex(points: Points) -> ComplexPoints:
-    return np.ascontiguousarray(points, dtype=np.float64).view(np.complex128).ravel()
-
-
-def from_spots(spots: ComplexPoints) -> Points:
-    return np.ascontiguousarray(spots).view(np.float64).reshape(-1, 2)
-
-
 def boxes_around(spots: ComplexPoints, reach: float) -> Boxes:
     return np.array([spots.real - reach, spots.imag - reach, spots.real + reach, spots.imag + reach])
 
@@ -160,7 +150,7 @@ class Segments:
         start, stop = (spots[which] for spots in self.ends)
         along, _, length = frame(start, stop, as_complex(points))
         share = along / length
-        return from_spots(np.where(share >= 1, stop, start + np.maximum(share, 0) * (stop - start)))
+        return as_xy(np.where(share >= 1, stop, start + np.maximum(share, 0) * (stop - start)))
 
 
 def frame(start: ComplexPoints, stop: ComplexPoints, spots: ComplexPoints) -> tuple[Points, Points, Points]:

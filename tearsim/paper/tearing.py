@@ -11,17 +11,14 @@ from tearsim.paper import limits
 from tearsim.paper.crossings import CrossingFinder
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import (
-    ComplexPoints,
     Segments,
-    as_complex,
     as_multiline,
     boxes_around,
     frame,
-    from_spots,
     polylines,
     ranges,
 )
-from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Points
+from tearsim.paper.units import GRID, HAIR, ComplexPoints, Geometries, Indices, Points, as_complex, as_xy
 
 
 @dataclass(frozen=True)
@@ -102,7 +99,7 @@ def noded(tangle: CrossingFinder, lines: shapely.MultiLineString) -> Geometries:
 
 def _keys(spots: ComplexPoints) -> Indices:
     """Each spot's square, as one whole number that sorts and compares quickly."""
-    column, row = np.floor(from_spots(spots) * _PER_MM + 0.5).astype(np.int64).T
+    column, row = np.floor(as_xy(spots) * _PER_MM + 0.5).astype(np.int64).T
     return np.asarray((column << 32) + row)
 
 
@@ -175,7 +172,7 @@ def _edges(keys: Indices, is_first: Indices) -> Geometries:
     start, stop = np.delete(start, repeats), np.delete(stop, repeats)
 
     edge, vertex = ranges(start, stop - start + 1)
-    return np.asarray(shapely.linestrings(from_spots(_from_keys(keys[vertex])), indices=edge))
+    return np.asarray(shapely.linestrings(as_xy(_from_keys(keys[vertex])), indices=edge))
 
 
 SNAP = 0.5

@@ -33,7 +33,15 @@ class Hand:
 
 
 HANDS = MappingProxyType(
-    {hand.name: hand for hand in (Hand("steady", 0.3, 1.0), Hand("average", 0.5, 1.5), Hand("shaky", 0.8, 2.0))}
+    {
+        hand.name: hand
+        for hand in (
+            Hand("steady", 0.3, 1.0),
+            Hand("average", 0.5, 1.5),
+            Hand("shaky", 0.8, 2.0),
+            Hand("child", 1.2, 2.5),
+        )
+    }
 )
 
 

@@ -1,19 +1,30 @@
 """Quest cards and decks. Everything special about a card is in its data."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Literal, get_args
+from typing import Any, Literal, Protocol, Self, get_args, runtime_checkable
 
-from tearsim.errors import InputError, quote, suggest
+from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.quest.conditions import Conditions, Counts
+from tearsim.quest.grammar import counted
 from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, fold
-from tearsim.quest.sheet import Sheet
 
 CardType = Literal["boss", "monster", "bonus"]
 Measure = Literal["pieces", "treasure", "paper-left", "piece-icons", "piece-area", "piece-length"]
 
 WILDS: dict[str, Category] = {f"any-{category}": category for category in FRONT_CATEGORIES}
+MAX_CARDS = 1_000
+
+
+@runtime_checkable
+class Supplier(Protocol):
+    """A sheet, as cards see it. A sheet may carry a deck, so this module can't import it."""
+
+    @property
+    def supply(self) -> Counter[Kind]: ...
 
 
 @dataclass(frozen=True)
@@ -29,24 +40,44 @@ class Fit:
         return self.missing.total() + self.extra.total()
 
 
-@dataclass(frozen=True)
-class Quest:
-    #: The recipe: each kind's or wild's name, with its count.
-    front: tuple[tuple[str, int], ...]
+@dataclass(frozen=True, repr=False)
+class Quest(Conditions):
+    #: The recipe.
+    front: Counts
     points: int
     same: tuple[Category, ...] = ()
     different: tuple[Category, ...] = ()
-    corner: bool = False
-    blank_back: bool = False
-    whole_curses: int = 0
-    treasure_factor: int = 1
-    curse_factor: int = 1
     notes: str = field(default="", repr=False)
+
+    def __repr__(self) -> str:
+        return f"<Quest for {counted(self.points, 'point')}: {'; '.join([self.needs, *self.rules])}>"
 
     @cached_property
     def size(self) -> int:
         """How many front icons it takes."""
         return sum(count for _, count in self.front)
+
+    @property
+    def needs(self) -> str:
+        """The recipe as on the card: `2 swords + 1 cyclops`."""
+        return " + ".join(self.slot_words(name, count) for name, count in self.front)
+
+    @property
+    def difficulty(self) -> float:
+        """A rough measure, in front icons."""
+        return self.size + sum(condition.difficulty(value, self.size) for condition, value in self.in_force)
+
+    def slot_words(self, name: str, count: int) -> str:
+        category = WILDS.get(name)
+        if category is None:
+            return counted(count, name)
+        if count == 1:
+            return f"any {category}"
+        if category in self.same:
+            return f"{counted(count, category)} of one kind"
+        if category in self.different:
+            return counted(count, f"different {category}")
+        return f"any {counted(count, category)}"
 
     def fit(self, icons: Mapping[Kind, int]) -> Fit:
         """Fill as much of the recipe as these icons can: named kinds first, then wilds (rule S2)."""
@@ -74,8 +105,29 @@ class Quest:
         """Whether these icons are all or part of the recipe."""
         return sum(icons.values()) <= self.size and _takes(self, frozenset(icons.items()))
 
-    def suits(self, sheet: Sheet) -> bool:
+    def suits(self, sheet: Supplier) -> bool:
         return not self.fit(sheet.supply).missing
+
+    def harder_than(self, other: "Quest") -> bool:
+        """Whether it asks for all that the other does, and more."""
+        return self._covers(other) and not other._covers(self)
+
+    def _covers(self, other: "Quest") -> bool:
+        return (
+            Counter(dict(self.front)) >= Counter(dict(other.front))
+            and set(self.same) >= set(other.same)
+            and set(self.different) >= set(other.different)
+            and self.as_strict_as(other)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """As in a deck file, without the keys that are at their defaults."""
+        optional = {"same": list(self.same), "different": list(self.different), "notes": self.notes}
+        return (
+            {"front": dict(self.front), "points": self.points}
+            | {rule.key: dict(value) if rule.form == "icons" else value for rule, value in self.in_force}
+            | {key: value for key, value in optional.items() if value}
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -101,8 +153,10 @@ class Card:
     quests: tuple[Quest, ...] = ()
     goal: Goal | None = None
     notes: str = field(default="", repr=False)
+    #: Printed on the card. It changes no rule.
+    text: str = field(default="", repr=False)
 
-    def suits(self, sheet: Sheet) -> bool:
+    def suits(self, sheet: Supplier) -> bool:
         """Whether the sheet's front has the icons for one of its quests (rules G2, G3). A goal suits any sheet."""
         return self.goal is not None or any(quest.suits(sheet) for quest in self.quests)
 
@@ -136,13 +190,24 @@ class Deck(Mapping[str, Card]):
     def __repr__(self) -> str:
         return f"<Deck of {len(self)} cards: {', '.join(self)}>"
 
-    def suited(self, card_type: CardType, sheet: Sheet) -> tuple[Card, ...]:
+    def adding(self, other: "Deck") -> Self:
+        """With the other deck's cards too. One of the same id takes the old card's place."""
+        cards = tuple((self._by_id | other._by_id).values())
+        within_limit(len(cards), MAX_CARDS, "cards in a deck")
+        return replace(self, cards=cards)
+
+    def suited(self, card_type: CardType, sheet: Supplier) -> tuple[Card, ...]:
         """The cards of one type that can be played on the sheet."""
-        if not isinstance(sheet, Sheet):
+        if not isinstance(sheet, Supplier):
             raise InputError(f"expected a sheet from load_sheet, got {quote(sheet)}")
         if card_type not in get_args(CardType):
             raise InputError(f"unknown card type {quote(card_type)}; {suggest(str(card_type), get_args(CardType))}")
         return tuple(card for card in self.cards if card.type == card_type and card.suits(sheet))
+
+
+def card_id(name: str) -> str:
+    """`old-giant` for "Old Giant"."""
+    return re.sub(r"\s+", "-", fold(name))
 
 
 def default_name(card_id: str) -> str:

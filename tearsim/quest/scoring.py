@@ -12,27 +12,33 @@ import shapely
 from tearsim.display import Drawable
 from tearsim.errors import InputError, quote
 from tearsim.paper.paper import Paper
-from tearsim.paper.tear import Tear, TearsLike, as_tears
+from tearsim.paper.tear import Tear, TearsLike, as_points, as_tears
 from tearsim.paper.tearing import SNAP, Torn, tear_apart
 from tearsim.paper.units import Geometries, Point
 from tearsim.quest.cards import Card
+from tearsim.quest.icons import Icon
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import TOLERANCE, Sheet
 from tearsim.quest.verdict import Attempt, Face, Reason, Verdict, judge
-from tearsim.quest.words import counted, explain
+from tearsim.quest.words import Explanation, counted, explain
+
+FlatRow = dict[str, str | int | float | bool | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Piece:
-    """A torn piece, what it carries and what it scores."""
+class Piece(Drawable):
+    """A torn piece, what it carries and what it scores. It can be torn again, in place of a sheet."""
 
     paper: Paper
     front: Face
     back: Face
     corners: int
     verdict: Verdict
-    _cards: tuple[Card, ...]
-    _neck: float
+    sheet: Sheet
+    cards: tuple[Card, ...]
+    settings: Settings
+    #: Its share of the paper that was torn if it is the largest piece that scores nothing; otherwise 0.
+    _leftover: float = 0
 
     def __repr__(self) -> str:
         return f"<Piece of {self.area:.0f} mm², {counted(self.points, 'point')}: {self.message}>"
@@ -67,8 +73,12 @@ class Piece:
         return done.number if (done := self.completed) else None
 
     @property
+    def explanation(self) -> Explanation:
+        return explain(self.verdict, self.front, self.back, self.cards, leftover=self._leftover)
+
+    @property
     def message(self) -> str:
-        return explain(self.verdict, self.front, self.back, self._cards, self._neck)
+        return self.explanation.message
 
     def inside_point(self) -> Point:
         """A point that picks this piece, as `keep` does in a game record."""
@@ -105,6 +115,8 @@ class Result(Drawable):
     cards: tuple[Card, ...]
     settings: Settings
     pieces: tuple[Piece, ...]
+    #: What was torn: the fresh sheet's paper or a kept piece's. None for a player who had none left.
+    paper: Paper | None = None
 
     def __repr__(self) -> str:
         return f"<Result: {counted(self.total, 'point')} from {counted(len(self.pieces), 'piece')}>"
@@ -125,26 +137,79 @@ class Result(Drawable):
     def to_dict(self) -> dict[str, Any]:
         return {"total": self.total, "pieces": [piece.to_dict() for piece in self.pieces]}
 
+    def rows(self) -> list[FlatRow]:
+        """A flat row for each piece, for pandas or CSV."""
+        return [{"piece": number} | _row(piece) for number, piece in enumerate(self.pieces, 1)]
+
+
+def _row(piece: Piece) -> FlatRow:
+    done = piece.completed
+    treasure, curses = (
+        sum(done.quest.hints.worth(icon.kind) for icon in icons) if done else 0
+        for icons in ((done.treasure, done.curses) if done else ((), ()))
+    )
+    faces = {"front": piece.front, "back": piece.back}
+    return {
+        "area": round(piece.area, 4),
+        "corners": piece.corners,
+        "card": piece.card,
+        "quest": done.number + 1 if done else None,
+        "points": piece.points,
+        "treasure_points": treasure,
+        "curse_points": curses,
+        "reason": piece.reason,
+        **{f"{side}_{state}": ", ".join(ids) for side, face in faces.items() for state, ids in _ids(face).items()},
+        "message": piece.message,
+    }
+
 
 _BLANK = Face()
 
 
 def score(
-    sheet: Sheet,
+    sheet: Sheet | Piece,
     tears: TearsLike,
     cards: Iterable[Card],
     *,
     snap: float = SNAP,
     tolerance: float = TOLERANCE,
     neck: float = 0,
+    back_offset: Point = (0, 0),
 ) -> Result:
-    """Tear a fresh sheet and score every piece against the cards in play.
+    """Tear a sheet, or a piece of an earlier result, and score every piece against the cards in play.
 
     `snap` is how far a tear may stop short and still connect, `tolerance` how deep it may nick an icon, and
-    `neck` the narrowest paper that holds a piece together, all in millimetres.
+    `neck` the narrowest paper that holds a piece together. `back_offset` is how far right and down the back was
+    misprinted, as seen on the back. All are in millimetres.
     """
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck)
-    return score_paper(as_sheet(sheet), sheet.paper, as_tears(tears), as_cards(cards), settings)
+    printed, paper = as_paper(sheet)
+    return score_paper(misprinted(printed, back_offset), paper, as_tears(tears), as_cards(cards), settings)
+
+
+def as_paper(subject: object) -> tuple[Sheet, Paper]:
+    """The printed sheet and what there is of it to tear, from a sheet or a piece."""
+    if isinstance(subject, Piece):
+        return subject.sheet, subject.paper
+    if not isinstance(subject, Sheet):
+        raise InputError(f"expected a sheet from load_sheet, or a piece of a result, got {quote(subject)}")
+    return subject, subject.paper
+
+
+def misprinted(sheet: Sheet, back_offset: Point) -> Sheet:
+    """The sheet with its back's icons moved right and down, as seen on the back."""
+    try:
+        right, down = as_points([back_offset])[0].tolist()
+    except InputError:
+        raise InputError(f"back_offset must be two numbers, right and down in mm, not {quote(back_offset)}") from None
+    if not right and not down:
+        return sheet
+
+    def moved(icon: Icon) -> Icon:
+        rings = tuple(tuple((x + right, y + down) for x, y in ring) for ring in icon.rings)
+        return replace(icon, at=icon.at and (icon.at[0] + right, icon.at[1] + down), rings=rings, art=())
+
+    return replace(sheet, back=tuple(map(moved, sheet.back)))
 
 
 def as_sheet(sheet: object) -> Sheet:
@@ -167,7 +232,7 @@ def score_paper(
     if paper is None:
         return Result(sheet, tears, cards, settings, ())
     torn = tear_apart(paper, sheet.front_lines(tears), snap=settings.snap)
-    return Result(sheet, tears, cards, settings, _pieces(sheet, torn, cards, settings))
+    return Result(sheet, tears, cards, settings, _pieces(sheet, torn, cards, settings), paper)
 
 
 def _pieces(sheet: Sheet, torn: Torn, cards: tuple[Card, ...], settings: Settings) -> tuple[Piece, ...]:
@@ -179,7 +244,9 @@ def _pieces(sheet: Sheet, torn: Torn, cards: tuple[Card, ...], settings: Setting
         front, back = faces_of(sheet, whole.get(n, []), partial.get(n, []))
         corners = corners_of.get(n, [])
         verdict = judge(paper, front, back, corners, sheet=sheet, cards=cards, neck=settings.neck)
-        pieces.append(Piece(paper, front, back, len(corners), verdict, cards, settings.neck))
+        pieces.append(Piece(paper, front, back, len(corners), verdict, sheet, cards, settings))
+    if (rest := next((n for n, piece in enumerate(pieces) if piece.reason), None)) is not None:
+        pieces[rest] = replace(pieces[rest], _leftover=pieces[rest].area / shapely.area(shapes).sum())
     return tuple(pieces)
 
 

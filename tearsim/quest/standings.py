@@ -11,7 +11,7 @@ import shapely
 from tearsim.display import Drawable
 from tearsim.quest.cards import Goal
 from tearsim.quest.game import ROUNDS, Game
-from tearsim.quest.scoring import Piece, Result
+from tearsim.quest.scoring import FlatRow, Piece, Result
 from tearsim.quest.verdict import value
 
 
@@ -113,6 +113,26 @@ class Standings(Drawable):
     def to_dict(self) -> dict[str, Any]:
         players = [player.to_dict() for player in self.players]
         return {"finished": self.finished, "winners": list(self.winners), "players": players}
+
+    def rows(self) -> list[FlatRow]:
+        """A flat row for each round of each player, for pandas or CSV."""
+        winners = self.winners
+        return [
+            {
+                "player": player.name,
+                "round": number,
+                "cards": ", ".join(card.id for card in played.result.cards),
+                "scoring_pieces": sum(piece.points > 0 for piece in played.result.pieces),
+                "piece_points": played.result.total,
+                "goal_points": played.goal_points,
+                "score": played.score,
+                "kept_area": round(kept.area, 4) if (kept := played.result.kept) else None,
+                "game_total": player.total,
+                "winner": player.name in winners,
+            }
+            for player in self.players
+            for number, played in enumerate(player.rounds, 1)
+        ]
 
 
 def _goal_points(game: Game, index: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import shapely
@@ -10,6 +10,7 @@ import shapely
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Card, Quest
+from tearsim.quest.conditions import PieceFacts
 from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
 
@@ -34,33 +35,32 @@ class Attempt:
 
     card: Card
     number: int
-    back: Face
-    #: The whole treasure that counts, and whether a corner does: with a neck, only what the body reaches.
-    treasure: tuple[Icon, ...]
-    has_corner: bool
+    piece: PieceFacts
 
     @property
     def quest(self) -> Quest:
         return self.card.quests[self.number]
 
     @property
-    def curses(self) -> tuple[Icon, ...]:
-        return of_category(self.back.icons, "curse")
+    def treasure(self) -> tuple[Icon, ...]:
+        """The treasure that counts: whole, and with a neck, within the body's reach (rules S3, S9)."""
+        return of_category(self.piece.whole_back, "treasure")
 
     @property
-    def unmet(self) -> list[str]:
-        """The names of the quest's conditions that fail."""
-        failing = {
-            "corner": self.quest.corner and not self.has_corner,
-            "blank_back": self.quest.blank_back and bool(self.back.icons),
-            "whole_curses": len(of_category(self.back.whole, "curse")) < self.quest.whole_curses,
-        }
-        return [name for name, fails in failing.items() if fails]
+    def curses(self) -> tuple[Icon, ...]:
+        """A curse is charged whether it is whole or partial (rule S4)."""
+        return of_category(self.piece.back, "curse")
+
+    @property
+    def unmet(self) -> dict[str, str]:
+        """The words for each of the quest's conditions that fails, by its key."""
+        return self.quest.failures(self.piece)
 
     @property
     def points(self) -> int:
+        """The quest's points, plus its treasure, less its curses."""
         quest = self.quest
-        return quest.points + quest.treasure_factor * value(self.treasure) - quest.curse_factor * value(self.curses)
+        return quest.points + sum(quest.hints.worth(icon.kind) for icon in self.treasure + self.curses)
 
 
 @dataclass(frozen=True)
@@ -93,25 +93,34 @@ def judge(
     fitting = [(card, number) for card in cards for number, quest in enumerate(card.quests) if quest.matches(kinds)]
     if not fitting:
         return _NO_QUEST
-    treasure = of_category(back.whole, "treasure")
-    holds = _held_by_bodies(paper, front, treasure, corners, sheet, neck) if neck else [(treasure, bool(corners))]
-    if not holds:
-        return Verdict("flimsy", Attempt(*fitting[0], back, (), has_corner=False))
-    attempts = [Attempt(card, number, back, *held) for card, number in fitting for held in holds]
+    facts = PieceFacts(paper, back.icons, back.whole, bool(corners), neck)
+    bodies = _bodies(facts, front, corners, sheet) if neck else [facts]
+    if not bodies:
+        return Verdict("flimsy", Attempt(*fitting[0], replace(facts, whole_back=(), has_corner=False)))
+    attempts = [Attempt(card, number, body) for card, number in fitting for body in bodies]
     # max keeps the first of equals, which is the tie-break of rule S8.
     best = max(attempts, key=lambda attempt: (not attempt.unmet, attempt.points))
     return Verdict("condition" if best.unmet else "cursed" if best.points <= 0 else None, best)
 
 
-def _held_by_bodies(
-    paper: Paper, front: Face, treasure: tuple[Icon, ...], corners: Sequence[Point], sheet: Sheet, neck: float
-) -> list[tuple[tuple[Icon, ...], bool]]:
-    """For each body (rule S9), the treasure that it touches and whether it has a corner."""
-    return [
-        (
-            tuple(icon for icon in treasure if body.intersects(sheet.mirror(icon.silhouette))),
-            any(body.distance(shapely.Point(corner)) <= neck for corner in corners),
+def holds_for_any_shape(verdict: Verdict, cards: Sequence[Card], neck: float) -> bool:
+    """Whether every piece with the same icons and corners gets this verdict, so that it may be cached."""
+    if verdict.attempt is None:
+        return True
+    return not neck and not any(quest.reads_shape for card in cards for quest in card.quests)
+
+
+def _bodies(piece: PieceFacts, front: Face, corners: Sequence[Point], sheet: Sheet) -> list[PieceFacts]:
+    """The piece as each of its bodies has it: with only the treasure and corners that the body reaches (rule S9)."""
+
+    def reached(body: shapely.Polygon) -> PieceFacts:
+        whole = tuple(
+            icon
+            for icon in piece.whole_back
+            if icon.kind.category == "curse" or body.intersects(sheet.mirror(icon.silhouette))
         )
-        for body in paper.bodies(neck)
-        if all(body.intersects(icon.silhouette) for icon in front.whole)
-    ]
+        has_corner = any(body.distance(shapely.Point(corner)) <= piece.neck for corner in corners)
+        return replace(piece, whole_back=whole, has_corner=has_corner)
+
+    bodies = piece.paper.bodies(piece.neck)
+    return [reached(body) for body in bodies if all(body.intersects(icon.silhouette) for icon in front.whole)]

@@ -15,17 +15,17 @@ from tearsim.display import Drawable
 from tearsim.errors import InputError, as_count, blame, within_limit
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.paper.tearing import SNAP
-from tearsim.paper.units import GRID, Points
+from tearsim.paper.units import GRID, Point, Points
 from tearsim.paper.wobble import MAX_SIGMA, TornCopies, Wobbler, as_hand, tear_copies
 from tearsim.quest.cards import Card
-from tearsim.quest.scoring import Result, corners_held, faces_of, score, score_paper
+from tearsim.quest.scoring import FlatRow, Piece, Result, corners_held, faces_of, score, score_paper
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import TOLERANCE, Sheet
-from tearsim.quest.verdict import Face, judge
+from tearsim.quest.verdict import Face, holds_for_any_shape, judge
 from tearsim.quest.words import counted
 
 #: The points of each scoring piece, by the ids of its front icons.
-Haul = dict[tuple[str, ...], int]
+PointsByPiece = dict[tuple[str, ...], int]
 
 _POINTS_AT_ONCE = 25_000
 _COPIES_AT_ONCE = 100
@@ -41,10 +41,12 @@ def front_ids(front: Face) -> tuple[str, ...]:
 
 
 def wobbler(meant: Result, sigma: float) -> Wobbler:
-    return Wobbler(meant.sheet.paper, meant.sheet.front_lines(meant.tears), sigma=sigma, snap=meant.settings.snap)
+    return Wobbler(
+        meant.paper or meant.sheet.paper, meant.sheet.front_lines(meant.tears), sigma=sigma, snap=meant.settings.snap
+    )
 
 
-def _haul(result: Result) -> Haul:
+def _points_by_piece(result: Result) -> PointsByPiece:
     return {front_ids(piece.front): piece.points for piece in result.pieces if piece.points}
 
 
@@ -55,25 +57,29 @@ class Trials:
         hand = wobbler(meant, sigma)
         self._meant, self._hand = meant, hand
         self._cores = meant.sheet.cores(meant.settings.tolerance)
-        self._at_once = min(_COPIES_AT_ONCE, _POINTS_AT_ONCE // (len(hand.points) + len(meant.sheet.outline)))
+        # Only fresh paper is torn in copies side by side.
+        room = _POINTS_AT_ONCE if meant.paper and not meant.paper.tears else 0
+        self._at_once = min(_COPIES_AT_ONCE, room // (len(hand.points) + len(meant.sheet.outline)))
         self._known: dict[object, tuple[tuple[str, ...], int]] = {}
         if self._at_once >= _FEWEST_COPIES and hand.sigma:
             self._find_risks()
 
-    def hauls(self, count: int, *, seed: int) -> Iterator[Haul]:
+    def scores(self, count: int, *, seed: int) -> Iterator[PointsByPiece]:
         if not self._hand.sigma:
-            yield from [_haul(self._meant)] * count
+            yield from [_points_by_piece(self._meant)] * count
             return
         for attempts in self._hand.attempts(count, seed=seed):
             for batch in np.array_split(attempts, -(-len(attempts) // max(1, self._at_once))):
                 yield from self._together(batch) or map(self._alone, batch)
 
-    def _alone(self, points: Points) -> Haul:
+    hauls = scores
+
+    def _alone(self, points: Points) -> PointsByPiece:
         meant = self._meant
         tears = as_tears(self._hand.split(points))
-        return _haul(score_paper(meant.sheet, meant.sheet.paper, tears, meant.cards, meant.settings))
+        return _points_by_piece(score_paper(meant.sheet, meant.paper, tears, meant.cards, meant.settings))
 
-    def _together(self, attempts: Points) -> list[Haul] | None:
+    def _together(self, attempts: Points) -> list[PointsByPiece] | None:
         # Attempts that pass a limit together may each be within it. If not, the scorer says so.
         with suppress(InputError):
             if len(attempts) >= _FEWEST_COPIES:
@@ -116,25 +122,24 @@ class Trials:
         torn[np.concatenate([copies.link_copy, attempt])[line[hit]], icon[hit]] = True
         return torn
 
-    def _judged(self, copies: TornCopies, torn: NDArray[np.bool_]) -> list[Haul]:
+    def _judged(self, copies: TornCopies, torn: NDArray[np.bool_]) -> list[PointsByPiece]:
         sheet, cards, neck = self._meant.sheet, self._meant.cards, self._meant.settings.neck
         whole, partial = self._cores.placed(copies.shapes, copies.shape_copy, torn)
         corners = corners_held(sheet, copies.shapes)
-        hauls: list[Haul] = [{} for _ in torn]
+        scores: list[PointsByPiece] = [{} for _ in torn]
         for n, icons in whole.items():
             key = tuple(icons), tuple(partial.get(n, ())), tuple(corners.get(n, ()))
             if (known := self._known.get(key)) is None:
                 front, back = faces_of(sheet, icons, partial.get(n, []))
                 verdict = judge(copies.piece(n), front, back, key[2], sheet=sheet, cards=cards, neck=neck)
-                scores = verdict.attempt and not verdict.reason and verdict.attempt.points
-                known = (front_ids(front), scores) if scores else ((), 0)
-                # Shape matters only for the neck of a piece that fits a quest.
-                if not (neck and verdict.attempt) and len(self._known) < _MOST_KNOWN:
+                done = None if verdict.reason else verdict.attempt
+                known = (front_ids(front), done.points) if done else ((), 0)
+                if holds_for_any_shape(verdict, cards, neck) and len(self._known) < _MOST_KNOWN:
                     self._known[key] = known
             ids, points = known
             if points:
-                hauls[copies.shape_copy[n]][ids] = points
-        return hauls
+                scores[copies.shape_copy[n]][ids] = points
+        return scores
 
 
 TRIALS = 1_000
@@ -210,9 +215,14 @@ class Spread(Drawable):
             "totals": list(self.totals),
         }
 
+    def rows(self) -> list[FlatRow]:
+        """A flat row for each trial, for pandas or CSV."""
+        shared: FlatRow = {"sigma": self.sigma, "seed": self.seed, "planned": self.result.total}
+        return [{"trial": number, "total": total, **shared} for number, total in enumerate(self.totals, 1)]
+
 
 def wobble(
-    sheet: Sheet,
+    sheet: Sheet | Piece,
     tears: TearsLike,
     cards: Iterable[Card],
     *,
@@ -223,12 +233,14 @@ def wobble(
     snap: float = SNAP,
     tolerance: float = TOLERANCE,
     neck: float = 0,
+    back_offset: Point = (0, 0),
     progress: Callable[[float, str], None] | None = None,
 ) -> Spread:
     """Score `trials` unsteady attempts at the tears. Their ends stay on the edge or tear that they met.
 
-    Give `sigma`, the RMS sideways error in millimetres, or `hand`: "steady", "average" (the default) or "shaky".
-    `snap`, `tolerance` and `neck` are those of `score`. `progress` is called with the share done and a remark.
+    Give `sigma`, the RMS sideways error in millimetres, or `hand`: "steady", "average" (the default), "shaky" or
+    "child". `snap`, `tolerance`, `neck` and `back_offset` are those of `score`, and so is a piece in place of the
+    sheet. `progress` is called with the share done and a remark.
     """
     if sigma is not None and hand is not None:
         raise InputError("give sigma or hand, not both: a hand has a sigma of its own")
@@ -237,14 +249,14 @@ def wobble(
     sigma, seed = as_amount("sigma", sigma, most=MAX_SIGMA), as_count("seed", seed)
     trials = as_count("trials", trials, least=1)
     within_limit(trials, MAX_TRIALS, "trials")
-    meant = score(sheet, tears, cards, snap=snap, tolerance=tolerance, neck=neck)
+    meant = score(sheet, tears, cards, snap=snap, tolerance=tolerance, neck=neck, back_offset=back_offset)
 
     totals: list[int] = []
     survivals = Counter[tuple[str, ...]]()
     with blame(f"with a wobble of {sigma:g} mm"):
-        for haul in Trials(meant, sigma).hauls(trials, seed=seed):
-            totals.append(sum(haul.values()))
-            survivals.update(haul.keys())
+        for scored in Trials(meant, sigma).scores(trials, seed=seed):
+            totals.append(sum(scored.values()))
+            survivals.update(scored.keys())
             if progress and (len(totals) % max(1, trials // 100) == 0 or len(totals) == trials):
                 progress(len(totals) / trials, counted(len(totals), "trial"))
     chances = tuple(survivals[front_ids(piece.front)] / trials if piece.points else 0.0 for piece in meant.pieces)

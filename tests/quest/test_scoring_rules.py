@@ -19,7 +19,7 @@ def verdict(piece):
 
 def test_s1_the_front_carries_the_recipe_whole_and_nothing_else():
     assert verdict(strip(CYCLOPS)) == (6, None, "Tough Cyclops: 6 points.")
-    assert verdict(strip([*CYCLOPS, icon("bird", 80, 20)])) == (0, "partial-icon", "Spoiled: bird-1 is torn.")
+    assert verdict(strip([*CYCLOPS, icon("bird", 80, 20)])) == (0, "partial-icon", "Spoiled: a bird is torn.")
     start = "For Tough Cyclops (2 swords + 1 cyclops) it "
     assert verdict(strip(CYCLOPS[1:])) == (0, "no-quest", start + "still needs 1 sword.")
     assert verdict(strip([*CYCLOPS, icon("bird", 80, 10)])) == (0, "no-quest", start + "has 1 bird too many.")
@@ -43,7 +43,7 @@ def test_s2_named_icons_go_first_and_same_and_different_bind_only_the_wilds(rule
 
 def test_s3_whole_treasure_adds_its_value_and_partial_treasure_nothing():
     piece = strip(CYCLOPS, [behind("chest", 10, 10), behind("coin", 50, 20)])
-    assert verdict(piece) == (8, None, "Tough Cyclops: 6 + chest 2 = 8. Nothing for coin-1 (torn).")
+    assert verdict(piece) == (8, None, "Tough Cyclops: 6 + chest 2 = 8. Nothing for a torn coin.")
 
 
 def test_s4_each_curse_costs_two_whole_or_partial():
@@ -89,7 +89,7 @@ def test_s9_a_slit_counts_as_an_edge_of_a_neck(width, reason):
 def test_s9_treasure_on_a_thread_earns_nothing_but_a_curse_there_still_costs():
     back, slit = [behind("chest", 80, 10), behind("curse", 90, 10)], [[60, 20], [60, 2]]
     assert strip(CYCLOPS, back, tears=[slit]).points == 6
-    message = "Tough Cyclops: 6 - curse 2 = 4. Nothing for chest-1 (on a thread)."
+    message = "Tough Cyclops: 6 - curse 2 = 4. Nothing for a chest hanging by a thread."
     assert verdict(strip(CYCLOPS, back, tears=[slit], neck=3)) == (4, None, message)
 
 
@@ -101,7 +101,7 @@ def test_s9_a_corner_on_a_thread_does_not_count():
 
 def test_a_failed_condition_is_named():
     blank = strip(row("dragon"), [behind("coin", 50, 21)], "lonely-phantom")
-    assert blank.message == "Fits Lonely Phantom, but its back must be blank and shows coin-1."
+    assert blank.message == "Fits Lonely Phantom, but its back must be blank and shows a coin."
     cursed = strip(row("dragon"), [behind("curse", 50, 21)], "cursed-dragon")
     assert cursed.message == "Fits Cursed Dragon, but it needs 1 whole curse on its back."
 

@@ -77,6 +77,6 @@ def test_a_stroke_stays_on_the_earlier_tears_of_its_round():
 
 
 def test_a_shakier_hand_keeps_further_from_icons():
-    steady, average, shaky = HANDS.values()
-    assert steady.sigma < average.sigma < shaky.sigma
-    assert steady.clearance < average.clearance < shaky.clearance
+    steady, average, shaky, child = HANDS.values()
+    assert steady.sigma < average.sigma < shaky.sigma < child.sigma
+    assert steady.clearance < average.clearance < shaky.clearance < child.clearance

@@ -1,0 +1,44 @@
+"""Flat rows written as CSV in which text stays text when a spreadsheet opens it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+
+from tearsim.files.text import PathLike, without_controls, write_whole
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTHS.split())
+_FORMULA = r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*"
+_NUMBER_OR_DATE = rf"(?=.*\d)(?:[\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH})++"
+#: What a spreadsheet would run or convert. Apostrophes before it are included, so that `from_cell` is exact.
+_NOT_TEXT = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER_OR_DATE}|true|false)", re.IGNORECASE | re.DOTALL)
+
+
+def as_cell(text: str) -> str:
+    """Text with an apostrophe before it if a spreadsheet would take it for something else."""
+    return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+
+
+def from_cell(cell: str) -> str:
+    """The text that `as_cell` was given."""
+    return cell[1:] if cell.startswith("'") and _NOT_TEXT.fullmatch(cell) else cell
+
+
+def to_csv(rows: Iterable[Mapping[str, object]], columns: Iterable[str] = ()) -> str:
+    """A header and the rows. None is an empty cell. The byte-order mark tells Excel that the file is UTF-8."""
+    table = list(rows)
+    names = list(dict.fromkeys([*columns, *(name for row in table for name in row)]))
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_written, names))
+    writer.writerows([_written(row.get(name)) for name in names] for row in table)
+    return "\ufeff" + out.getvalue()
+
+
+def _written(value: object) -> object:
+    return as_cell(without_controls(value, keep="\n\t")) if isinstance(value, str) else value
+
+
+def write_csv(path: PathLike, rows: Iterable[Mapping[str, object]]) -> None:
+    write_whole(path, to_csv(rows))

@@ -1,0 +1,372 @@
+"""A quest's special rules: for each, its key in a file, its test, its wording and its hints to other modules.
+
+To add one, write a subclass of `Condition`, list it in `CONDITIONS`, and give `Conditions` a field of the same name.
+Deck files and tables, cards, verdicts, the editor's form, wobble, the solver, check and the generator all work from
+this module. Then run `make schemas`.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from tearsim.paper.paper import Paper
+from tearsim.quest.grammar import count_words, counted, icon_words, listed
+from tearsim.quest.icons import Category, Icon, Kind
+
+#: Names of kinds or wilds, each with its count.
+Counts = tuple[tuple[str, int], ...]
+#: What a file may hold for a condition: true or false, a whole number from 0, an area above 0, or `Counts` of the back.
+Form = Literal["flag", "count", "area", "icons"]
+
+BACK_WILDS: dict[str, Category] = {"any-treasure": "treasure", "any-curse": "curse"}
+_AREA_ROUNDING = 1e-4  # mm², the last digit of the area that `score` reports
+_ROOMY = 400  # mm² for each icon; a limit below this makes a quest as hard as one more icon would
+
+V = TypeVar("V")
+
+
+@dataclass(frozen=True)
+class PieceFacts:
+    """All that a condition may know of a piece."""
+
+    #: Only for a condition that sets `reads_shape`.
+    paper: Paper
+    #: Every icon on its back, whole or partial.
+    back: tuple[Icon, ...]
+    #: The whole icons on its back. With a neck, treasure and a corner count only if the body reaches them (rule S9).
+    whole_back: tuple[Icon, ...]
+    has_corner: bool
+    neck: float
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a quest's rules mean to code that plans pieces or lays out sheets.
+
+    A piece that goes against a hint can't score. One that follows them all must still be judged by the scorer.
+    """
+
+    #: How many of the sheet's corners the piece must have.
+    corners: int = 0
+    #: Whether it must touch no icon on the back.
+    clear_back: bool = False
+    #: The largest that it may be, in mm².
+    area: float = math.inf
+    #: Sets of whole icons that its back must have. One icon may serve in each set.
+    behind: tuple[Counts, ...] = ()
+    #: What the values of treasure and of curses are multiplied by.
+    treasure_gain: int = 1
+    curse_cost: int = 1
+
+    @property
+    def special(self) -> bool:
+        """Whether a layout has to prepare a place for the quest."""
+        return bool(self.corners or self.clear_back or self.behind or self.area < math.inf or self.treasure_gain > 1)
+
+    def worth(self, kind: Kind) -> int:
+        """What one back icon adds to the piece's points (rules S3, S4)."""
+        return kind.value * (self.treasure_gain if kind.category == "treasure" else -self.curse_cost)
+
+    def wants(self, kind: Kind) -> bool:
+        return any(_fills(kind, slot) for needed in self.behind for slot, _ in needed)
+
+    def shuns(self, kind: Kind) -> bool:
+        return self.clear_back or self.worth(kind) < 0
+
+    def pick(self, kinds: Sequence[Kind]) -> list[int] | None:
+        """The indices of enough of these back icons, the earlier for preference. None if they are not enough."""
+        chosen: list[int] = []
+        for needed in self.behind:
+            order = [*chosen, *(n for n in range(len(kinds)) if n not in chosen)]
+            used, missing = _fill(needed, [kinds[n] for n in order])
+            if missing:
+                return None
+            chosen += [order[n] for n in used if order[n] not in chosen]
+        return chosen
+
+    def missing(self, kinds: Iterable[Kind]) -> Counter[str]:
+        """What these whole back icons lack, by kind or category."""
+        available, lacking = list(kinds), Counter[str]()
+        for needed in self.behind:
+            lacking |= _fill(needed, available)[1]
+        return lacking
+
+    def placing(self) -> list[str]:
+        """Phrases that tell a designer what the quest's icons need round them."""
+        phrases = ["nothing behind"] if self.clear_back else [f"{_whole(needed)} behind" for needed in self.behind]
+        if self.treasure_gain and "treasure" not in self.missing([]):
+            phrases.append("treasure behind")
+        return phrases + ([f"all of it within {self.area:,g} mm²"] if self.area < math.inf else [])
+
+
+def _fills(kind: Kind, slot: str) -> bool:
+    return kind.category == BACK_WILDS[slot] if slot in BACK_WILDS else kind.name == slot
+
+
+def _fill(needed: Counts, kinds: Sequence[Kind]) -> tuple[list[int], Counter[str]]:
+    """The indices of the kinds used, and what is still missing. Named kinds go first, as in rule S2."""
+    used: dict[int, None] = {}
+    missing = Counter[str]()
+    for slot, count in sorted(needed, key=lambda entry: entry[0] in BACK_WILDS):
+        found = [n for n, kind in enumerate(kinds) if n not in used and _fills(kind, slot)][:count]
+        used |= dict.fromkeys(found)
+        missing[BACK_WILDS.get(slot, slot)] += count - len(found)
+    return list(used), +missing
+
+
+def _whole(needed: Counts) -> str:
+    """`1 whole chest and 2 more whole treasures`."""
+    named = [counted(count, f"whole {slot}") for slot, count in needed if slot not in BACK_WILDS]
+    adjective = "more whole" if named else "whole"
+    wild = [counted(count, f"{adjective} {BACK_WILDS[slot]}") for slot, count in needed if slot in BACK_WILDS]
+    return listed(named + wild)
+
+
+class Condition(ABC, Generic[V]):
+    """One special rule. Its methods are called only with a value other than the default."""
+
+    key: ClassVar[str]
+    form: ClassVar[Form]
+    #: For a form's field, and the help beside it, which the schema has too.
+    label: ClassVar[str]
+    about: ClassVar[str]
+    #: The version of the deck format that brought it in.
+    version: ClassVar[int] = 2
+    #: Whether it looks at more than icons and corners. If so, a verdict can't be reused for a piece of another shape.
+    reads_shape: ClassVar[bool] = False
+
+    @property
+    def default(self) -> Any:
+        return getattr(Conditions, self.key)
+
+    @abstractmethod
+    def phrase(self, value: V) -> str:
+        """As printed on a card."""
+
+    @abstractmethod
+    def failure(self, value: V, piece: PieceFacts) -> str | None:
+        """The test: None if the piece passes, or else the words that follow "Fits the card, but"."""
+
+    def culprits(self, piece: PieceFacts) -> tuple[Icon, ...]:
+        """The icons to mark on a piece that fails."""
+        return ()
+
+    def hint(self, value: V, hints: Hints) -> Hints:
+        return hints
+
+    def difficulty(self, value: V, icons: int) -> float:
+        """Roughly how many more front icons would make a quest of so many as hard."""
+        return 1
+
+    def implies(self, value: V, other: V) -> bool:
+        """Whether every piece that passes with `value` also passes with `other`, and earns as much from its back."""
+        return value == other
+
+    def conflict(self, value: V, hints: Hints) -> str | None:
+        """Why a file may not have this value in a quest whose rules add up to these hints."""
+        return None
+
+
+class Corner(Condition[bool]):
+    key, form, version = "corner", "flag", 1
+    label, about = "Needs a corner", "The piece must have one of the sheet's corners."
+
+    def phrase(self, value: bool) -> str:
+        return "needs a corner of the sheet"
+
+    def failure(self, value: bool, piece: PieceFacts) -> str | None:
+        if piece.has_corner:
+            return None
+        return "it needs one of the sheet's corners" + (", firmly attached" if piece.neck else "")
+
+    def hint(self, value: bool, hints: Hints) -> Hints:
+        return replace(hints, corners=1)
+
+
+class BlankBack(Condition[bool]):
+    key, form, version = "blank_back", "flag", 1
+    label, about = "Blank back", "The piece may have no icon on its back, even in part."
+
+    def phrase(self, value: bool) -> str:
+        return "nothing on the back"
+
+    def failure(self, value: bool, piece: PieceFacts) -> str | None:
+        return f"its back must be blank and shows {icon_words(piece.back)}" if piece.back else None
+
+    def culprits(self, piece: PieceFacts) -> tuple[Icon, ...]:
+        return piece.back
+
+    def hint(self, value: bool, hints: Hints) -> Hints:
+        return replace(hints, clear_back=True, treasure_gain=0)
+
+
+class WholeCurses(Condition[int]):
+    key, form, version = "whole_curses", "count", 1
+    label, about = "Whole curses", "The piece must have at least this many whole curses on its back."
+
+    def phrase(self, value: int) -> str:
+        return f"needs {counted(value, 'whole curse')} on the back"
+
+    def failure(self, value: int, piece: PieceFacts) -> str | None:
+        curses = sum(icon.kind.category == "curse" for icon in piece.whole_back)
+        return f"it needs {counted(value, 'whole curse')} on its back" if curses < value else None
+
+    def hint(self, value: int, hints: Hints) -> Hints:
+        return replace(hints, behind=(*hints.behind, (("any-curse", value),)))
+
+    def difficulty(self, value: int, icons: int) -> float:
+        return value
+
+    def implies(self, value: int, other: int) -> bool:
+        return value >= other
+
+
+class Back(Condition[Counts]):
+    key, form = "back", "icons"
+    label = "On the back"
+    about = "The least numbers of whole icons on the back, by kind or as any-treasure or any-curse."
+
+    def phrase(self, value: Counts) -> str:
+        return f"needs {_whole(value)} on the back"
+
+    def failure(self, value: Counts, piece: PieceFacts) -> str | None:
+        used, missing = _fill(value, [icon.kind for icon in piece.whole_back])
+        if not missing:
+            return None
+        return f"it needs {_whole(value)} on its back" + (f", and is {count_words(missing)} short" if used else "")
+
+    def hint(self, value: Counts, hints: Hints) -> Hints:
+        # First, so that `pick` counts its named curses toward any other set.
+        return replace(hints, behind=(value, *hints.behind))
+
+    def difficulty(self, value: Counts, icons: int) -> float:
+        return sum(count for _, count in value)
+
+    def implies(self, value: Counts, other: Counts) -> bool:
+        return Counter(dict(value)) >= Counter(dict(other))
+
+    def conflict(self, value: Counts, hints: Hints) -> str | None:
+        return "the back can't be blank and have icons too" if hints.clear_back else None
+
+
+class MaxArea(Condition[float]):
+    key, form, reads_shape = "max_area", "area", True
+    label, about = "Largest area", "The piece may be no larger than this, in mm²."
+
+    def phrase(self, value: float) -> str:
+        return f"no larger than {value:,g} mm²"
+
+    def failure(self, value: float, piece: PieceFacts) -> str | None:
+        area = piece.paper.shape.area
+        if area <= value + _AREA_ROUNDING / 2:
+            return None
+        return f"it is too large: {math.ceil(area - _AREA_ROUNDING / 2):,} mm², where {value:,g} is the most"
+
+    def hint(self, value: float, hints: Hints) -> Hints:
+        return replace(hints, area=min(hints.area, value))
+
+    def difficulty(self, value: float, icons: int) -> float:
+        return min(3, _ROOMY * icons / value)
+
+    def implies(self, value: float, other: float) -> bool:
+        return value <= other
+
+
+class Factor(Condition[int]):
+    """A rule that changes what the back is worth, and that no piece can fail."""
+
+    form, version = "count", 1
+    subject: ClassVar[str]
+    nothing: ClassVar[str]
+
+    def phrase(self, value: int) -> str:
+        return f"{self.subject} " + {0: self.nothing, 2: "double"}.get(value, f"{value} times")
+
+    def failure(self, value: int, piece: PieceFacts) -> None:
+        return None
+
+    def difficulty(self, value: int, icons: int) -> float:
+        return 0
+
+
+class TreasureFactor(Factor):
+    key, subject, nothing = "treasure_factor", "treasure counts", "for nothing"
+    label, about = "Treasure factor", "Multiplies what treasure earns."
+
+    def hint(self, value: int, hints: Hints) -> Hints:
+        return replace(hints, treasure_gain=hints.treasure_gain * value)
+
+
+class CurseFactor(Factor):
+    key, subject, nothing = "curse_factor", "curses cost", "nothing"
+    label, about = "Curse factor", "Multiplies what curses cost."
+
+    def hint(self, value: int, hints: Hints) -> Hints:
+        return replace(hints, curse_cost=hints.curse_cost * value)
+
+
+_ALL: tuple[Condition[Any], ...] = (
+    Corner(),
+    BlankBack(),
+    WholeCurses(),
+    Back(),
+    MaxArea(),
+    TreasureFactor(),
+    CurseFactor(),
+)
+#: By key, in the order of cards and files.
+CONDITIONS: Mapping[str, Condition[Any]] = MappingProxyType({condition.key: condition for condition in _ALL})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """A quest's value for each condition. The default turns it off."""
+
+    corner: bool = False
+    blank_back: bool = False
+    whole_curses: int = 0
+    back: Counts = ()
+    max_area: float | None = None
+    treasure_factor: int = 1
+    curse_factor: int = 1
+
+    @cached_property
+    def in_force(self) -> tuple[tuple[Condition[Any], Any], ...]:
+        """Each condition that is turned on, with its value."""
+        values = ((condition, getattr(self, key)) for key, condition in CONDITIONS.items())
+        return tuple((condition, value) for condition, value in values if value != condition.default)
+
+    @cached_property
+    def hints(self) -> Hints:
+        hints = Hints()
+        for condition, value in self.in_force:
+            hints = condition.hint(value, hints)
+        return hints
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """A phrase for each special rule, as on the card."""
+        return tuple(condition.phrase(value) for condition, value in self.in_force)
+
+    @property
+    def reads_shape(self) -> bool:
+        return any(condition.reads_shape for condition, _ in self.in_force)
+
+    def failures(self, piece: PieceFacts) -> dict[str, str]:
+        """The words for each condition that the piece fails, by its key."""
+        found = ((condition.key, condition.failure(value, piece)) for condition, value in self.in_force)
+        return {key: words for key, words in found if words}
+
+    def as_strict_as(self, other: "Conditions") -> bool:
+        """Whether it asks all that the other asks, and values the back alike."""
+        ours = {condition.key: value for condition, value in self.in_force}
+        factors = (key for key, condition in CONDITIONS.items() if isinstance(condition, Factor))
+        return all(getattr(self, key) == getattr(other, key) for key in factors) and all(
+            condition.key in ours and condition.implies(ours[condition.key], value)
+            for condition, value in other.in_force
+        )

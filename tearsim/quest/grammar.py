@@ -1,0 +1,73 @@
+"""English plurals, articles and lists, for the names of kinds and for any other noun."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from tearsim.quest.icons import Icon
+
+_NAMED = 4  # a longer list helps nobody
+_UNCHANGED = ("fish", "sheep", "deer", "moose", "dice", "undead")
+#: By the ending of the last word. Endings that also have regular words, such as "man" in "shaman", are left out.
+_IRREGULAR = {
+    "knife": "knives",
+    "wolf": "wolves",
+    "thief": "thieves",
+    "dwarf": "dwarves",
+    "elf": "elves",
+    "leaf": "leaves",
+    "mouse": "mice",
+    "tooth": "teeth",
+    "child": "children",
+    "woman": "women",
+    "snowman": "snowmen",
+    "hero": "heroes",
+}
+_SAID_AS_A_CONSONANT = ("uni", "use", "ufo", "uk", "eu", "one-", "one ")
+
+
+def plural(noun: str) -> str:
+    """`swords`, `bosses`, `bags of gold`."""
+    head, of, tail = noun.partition(" of ")
+    if of:
+        return f"{plural(head)} of {tail}"
+    # A name such as "bones" or "cyclops" serves for both, unlike "cutlass" or "octopus".
+    if noun.endswith(_UNCHANGED) or (noun.endswith("s") and noun[-2:-1] not in "saiou"):
+        return noun
+    for one, many in _IRREGULAR.items():
+        if noun.endswith(one):
+            return noun.removesuffix(one) + many
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 sword`, `2 swords`."""
+    return f"{count} {noun if count == 1 else plural(noun)}"
+
+
+def some(count: int, noun: str) -> str:
+    """`a sword`, `an axe`, `2 swords`."""
+    if count != 1:
+        return counted(count, noun)
+    return (
+        f"an {noun}" if noun.startswith(tuple("aeiou")) and not noun.startswith(_SAID_AS_A_CONSONANT) else f"a {noun}"
+    )
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *most, last = names
+    if len(most) > _NAMED:
+        most, last = most[:_NAMED], f"{len(most) + 1 - _NAMED} more"
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def count_words(counts: Mapping[str, int]) -> str:
+    """`2 swords and 1 axe`."""
+    return listed(counted(count, noun) for noun, count in counts.items())
+
+
+def icon_words(icons: Iterable[Icon]) -> str:
+    """`2 swords and an axe`. Players see no ids, so icons go by their kinds."""
+    return listed(some(count, name) for name, count in Counter(icon.kind.name for icon in icons).items())
