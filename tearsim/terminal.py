@@ -1,23 +1,23 @@
 """Writing to the terminal, where users' text must stay text."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
+from tearsim.files.text import CONTROL
+
 if TYPE_CHECKING:
     from rich.console import Console
 
 INTERRUPTED = 130  # the exit status that shells give Ctrl-C
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def plain(text: str) -> str:
     """The text with control characters spelled out, so that it can't move the cursor or set colours."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def console(*, stderr: bool = False) -> "Console":
