@@ -9,7 +9,7 @@ __getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 
 
 def _notebook_png(subject: _Drawable) -> bytes:
-    from tearsim.draw.notebook import notebook_png  # late: matplotlib is slow to import
+    from tearsim.draw.plot import notebook_png  # late: matplotlib is slow to import
 
     return notebook_png(subject)
 

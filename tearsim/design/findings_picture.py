@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from tearsim.design.findings import Finding, Findings, summary
 from tearsim.draw import palette
-from tearsim.draw.faces import Paints, paint_face, ring_round, seen_from
+from tearsim.draw.faces import IconPainter, paint_face, ring_round, seen_from
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.pen import Bounds, Pen, disc, rounded_box
 from tearsim.paper.units import SIDES, Side
@@ -75,7 +75,7 @@ def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list
             for name in here[:_BADGES]:
                 numbers[name].append((number, error))
     within = pen.inside(view)
-    within.paint(Paints().coats([icons[name] for name in marked]))
+    IconPainter().paint(within, [icons[name] for name in marked])
     within.outline(shadows, palette.INK, 1 / pen.scale, dashes=(1.5, 2))
     for error, colour, dashes in ((False, _AMBER, (2, 2.2)), (True, palette.RED, ())):
         rings = [ring_round(icons[name]) for name in marked if marked[name] == error]

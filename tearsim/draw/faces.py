@@ -15,27 +15,29 @@ from matplotlib.transforms import Affine2D
 from tearsim.draw import palette
 from tearsim.draw.lettering import font, shortened
 from tearsim.draw.palette import legible_on
-from tearsim.draw.pen import Coat, Pen, area_path, line_path
+from tearsim.draw.pen import FilledPath, Pen, area_path, line_path
 from tearsim.errors import InputWarning
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Side
 from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.sheet import G, Sheet
 
-_ONE_BY_ONE = 300  # icons; beyond it, like coats are merged, because matplotlib's cost is per path
+_ONE_BY_ONE = 300  # icons; beyond it, paths of one colour are merged, because matplotlib's cost is per path
 _BATCH = 200
 _MOST_VERTICES = 4_000_000
 _LABEL_EMS = 12
 _LABEL_MARGIN = 1.15
+_SHOW_THROUGH = 0.42
+_RING_ROOM = 1.12
 
 
-class Paints:
-    """The coats of icons, each worked out once. `plain` paints silhouettes only, for thumbnails."""
+class IconPainter:
+    """Paints icons, and works out the paths of each only once. `plain` paints silhouettes only, for thumbnails."""
 
     def __init__(self, *, plain: bool = False) -> None:
         self._plain = plain
-        self._of_kind: dict[Kind, list[Coat]] = {}
-        self._of_icon: dict[str, list[Coat]] = {}
+        self._of_kind: dict[Kind, list[FilledPath]] = {}
+        self._of_icon: dict[str, list[FilledPath]] = {}
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
@@ -49,10 +51,19 @@ class Paints:
             warnings.warn(message, InputWarning, stacklevel=1)
         return cls(plain=vertices > _MOST_VERTICES)
 
-    def coats(self, icons: Sequence[Icon]) -> list[Coat]:
-        """In painting order, and as seen on the icons' own face."""
+    def paint(self, pen: Pen, icons: Sequence[Icon]) -> None:
+        """As seen on the icons' own face."""
+        pen.paint(self.paths([icon for icon in icons if self._plain or not icon.pictured]))
+        for icon in () if self._plain else icons:
+            if icon.pictured and icon.at is not None:
+                pen.at(*icon.at, icon.size, turn=icon.rotate % 360).picture(icon.pictured, within=icon.kind.silhouette)
+            elif icon.pictured:
+                pen.picture(icon.pictured, within=icon.silhouette)
+
+    def paths(self, icons: Sequence[Icon]) -> list[FilledPath]:
+        """In painting order."""
         if len(icons) <= _ONE_BY_ONE:
-            return [coat for icon in icons for coat in self._icon(icon)]
+            return [path for icon in icons for path in self._icon(icon)]
         merged: dict[tuple[int, int, str], list[Path]] = defaultdict(list)
         for n, icon in enumerate(sorted(icons, key=lambda icon: icon.kind.name)):
             for layer, (path, colour) in enumerate(self._icon(icon)):
@@ -62,32 +73,34 @@ class Paints:
     def vertices(self, icon: Icon) -> int:
         return sum(len(path) for path, _ in self._icon(icon))
 
-    def _icon(self, icon: Icon) -> list[Coat]:
+    def _icon(self, icon: Icon) -> list[FilledPath]:
         if icon.id not in self._of_icon:
             self._of_icon[icon.id] = self._work_out(icon)
         return self._of_icon[icon.id]
 
-    def _work_out(self, icon: Icon) -> list[Coat]:
+    def _work_out(self, icon: Icon) -> list[FilledPath]:
         if self._plain:
             return [(area_path(icon.silhouette), icon.kind.colour)]
         if icon.at is None:
-            coats = [(area_path(area), colour) for area, colour in icon.painted]
-            return coats if icon.art else [*coats, (_label(icon), legible_on(icon.kind.colour))]
+            paths = [(area_path(area), colour) for area, colour in icon.painted]
+            return paths if icon.art else [*paths, (_label(icon), legible_on(icon.kind.colour))]
         if icon.kind not in self._of_kind:
-            self._of_kind[icon.kind] = _kind_coats(icon.kind)
+            self._of_kind[icon.kind] = _kind_paths(icon.kind)
         place = Affine2D().scale(icon.size).rotate_deg(icon.rotate % 360).translate(*icon.at)
         return [(path.transformed(place), colour) for path, colour in self._of_kind[icon.kind]]
 
 
 def paint_specimen(pen: Pen, icon: Icon) -> None:
     """What the icon's kind looks like on its sheet, 1 wide about (0, 0)."""
-    if icon.at is not None:
-        pen.paint(_kind_coats(icon.kind))
+    if icon.at is None:
+        IconPainter().paint(pen.at(-0.5, -0.5).fitted(icon.silhouette.bounds, 1, 1), [icon])
+    elif icon.kind.pictured:
+        pen.picture(icon.kind.pictured, within=icon.kind.silhouette)
     else:
-        pen.at(-0.5, -0.5).fitted(icon.silhouette.bounds, 1, 1).paint(Paints().coats([icon]))
+        pen.paint(_kind_paths(icon.kind))
 
 
-def _kind_coats(kind: Kind) -> list[Coat]:
+def _kind_paths(kind: Kind) -> list[FilledPath]:
     """A kind's art, centred on (0, 0) and 1 long on its longer side."""
     return [(area_path(area), colour) for area, colour in kind.painted]
 
@@ -122,10 +135,6 @@ def _lettered(name: str) -> tuple[Path, float, float]:
     return outlines.transformed(Affine2D().translate(*-(low + high) / 2).scale(1, -1)), width, height
 
 
-_SHOW_THROUGH = 0.42
-_RING_ROOM = 1.12
-
-
 def seen_from(side: Side, sheet: Sheet, geometry: G) -> G:
     """Geometry in front coordinates, as it lies on one face."""
     return geometry if side == "front" else sheet.mirror(geometry)
@@ -134,7 +143,7 @@ def seen_from(side: Side, sheet: Sheet, geometry: G) -> G:
 def paint_icons(pen: Pen, sheet: Sheet, side: Side) -> None:
     """A face's icons, as far as they lie on the paper."""
     paper = seen_from(side, sheet, sheet.paper.shape)
-    pen.inside(paper).paint(Paints.of(sheet).coats(sheet.front if side == "front" else sheet.back))
+    IconPainter.of(sheet).paint(pen.inside(paper), sheet.front if side == "front" else sheet.back)
 
 
 def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> None:
@@ -152,7 +161,7 @@ def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> No
 
 def _show_through(pen: Pen, sheet: Sheet, icons: Sequence[Icon]) -> None:
     left, _, right, _ = sheet.paper.shape.bounds
-    pen.mirrored((left + right) / 2).paint(Paints.of(sheet).coats(icons))
+    IconPainter.of(sheet).paint(pen.mirrored((left + right) / 2), icons)
     pen.fill(sheet.paper.shape.envelope, palette.PAPER, alpha=1 - _SHOW_THROUGH)
 
 

@@ -5,7 +5,7 @@ import math
 from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
-from tearsim.draw.faces import Paints
+from tearsim.draw.faces import IconPainter
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.layout import Layout
 from tearsim.draw.lettering import Style, shortened
@@ -112,7 +112,10 @@ def _rounds(pen: Pen, standings: Standings) -> float:
     block = (_INNER - (across - 1) * 2 * _GAP) / across
     cell = (block - (ROUNDS - 1) * _GAP / across) / ROUNDS
     height = max(size_within(standings.game.sheet.paper.shape.bounds, cell, 1.3 * cell)[1], 0.4 * cell)
-    paints, step = Paints(plain=True) if len(players) > _SOME else Paints.of(standings.game.sheet), height + 52 + _GAP
+    paints, step = (
+        IconPainter(plain=True) if len(players) > _SOME else IconPainter.of(standings.game.sheet),
+        height + 52 + _GAP,
+    )
     for seat, player in enumerate(players):
         corner = pen.at(seat % across * (block + 2 * _GAP), seat // across * step)
         corner.line([(0, 0), (block, 0)], palette.FADED_CHALK, 0.5)
@@ -122,7 +125,7 @@ def _rounds(pen: Pen, standings: Standings) -> float:
     return math.ceil(len(players) / across) * step
 
 
-def _player(pen: Pen, player: PlayerScore, paints: Paints, size: Point, step: float, *, apart: bool) -> None:
+def _player(pen: Pen, player: PlayerScore, paints: IconPainter, size: Point, step: float, *, apart: bool) -> None:
     """All rounds at one scale, so that the paper is seen to dwindle."""
     layouts = [(Layout.apart if apart else Layout.in_place)(played.result, paints) for played in player.rounds]
     scale = min((pen.fitted(layout.bounds("front"), *size).scale for layout in layouts), default=1)

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from tearsim.draw.faces import Paints, seen_from
+from tearsim.draw.faces import IconPainter, seen_from
 from tearsim.draw.marks import matters
 from tearsim.draw.pen import Bounds
 from tearsim.paper.units import Point, Points, Side
@@ -102,15 +102,15 @@ class Heap:
 @dataclass(frozen=True, eq=False)
 class Layout:
     result: Result
-    paints: Paints
+    paints: IconPainter
     heaps: tuple[Heap, ...]
 
     @classmethod
-    def in_place(cls, result: Result, paints: Paints) -> Self:
+    def in_place(cls, result: Result, paints: IconPainter) -> Self:
         return cls(result, paints, (Heap(dict(enumerate(result.pieces, 1))),) if result.pieces else ())
 
     @classmethod
-    def apart(cls, result: Result, paints: Paints) -> Self:
+    def apart(cls, result: Result, paints: IconPainter) -> Self:
         """Pulled apart; but confetti is left where it lies, which shows it better and is quick."""
         shifts = _shifts(result, paints)
         if shifts is None:
@@ -127,7 +127,7 @@ class Layout:
         return left - margin, top - margin, right + margin, bottom + margin
 
 
-def _shifts(result: Result, paints: Paints) -> Points | None:
+def _shifts(result: Result, paints: IconPainter) -> Points | None:
     if not 1 < len(result.pieces) <= MOST_APART:
         return None
     torn = (icon for piece in result.pieces for icon in piece.front.partial + piece.back.partial)

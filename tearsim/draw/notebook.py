@@ -1,11 +1,10 @@
-"""The small picture by which a sheet, a result, standings or a figure show themselves in a notebook."""
+"""The small PNG by which a figure shows itself in a notebook."""
 
 import io
 
 from matplotlib.figure import Figure
 from PIL import Image
 
-from tearsim.draw.plot import picture
 from tearsim.draw.saving import figure_bytes
 
 _PIXELS = 900_000
@@ -16,19 +15,16 @@ class Picture(Figure):
     """A plain figure shows itself in a notebook only once pyplot has been used."""
 
     def _repr_png_(self) -> bytes:
-        return _small_png(self)
+        """Notebooks keep their pictures, so this one has a palette and a fixed number of pixels."""
+        width, height = self.get_size_inches()
+        dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
+        with Image.open(io.BytesIO(figure_bytes(self, "png", dpi=dpi))) as image:
+            if self.patch.get_facecolor()[3] < 1:  # a palette would band the soft shadow
+                return _png(image)
+            return _png(image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
 
 
-def notebook_png(subject: object) -> bytes:
-    return _small_png(picture(subject))
-
-
-def _small_png(figure: Figure) -> bytes:
-    """Notebooks keep their pictures, so this one has a palette and a fixed number of pixels."""
-    width, height = figure.get_size_inches()
-    dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
-    with Image.open(io.BytesIO(figure_bytes(figure, "png", dpi=dpi))) as image:
-        small = image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+def _png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    small.save(buffer, "png", optimize=True)
+    image.save(buffer, "png", optimize=True)
     return buffer.getvalue()

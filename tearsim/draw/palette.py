@@ -1,6 +1,6 @@
 """The colours that all pictures share. Neighbours differ in lightness too, so that greyscale loses nothing."""
 
-from matplotlib.colors import to_rgb
+from dataclasses import dataclass
 
 TABLE = "#1f3a40"
 PANEL = "#2a4b52"
@@ -20,6 +20,23 @@ BLUE = "#a8d8f0"
 CARD_COLOURS = {"boss": "#a3312f", "monster": "#38703f", "bonus": "#3b5b9a"}
 
 
+@dataclass(frozen=True)
+class Theme:
+    """A picture's background, and the colours of what is written straight on it."""
+
+    table: str
+    panel: str
+    text: str
+    faint: str
+    accent: str
+
+
+DARK = Theme(TABLE, PANEL, CHALK, FADED_CHALK, GOLD)
+LIGHT = Theme("#f3f5f6", "#dde4e7", INK, "#56606a", "#a3312f")
+THEMES = {"dark": DARK, "light": LIGHT, "none": Theme("#ffffff00", LIGHT.panel, INK, LIGHT.faint, LIGHT.accent)}
+
+
 def legible_on(colour: str) -> str:
-    red, green, blue = to_rgb(colour)
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else WHITE
+    """Ink or white, whichever reads better on a `#rrggbb` colour."""
+    red, green, blue = bytes.fromhex(colour[1:7])
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 127.5 else WHITE

@@ -3,24 +3,36 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.path import Path
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
+from tearsim.draw.images import ImageSource, PlacedImage
 from tearsim.draw.lettering import LEADING, Style, font, shortened, width_of, wrapped
 from tearsim.draw.notebook import Picture
-from tearsim.draw.palette import INK
+from tearsim.draw.palette import DARK, INK, Theme
 from tearsim.paper.units import Geometries, Point
 
 Shapes = shapely.Geometry | Sequence[shapely.Geometry] | Geometries
+Align = Literal["left", "center", "right"]
+Bounds = tuple[float, float, float, float]
+FilledPath = tuple[Path, str]
+
+POINTS_PER_INCH = 72
+_CAP_HEIGHT = 0.73
+_SMALLEST_SHRINK = 0.6
+_SMALLEST_FONT = 1  # points; FreeType goes no lower
 
 
 def area_path(areas: Shapes) -> Path:
@@ -55,14 +67,41 @@ def star(x: float, y: float, radius: float, *, tips: int = 12, depth: float = 0.
     return shapely.Polygon(np.column_stack([x + radii * np.sin(angles), y - radii * np.cos(angles)]))
 
 
-Align = Literal["left", "center", "right"]
-Bounds = tuple[float, float, float, float]
-Coat = tuple[Path, str]
+@dataclass(frozen=True, eq=False)
+class _Clip:
+    areas: Shapes
+    frame: Affine2D
 
-POINTS_PER_INCH = 72
-_CAP_HEIGHT = 0.73
-_SMALLEST_SHRINK = 0.6
-_SMALLEST_FONT = 1  # points; FreeType goes no lower
+    @cached_property
+    def path(self) -> Path:
+        return area_path(self.areas)
+
+    @cached_property
+    def on_axes(self) -> shapely.Geometry:
+        """As one valid shape in the Axes' coordinates. A ragged outline may cross itself."""
+        parts = shapely.transform(shapely.get_parts(self.areas), self.frame.transform)
+        shape = shapely.union_all(shapely.buffer(shapely.make_valid(parts), 0))
+        shapely.prepare(shape)
+        return shape
+
+
+class _Strokes(PathCollection):
+    """Lines whose widths are in their own coordinates, so that they keep in step when the Axes is zoomed."""
+
+    widths: Sequence[float] = ()
+
+    def draw(self, renderer: RendererBase) -> None:
+        pixels = math.sqrt(abs(np.linalg.det(self.get_transform().get_affine().get_matrix())))
+        self.set_linewidth([width * pixels / float(renderer.points_to_pixels(1)) for width in self.widths])  # type: ignore[arg-type]
+        super().draw(renderer)
+
+
+class _ClippedText(Text):
+    """The raster renderer clips text only to rectangles, so there it is drawn as paths."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        self.set_path_effects([] if renderer.option_scale_image() else [Normal()])
+        super().draw(renderer)
 
 
 @dataclass(frozen=True)
@@ -73,14 +112,16 @@ class Pen:
     frame: Affine2D = field(default_factory=Affine2D)
     #: How many points a unit is.
     scale: float = 1
-    _clip: tuple[Path, Transform] | None = None
+    theme: Theme = DARK
+    _clip: _Clip | None = None
 
     @classmethod
-    def on_new_figure(cls, background: str) -> Self:
+    def on_new_figure(cls, background: Theme | str) -> Self:
         """A pen whose unit is a point, with y running down. `finish` gives the figure its size."""
-        axes = Picture(facecolor=background).add_axes((0, 0, 1, 1))
+        theme = background if isinstance(background, Theme) else replace(DARK, table=background)
+        axes = Picture(facecolor=theme.table).add_axes((0, 0, 1, 1))
         axes.set_axis_off()
-        return cls(axes)
+        return cls(axes, theme=theme)
 
     def finish(self, width: float, height: float) -> Figure:
         figure = self.axes.figure
@@ -112,19 +153,31 @@ class Pen:
         return self.at((width - scale * (left + right)) / 2, (height - scale * (top + bottom)) / 2, scale)
 
     def inside(self, areas: Shapes) -> Self:
-        return replace(self, _clip=(area_path(areas), self._transform))
+        return replace(self, _clip=_Clip(areas, self.frame))
 
     def in_points(self, spot: Point) -> Self:
         """A pen at this spot for a mark that keeps its size however large the sheet is."""
         return self.upright(spot, 1 / self.scale)
 
-    def paint(self, coats: Iterable[Coat], *, alpha: float | None = None) -> None:
-        if layers := list(coats):
+    def paint(self, filled: Iterable[FilledPath], *, alpha: float | None = None) -> None:
+        if layers := list(filled):
             paths, colours = zip(*layers, strict=True)
             self._add(PathCollection(paths, facecolors=colours, edgecolors="none", linewidths=0, alpha=alpha))
 
     def fill(self, areas: Shapes, colour: str, *, alpha: float | None = None) -> None:
         self.paint([(area_path(areas), colour)], alpha=alpha)
+
+    def picture(self, source: ImageSource, *, within: shapely.Geometry | None = None, opacity: float = 1) -> None:
+        """An image at its box, clipped to `within` as well as to the pen's own clip."""
+        pen = self
+        if within is not None:
+            area = shapely.transform(within, self.frame.transform)
+            if self._clip and not self._clip.on_axes.contains(area):
+                area = shapely.buffer(shapely.make_valid(area) & self._clip.on_axes, 0)
+            if area.is_empty:
+                return
+            pen = replace(self, _clip=_Clip(area, Affine2D()))
+        pen._add(PlacedImage(source, opacity))
 
     def outline(self, areas: Shapes, colour: str, width: float, *, dashes: Sequence[float] = ()) -> None:
         self.stroke(area_path(areas), colour, width, dashes=dashes)
@@ -136,7 +189,9 @@ class Pen:
         """`dashes` are lengths on and off, in line widths."""
         style: Any = [(0, tuple(dashes))] if dashes else "solid"
         look: dict[str, Any] = {"facecolors": "none", "edgecolors": colour, "capstyle": "round", "joinstyle": "round"}
-        self._add(PathCollection([path], linewidths=width * self.scale, linestyles=style, **look))
+        lines = _Strokes([path], linewidths=width * self.scale, linestyles=style, **look)
+        lines.widths = [width]
+        self._add(lines)
 
     def text(
         self,
@@ -155,7 +210,9 @@ class Pen:
             size *= max(_SMALLEST_SHRINK, 0.999 * width / natural)
         if size * self.scale >= _SMALLEST_FONT:
             line, baseline = shortened(text, width, size, style), y + size * _CAP_HEIGHT / 2
-            label = Text(x, baseline, line, color=colour, fontproperties=font(style, line), parse_math=False)
+            label = (_ClippedText if self._clip else Text)(
+                x, baseline, line, color=colour, fontproperties=font(style, line), parse_math=False
+            )
             label.set(fontsize=size * self.scale, ha=align, rotation=-self._turn, rotation_mode="anchor")
             self._add(label)
 
@@ -192,5 +249,5 @@ class Pen:
         artist.set_zorder(1)
         artist.set_snap(False)  # snapping to pixels would move a silhouette's edge
         if self._clip:
-            artist.set_clip_path(*self._clip)
+            artist.set_clip_path(self._clip.path, self._clip.frame + self.axes.transData)
         self.axes.add_artist(artist)

@@ -6,7 +6,7 @@ import shapely
 from shapely.affinity import rotate, translate
 
 from tearsim.draw import palette
-from tearsim.draw.faces import Paints, seen_from
+from tearsim.draw.faces import IconPainter, seen_from
 from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Heap, Layout, notable
 from tearsim.draw.marks import BadgePlacer, Marker, matters
 from tearsim.draw.pen import Pen, line_path
@@ -40,7 +40,7 @@ def paint_pieces(pen: Pen, layout: Layout, side: Side, *, mark_size: float | Non
             marker.tag(piece, number if numbered else None, shifts[number])
 
 
-def paint_back(pen: Pen, result: Result, number: int, paints: Paints, size: Point) -> None:
+def paint_back(pen: Pen, result: Result, number: int, paints: IconPainter, size: Point) -> None:
     """One piece turned over, within a box of this size, with what each icon adds or costs."""
     piece = result.pieces[number - 1]
     back = result.sheet.mirror(piece.geometry)
@@ -79,7 +79,7 @@ def _paint_heap(pen: Pen, layout: Layout, heap: Heap, side: Side, point: float, 
         pen.outline(shapes, palette.GOLD, 6 * point)
     pen.fill(shapes, palette.PAPER)
     inside = pen.inside(shapes)
-    inside.paint(layout.paints.coats(heap.icons(side)))
+    layout.paints.paint(inside, heap.icons(side))
     if contrast:
         pen.fill(shapes[[not matters(piece) for piece in pieces]], palette.SCRAP, alpha=_FADE)
     if len(pieces) > 1:

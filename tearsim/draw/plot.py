@@ -1,12 +1,10 @@
 """`plot`: the picture that suits a sheet, a result or a game. Matplotlib is imported only when one is drawn."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, Protocol, get_args, runtime_checkable
 
 from tearsim.draw.saving import own_style, picture_format, save_figure
 from tearsim.errors import InputError, quote, suggest
 from tearsim.files.text import PathLike
-from tearsim.paper.tear import Tear
 from tearsim.quest.game import Game
 from tearsim.quest.scoring import Result
 from tearsim.quest.sheet import Sheet
@@ -22,22 +20,6 @@ VIEWS: tuple[View, ...] = get_args(View)
 class HasResult(Protocol):
     @property
     def result(self) -> Result: ...
-
-
-@runtime_checkable
-class HasAttempts(HasResult, Protocol):
-    """What `wobble` returns."""
-
-    @property
-    def sigma(self) -> float: ...
-    @property
-    def mean(self) -> float: ...
-    @property
-    def totals(self) -> tuple[int, ...]: ...
-    @property
-    def chances(self) -> tuple[float, ...]: ...
-    def bands(self, most: int) -> dict[str, float]: ...
-    def attempts(self) -> Iterator[tuple[Tear, ...]]: ...
 
 
 @runtime_checkable
@@ -66,11 +48,16 @@ def plot(
     return figure
 
 
+def notebook_png(subject: object) -> bytes:
+    png: bytes = picture(subject)._repr_png_()  # type: ignore[attr-defined]
+    return png
+
+
 def picture(subject: object, view: View | None = None) -> "Figure":
     from tearsim.draw.game_picture import game_picture
     from tearsim.draw.result_picture import result_picture
     from tearsim.draw.sheet_picture import sheet_picture
-    from tearsim.draw.wobble_picture import wobble_picture
+    from tearsim.draw.wobble_picture import HasAttempts, wobble_picture
 
     if view is not None and view not in VIEWS:
         raise InputError(f"unknown view {quote(view)}; {suggest(str(view), VIEWS)}")

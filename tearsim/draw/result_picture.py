@@ -7,7 +7,7 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
-from tearsim.draw.faces import Paints
+from tearsim.draw.faces import IconPainter
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.layout import Layout, notable
 from tearsim.draw.lettering import LEADING, Style, shortened, width_of, wrapped
@@ -30,7 +30,7 @@ _LINES = 5
 _SENTENCES = re.compile(r"(?<=\.) ")
 
 
-def paint_verdicts(pen: Pen, result: Result, paints: Paints, room: float) -> float:
+def paint_verdicts(pen: Pen, result: Result, paints: IconPainter, room: float) -> float:
     """The pieces that count, then as many of the others as there is room for. Returns the height taken."""
     if not result.pieces:
         return 0
@@ -106,7 +106,7 @@ _MOST_CARDS = 12
 
 
 def result_picture(result: Result) -> Figure:
-    pen, paints = Pen.on_new_figure(palette.TABLE), Paints.of(result.sheet)
+    pen, paints = Pen.on_new_figure(palette.TABLE), IconPainter.of(result.sheet)
     width, height = _stage(pen.at(MARGIN, HEADING), Layout.apart(result, paints))
     height += _key(pen.at(MARGIN, HEADING + height), result, width)
     column = pen.at(width + 2 * MARGIN, MARGIN - CAPTION / 2)

@@ -1,7 +1,8 @@
 """Unsteady attempts drawn over the sheet, each piece's chance of surviving them, and the spread of totals."""
 
+from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Protocol, runtime_checkable
 
 import shapely
 from matplotlib.figure import Figure
@@ -10,17 +11,34 @@ from tearsim.draw import palette
 from tearsim.draw.faces import paint_face
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.pen import Pen, line_path, rounded_box
+from tearsim.paper.tear import Tear
+from tearsim.quest.scoring import Result
 from tearsim.quest.words import counted
-
-if TYPE_CHECKING:
-    from tearsim.draw.plot import HasAttempts
 
 _ATTEMPTS_DRAWN = 20
 _COLUMN = 380
 _BARS, _BAR = 24, 24
 
 
-def wobble_picture(spread: "HasAttempts") -> Figure:
+@runtime_checkable
+class HasAttempts(Protocol):
+    """What `wobble` returns."""
+
+    @property
+    def result(self) -> Result: ...
+    @property
+    def sigma(self) -> float: ...
+    @property
+    def mean(self) -> float: ...
+    @property
+    def totals(self) -> tuple[int, ...]: ...
+    @property
+    def chances(self) -> tuple[float, ...]: ...
+    def bands(self, most: int) -> dict[str, float]: ...
+    def attempts(self) -> Iterator[tuple[Tear, ...]]: ...
+
+
+def wobble_picture(spread: HasAttempts) -> Figure:
     pen, result = Pen.on_new_figure(palette.TABLE), spread.result
     sheet = result.sheet
     width, height = size_within(sheet.paper.shape.bounds, 620, 760)
@@ -42,7 +60,7 @@ def wobble_picture(spread: "HasAttempts") -> Figure:
     return pen.finish(left + _COLUMN + MARGIN, HEADING + max(CAPTION + height, used) + MARGIN)
 
 
-def _totals(pen: Pen, spread: "HasAttempts") -> float:
+def _totals(pen: Pen, spread: HasAttempts) -> float:
     caption(pen, "Totals")
     bands = spread.bands(_BARS)
     most = max(bands.values())

@@ -12,6 +12,7 @@ from tearsim.paper.segments import polylines
 from tearsim.paper.units import Geometries, Indices, Point, Points
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Area, Icon, Kind
+from tearsim.quest.pictures import Picture
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import of_category
@@ -37,7 +38,7 @@ def sheet_view(sheet: Sheet) -> View:
 
 def kind_view(kind: Kind) -> View:
     """Its art is centred on (0, 0) and 1 long."""
-    art = _art(kind.silhouette, kind.painted, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
+    art = _art(kind.silhouette, kind.painted, kind.pictured, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
     plural = counted(2, kind.name).removeprefix("2 ")
     return {"category": kind.category, "plural": plural, "value": kind.value, "colour": kind.colour} | art
 
@@ -47,7 +48,7 @@ def icon_view(icon: Icon) -> View:
     view = {"id": icon.id, "kind": icon.kind.name, "side": icon.side, "box": box}
     if icon.at is not None:
         return view | {"at": list(icon.at), "size": icon.size, "rotate": icon.rotate}
-    return view | _art(icon.silhouette, icon.painted, _DIGITS)
+    return view | _art(icon.silhouette, icon.painted, icon.pictured, _DIGITS)
 
 
 def unit_view(icon: Icon, middle: Point, size: float) -> View:
@@ -56,11 +57,23 @@ def unit_view(icon: Icon, middle: Point, size: float) -> View:
     def to_unit(area: Area) -> Area:
         return shapely.transform(area, lambda points: (points - middle) / size)
 
-    return _art(to_unit(icon.silhouette), ((to_unit(area), fill) for area, fill in icon.painted), _UNIT_DIGITS)
+    picture = icon.pictured and icon.pictured.moved_to(to_unit(shapely.box(*icon.pictured.box)).bounds)
+    painted = ((to_unit(area), fill) for area, fill in icon.painted)
+    return _art(to_unit(icon.silhouette), painted, picture, _UNIT_DIGITS)
 
 
-def _art(silhouette: Area, painted: Iterable[tuple[Area, str]], digits: int) -> View:
-    return {"outline": _path(silhouette, digits), "art": [[_path(area, digits), fill] for area, fill in painted]}
+def _art(silhouette: Area, painted: Iterable[tuple[Area, str]], picture: Picture | None, digits: int) -> View:
+    """A `picture` is drawn in place of `art`, clipped to `outline`."""
+    view = {"outline": _path(silhouette, digits), "art": _filled(painted, digits)}
+    return view | ({"picture": _picture(picture)} if picture else {})
+
+
+def _filled(painted: Iterable[tuple[Area, str]], digits: int) -> list[list[str]]:
+    return [[_path(area, digits), fill] for area, fill in painted]
+
+
+def _picture(picture: Picture) -> View:
+    return {"href": picture.uri, "box": list(picture.box)}
 
 
 def _path(area: Area, digits: int) -> str:

@@ -137,7 +137,7 @@ def test_art_that_would_fill_the_memory_is_drawn_as_silhouettes(monkeypatch):
 def test_hundreds_of_icons_are_painted_in_few_coats_and_none_is_lost():
     front = [{"kind": "wand", "at": [2.5 + n % 20 * 5, 3 + n // 20 * 6], "size": 4} for n in range(400)]
     many = flat_sheet(front=front)
-    (path, colour), *others = icons.Paints().coats(many.front)
+    (path, colour), *others = icons.IconPainter().paths(many.front)
     assert (len(others), colour) == (1, COLOURS["wand"])
     assert len(path.to_polygons()) + len(others[0][0].to_polygons()) == 400
 
