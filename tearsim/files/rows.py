@@ -5,14 +5,15 @@ import io
 import re
 from collections.abc import Iterable, Mapping
 
-from tearsim.files.text import PathLike, without_controls, write_whole
+from tearsim.files.text import PathLike, write_whole
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTHS.split())
 _FORMULA = r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*"
 _NUMBER_OR_DATE = rf"(?=.*\d)(?:[\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH})++"
-#: What a spreadsheet would run or convert. Apostrophes before it are included, so that `from_cell` is exact.
-_NOT_TEXT = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER_OR_DATE}|true|false)", re.IGNORECASE | re.DOTALL)
+#: What a spreadsheet would run or convert, or a reader would trim.
+#: Apostrophes before it are included, so that `from_cell` is exact.
+_NOT_TEXT = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER_OR_DATE}|true|false|\s.*|.*\s)", re.IGNORECASE | re.DOTALL)
 
 
 def as_cell(text: str) -> str:
@@ -37,7 +38,9 @@ def to_csv(rows: Iterable[Mapping[str, object]], columns: Iterable[str] = ()) ->
 
 
 def _written(value: object) -> object:
-    return as_cell(without_controls(value, keep="\n\t")) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return as_cell(value.replace("\0", "\ufffd").encode(errors="replace").decode())
 
 
 def write_csv(path: PathLike, rows: Iterable[Mapping[str, object]]) -> None:

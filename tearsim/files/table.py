@@ -1,42 +1,181 @@
-"""CSV as spreadsheets save it: any separator, header case, title rows, blank rows and decimal commas."""
+"""Tables as people save them, as CSV or in a workbook: any separator, header case, title rows and blank rows."""
 
 import csv
 import io
 import math
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
+from types import MappingProxyType
 from typing import NamedTuple
 
 from tearsim.errors import InputError, InputWarning, quote, suggest
+from tearsim.files.text import decode
+from tearsim.files.workbook import is_workbook as is_workbook
+from tearsim.files.workbook import worksheets
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # filled lines
 _HEADER_LINES = 10  # a header's cells may be wrapped
 _OPEN_QUOTE = 'a quotation mark (") opens a cell that takes in the rows below; close it or remove it'
 _JOINED = "the numbers in the header were ignored; if they are a row, put it on a line of its own"
-_UNIT = re.compile(r"\s*[(\[]\s*mm\s*[)\]]$|[ _]mm$")
+_UNIT = re.compile(r"\s*[(\[]\s*mm[²2]?\s*[)\]]$| mm[²2]?$|\s*[?:]$")
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+# Spreadsheets save a truth value in the user's language.
+_TRUE = {"yes", "y", "x", "true", "1", "✓", "✔", "×", "wahr", "vrai", "verdadero"}
+_FALSE = {"no", "n", "false", "0", "", "-", "–", "—", "falsch", "faux", "falso"}
+_NO_ALIASES: Mapping[str, str] = MappingProxyType({})
 
 
 class Row(NamedTuple):
     line: int
+    #: Trimmed, by the names that were asked for.
     cells: dict[str, str]
-    #: Filled cells that no header stands over, as when decimal commas meet comma separators.
+    #: Filled cells beyond the header's last, as when decimal commas meet comma separators.
     stray: bool
     #: The whole row and the whole header, with the user's own columns.
     given: list[str]
     header: list[str]
+    #: Empty in a workbook.
+    separator: str
+    #: How many times the header has come again above it, as it does when one table is pasted under another.
+    repeats: int
+
+    @property
+    def place(self) -> str:
+        return f"{'line' if self.separator else 'row'} {self.line}"
+
+    @property
+    def others(self) -> dict[str, str]:
+        """The cells of the user's own columns. All that have no heading share the name ""."""
+        others: dict[str, str] = {}
+        for n, cell in enumerate(self.given):
+            if (name := self.header[n] if n < len(self.header) else "") not in self.cells:
+                others[name] = others.get(name) or cell.strip()
+        return others
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """The columns that a reader asks for."""
+
+    required: Sequence[str]
+    optional: Sequence[str]
+    aliases: Mapping[str, str]
+
+    def names(self, cells: Iterable[str]) -> list[str]:
+        """A row's cells as headings. Those that were asked for are spelled as they were asked for."""
+        wanted = {_heading(name): name for name in (*self.required, *self.optional)}
+        names = [wanted.get(heading, heading) for heading in map(_heading, cells)]
+        for alias, name in self.aliases.items():
+            if name not in names and _heading(alias) in names:
+                names[names.index(_heading(alias))] = name
+        return names
+
+    def missing(self, names: list[str]) -> list[str]:
+        return [name for name in self.required if name not in names]
+
+    def not_found(self, missing: Sequence[str] | None, source: str) -> InputError:
+        if missing is None:
+            return InputError("the file is empty", source=source)
+        cause = f"no header row names the columns {', '.join(self.required)} (missing: {', '.join(missing)})"
+        return InputError(f"{cause}; write them in a row above the table", source=source)
+
+    def positions(self, names: list[str], source: str) -> dict[str, int]:
+        if sum(bool(_NUMBER.fullmatch(name)) for name in names) > 1:
+            warnings.warn(f"{source}: {_JOINED}", InputWarning, stacklevel=2)
+        wanted = [*self.required, *self.optional]
+        absent = [name for name in wanted if name not in names]
+        for name in names:
+            if name in wanted and names.count(name) > 1:
+                raise InputError(f"the column {quote(name)} is given twice", source=source)
+            # A misspelt optional column would otherwise be ignored, and the file misread.
+            if name not in wanted and any(sorted(name.rstrip("s")) == sorted(other) for other in absent):
+                raise InputError(f"unknown column {quote(name)}; {suggest(name, absent)}", source=source)
+        return {name: names.index(name) for name in wanted if name in names}
+
+
+@lru_cache(maxsize=1024)
+def _heading(cell: str) -> str:
+    return _UNIT.sub("", " ".join(re.sub(r"_|(?<=[^\W\d])-", " ", cell).split()).lstrip("\ufeff").casefold())
+
+
+def read_rows(
+    data: bytes,
+    source: str,
+    *,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, str] = _NO_ALIASES,
+) -> Iterator[Row]:
+    """The rows under the header of a CSV, XLSX or ODS file. `aliases` gives other headings for a column."""
+    columns = _Columns(required, optional, aliases)
+    return (
+        _workbook_rows(data, source, columns) if is_workbook(data) else _csv_rows(decode(data, source), source, columns)
+    )
 
 
 def read_table(text: str, source: str, *, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
-    """The rows under the header, with trimmed cells by column name. Other columns are the user's own."""
-    lines = io.StringIO(text, newline=None)
-    header_line, separator, names = _find_header(lines, source, required)
-    columns = _columns(names, [*required, *optional], f"{source}: line {header_line}")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+    """The same for the text of a CSV file."""
+    return _csv_rows(text, source, _Columns(required, optional, _NO_ALIASES))
+
+
+def _rows(
+    records: Iterable[tuple[int, list[str]]], names: list[str], columns: _Columns, separator: str, header_at: str
+) -> Iterator[Row]:
+    """`records` are the numbered lines under the header."""
+    positions = columns.positions(names, header_at)
     width = max(n for n, name in enumerate(names) if name) + 1
+    repeats = 0
+    sure_words = [name for name in columns.required if name not in columns.aliases.values()]
+    for line, cells in records:
+        filled = "".join(cells).strip().casefold()
+        if not filled:
+            continue
+        if all(map(filled.__contains__, sure_words)) and not columns.missing(again := columns.names(cells)):
+            names, repeats = again, repeats + 1
+            positions, width = columns.positions(names, header_at), max(n for n, name in enumerate(names) if name) + 1
+            continue
+        named = {name: cells[n].strip() if n < len(cells) else "" for name, n in positions.items()}
+        yield Row(line, named, bool("".join(cells[width:]).strip()), cells, names, separator, repeats)
+
+
+def _workbook_rows(data: bytes, source: str, columns: _Columns) -> Iterator[Row]:
+    """From the first worksheet that has the columns."""
+    found: list[tuple[str, Iterator[Row]]] = []
+    nearest = None
+    for title, grid in worksheets(data, source):
+        records = enumerate(grid, 1)
+        for number, cells in islice((record for record in records if any(record[1])), _HEADER_WITHIN):
+            missing = columns.missing(names := columns.names(cells))
+            if not missing:
+                found.append((title, _rows(() if found else records, names, columns, "", f"{source}: row {number}")))
+                break
+            nearest = min(nearest or missing, missing, key=len)
+    if not found:
+        raise columns.not_found(nearest, source)
+    (title, rows), *others = found
+    if others:
+        note = f"only the worksheet {quote(title)} was read, though {quote(others[0][0])} has the same columns"
+        warnings.warn(f"{source}: {note}", InputWarning, stacklevel=2)
+    yield from rows
+
+
+def _csv_rows(text: str, source: str, columns: _Columns) -> Iterator[Row]:
+    lines = io.StringIO(text, newline=None)
+    header_line, separator, names = _find_header(lines, source, columns)
+    width = max(n for n, name in enumerate(names) if name) + 1
+    records = _csv_records(lines, header_line, separator, width, source)
+    yield from _rows(records, names, columns, separator, f"{source}: line {header_line}")
+
+
+def _csv_records(
+    lines: io.StringIO, header_line: int, separator: str, width: int, source: str
+) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
     last, start = header_line, lines.tell()
     try:
         for cells in reader:
@@ -46,11 +185,7 @@ def read_table(text: str, source: str, *, required: Sequence[str], optional: Seq
                 if _swallows_rows(lines.read(size), separator, width):
                     raise InputError(f"line {first}: {_OPEN_QUOTE}", source=source)
             start += size
-            filled = "".join(cells).strip().casefold()
-            if not filled or (required[0] in filled and [*map(_name, cells)] == names):
-                continue  # tables pasted one under another repeat their header
-            named = {name: cells[n].strip() if n < len(cells) else "" for name, n in columns.items()}
-            yield Row(first, named, bool("".join(cells[width:]).strip()), cells, names)
+            yield first, cells
     except csv.Error as error:
         cause = _OPEN_QUOTE if header_line + reader.line_num > last + 1 else f"not valid CSV: {error}"
         raise InputError(f"line {last + 1}: {cause}", source=source) from None
@@ -66,45 +201,24 @@ def _swallows_rows(record: str, separator: str, width: int) -> bool:
     return any(cell.startswith(("\n", separator)) and cell.count(separator) >= width - 1 for cell in cells)
 
 
-def _name(cell: str) -> str:
-    return _UNIT.sub("", " ".join(cell.split()).lstrip("\ufeff").casefold())
-
-
-def _find_header(lines: io.StringIO, source: str, required: Sequence[str]) -> tuple[int, str, list[str]]:
+def _find_header(lines: io.StringIO, source: str, columns: _Columns) -> tuple[int, str, list[str]]:
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(_SEPARATORS + " \n"))
-    nearest: set[str] | None = None
+    nearest = None
     for number, line in islice(filled, _HEADER_WITHIN):
         below = lines.tell()
         head = [part[:10_000] for part in (line, *islice(lines, _HEADER_LINES))]
         lines.seek(below)
         for separator in _SEPARATORS:
             reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
-            names = [_name(cell) for cell in next(reader)]
-            found = set(required) & set(names)
-            if len(found) == len(required):
+            missing = columns.missing(names := columns.names(next(reader)))
+            if not missing:
                 if reader.line_num > 1 and _swallows_rows("".join(head[: reader.line_num]), separator, len(names)):
                     raise InputError(f"line {number}: {_OPEN_QUOTE}", source=source)
                 for _ in range(reader.line_num - 1):
                     lines.readline()
                 return number + reader.line_num - 1, separator, names
-            nearest = max(nearest or found, found, key=len)
-    if nearest is None:
-        raise InputError("the file is empty", source=source)
-    missing = ", ".join(name for name in required if name not in nearest)
-    raise InputError(f"no header row names the columns {', '.join(required)} (missing: {missing})", source=source)
-
-
-def _columns(names: list[str], wanted: list[str], source: str) -> dict[str, int]:
-    if sum(bool(_NUMBER.fullmatch(name)) for name in names) > 1:
-        warnings.warn(f"{source}: {_JOINED}", InputWarning, stacklevel=2)
-    absent = [name for name in wanted if name not in names]
-    for name in names:
-        if name in wanted and names.count(name) > 1:
-            raise InputError(f"the column {quote(name)} is given twice", source=source)
-        # A misspelt optional column would otherwise be ignored, and the file misread.
-        if name not in wanted and any(sorted(name.rstrip("s")) == sorted(other) for other in absent):
-            raise InputError(f"unknown column {quote(name)}; {suggest(name, absent)}", source=source)
-    return {name: names.index(name) for name in wanted if name in names}
+            nearest = min(nearest or missing, missing, key=len)
+    raise columns.not_found(nearest, source)
 
 
 def read_number(cell: str) -> float:
@@ -113,3 +227,10 @@ def read_number(cell: str) -> float:
     if not _NUMBER.fullmatch(text) or not math.isfinite(number := float(text.replace(",", "."))):
         raise InputError(f"{quote(cell)} is not a number" if cell else "the number is missing")
     return number
+
+
+def read_flag(cell: str) -> bool:
+    word = re.sub(r"[.,]0+$", "", cell.strip().casefold())
+    if word not in _TRUE and word not in _FALSE:
+        raise InputError(f"expected yes or no, got {quote(cell)}")
+    return word in _TRUE

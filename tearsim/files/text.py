@@ -1,6 +1,6 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
+import json
 import os
 import re
 import secrets
@@ -15,16 +15,9 @@ from tearsim.errors import InputError, LimitError, quote
 FILE_MB = 20
 PathLike = str | os.PathLike[str]
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _PACKED = {
     b"PK\x03\x04": "a workbook or another zipped file, not text; save a table as CSV",
-    b"\xd0\xcf\x11\xe0": "a workbook or another Office file, not text; save a table as CSV",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save a table as CSV, or cards as .xlsx",
     b"\x1f\x8b": "a compressed file, not text; save it uncompressed (as .svg, not .svgz)",
     b"{\\rtf": "rich text (RTF); save it as plain text",
 }
@@ -109,28 +102,30 @@ def read_bytes(path: PathLike, *, limit_mb: int = FILE_MB) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32, with or without a mark, or else from the Windows code page."""
+    """Text from UTF-8, UTF-16 or UTF-32, with or without a mark, or from Windows' Western or Japanese code page."""
     for start, cause in _PACKED.items():
         if data.startswith(start):
             raise InputError(f"this is {cause}", source=source)
-    for encoding in _encodings(data):
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return text.lstrip("\ufeff")
-    raise InputError("not a text file; save it as UTF-8", source=source)
+    text: str | None
+    try:
+        # Unicode is not left to chardet, which takes the wrong byte order for UTF-16 without a mark.
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = _from_code_page(data)
+    if text is None or "\0" in text:
+        raise InputError("not a text file; save it as UTF-8", source=source)
+    return text.lstrip("\ufeff")
 
 
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    head = data[:200]
-    if b"\0\0\0" in head[:4]:
-        return ("utf-32-le" if head[0] else "utf-32-be",)
-    if b"\0" in head:
-        return ("utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le",)
-    return ("utf-8", "cp1252")
+def _from_code_page(data: bytes) -> str | None:
+    import chardet  # late: it is slow to import, and most files are Unicode
+
+    # Lines of plain ASCII say nothing of the encoding, and would outweigh one name in a long table.
+    telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii()) + b"\n"
+    found = chardet.detect(telling, include_encodings=["cp1252", "shift_jis"])["encoding"] or ""
+    with suppress(UnicodeDecodeError):
+        return data.decode("cp932" if "jis" in found.casefold() else "cp1252")
+    return None
 
 
 def read_text(path: PathLike, *, limit_mb: int = FILE_MB) -> str:

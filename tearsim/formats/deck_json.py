@@ -79,7 +79,7 @@ def read_deck(data: object, defects: Defects) -> Deck:
         defects.refuse()
     with defects.at("cards"):
         within_limit(len(model.cards), MAX_CARDS, "cards in a deck")
-    cards = [card for n, given in enumerate(model.cards) if (card := _card(given, step("cards", n), defects))]
+    cards = [card for n, given in enumerate(model.cards) if (card := read_card(given, step("cards", n), defects))]
     for card_id, count in Counter(card.id for card in cards).items():
         if count > 1:
             defects.add("cards", f"the id {quote(card_id)} is used twice")
@@ -87,11 +87,11 @@ def read_deck(data: object, defects: Defects) -> Deck:
     return Deck(tuple(cards), model.notes)
 
 
-def _card(data: Any, place: str, defects: Defects) -> Card | None:
+def read_card(data: Any, place: str, defects: Defects) -> Card | None:
     model = defects.read(CardModel, data, place)
     if model is None:
         return None
-    place = f"{place} ({model.id})"
+    place = place and f"{place} ({model.id})"
     has_goal, has_points = data.get("goal") is not None, data.get("points") is not None
     if has_goal == bool(data.get("quests")):
         defects.add(place, "a card needs either `quests` or a `goal`, and not both")
@@ -99,13 +99,13 @@ def _card(data: Any, place: str, defects: Defects) -> Card | None:
         defects.add(place, f"only a bonus card can have a goal, and this is a {model.type} card")
     elif has_goal != has_points:
         defects.add(place, "a goal card needs `points`" if has_goal else "`points` belongs inside each quest")
-    quests = (_quest(given, step(step(place, "quests"), n), defects) for n, given in enumerate(model.quests))
+    quests = (read_quest(given, step(step(place, "quests"), n), defects) for n, given in enumerate(model.quests))
     goal = Goal(model.goal.measure, model.goal.best, model.points or 0, model.goal.notes) if model.goal else None
     name = model.name or default_name(model.id)
     return Card(model.id, model.type, name, tuple(filter(None, quests)), goal, model.notes, model.text.strip())
 
 
-def _quest(data: object, place: str, defects: Defects) -> Quest | None:
+def read_quest(data: object, place: str, defects: Defects) -> Quest | None:
     model = defects.read(QuestModel, data, place)
     if model is None:
         return None

@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
 from typing import Annotated, Any, ClassVar
 
 from pydantic import SkipValidation, WithJsonSchema
@@ -16,6 +18,11 @@ from tearsim.paper import limits
 from tearsim.paper.tear import Tear, as_points, as_side, as_tears
 from tearsim.paper.units import SIDES, Point, Side
 from tearsim.quest.icons import fold
+
+MAX_ROWS = 2 * limits.POINTS  # repeated points are dropped, so they get some room
+_NAMED = 5  # labels in one note
+_COLUMNS_SEARCHED = 20
+_TEXT_COLUMNS = ("note", "comment", "remark", "description")
 
 
 class TearModel(Model):
@@ -78,43 +85,96 @@ def tears_to_dict(tears: Iterable[Tear]) -> dict[str, Any]:
     return TearsModel.header() | {"tears": tears_to_list(tears)}
 
 
-MAX_ROWS = 2 * limits.POINTS  # repeated points are dropped, so they get some room
-_NAMED = 5  # labels in one note
-
-
 @dataclass
 class _Draft:
-    line: int
+    """The rows of one label."""
+
+    rows: list[Row] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
     side: Side | None = None
+    #: For each row, the number of the unbroken run of rows with this label that it belongs to.
+    runs: list[int] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return self.rows[0].line
 
 
 def read_tears_csv(text: str, source: str) -> tuple[Tear, ...]:
     defects = Defects(source)
     drafts: dict[str, _Draft] = {}
-    unread_side = None
-    for count, row in enumerate(read_table(text, source, required=("tear", "x", "y"), optional=("side",)), 1):
+    rows: list[Row] = []
+    run = 0
+    for row in read_table(text, source, required=("tear", "x", "y"), optional=("side",)):
+        run += bool(rows) and row.cells["tear"] != rows[-1].cells["tear"]
+        rows.append(row)
         try:
-            within_limit(count, MAX_ROWS, f"rows; a round's tears may have {limits.POINTS:,} points")
-            _add_point(row, drafts)
+            within_limit(len(rows), MAX_ROWS, f"rows; a round's tears may have {limits.POINTS:,} points")
+            _add_point(row, drafts).runs.append(run)
         except InputError:
-            with defects.at(f"line {row.line}"):
+            with defects.at(row.place):
                 raise
-        unread_side = unread_side or _unread_side(row)
     defects.raise_any()
     with blame(source):
         tears = as_tears(Tear(as_points(draft.points), draft.side or "front") for draft in drafts.values())
-    for note in filter(None, (unread_side, *_odd_labels(drafts))):
+    notes = _unread_side(rows), _split_number(rows), _joined_tears(drafts), *_odd_labels(drafts)
+    for note in filter(None, notes):
         warnings.warn(f"{source}: {note}", InputWarning, stacklevel=2)
     return tears
 
 
-def _unread_side(row: Row) -> str | None:
-    if "side" not in row.cells and "back" in "".join(row.given).casefold():
-        for name, cell in zip(row.header, row.given, strict=False):
-            if cell.strip().casefold() == "back" and name not in row.cells:
-                return f"line {row.line}: the column {quote(name)} was ignored; to tear on the back, name it `side`"
+def _unread_side(rows: list[Row]) -> str | None:
+    """A note if `back` stands in another column than `side`, as it does under a shifted header."""
+    for row in rows:
+        if not row.cells.get("side") and "back" in "".join(row.given).casefold():
+            for name, cell in row.others.items():
+                if cell.casefold() == "back":
+                    column = f"the column {quote(name)}" if name else "a column with no heading"
+                    return f"{row.place}: {column} was ignored; to tear on the back, name it `side`"
     return None
+
+
+def _split_number(rows: list[Row]) -> str | None:
+    """A note if a decimal comma seems to have pushed digits into the user's own column beside x or y."""
+    if not rows or rows[0].separator != "," or not all(_is_digits(row.cells[axis]) for row in rows for axis in "xy"):
+        return None
+    header = rows[0].header
+    for name in (header[n + 1] for n in range(len(header) - 1) if header[n] in ("x", "y")):
+        numeric = [row for row in rows if _is_digits(row.others.get(name, ""))] if name not in rows[0].cells else []
+        # A column of numbers throughout, such as a pen's pressure, is the user's own.
+        if numeric and (len(numeric) < len(rows) or not name or name.startswith(_TEXT_COLUMNS)):
+            row = numeric[0]
+            read = f"x {row.cells['x']} and y {row.cells['y']}, with {row.others[name]} left over"
+            return f"{row.place}: read as {read}; with decimal commas, separate the cells with semicolons"
+    return None
+
+
+def _is_digits(cell: str) -> bool:
+    return cell.removeprefix("-").isdigit()
+
+
+def _joined_tears(drafts: dict[str, _Draft]) -> str | None:
+    """A note if a label's rows fall into blocks that each look like a tear: two tables, or two players' rows."""
+    for label, draft in drafts.items():
+        groupings: dict[str, Iterable[object]] = {
+            "under a second header": (row.repeats for row in draft.rows),
+            "after other tears": draft.runs,
+        }
+        for n, name in enumerate(draft.rows[0].header[:_COLUMNS_SEARCHED]):
+            if name and name not in draft.rows[0].cells:
+                groupings[f"with another {quote(name)}"] = map(partial(_cell_at, n), draft.rows)
+        for where, keys in groupings.items():
+            blocks = [(key, len(list(block))) for key, block in groupby(keys)]
+            if len(dict(blocks)) == len(blocks) > 1 and all(key != "" and size > 1 for key, size in blocks):
+                return (
+                    f"{draft.rows[blocks[0][1]].place}: the label {quote(label)} of line {draft.line} comes again "
+                    f"{where}, and its rows were joined into one tear; give each tear a label of its own"
+                )
+    return None
+
+
+def _cell_at(column: int, row: Row) -> str:
+    return row.given[column].strip() if column < len(row.given) else ""
 
 
 def _odd_labels(drafts: dict[str, _Draft]) -> Iterator[str]:
@@ -131,19 +191,21 @@ def _odd_labels(drafts: dict[str, _Draft]) -> Iterator[str]:
             yield f"{cause}: {named}" + (f" and {len(labels) - _NAMED:,} more" if len(labels) > _NAMED else "")
 
 
-def _add_point(row: Row, drafts: dict[str, _Draft]) -> None:
+def _add_point(row: Row, drafts: dict[str, _Draft]) -> _Draft:
     label = row.cells["tear"]
     if row.stray:
         raise InputError("more cells than columns; with decimal commas, separate the cells with semicolons")
     if not label:
         raise InputError("the `tear` cell is empty; every point needs its tear's label")
-    draft = drafts.get(label) or drafts.setdefault(label, _Draft(row.line))
+    draft = drafts.get(label) or drafts.setdefault(label, _Draft())
+    draft.rows.append(row)
     draft.points.append((_coordinate(row, "x"), _coordinate(row, "y")))
     if row.cells.get("side"):
         side = as_side(row.cells["side"])
         if draft.side not in (None, side):
             raise InputError(f"tear {quote(label)} began on the {draft.side}, and can't go on to the {side}")
         draft.side = side
+    return draft
 
 
 def _coordinate(row: Row, column: str) -> float:

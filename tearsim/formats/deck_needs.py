@@ -1,0 +1,184 @@
+"""A quest's icons in the words of a card, such as `2 swords + any boss`: read, and written so as to read back."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.paper.units import Side
+from tearsim.quest.cards import WILDS, Quest
+from tearsim.quest.conditions import BACK_WILDS, Counts
+from tearsim.quest.grammar import counted, plural
+from tearsim.quest.icons import Category, Kind, fold
+
+#: A sheet's own kinds, or only their names. The built-in kinds are always known.
+KnownKinds = Iterable[Kind | str]
+
+MAX_LENGTH = 30_000
+_WILDS: dict[Side, Mapping[str, Category]] = {"front": WILDS, "back": BACK_WILDS}
+_NUMBERS = {"a": 1, "an": 1} | {
+    word: n for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
+}
+#: A name in square brackets is taken as it stands. A bracket within it is doubled.
+_EXACT = r"\[((?:[^\]]|\]\])+)\]"
+_JOINER = re.compile(rf"{_EXACT}|(?P<joiner>[+,;&\n、]|\band\b|\bplus\b)")
+_TERM = re.compile(
+    rf"(?P<any>any[ _-])?(?:(?P<count>\d{{1,7}})(?: ?[x×*] | ?[×*]| ?(?!\d))|(?P<word>{'|'.join(_NUMBERS)}) )?"
+    r"(?P<any_after>any[ _-])?(?:whole )?(?:(?P<different>different )|(?P<same>same |matching |identical ))?"
+    r"(?P<noun>.+?)(?P<alike> of (?:one|a|the same) kind)?(?:(?: x| ?[×*]) ?(?P<times>\d{1,7}))?",
+    re.DOTALL,
+)
+_MOST_JOINED = 3  # parts of a name such as "ball and chain"
+_ENDINGS = (("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("us", "i"), ("s", "es"), ("z", "zzes"))
+
+
+class _Term(NamedTuple):
+    slot: str
+    number: int
+    #: "same" or "different", if the words say so.
+    binding: str = ""
+
+
+def _loose(name: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", name))
+
+
+def _plurals(name: str) -> set[str]:
+    """Every way in which someone might write several of it."""
+    irregular = (name.removesuffix(one) + many for one, many in _ENDINGS if name.endswith(one))
+    return {plural(name), f"{name}s", f"{name}es", *irregular}
+
+
+def exact_names(text: str) -> Iterator[str]:
+    """The names that a text gives in square brackets."""
+    return (fold(name.replace("]]", "]")) for name in re.findall(_EXACT, text[:MAX_LENGTH]))
+
+
+class Vocabulary:
+    """The known kinds, by every spelling of their names."""
+
+    def __init__(self, kinds: KnownKinds = ()) -> None:
+        self._sides: dict[str, Side | None] = {name: kind.side for name, kind in built_in_kinds().items()}
+        for kind in kinds:
+            if isinstance(kind, Kind):
+                self._sides[kind.name] = kind.side
+            else:
+                self._sides.setdefault(fold(kind), None)
+        self._singular: dict[str, set[str]] = defaultdict(set)
+        self._plural: dict[str, set[str]] = defaultdict(set)
+        for name in self._sides:
+            self._singular[_loose(name)].add(name)
+            for form in _plurals(_loose(name)):
+                self._plural[form].add(name)
+
+    def read(self, text: str, side: Side) -> dict[str, Any]:
+        """The counts under the key `side`, with `same` and `different` if the words say so."""
+        within_limit(len(text), MAX_LENGTH, "characters in a list of icons")
+        counts: dict[str, int] = {}
+        bindings: dict[str, str] = {}
+        for term in self._terms(fold(text), side):
+            if bindings.setdefault(term.slot, term.binding) != term.binding:
+                raise InputError(f"{quote(text)} asks for {term.slot.replace('-', ' ')} in two ways; write it once")
+            counts[term.slot] = counts.get(term.slot, 0) + term.number
+        if not counts:
+            example = "2 swords + any boss" if side == "front" else "2 coins + any curse"
+            raise InputError(f"no icons are named; write them as on a card, such as {example!r}")
+        found: dict[str, Any] = {side: counts}
+        for slot, binding in bindings.items():
+            if binding:
+                found.setdefault(binding, []).append(WILDS[slot])
+        return found
+
+    def _terms(self, text: str, side: Side) -> Iterator[_Term]:
+        joiners = [found.span() for found in _JOINER.finditer(text) if found["joiner"]]
+        starts, stops = [0, *(stop for _, stop in joiners)], [*(start for start, _ in joiners), len(text)]
+        first = 0
+        while first < len(starts):
+            last = first
+            if part := text[starts[first] : stops[first]].strip():
+                for longer in range(first + 1, min(first + _MOST_JOINED, len(starts))):
+                    joined = text[starts[first] : stops[longer]].strip()
+                    if self._names_a_kind(joined):
+                        part, last = joined, longer
+                yield self._term(part, side)
+            first = last + 1
+
+    def _names_a_kind(self, part: str) -> bool:
+        noun = _loose(found["noun"]) if (found := _TERM.fullmatch(" ".join(part.split()))) else ""
+        return noun in self._singular or noun in self._plural
+
+    def _term(self, part: str, side: Side) -> _Term:
+        if part in self._sides:  # a name may begin like a count: "8 ball"
+            return _Term(self._on_side(part, side), 1)
+        found = _TERM.fullmatch(part if "[" in part else " ".join(part.split()).rstrip(".") or part)
+        assert found, "any text is a noun"
+        number = int(found["count"] or _NUMBERS.get(found["word"], 1)) * int(found["times"] or 1)
+        if not number:
+            raise InputError(f"{quote(part)} asks for no icon; leave it out")
+        binding = "different" if found["different"] else "same" if found["same"] or found["alike"] else ""
+        slot = self._slot(found["noun"].strip(), number, side, wild=bool(found["any"] or found["any_after"] or binding))
+        if binding and slot not in WILDS:
+            raise InputError(f"{quote(part)}: only weapons, monsters and bosses can be the same or different")
+        return _Term(slot, number, binding)
+
+    def _slot(self, noun: str, number: int, side: Side, *, wild: bool) -> str:
+        if re.fullmatch(_EXACT, noun):
+            return next(exact_names(noun))
+        one = {noun} if noun in self._sides else self._singular.get(_loose(noun), set())
+        many = self._plural.get(_loose(noun), set())
+        names = sorted(one if one and number == 1 else one | many)
+        for slot, category in _WILDS[side].items():
+            if noun in (category, plural(category)) and (wild or not names):
+                return slot
+        if len(names) > 1:
+            choices = " or ".join(map(quote, names))
+            raise InputError(f"{quote(noun)} could be {choices}; write the one you mean in brackets: [{names[0]}]")
+        if not names:
+            known = [name for name, its_side in self._sides.items() if its_side in (side, None)]
+            hint = suggest(noun, [*known, *_WILDS[side].values()]).removesuffix("?")
+            ending = "?" if hint.startswith("did") else "."
+            raise InputError(
+                f"unknown kind {quote(noun)}; {hint}{ending} For a kind of your own, open the deck with a sheet that "
+                "has it, or write its exact name in square brackets"
+            )
+        return self._on_side(names[0], side)
+
+    def _on_side(self, name: str, side: Side) -> str:
+        if (its_side := self._sides[name]) not in (side, None):
+            column = "back" if its_side == "back" else "needs"
+            raise InputError(f"{quote(name)} is an icon of the {its_side}; put it under `{column}`")
+        return name
+
+    def write(self, counts: Counts, side: Side, quest: Quest | None = None) -> str:
+        """Words that `read` gives these counts for. A name goes in brackets if it would not read back without."""
+
+        def term(name: str, number: int) -> str:
+            if category := _WILDS[side].get(name):
+                plain = f"any {category if number == 1 else counted(number, category)}"
+                return quest.slot_words(name, number) if quest else plain
+            with suppress(InputError):
+                if self.read(counted(number, name), side) == {side: {name: number}}:
+                    return counted(number, name)
+            return f"{number} [{name.replace(']', ']]')}]"
+
+        return " + ".join(term(name, number) for name, number in counts)
+
+
+def parse_needs(text: str, kinds: KnownKinds = ()) -> dict[str, Any]:
+    """A quest's `front`, as in a deck file, with `same` and `different` if the words say so."""
+    return Vocabulary(kinds).read(text, "front")
+
+
+def parse_back(text: str, kinds: KnownKinds = ()) -> dict[str, int]:
+    return dict(Vocabulary(kinds).read(text, "back")["back"])
+
+
+def needs_text(quest: Quest, kinds: KnownKinds = ()) -> str:
+    return Vocabulary(kinds).write(quest.front, "front", quest)
+
+
+def back_text(counts: Counts | Mapping[str, int], kinds: KnownKinds = ()) -> str:
+    return Vocabulary(kinds).write(tuple(dict(counts).items()), "back")
