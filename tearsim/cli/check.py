@@ -12,19 +12,20 @@ from tearsim.terminal import plain, print_json
 
 @click.command("check")
 @click.argument("sheet")
-@options.deck
+@options.decks
 @options.opener
 @options.millimetres("--clearance", CLEARANCE, "The room that a hand needs on each side of a tear.")
 @options.plot
 @options.as_json
 def command(
-    sheet: str, deck_file: Path | None, opener: options.Opener, clearance: float, plot_file: Path | None, as_json: bool
+    sheet: str, decks: options.Decks, opener: options.Opener, clearance: float, plot_file: Path | None, as_json: bool
 ) -> None:
     """List every defect of a layout. The exit status is 1 if there are errors.
 
     SHEET is a built-in name (meadow, den) or a .json or .svg file.
     """
-    layout, deck = opener.sheet(sheet), tearsim.load_deck(deck_file)
+    layout = opener.sheet(sheet)
+    deck = decks.deck(layout)
     with blame(sheet):
         findings = tearsim.check(layout, deck=deck, clearance=clearance)
     if plot_file:

@@ -11,42 +11,61 @@ from tearsim.errors import InputError
 from tearsim.files.text import output_format
 from tearsim.terminal import tell
 
+page_option = click.option(
+    "--page", type=click.Choice(list(PAGES), case_sensitive=False), default="a4", help="The paper's size."
+)
+_PRINTER_OPTIONS = (
+    page_option,
+    click.option(
+        "--flip",
+        type=click.Choice(FLIPS, case_sensitive=False),
+        default="long",
+        help="The edge on which the printer turns the paper over.",
+    ),
+    click.option(
+        "--back-offset",
+        type=options.Amount(-MOST_OFFSET, MOST_OFFSET),
+        nargs=2,
+        default=(0, 0),
+        metavar="RIGHT DOWN",
+        help="Move the back pages by this many mm, as read from --calibration.",
+    ),
+    click.option(
+        "--margin",
+        type=options.Amount(0, MOST_MARGIN),
+        default=MARGIN,
+        metavar="MM",
+        help="The border that the printer can't reach.",
+    ),
+    click.option(
+        "--one-sided", is_flag=True, help="Put all fronts before all backs, and say how to feed the paper again."
+    ),
+)
+
+
+def printer_options(command: options.F) -> options.F:
+    """The flags that describe the printer, for any command that makes a PDF."""
+    for option in reversed(_PRINTER_OPTIONS):
+        command = option(command)
+    return command
+
 
 @click.command("print")
 @click.argument("sheet", required=False)
 @options.out("The PDF to write.")
-@click.option("--page", type=click.Choice(list(PAGES), case_sensitive=False), default="a4", help="The paper's size.")
-@click.option(
-    "--flip",
-    type=click.Choice(FLIPS, case_sensitive=False),
-    default="long",
-    help="The edge on which the printer turns the paper over.",
-)
-@click.option(
-    "--back-offset",
-    type=options.Amount(-MOST_OFFSET, MOST_OFFSET),
-    nargs=2,
-    default=(0, 0),
-    metavar="RIGHT DOWN",
-    help="Move the back pages by this many mm, as read from --calibration.",
-)
-@click.option(
-    "--margin",
-    type=options.Amount(0, MOST_MARGIN),
-    default=MARGIN,
-    metavar="MM",
-    help="The border that the printer can't reach.",
-)
 @click.option("--copies", type=click.IntRange(0, MOST_COPIES), default=1, metavar="N", help="One for each player.")
-@click.option("--one-sided", is_flag=True, help="Put all fronts before all backs, and say how to feed the paper again.")
+@click.option("--fill", is_flag=True, help="Put as many copies on a page as fit.")
 @click.option("--cards", "with_cards", is_flag=True, help="Add the quest cards that can be played on the sheet.")
-@click.option("--score-sheet", is_flag=True, help="Add a score sheet. It needs no SHEET.")
 @click.option("--rules", is_flag=True, help="Add the rules, with a key to the icons.")
+@click.option("--score-sheet", is_flag=True, help="Add a score sheet. It needs no SHEET.")
+@click.option("--save-ink", is_flag=True, help="Leave out backgrounds and large areas of colour.")
+@click.option("--title/--no-title", default=True, help="Whether the sheet shows its name.")
+@printer_options
 @click.option("--calibration", is_flag=True, help="Add a page that measures the back offset. It needs no SHEET.")
-@options.deck
+@options.decks
 @options.opener
 def command(
-    sheet: str | None, out_file: Path, with_cards: bool, deck_file: Path | None, opener: options.Opener, **choices: Any
+    sheet: str | None, out_file: Path, with_cards: bool, decks: options.Decks, opener: options.Opener, **choices: Any
 ) -> None:
     """Make a PDF to print at true scale: front, then back.
 
@@ -55,8 +74,9 @@ def command(
     output_format(out_file, ("pdf",))
     if sheet is None and (with_cards or choices["rules"] or not (choices["calibration"] or choices["score_sheet"])):
         raise click.UsageError("Missing argument 'SHEET'.")
-    page, deck = None if sheet is None else opener.sheet(sheet), tearsim.load_deck(deck_file)
-    if deck_file and not with_cards:
+    page = None if sheet is None else opener.sheet(sheet)
+    deck = decks.deck(page)
+    if decks.given and not with_cards:
         tell("Note: the deck is printed only with --cards.")
     try:
         steps = tearsim.print_sheet(page, out_file, cards=deck if with_cards else None, **choices)

@@ -2,12 +2,18 @@
 
 import re
 import unicodedata
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Literal
 
-from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_font
+import font_fredoka_one
+from matplotlib.font_manager import FontEntry, FontProperties, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.textpath import text_to_path
+
+from tearsim.errors import InputWarning
 
 Style = Literal["plain", "bold", "title"]
 
@@ -16,36 +22,90 @@ _LONGEST = 600  # characters; more than any space in a picture can hold
 _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _MEASURED_AT = 100
 _OWN = "DejaVu Sans"  # it comes with matplotlib, so most pictures are the same on every machine
+_NAMED = 5
+_missing: ContextVar[list[str]] = ContextVar("missing letters")
 
 
 def font(style: Style, text: str) -> FontProperties:
+    """The fonts to draw a text with. Letters that no font has get a note."""
+    if missing := [letter for letter in dict.fromkeys(text) if _family_with(letter) is None]:
+        with one_note_on_letters():
+            _missing.get([]).extend(missing)
+    return _font(style, _is_display(style, text), text)
+
+
+@contextmanager
+def one_note_on_letters() -> Iterator[None]:
+    """Gathers the letters that no font has in all that is drawn inside, and warns once."""
+    if _missing.get(None) is not None:
+        yield
+        return
+    letters: list[str] = []
+    outer = _missing.set(letters)
+    try:
+        yield
+    finally:
+        _missing.reset(outer)
+    if letters := list(dict.fromkeys(letters)):
+        named = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in letters[:_NAMED])
+        named += f" and {len(letters) - _NAMED} more" * (len(letters) > _NAMED)
+        message = (
+            f"no installed font has {named}, so boxes are drawn instead; install one that does, such as a Noto font"
+        )
+        warnings.warn(message, InputWarning, stacklevel=1)
+
+
+def _font(style: Style, display: bool, text: str) -> FontProperties:
     """Our own font, and then any installed ones that the text needs."""
-    families = ["DejaVu Serif", _OWN] if style == "title" else [_OWN]
+    others = sorted(filter(None, map(_family_with, set(text))))
     return FontProperties(
-        family=list(dict.fromkeys(families + sorted(map(_family_with, set(text))))),
+        family=[_display_font()[0]] if display else list(dict.fromkeys([_OWN, *others])),
         style="normal",
         variant="normal",
-        weight="normal" if style == "plain" else "bold",
+        weight="normal" if display or style == "plain" else "bold",
         stretch="normal",
         size=_MEASURED_AT,
     )
 
 
+def _is_display(style: Style, text: str) -> bool:
+    """A title that the display font can't spell is all in bold, as a mix of the two looks like a mistake."""
+    return style == "title" and _display_font()[1].issuperset(text)
+
+
+@cache
+def _display_font() -> tuple[str, frozenset[str]]:
+    """The family for titles, and its letters."""
+    path = font_fredoka_one.font_files["FredokaOne"]
+    fontManager.addfont(path)
+    face = get_font(path)
+    return face.family_name, frozenset(map(chr, face.get_charmap()))
+
+
 @lru_cache(maxsize=4096)
-def _family_with(letter: str) -> str:
-    for entry in _installed():
-        with suppress(OSError, RuntimeError):  # a font that is gone or damaged
-            if get_font(entry.fname).get_char_index(ord(letter)):
-                return entry.name
-    return _OWN
+def _family_with(letter: str) -> str | None:
+    if _has(findfont(FontProperties(family=[_OWN])), letter):
+        return _OWN
+    return next((entry.name for entry in _installed() if _has(entry.fname, letter)), None)
+
+
+def _has(path: str, letter: str) -> bool:
+    with suppress(OSError, RuntimeError):  # a font that is gone or damaged
+        return bool(get_font(path).get_char_index(ord(letter)))
+    return False
 
 
 @cache
 def _installed() -> list[FontEntry]:
-    """One upright face of each family, ours first and then the sans-serif ones."""
+    """One upright face of each family, the sans-serif ones first."""
+    # Matplotlib lists the fonts once, on its first run, and never sees those that are installed later.
+    for path in sorted(set(findSystemFonts()) - {entry.fname for entry in fontManager.ttflist}):
+        with suppress(OSError, RuntimeError, ValueError):  # damaged, or of bitmaps only
+            fontManager.addfont(path)
     faces = sorted(fontManager.ttflist, key=lambda entry: (entry.style == "normal", entry.weight == 400, entry.fname))
     families = {entry.name: entry for entry in faces if "lastresort" not in entry.name.casefold().replace(" ", "")}
-    return [families[name] for name in sorted(families, key=lambda name: (name != _OWN, "Sans" not in name, name))]
+    # Of the regional forms of one CJK font, the Japanese has every kanji and kana as a Japanese reader expects it.
+    return [families[name] for name in sorted(families, key=lambda name: ("Sans" not in name, "JP" not in name, name))]
 
 
 def printable(text: str) -> str:
@@ -55,16 +115,18 @@ def printable(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, style: Style) -> float:
+def _advance(letter: str, style: Style, display: bool) -> float:
     between, without = (
-        text_to_path.get_text_width_height_descent(f"|{inner}|", font(style, letter), ismath=False)[0]
+        text_to_path.get_text_width_height_descent(f"|{inner}|", _font(style, display, letter), ismath=False)[0]
         for inner in (letter, "")
     )
     return float(between - without) / _MEASURED_AT
 
 
 def width_of(text: str, size: float, style: Style = "plain") -> float:
-    return size * sum(_advance(letter, style) for letter in printable(text))
+    text = printable(text)
+    display = _is_display(style, text)
+    return size * sum(_advance(letter, style, display) for letter in text)
 
 
 def shortened(text: str, width: float, size: float, style: Style = "plain") -> str:
@@ -88,8 +150,9 @@ def wrapped(text: str, width: float, size: float, style: Style = "plain", *, mos
 
 
 def _fitting(text: str, width: float, size: float, style: Style) -> int:
+    display = _is_display(style, text)
     for count, letter in enumerate(text):
-        width -= size * _advance(letter, style)
+        width -= size * _advance(letter, style, display)
         if width < 0:
             return count
     return len(text)

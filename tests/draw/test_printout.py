@@ -12,13 +12,22 @@ from tearsim.draw import palette
 from tearsim.errors import InputWarning
 
 WHOLE_GAME = {"cards": flat_deck(), "rules": True, "score_sheet": True, "calibration": True, "copies": 2}
+PAGES = {
+    "Flat · front": "Flat front",
+    "Flat · back": "Flat back",
+    "B O S S": "cards",
+    "Boss Flat": "card backs",
+    "Flat How to play": "rules",
+    "Flat Tear out": "cover",
+    "Score sheet": "Score sheet",
+    "Calibration: front": "Calibration front",
+    "Calibration 1.": "Calibration back",
+}
 
 
 def contents(pdf):
     def name(text):
-        if text.startswith(("Flat", "Calibration")):
-            return text.split()[0].strip(":") + (" front" if "front" in text.split()[:3] else " back")
-        return "card backs" if set(text.split()) == {"Boss", "Monster"} else " ".join(text.split()[:2])
+        return next(page for words, page in PAGES.items() if words in text)
 
     return [name(text) for text in page_texts(pdf)]
 
@@ -28,7 +37,16 @@ def test_in_duplex_every_front_is_on_an_odd_page_with_its_back_after_it():
     steps = tearsim.print_sheet(flat_sheet(), pdf, **WHOLE_GAME)
     assert contents(pdf.getvalue()) == [
         *["Flat front", "Flat back"] * 2,
-        *["B O", "card backs", "How to", "", "Score sheet", "", "Calibration front", "Calibration back"],
+        *[
+            "cards",
+            "card backs",
+            "rules",
+            "cover",
+            "Score sheet",
+            "Score sheet",
+            "Calibration front",
+            "Calibration back",
+        ],
     ]
     assert [step.split(":")[0] for step in steps[1:]] == [f"Pages {n}" for n in ("1-4", "5-6", "7-8", "9-10", "11-12")]
 
@@ -95,11 +113,11 @@ def test_the_rules_page_takes_any_number_of_kinds():
 
 
 def test_what_a_printout_lacks_is_said():
-    long_card = {"id": "saga", "type": "boss", "quests": [{"front": {"ogre": n}, "points": n} for n in range(1, 9)]}
+    long_card = {"id": "saga", "type": "boss", "quests": [{"front": {"ogre": n}, "points": n} for n in range(1, 13)]}
     with pytest.warns(InputWarning) as caught:
         sheet_pdf(flat_sheet(199, 286), cards=tearsim.load_deck({"cards": [long_card]}))
     said = " ".join(str(warning.message) for warning in caught)
-    for words in ("no room for a ruler", "0 monster cards", "'saga' has 8 quests"):
+    for words in ("no room for a ruler", "0 monster cards", "'saga' is too long for one card, and is printed on 2"):
         assert words in said
 
 
@@ -113,7 +131,8 @@ def test_a_name_stays_text():
         ((300, 300), {}, "300 × 300 mm the sheet does not fit on A4, which holds 200 × 287 mm.*never shrunk"),
         ((100, 280), {"page": "Letter"}, "fits with --page a4"),
         ((204, 204), {}, "fits with --page letter"),
-        ((210, 297), {}, "fits with --margin 0,"),
+        ((210, 290), {}, "fits with --margin 0,"),
+        ((215.9, 279.4), {}, "fits with --page letter"),
         ((290, 205), {}, "fits with --margin 2.5,"),
         ((198, 280), {"back_offset": (2, 0)}, "196 × 287 mm with a margin of 5 mm and this back offset"),
         ((100, 140), {"page": "a3"}, "unknown page 'a3'"),
@@ -137,8 +156,8 @@ def test_a_refusal_says_why_and_leaves_the_old_file(tmp_path, size, options, wor
     assert path.read_bytes() == b"old"
 
 
-def test_a_full_page_sheet_prints_without_a_margin():
-    with pytest.warns(InputWarning, match="210 × 297 mm"):
-        front = Page(sheet_pdf(flat_sheet(210, 297), margin=0), 0, 5)
+def test_a_sheet_as_large_as_the_paper_is_printed_whole_with_a_note_on_icons_out_of_reach():
+    with pytest.warns(InputWarning, match="margin of 40 mm cuts 5 icons"):
+        front = Page(sheet_pdf(flat_sheet(210, 297), margin=40), 0, 5)
     wand = flat_sheet(210, 297).front[0].silhouette.centroid.coords[0]
     assert front.spots(COLOURS["wand"]).mean(axis=0) == pytest.approx(wand, abs=0.1)

@@ -7,7 +7,7 @@ import shapely
 
 import tearsim
 from support.drawing import COLOURS, Page, flat_sheet, furthest_from, page_texts, sheet_pdf
-from tearsim.draw.print import sheet as calibration
+from tearsim.draw.print import calibration
 
 PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}
 

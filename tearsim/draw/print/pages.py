@@ -1,7 +1,7 @@
 """Blank pages, printer's marks, and the order in which the printer needs the pages."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +12,12 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject
 
 from tearsim.draw import palette
-from tearsim.draw.lettering import printable
+from tearsim.draw.lettering import one_note_on_letters, printable
 from tearsim.draw.pen import POINTS_PER_INCH, Pen, line_path
 from tearsim.draw.print.printer import Printer
-from tearsim.paper.units import Side
+from tearsim.draw.saving import own_style
+from tearsim.files.text import PathLike, output_format, write_whole
+from tearsim.paper.units import Point, Side
 
 HAIRLINE = 0.12
 RULER = 100
@@ -53,8 +55,42 @@ def ruler(pen: Pen) -> None:
     start.text(RULER + 3.5, RULER_DEPTH - 0.9, "cm", 2.1, align="center")
 
 
-def title(pen: Pen, top: float, text: str) -> None:
-    pen.text(0, top + 4, text, 8, style="title", align="center", width=COLUMN)
+@dataclass(frozen=True)
+class Grid:
+    """Cells that share their edges, so that one cut serves two, centred on the page."""
+
+    columns: int
+    rows: int
+    cell: Point
+
+    @property
+    def half(self) -> Point:
+        return self.columns * self.cell[0] / 2, self.rows * self.cell[1] / 2
+
+    def middles(self) -> list[Point]:
+        """In reading order."""
+        across, down = self.cuts()
+        return [(x + self.cell[0] / 2, y + self.cell[1] / 2) for y in down[:-1] for x in across[:-1]]
+
+    def cuts(self) -> tuple[list[float], list[float]]:
+        """The x of each upright cut, and the y of each level one."""
+        across = [n * self.cell[0] - self.half[0] for n in range(self.columns + 1)]
+        return across, [n * self.cell[1] - self.half[1] for n in range(self.rows + 1)]
+
+    def areas(self, middles: Sequence[Point], bleed: float) -> list[shapely.Geometry]:
+        """Where each of these cells may be painted: up to `bleed` past its edge, but not on another of them."""
+        x, y = np.transpose(middles)
+        width, height = self.cell
+        cells = np.asarray(shapely.box(x - width / 2, y - height / 2, x + width / 2, y + height / 2))
+        grown = shapely.buffer(cells, bleed, join_style="mitre")
+        # The bleed beside a cell is its own, and only a corner's is left to whichever is painted last.
+        arms = [
+            shapely.box(x - width / 2 - dx, y - height / 2 - dy, x + width / 2 + dx, y + height / 2 + dy)
+            for dx, dy in ((bleed, 0), (0, bleed))
+        ]
+        taken = shapely.union_all(np.concatenate(arms))
+        others = shapely.union_all(cells)
+        return list(shapely.union(cells, shapely.union(shapely.union(*arms) - others, grown - taken)))
 
 
 Pages = list[Figure | None]  # None is a blank page
@@ -70,17 +106,33 @@ class Section:
     #: Whether the backs are worth a second pass through a one-sided printer.
     needs_backs: bool = True
 
-    def refed(self) -> bool:
+    def fed_twice(self) -> bool:
         return bool(self.backs) and self.needs_backs
 
     def pages(self, *, one_sided: bool) -> Pages:
         if one_sided:
-            return [*self.fronts * self.copies, *self.backs * self.copies * self.refed()]
+            return [*self.fronts * self.copies, *self.backs * self.copies * self.fed_twice()]
         backs = self.backs or (None,) * len(self.fronts)
         return [page for leaf in zip(self.fronts, backs, strict=True) for page in leaf] * self.copies
 
 
-def bind(sections: Sequence[Section], printer: Printer, title: str, *, one_sided: bool) -> bytes:
+def write_pdf(
+    path: PathLike | io.BytesIO, draw: Callable[[], Sequence[Section]], printer: Printer, *, title: str, one_sided: bool
+) -> tuple[str, ...]:
+    """Write the sections that `draw` makes. Returns the steps for printing them."""
+    if not isinstance(path, io.BytesIO):
+        output_format(path, ("pdf",))
+    with own_style(), one_note_on_letters():
+        sections = draw()
+        pdf = _bind(sections, printer, title, one_sided=one_sided)
+    if isinstance(path, io.BytesIO):
+        path.write(pdf)
+    else:
+        write_whole(path, pdf)
+    return _steps(sections, printer, one_sided=one_sided)
+
+
+def _bind(sections: Sequence[Section], printer: Printer, title: str, *, one_sided: bool) -> bytes:
     """Each figure is drawn once, so copies add next to nothing to the file."""
     pages = [page for section in sections for page in section.pages(one_sided=one_sided)]
     figures, buffer = [figure for figure in dict.fromkeys(pages) if figure], io.BytesIO()
@@ -103,13 +155,13 @@ def bind(sections: Sequence[Section], printer: Printer, title: str, *, one_sided
     return bound.getvalue()
 
 
-def steps(sections: Sequence[Section], printer: Printer, *, one_sided: bool) -> tuple[str, ...]:
+def _steps(sections: Sequence[Section], printer: Printer, *, one_sided: bool) -> tuple[str, ...]:
     sides = "on one side" if one_sided else f"on both sides, flipping on the {printer.flip} edge"
     lines = [f'Print on {printer.paper_name} at 100% ("actual size", not "fit to page"), {sides}.']
     first = 1
     for section in sections:
         count = len(section.pages(one_sided=one_sided))
-        if one_sided and section.refed():
+        if one_sided and section.fed_twice():
             end = "same" if printer.flip == "long" else "other"
             lines += [
                 f"{_span(first, count // 2)}: the front of {section.name}. Print this first, and let it dry.",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Self
 
@@ -17,6 +17,8 @@ MARGIN = 5.0
 MOST_OFFSET = 20
 MOST_MARGIN = 50
 _ROUNDING = 1e-6
+_SAME_SIZE = 0.5  # mm
+_MOST_IN_LINE = 10
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ class Printer:
         return PAGES[self.page]
 
     @property
+    def room(self) -> Point:
+        """The width and height that it can print on both sides."""
+        return self._room(self.size, self.margin)
+
+    @property
     def paper_name(self) -> str:
         return self.page.title()
 
@@ -51,11 +58,28 @@ class Printer:
         """The spot on a page's other side. Both are measured from the middle of the page."""
         return (-x, y) if self.flip == "long" else (x, -y)
 
-    def turn_for(self, size: Point) -> int:
-        """The degrees by which a sheet is turned to fit: 0 or 90."""
+    def is_paper(self, size: Point) -> bool:
+        """Whether a sheet is the very size of the paper, either way up. It is then printed whole, and not cut."""
+        return math.dist(sorted(size), self.size) < _SAME_SIZE
+
+    def fit(self, size: Point, *, fill: bool = False) -> tuple[int, int, int]:
+        """The degrees by which a sheet is turned, 0 or 90, and the columns and rows of copies: one, or all that fit."""
+        if self.is_paper(size):
+            return 90 * (size[0] > size[1]), 1, 1
+        turn = self._turn_for(size)
+        if not fill:
+            return turn, 1, 1
+        across, down = (length + _ROUNDING for length in self.room)
+        ways = [
+            (turn, min(int(across / width), _MOST_IN_LINE), min(int(down / height), _MOST_IN_LINE))
+            for turn, (width, height) in ((0, size), (90, size[::-1]))
+        ]
+        return max(ways, key=lambda way: way[1] * way[2])
+
+    def _turn_for(self, size: Point) -> int:
         turn = self._turn(size, self.size, self.margin)
         if turn is None:
-            across, down = self._room(self.size, self.margin)
+            across, down = self.room
             offset = " and this back offset" if any(self.offset) else ""
             raise InputError(
                 f"at {size[0]:g} × {size[1]:g} mm the sheet does not fit on {self.paper_name}, which holds "
@@ -66,7 +90,7 @@ class Printer:
 
     def _remedy(self, size: Point) -> str:
         for name, page in PAGES.items():
-            if self._turn(size, page, self.margin) is not None:
+            if self._turn(size, page, self.margin) is not None or replace(self, page=name).is_paper(size):
                 return f"it fits with --page {name}"
         if self._turn(size, self.size, 0) is not None:
             room = self._room(self.size, 0)

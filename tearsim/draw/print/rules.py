@@ -1,18 +1,28 @@
-"""The rules on one page with a key to the sheet's icons, and blank score tables."""
+"""The rules on one page, with examples and a key in the sheet's own icons, and a cover on its back."""
 
 import math
 
+import numpy as np
+import shapely
+from matplotlib.figure import Figure
+
 from tearsim.draw import palette
 from tearsim.draw.faces import paint_specimen
-from tearsim.draw.pen import Pen, rounded_box
-from tearsim.draw.print.pages import COLUMN, Section, new_page, title
+from tearsim.draw.lettering import width_of
+from tearsim.draw.pen import Pen, disc, rounded_box
+from tearsim.draw.print.pages import COLUMN, Section, new_page
 from tearsim.draw.print.printer import Printer
-from tearsim.quest.game import MAX_PLAYERS, ROUNDS
-from tearsim.quest.icons import CATEGORIES, Icon
-from tearsim.quest.sheet import Sheet
+from tearsim.draw.print.theme import Theme, paint_group, paint_scrap, rays, tinted
+from tearsim.quest.icons import Icon
 
-_TOP, _BOTTOM = -126, 126
+_TOP, _BOTTOM = -128, 128
+_BANNER = 32
+_GUTTER = 8
+_TEXT = 3.15
+_EXAMPLES = 40
 _MOST_KINDS = 60
+_GOOD = "#2e7d32"
+_MOTTO = "Tear out just what the cards ask for"
 _RULES = {
     "Set up": (
         "Everyone gets a copy of the sheet, cut out. You also need a timer and a pen.",
@@ -43,82 +53,121 @@ _CREDIT = (
 )
 
 
-def rules_section(sheet: Sheet, printer: Printer) -> Section:
+def rules_section(theme: Theme, printer: Printer) -> Section:
     figure, middle = new_page(printer)
-    title(middle, _TOP, "How to play")
-    pen, top = middle.at(-COLUMN / 2, 0), _TOP + 11.0
-    for heading, rules in _RULES.items():
-        top += _heading(pen.at(0, top), heading)
-        for rule in rules:
-            pen.text(1, top + 2.2, "•", 3.5)
-            top += pen.paragraph(5, top, rule, 3.5, width=COLUMN - 5) + 1
-    top += _heading(pen.at(0, top), "The icons")
-    _key(pen.at(0, top), sheet, _BOTTOM - 9 - top)
-    pen.paragraph(0, _BOTTOM - 6, _CREDIT, 2.4, palette.FADED_INK, width=COLUMN)
-    return Section("the rules", (figure,))
+    _banner(middle.at(-COLUMN / 2, _TOP), theme)
+    pen, top = middle.at(-COLUMN / 2, 0), _TOP + _BANNER + 3.0
+    width, headings = (COLUMN - _GUTTER) / 2, list(_RULES)
+    top += max(_column(pen.at(n * (width + _GUTTER), top), theme, headings[2 * n : 2 * n + 2], width) for n in (0, 1))
+    if len(theme.specimens("weapon", "monster", "boss")) > 1:
+        _examples(pen.at(0, top + 2), theme)
+        top += _EXAMPLES + 3
+    top += _heading(pen.at(0, top), theme, "The icons", COLUMN)
+    _key(pen.at(0, top), theme, _BOTTOM - 8 - top)
+    pen.paragraph(0, _BOTTOM - 6, _CREDIT, 2.2, palette.FADED_INK, width=COLUMN)
+    return Section("the rules", (figure,), () if theme.save_ink else (_cover(theme, printer),), needs_backs=False)
 
 
-def _heading(pen: Pen, text: str) -> float:
-    pen.text(0, 5, text, 4.6, palette.CARD_COLOURS["boss"], style="title")
-    return 9
+def _banner(pen: Pen, theme: Theme) -> None:
+    theme.paint_scene(pen, rounded_box(0, 0, COLUMN, _BANNER, 4))
+    _name_plate(pen.at(COLUMN / 2, _BANNER / 2), theme, "How to play", size=10.5, width=100)
+    for x, icons in ((20, theme.specimens("boss", "weapon")), (COLUMN - 20, theme.specimens("monster"))):
+        paint_group(pen.at(x, _BANNER / 2), icons[:1], 24, 24)
 
 
-def _key(pen: Pen, sheet: Sheet, height: float) -> None:
-    firsts = {icon.kind: icon for icon in reversed(sheet.icons)}
-    icons = sorted(firsts.values(), key=lambda icon: (CATEGORIES.index(icon.kind.category), icon.kind.name))
+def _name_plate(pen: Pen, theme: Theme, subtitle: str, *, size: float, width: float) -> None:
+    """The game's name over a subtitle, on a strip of torn paper about (0, 0)."""
+    name = theme.name or "A tearing game"
+    half = min(width, max(width_of(name, size, "title"), width_of(subtitle, 0.4 * size, "title"))) / 2 + 0.6 * size
+    paint_scrap(pen, shapely.box(-half, -1.12 * size, half, 1.12 * size), palette.WHITE, tinted(theme.accent, 0.45))
+    pen.text(0, -0.26 * size, name, size, theme.accent, style="title", align="center", width=width)
+    pen.text(0, 0.62 * size, subtitle, 0.4 * size, palette.FADED_INK, style="title", align="center", width=width)
+
+
+def _cover(theme: Theme, printer: Printer) -> Figure:
+    figure, middle = new_page(printer, "back")
+    pen, height = middle.at(0, 0, turn=0 if printer.flip == "long" else 180), _BOTTOM - _TOP
+    panel = rounded_box(0, 0, COLUMN, height, 6)
+    theme.paint_scene(pen.at(-COLUMN / 2, _TOP), panel)
+    pen.at(-COLUMN / 2, _TOP).inside(panel).fill(rays(COLUMN / 2, -_TOP - 2, height), palette.WHITE, alpha=0.4)
+    pen.at(-COLUMN / 2, _TOP).outline(panel, theme.accent, 1.6)
+    _name_plate(pen.at(0, _TOP + 38, turn=-2.5), theme, _MOTTO, size=19, width=COLUMN - 44)
+    leaders = theme.specimens("boss")[:3] or theme.specimens("monster", "weapon")[:1]
+    paint_group(pen.at(0, -10), leaders, COLUMN - 24, 84)
+    for y, size, icons in ((57, 40, theme.specimens("monster")), (95, 24, theme.specimens("weapon", "treasure"))):
+        paint_group(pen.at(0, y), [icon for icon in icons if icon not in leaders][:6], COLUMN - 20, size, spacing=1.2)
+    pen.fill(rounded_box(-58, _BOTTOM - 11, 116, 11, 0) | rounded_box(-58, _BOTTOM - 14, 116, 11, 4), theme.accent)
+    facts = "1 or more players  ·  3 rounds of 2 minutes"
+    pen.text(0, _BOTTOM - 6.6, facts, 5, palette.WHITE, style="title", align="center")
+    return figure
+
+
+def _column(pen: Pen, theme: Theme, headings: list[str], width: float) -> float:
+    """Returns its height."""
+    top = 0.0
+    for heading in headings:
+        top += _heading(pen.at(0, top), theme, heading, width)
+        for rule in _RULES[heading]:
+            pen.fill(disc(1, top + 2.2, 0.7), theme.accent)
+            top += pen.paragraph(4, top, rule, _TEXT, width=width - 4) + 1.1
+    return top
+
+
+def _heading(pen: Pen, theme: Theme, text: str, width: float) -> float:
+    pen.text(0, 5, text, 5.2, theme.accent, style="title")
+    pen.line([(width_of(text, 5.2, "title") + 3, 5.4), (width, 5.4)], tinted(theme.accent, 0.3), 0.5)
+    return 9.5
+
+
+def _examples(pen: Pen, theme: Theme) -> None:
+    """Four pieces that were torn for a card which asks for two icons."""
+    first, *others = theme.specimens("weapon", "monster", "boss")
+    second = (theme.specimens("monster") + others)[first.kind.category == "monster"]
+    treasure, curse = (theme.specimens(category)[:1] for category in ("treasure", "curse"))
+    asked = f"If a card asks for {first.kind.name} + {second.kind.name}"
+    pen.outline(rounded_box(0, 0, COLUMN, _EXAMPLES, 3), tinted(theme.accent, 0.3), 0.5)
+    pen.text(COLUMN / 2, 5, asked, 3.8, theme.accent, style="title", align="center", width=COLUMN - 10)
+    pieces = [
+        ([first, second], 0, True, "Just those two: it scores."),
+        ([first, second], 8, False, "A torn icon spoils it."),
+        ([first, second, others[-1]], 0, False, "So does one too many."),
+    ]
+    if behind := treasure + curse:
+        pieces.append((behind, 0, True, "Its back: " + ", ".join(_meaning(icon) for icon in behind)))
+    step = COLUMN / len(pieces)
+    for n, (icons, torn_off, good, words) in enumerate(pieces):
+        here, half = pen.at((n + 0.5) * step, 20), 5.6 * len(icons) + 2.5
+        shape = rounded_box(-half, -8.5, 2 * half - torn_off, 17, 5)
+        colour = palette.WHITE if theme.save_ink else palette.PAPER if icons is behind else theme.ground
+        edge = paint_scrap(here, shape, colour, tinted(theme.accent, 0.55))
+        paint_group(here.inside(edge), icons, 11.2 * len(icons), 11)
+        if icons is not behind:
+            _verdict(here.at(half - torn_off - 1, -7.5), good=good)
+        here.text(0, 14.5, words, 2.7, align="center", width=step - 3)
+
+
+def _verdict(pen: Pen, *, good: bool) -> None:
+    pen.fill(disc(0, 0, 2.9), _GOOD if good else palette.RED)
+    strokes = [[(-1.1, 0.1), (-0.3, 1), (1.2, -0.9)]] if good else [[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]
+    for stroke in np.array(strokes).tolist():
+        pen.line(stroke, palette.WHITE, 0.7)
+
+
+def _key(pen: Pen, theme: Theme, height: float) -> None:
+    icons = theme.specimens()
     shown = icons[:_MOST_KINDS]
-    across = next(n for n in range(7, _MOST_KINDS + 1) if math.ceil(len(shown) / n) * COLUMN / n <= height)
-    step = COLUMN / across
-    for n, icon in enumerate(shown):
-        cell = pen.at((n % across + 0.5) * step, n // across * step, step / 25)
-        paint_specimen(cell.at(0, 7.5, 13), icon)
-        cell.text(0, 17.3, icon.kind.name, 3, style="bold", align="center", width=24)
-        cell.text(0, 21.2, _meaning(icon), 2.7, palette.FADED_INK, align="center", width=24)
+    across = next(n for n in range(6, _MOST_KINDS + 1) if math.ceil(len(shown) / n) * COLUMN / n <= height)
+    step, rows = COLUMN / across, math.ceil(len(shown) / across)
+    for row, indices in enumerate(np.array_split(np.arange(len(shown)), max(rows, 1))):
+        for place, n in enumerate(indices):
+            cell = pen.at(COLUMN / 2 + (place - (len(indices) - 1) / 2) * step, row * step, step / 25)
+            paint_specimen(cell.at(0, 7.8, 14), shown[n])
+            cell.text(0, 17.8, shown[n].kind.name, 3.4, style="title", align="center", width=24)
+            cell.text(0, 21.6, _meaning(shown[n]), 2.7, palette.FADED_INK, align="center", width=24)
     if len(icons) > len(shown):
-        pen.text(COLUMN, -4, f"{len(shown)} of {len(icons)} kinds", 3, palette.FADED_INK, align="right")
+        pen.text(COLUMN, -7, f"{len(shown)} of {len(icons)} kinds", 3, palette.FADED_INK, align="right")
 
 
 def _meaning(icon: Icon) -> str:
     sign = {"treasure": "+", "curse": "−"}.get(icon.kind.category)
     return f"{icon.kind.category} {sign}{icon.kind.value}" if sign else icon.kind.category
-
-
-_SCORES_TOP, _SCORES_HEIGHT = -110, 238
-_FEWEST_ROWS = 5
-_ROW = 10
-_HEAD = 22
-_NAME, _TOTAL = 46, 22
-_CELL = (COLUMN - _NAME - _TOTAL) / ROUNDS / 2
-
-
-def score_sheet_section(printer: Printer, players: int) -> Section:
-    figure, pen = new_page(printer)
-    title(pen, _SCORES_TOP - 16, "Score sheet")
-    rows = min(max(players, _FEWEST_ROWS), MAX_PLAYERS)
-    row = min(_ROW, (_SCORES_HEIGHT - _HEAD) / rows)
-    tables = max(1, int(_SCORES_HEIGHT // (_HEAD + rows * row + 5)))
-    for n in range(tables):
-        _table(pen.at(-COLUMN / 2, _SCORES_TOP + n * _SCORES_HEIGHT / tables), rows, row)
-    return Section("the score sheet", (figure,))
-
-
-def _table(pen: Pen, rows: int, row: float) -> None:
-    bottom = _HEAD + rows * row
-    for label, x, width in (("Sheet", 0, 50), ("Boss", 56, 64), ("Date", 126, 50)):
-        pen.text(x, 4, label, 3.2, palette.FADED_INK)
-        pen.line([(x + 11, 5.6), (x + width, 5.6)], palette.CUT, 0.2)
-    pen.fill(rounded_box(0, 9, COLUMN, _HEAD - 9, 0), palette.PAPER)
-    pen.text(3, 15.5, "Player", 3.8, style="bold")
-    pen.text(COLUMN - _TOTAL / 2, 15.5, "Total", 3.8, style="bold", align="center")
-    for n in range(1, rows):
-        pen.line([(0, _HEAD + n * row), (COLUMN, _HEAD + n * row)], palette.CUT, 0.2)
-    for n in range(ROUNDS):
-        middle = _NAME + (2 * n + 1) * _CELL
-        pen.text(middle, 13.3, f"Round {n + 1}", 3.8, style="bold", align="center")
-        pen.text(middle - _CELL / 2, 18.8, "pieces", 2.7, palette.FADED_INK, align="center")
-        pen.text(middle + _CELL / 2, 18.8, "goal", 2.7, palette.FADED_INK, align="center")
-        pen.line([(middle, _HEAD), (middle, bottom)], palette.CUT, 0.2, dashes=(3, 5))
-    for edge in (_NAME + 2 * n * _CELL for n in range(ROUNDS + 1)):
-        pen.line([(edge, 9), (edge, bottom)], palette.INK, 0.3)
-    pen.line([(0, _HEAD), (COLUMN, _HEAD)], palette.INK, 0.3)
-    pen.outline(rounded_box(0, 9, COLUMN, bottom - 9, 0), palette.INK, 0.5)

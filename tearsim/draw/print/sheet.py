@@ -1,54 +1,101 @@
-"""The sheet's two pages, lined up back to back, and the page that measures a printer's alignment."""
+"""The sheet's two pages, lined up back to back, with one copy on them or as many as fit."""
 
+import math
 import warnings
+from dataclasses import dataclass
 
-import numpy as np
+import shapely
 from matplotlib.figure import Figure
+from shapely import affinity
 
 from tearsim.draw import palette
-from tearsim.draw.faces import paint_icons
+from tearsim.draw.backgrounds import paint_background
+from tearsim.draw.faces import paint_icons, seen_from
 from tearsim.draw.frame import measures, name_of
-from tearsim.draw.pen import Pen, disc, star
-from tearsim.draw.print.pages import COLUMN, HAIRLINE, RULER, RULER_DEPTH, Section, crop_marks, new_page, ruler, title
-from tearsim.draw.print.printer import FLIPS, Printer
+from tearsim.draw.pen import Pen
+from tearsim.draw.print.pages import COLUMN, HAIRLINE, RULER, RULER_DEPTH, Grid, Section, crop_marks, new_page, ruler
+from tearsim.draw.print.printer import Printer
+from tearsim.draw.print.theme import Theme
+from tearsim.draw.scenery import BLEED
 from tearsim.errors import InputWarning
 from tearsim.paper.units import Side
+from tearsim.quest.icons import areas_only
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import counted
 
-_FRONT_GAP = 1.5
-_BACK_GAP = 5  # more than printers drift, so that no mark lands on the sheet
+_BLEEDS = {"front": 1.2, "back": BLEED}
+#: From the sheet to its crop marks. The back's is more than printers drift, so that no mark lands on the sheet.
+_MARK_GAPS = {"front": 1.5, "back": 5}
 _RULER_GAP = 9.5
 _LABEL_GAP = 15
 _LINE = 3.8
 
 
-def sheet_section(sheet: Sheet, printer: Printer, copies: int) -> Section:
-    turn = printer.turn_for(sheet.size)
-    name = "the sheet" + (f", {counted(copies, 'copy')}" if copies > 1 else "")
-    return Section(name, (_page(sheet, printer, turn, "front"),), (_page(sheet, printer, turn, "back"),), copies)
+@dataclass(frozen=True)
+class _Placing:
+    grid: Grid
+    #: Degrees by which each copy is turned to fit.
+    turn: int
 
 
-def _page(sheet: Sheet, printer: Printer, turn: int, side: Side) -> Figure:
+def sheet_section(theme: Theme, printer: Printer, copies: int, *, fill: bool) -> Section:
+    sheet = theme.sheet
+    turn, columns, rows = printer.fit(sheet.size, fill=fill)
+    placing = _Placing(Grid(columns, rows, sheet.size[::-1] if turn else sheet.size), turn)
+    leaves = math.ceil(copies / (columns * rows))
+    name = "the sheet"
+    if (total := leaves * columns * rows) > 1:
+        name += f", {counted(total, 'copy')}" + f", {columns * rows} to a page" * (total > leaves)
+    if printer.is_paper(sheet.size):
+        _note_unreached(sheet, printer)
+    elif fill and total == leaves:
+        message = f"only one sheet of {measures(sheet)} fits on a page; generate one with --size half-page for two"
+        warnings.warn(message, InputWarning, stacklevel=1)
+    return Section(name, (_page(theme, printer, placing, "front"),), (_page(theme, printer, placing, "back"),), leaves)
+
+
+def _note_unreached(sheet: Sheet, printer: Printer) -> None:
+    reach = sheet.paper.shape.envelope.buffer(-printer.margin)
+    if cut := int((~shapely.covers(reach, sheet.silhouettes)).sum()):
+        message = (
+            f"the sheet is as large as the paper, and the printer's margin of {printer.margin:g} mm cuts "
+            f"{counted(cut, 'icon')}; print without borders, or generate a sheet with --size page"
+        )
+        warnings.warn(message, InputWarning, stacklevel=1)
+
+
+def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figure:
     figure, pen = new_page(printer, side)
-    left, top, right, bottom = sheet.paper.shape.bounds
-    half_x, half_y = (length / 2 for length in (sheet.size[::-1] if turn else sheet.size))
+    sheet, grid, turn = theme.sheet, placing.grid, placing.turn
     if side == "back":
         # Back icons are given as seen after a turn about the sheet's upright axis; the printer turns about its own.
         turn = (0 if printer.flip == "long" else 180) - turn
-    face = pen.at(0, 0, turn=turn).at(-(left + right) / 2, -(top + bottom) / 2)
-    paint_icons(face, sheet, side)
-    crop_marks(pen, (-half_x, half_x), (-half_y, half_y), gap=_FRONT_GAP if side == "front" else _BACK_GAP)
+    paper = seen_from(side, sheet, sheet.paper.shape)
+    left, top, right, bottom = paper.bounds
+    x, y = (left + right) / 2, (top + bottom) / 2
+    with_bleed = affinity.rotate(affinity.translate(paper, -x, -y), turn, (0, 0)).buffer(
+        _BLEEDS[side], join_style="mitre"
+    )
+    middles = grid.middles()  # the grid is symmetric, so a cell lies behind each cell however the page is turned
+    faces = [pen.at(*middle, turn=turn).at(-x, -y) for middle in middles]
+    for middle, area in zip(middles, grid.areas(middles, _BLEEDS[side]), strict=True):
+        under = pen.inside(areas_only(area & affinity.translate(with_bleed, *middle))).at(*middle, turn=turn).at(-x, -y)
+        paint_background(under, sheet, side, save_ink=theme.save_ink, title=theme.title)
+    for face in faces:
+        paint_icons(face, sheet, side)
+    if printer.is_paper(sheet.size):  # nothing to cut, and no room for marks
+        return figure
+    crop_marks(pen, *grid.cuts(), gap=_MARK_GAPS[side])
+    half_x, half_y = grid.half
     beside, below = printer.size[0] / 2 - half_x - printer.margin, printer.size[1] / 2 - half_y - printer.margin
-    if below >= 2 * _BACK_GAP:
-        label = f"{name_of(sheet)} · {side} · {measures(sheet)}"
-        pen.text(
-            0, -half_y - min(_LABEL_GAP, below - 3), label, 3.2, style="bold", align="center", width=_between(half_x)
-        )
+    if below >= 2 * _MARK_GAPS["back"]:
+        label, above = f"{name_of(sheet)} · {side} · {measures(sheet)}", -half_y - min(_LABEL_GAP, below - 2)
+        pen.text(0, above, label, 2.8, palette.FADED_INK, align="center", width=_between(half_x))
     if side == "front":
         # The whole outline is drawn because the first cut takes two of the corner marks away with it.
-        face.outline(sheet.paper.shape, palette.CUT, HAIRLINE)
-        _rulers(pen, sheet, (half_x, half_y), (beside, below))
+        for face in faces:
+            face.outline(paper, palette.CUT, HAIRLINE)
+        _rulers(pen, sheet, grid.half, (beside, below))
         _advice(pen.at(0, half_y), printer, below)
     return figure
 
@@ -83,69 +130,3 @@ def _advice(pen: Pen, printer: Printer, room: float) -> None:
         y = _RULER_GAP + RULER_DEPTH + (n + 1) * _LINE
         if y + _LINE / 2 <= room:
             pen.text(0, y, line, 2.4, palette.FADED_INK, align="center", width=COLUMN)
-
-
-# Where things are on the back, from the middle of the page. The front is drawn behind them.
-STAR = (-55.0, 5.0)
-RIGHT_GAUGE = (10.0, 12.0)
-DOWN_GAUGE = (0.0, 105.0)
-READINGS = np.arange(-5, 5.1, 0.5)
-RIGHT_STEP, DOWN_STEP = 6.5, 8.4
-_STROKE = 0.35
-
-
-def calibration_section(printer: Printer) -> Section:
-    return Section("the calibration page", (_front(printer),), (_back(printer),))
-
-
-def _front(printer: Printer) -> Figure:
-    figure, pen = new_page(printer)
-    x, y = RIGHT_GAUGE
-    reach = RIGHT_STEP * len(READINGS) / 2
-    pen.line([printer.behind(x, y - reach), printer.behind(x, y + reach)], palette.BLACK, _STROKE)
-    x, y = DOWN_GAUGE
-    reach = DOWN_STEP * len(READINGS) / 2
-    pen.line([printer.behind(x - reach, y), printer.behind(x + reach, y)], palette.BLACK, _STROKE)
-    pen.fill(star(*printer.behind(*STAR), 8, tips=5, depth=0.55), palette.BLACK)
-    label = pen.at(*printer.behind(STAR[0], STAR[1] + 40))
-    label.text(0, 0, "Calibration: front", 4.5, style="title", align="center")
-    label.text(0, 7, "Read it from the other side.", 3.2, align="center")
-    return figure
-
-
-def _back(printer: Printer) -> Figure:
-    figure, pen = new_page(printer, "back")
-    title(pen, -126, "Calibration")
-    top = -113.0
-    for number, step in enumerate(_steps(printer), 1):
-        pen.text(-COLUMN / 2, top + 2.2, f"{number}.", 3.2, style="bold")
-        top += pen.paragraph(6 - COLUMN / 2, top, step, 3.2, width=COLUMN - 6) + 1.5
-    ruler(pen.at(0, top + 3))
-    pen.outline(disc(*STAR, 15), palette.BLACK, _STROKE, dashes=(4, 5))
-    pen.text(STAR[0], STAR[1] - 20, "The star belongs here", 3.2, style="bold", align="center")
-    _gauges(pen.at(*RIGHT_GAUGE), pen.at(*DOWN_GAUGE), printer)
-    return figure
-
-
-def _steps(printer: Printer) -> list[str]:
-    (other,) = set(FLIPS) - {printer.flip}
-    return [
-        "Measure the ruler. If it is not 10 cm long, print again at 100% (actual size).",
-        "Hold this side towards you, against a light. If the star on the front is not inside the ring, "
-        f"print again with --flip {other}.",
-        "In each gauge, find the dash that lies on the line from the front, and read its number.",
-        "Give the two numbers whenever you print on this printer: --back-offset RIGHT DOWN.",
-    ]
-
-
-def _gauges(right: Pen, down: Pen, printer: Printer) -> None:
-    """Each dash is off the line by its own reading, so the one that drift brings onto the line undoes that drift."""
-    for n, reading in enumerate(READINGS):
-        place = n - len(READINGS) // 2
-        y, x = place * RIGHT_STEP, place * DOWN_STEP
-        right.line([(reading, y - 2.2), (reading, y + 2.2)], palette.BLACK, _STROKE)
-        right.text(22, y, f"{round(reading + printer.offset[0], 2):g}", 3, align="right")
-        down.line([(x - 3, reading), (x + 3, reading)], palette.BLACK, _STROKE)
-        down.text(x, 13, f"{round(reading + printer.offset[1], 2):g}", 3, align="center", width=DOWN_STEP - 1)
-    right.text(28, 0, "RIGHT", 4, style="bold")
-    down.text(-DOWN_STEP * len(READINGS) / 2, -14, "DOWN", 4, style="bold")

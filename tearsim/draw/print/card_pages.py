@@ -1,0 +1,48 @@
+"""Pages of cards for any game: a grid with cut marks, and each back behind its front."""
+
+from collections.abc import Callable, Sequence
+
+from matplotlib.figure import Figure
+
+from tearsim.draw import palette
+from tearsim.draw.pen import Pen
+from tearsim.draw.print.pages import HAIRLINE, Grid, Section, crop_marks, new_page
+from tearsim.draw.print.printer import Printer
+from tearsim.paper.units import Point, Side
+from tearsim.quest.icons import areas_only
+
+#: Paints one side of a card, upright, with a pen in millimetres from its top left corner.
+Painter = Callable[[Pen], None]
+
+CARD_SIZE = 63.0, 84.0  # mm: three rows fit on Letter paper
+#: How far past a card's edge a painter may paint. It shows only where there is no other card.
+BLEED = 2.0
+
+
+def card_section(
+    name: str, fronts: Sequence[Painter], backs: Sequence[Painter], printer: Printer, *, size: Point = CARD_SIZE
+) -> Section:
+    """`backs` has one for each of `fronts`. They are left out for a one-sided printer."""
+    across, down = printer.room
+    grid = Grid(max(1, int(across / size[0])), max(1, int(down / size[1])), size)
+    each = grid.columns * grid.rows
+    starts = range(0, len(fronts), each)
+    return Section(
+        name,
+        tuple(_page(fronts[n : n + each], grid, printer, "front") for n in starts),
+        tuple(_page(backs[n : n + each], grid, printer, "back") for n in starts),
+        needs_backs=False,
+    )
+
+
+def _page(cards: Sequence[Painter], grid: Grid, printer: Printer, side: Side) -> Figure:
+    figure, pen = new_page(printer, side)
+    middles = [middle if side == "front" else printer.behind(*middle) for middle in grid.middles()[: len(cards)]]
+    turn = 180 if side == "back" and printer.flip == "short" else 0
+    for paint, middle, area in zip(cards, middles, grid.areas(middles, BLEED), strict=True):
+        paint(pen.inside(areas_only(area)).at(*middle, turn=turn).at(-grid.cell[0] / 2, -grid.cell[1] / 2))
+    if side == "front":  # on a back, a printer's drift would put the marks on the cards
+        pen.outline(grid.areas(middles, 0), palette.SCRAP, HAIRLINE)
+        across, down = grid.cuts()
+        crop_marks(pen, across[: len(cards) + 1], down[: (len(cards) - 1) // grid.columns + 2], gap=BLEED + 0.5)
+    return figure
