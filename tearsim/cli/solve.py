@@ -1,4 +1,6 @@
+import functools
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,48 @@ from tearsim.errors import blame
 from tearsim.files.text import output_format
 from tearsim.formats.saving import TEARS_FORMATS
 from tearsim.paper.wobble import HANDS
-from tearsim.quest.cards import Card, Deck
+from tearsim.quest.cards import Card
+from tearsim.quest.sheet import Sheet
 from tearsim.quest.standings import Standings
 from tearsim.solver.budget import SECONDS
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK
 from tearsim.solver.solve import GamePlan, Plan
 from tearsim.terminal import console, print_json, progress_bar, tell
+
+
+def search_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags that `solve` and `advise` share."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        for one, other in (("hand", "clearance"), ("seconds", "effort")):
+            if given[one] is not None and given[other] is not None:
+                raise click.UsageError(f"Give --{one} or --{other}, not both.")
+        command(**given)
+
+    amount, hands = options.Amount(min=0), click.Choice(list(HANDS), case_sensitive=False)
+    effort = "A fixed amount of search in place of --seconds, so that the plan repeats. 1 is quick, 20 thorough."
+    start = "Start from these tears, and score no less than they do."
+    flags = (
+        options.millimetres("--clearance", None, f"How far to keep from icons that matter.  [default: {CLEARANCE:g}]"),
+        click.option("--hand", type=hands, help="Use this hand's clearance."),
+        click.option("--start", "start_file", type=options.FILE, metavar="TEARS", help=start),
+        click.option("--seconds", type=amount, metavar="S", help=f"How long to search.  [default: {SECONDS:g}]"),
+        click.option("--effort", type=amount, metavar="N", help=effort),
+        options.seed(),
+    )
+    flagged: Callable[..., None] = run
+    for flag in reversed(flags):
+        flagged = flag(flagged)
+    return flagged
+
+
+def check_outputs(out_file: Path | None, formats: tuple[str, ...], plot_file: Path | None) -> None:
+    """Refuse files that can't be written, before the search."""
+    if out_file and plot_file and os.path.realpath(out_file) == os.path.realpath(plot_file):
+        raise click.UsageError("Give --out and --plot different files.")
+    if out_file:
+        output_format(out_file, formats)
 
 
 @click.command("solve")
@@ -27,20 +65,11 @@ from tearsim.terminal import console, print_json, progress_bar, tell
 @click.option("--monster", "monsters", metavar="ID", multiple=True, help="A game's three monsters, in order.")
 @click.option("--bonus", "bonuses", metavar="ID", multiple=True, help="A game's three bonus cards, if any, in order.")
 @options.millimetres("--length", LENGTH, "The most tearing in a round.")
-@options.millimetres("--clearance", None, f"How far to keep from icons that matter.  [default: {CLEARANCE:g}]")
-@click.option("--hand", type=click.Choice(list(HANDS), case_sensitive=False), help="Use this hand's clearance.")
 @options.neck(NECK)
+@search_options
 @options.snap
 @options.tolerance
-@click.option("--seconds", type=options.Amount(min=0), metavar="S", help=f"How long to search.  [default: {SECONDS:g}]")
-@click.option(
-    "--effort",
-    type=options.Amount(min=0),
-    metavar="N",
-    help="A fixed amount of search in place of --seconds, so that the plan repeats. 1 is quick, 20 thorough.",
-)
-@options.seed()
-@options.deck
+@options.decks
 @options.opener
 @options.out("Write the tears (.json, .csv or .svg), or a game's record (.json).", required=False)
 @options.plot
@@ -51,9 +80,8 @@ def command(
     boss: str | None,
     monsters: tuple[str, ...],
     bonuses: tuple[str, ...],
-    clearance: float | None,
-    hand: str | None,
-    deck_file: Path | None,
+    start_file: Path | None,
+    decks: options.Decks,
     opener: options.Opener,
     out_file: Path | None,
     plot_file: Path | None,
@@ -67,33 +95,26 @@ def command(
     """
     if bool(card_ids) == bool(boss or monsters or bonuses) or not (card_ids or boss):
         raise click.UsageError("Give either --card for one round, or --boss and three of --monster for a game.")
-    if hand and clearance is not None:
-        raise click.UsageError("Give --hand or --clearance, not both.")
-    if search["seconds"] is not None and search["effort"] is not None:
-        raise click.UsageError("Give --seconds or --effort, not both.")
-    search["clearance"] = HANDS[hand].clearance if hand else CLEARANCE if clearance is None else clearance
-    if out_file and plot_file and os.path.realpath(out_file) == os.path.realpath(plot_file):
-        raise click.UsageError("Give --out and --plot different files.")
-    page, deck = opener.sheet(sheet), tearsim.load_deck(deck_file)
-    if out_file:
-        output_format(out_file, ("json",) if boss else TEARS_FORMATS)
+    if boss and start_file:
+        raise click.UsageError("--start is for one round. For the next round of a game, use `tearsim advise`.")
+    check_outputs(out_file, ("json",) if boss else TEARS_FORMATS, plot_file)
+    page = opener.sheet(sheet)
     with blame(f"{sheet}, with --tolerance"):
         page.cores(search["tolerance"])
 
     plan: Plan | GamePlan
     if boss:
-        (leader,), foes, extras = _dealt(
-            deck, deck_file, {"--boss": (boss,), "--monster": monsters, "--bonus": bonuses}
-        )
+        (leader,), foes, extras = _dealt(page, decks, {"--boss": (boss,), "--monster": monsters, "--bonus": bonuses})
         with progress_bar("Solving") as progress:
             plan = tearsim.solve_game(page, leader, foes, bonuses=extras, progress=progress, **search)
         if out_file:
             tearsim.save_game(plan.game, out_file)
     else:
-        (cards,) = _dealt(deck, deck_file, {"--card": card_ids})
+        (cards,) = _dealt(page, decks, {"--card": card_ids})
         options.note_unsupplied(cards, page)
+        start = opener.tears(start_file) if start_file else ()
         with progress_bar("Solving") as progress:
-            plan = tearsim.solve(page, cards, progress=progress, **search)
+            plan = tearsim.solve(page, cards, start=start, progress=progress, **search)
         if out_file:
             tearsim.save_tears(plan.tears, out_file)
     if out_file:
@@ -106,10 +127,10 @@ def command(
         _print_plan(plan)
 
 
-def _dealt(deck: Deck, deck_file: Path | None, ids: dict[str, tuple[str, ...]]) -> list[list[Card]]:
-    dealt = []
+def _dealt(sheet: Sheet, decks: options.Decks, ids: dict[str, tuple[str, ...]]) -> list[list[Card]]:
+    deck, dealt = decks.deck(sheet), []
     for flag, card_ids in ids.items():
-        with blame(flag if deck_file is None else f"{flag}, in {deck_file}"):
+        with blame(flag if decks.deck_file is None else f"{flag}, in {decks.deck_file}"):
             dealt.append([deck[card_id] for card_id in card_ids])
         options.note_goals(dealt[-1])
     return dealt

@@ -1,1 +1,1 @@
-"""Private. The search for the best tears, and the bound beside it."""
+"""Searches for the best tears that a hand could make, and builds advice, a coach and bots on that search."""

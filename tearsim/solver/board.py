@@ -1,4 +1,8 @@
-"""The paper, icons and quests of one round, prepared for the search."""
+"""The paper, icons and quests of one round, prepared for the search.
+
+A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
+A *target* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,18 +13,37 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
-from tearsim.paper.units import Geometries
+from tearsim.paper.units import ComplexPoints, Geometries, Indices
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import CORNER_REACH, Sheet
-from tearsim.solver.geometry import ComplexPoints, Flags, Rings, coords_of, grown
+from tearsim.solver.geometry import Flags, Rings, coords_of, grown
 from tearsim.solver.limits import SLACK, Task
+
+#: Half the width that a slit is given, so that the paper is one plain polygon.
+SLIT = 0.002
+_THINNEST_STRIP = 0.4
+#: A strip is this much wider than the neck, to allow for the chords of its bends.
+_STRIP_EXCESS = 1.008
+#: The pad of an icon with more vertices than this is simplified, and may stray by a share of its size.
+_PLAIN_VERTICES, _ROUGHNESS = 40, 0.006
+#: An anchor is placed to within this share of its icon's size.
+_ANCHOR_PRECISION = 1 / 30
+#: The board unit is at least this share of the mean distance between icons.
+_LEAST_UNIT = 1 / 3
+#: Vertices to the board unit along pads and rims, and the most that a rim gets.
+_VERTICES_A_UNIT, _RIM_VERTICES = 4, 20_000
 
 
 def quests_for(sheet: Sheet, cards: Iterable[Card]) -> tuple[Quest, ...]:
     """Each quest that the sheet's front can supply, once."""
     quests = (quest for card in cards for quest in card.quests)
     return tuple(dict.fromkeys(quest for quest in quests if quest.size and quest.suits(sheet)))
+
+
+def wanted_kinds(sheet: Sheet, quests: Sequence[Quest]) -> set[Kind]:
+    """The front's kinds that some quest takes."""
+    return {kind for kind in sheet.supply if any(quest.takes({kind: 1}) for quest in quests)}
 
 
 class Recipe:
@@ -52,19 +75,6 @@ def shares(sheet: Sheet, quests: Sequence[Quest]) -> dict[Kind, float]:
     }
 
 
-# The paper, icons and quests of one round, prepared for the search.
-#
-# A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
-# A *target* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
-
-
-#: Half the width that a slit is given, so that the paper is one plain polygon.
-SLIT = 0.002
-_THINNEST_STRIP = 0.4
-#: How far the pad of a finely drawn icon may stray, as a share of its size.
-_ROUGHNESS = 0.006
-
-
 class Board:
     def __init__(self, task: Task) -> None:
         sheet, paper, limits = task.sheet, task.paper or task.sheet.paper, task.limits
@@ -72,54 +82,65 @@ class Board:
         self.quests = quests_for(sheet, task.cards)
         self.shape = opened(paper)
         self.edge = self.shape.boundary
+        #: How many of the targets are front icons, and how many are icons.
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
-        #: Half the width of a strip that joins icons, with a little over for the chords of its bends.
-        self.half = 1.008 * max(limits.neck, _THINNEST_STRIP) / 2
+        #: Half the width of a strip that joins icons.
+        self.half = _STRIP_EXCESS * max(limits.neck, _THINNEST_STRIP) / 2
         self._spans = np.ptp(shapely.bounds(sheet.silhouettes).reshape(-1, 2, 2), axis=1).max(axis=1)
         spacing = (sheet.paper.shape.area / self.fronts) ** 0.5
         #: The size of a typical icon with its pad, or more on a sparse sheet. The rules of thumb all scale with it.
-        self.unit = max(float(np.median(self._spans[: self.fronts])) + 2 * limits.clearance, spacing / 3)
-        self.step = self.unit / 4
+        self.unit = max(float(np.median(self._spans[: self.fronts])) + 2 * limits.clearance, spacing * _LEAST_UNIT)
+        self.step = self.unit / _VERTICES_A_UNIT
         self.corners = np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))
+        self._cores = sheet.cores(task.settings.tolerance)
         self.pads = self._pads()
         self.pad_tree = shapely.STRtree(self.pads[: self.icons])
         self.pad_rings = Rings.of(shapely.segmentize(self.pads[: self.icons], self.step))
-        self.rim = Rings.of([self.shape.segmentize(max(self.step, self.edge.length / 20_000))])
+        self.rim = Rings.of([self.shape.segmentize(max(self.step, self.edge.length / _RIM_VERTICES))])
         self.values = np.array([icon.kind.value for icon in sheet.icons] + [0] * len(self.corners))
         self.categories = np.array([icon.kind.category for icon in sheet.icons] + ["corner"] * len(self.corners))
         #: What each target is worth if it is saved for a later round.
         self.worth = np.zeros(len(self.pads))
         self.worth[: self.icons] = task.worth or 0
         self._avoided: dict[Quest, Flags] = {}
+        self._gains: dict[Quest, Indices] = {}
         shapely.prepare([self.shape, self.edge])
 
     def _pads(self) -> Geometries:
         icons = self.sheet.silhouettes
-        plain = shapely.get_num_coordinates(icons) <= 40
+        plain = shapely.get_num_coordinates(icons) <= _PLAIN_VERTICES
         roughness = np.where(plain, 0, _ROUGHNESS * self._spans)
         pads = grown(shapely.simplify(icons, roughness), max(self.limits.clearance, 4 * SLACK) + roughness)
         tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
         pads = np.concatenate(
             [pads, shapely.buffer(tips, CORNER_REACH + max(self.limits.clearance, 2 * self.half), quad_segs=3)]
         )
-        # A hair inside the rim, a pad's last vertices target a tear's end from sliding into it.
+        # Just inside the rim, a pad's last vertices keep a tear's end from sliding into it.
         inner = self.shape.buffer(-SLIT, join_style="mitre")
         shapely.prepare(inner)
         over = ~shapely.contains(inner, pads)
         pads[over] = shapely.intersection(pads[over], inner)
+        if not self.limits.old_edges:
+            # What a pad has beyond an edge or a slit from its icon needs no protecting.
+            for n in np.flatnonzero(over[: self.icons]).tolist():
+                parts = shapely.get_parts(pads[n])
+                pads[n] = (
+                    shapely.union_all(parts[shapely.intersects(parts, self._cores.insides[n])]) or shapely.Polygon()
+                )
         return pads
 
     @cached_property
     def room(self) -> BaseGeometry:
         """Where the middle of a strip may run."""
-        return self.shape.buffer(-self.half - SLACK, join_style="mitre", mitre_limit=1.08)
+        room: BaseGeometry = grown(self.shape, -self.half - SLACK)
+        return room
 
     @cached_property
     def anchors(self) -> ComplexPoints:
         """For each usable target, the point that strips run to."""
         anchors = np.zeros(len(self.pads), dtype=np.complex128)
         icons = np.flatnonzero(self.usable[: self.icons])
-        radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self._spans[icons] / 30)
+        radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self._spans[icons] * _ANCHOR_PRECISION)
         anchors[icons] = coords_of(radii)[::2]
         if not self.room.is_empty:
             tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
@@ -154,23 +175,33 @@ class Board:
     @cached_property
     def usable(self) -> Flags:
         """The targets that some quest wants and that a piece could hold safely."""
-        wanted = {kind for kind in self.sheet.supply if any(quest.takes({kind: 1}) for quest in self.quests)}
-        usable = np.array([icon.kind in wanted for icon in self.sheet.front] + [False] * (len(self.pads) - self.fronts))
-        usable |= self.categories == "treasure"
-        usable |= (self.categories == "curse") & any(quest.whole_curses for quest in self.quests)
-        usable |= (self.categories == "corner") & any(quest.corner for quest in self.quests)
-        icons = self.sheet.silhouettes
-        usable[: self.icons] &= shapely.contains(self.shape, icons)
-        usable[: self.icons] &= ~shapely.dwithin(self.edge, icons, self.limits.margin)
+        sheet, hints = self.sheet, [quest.hints for quest in self.quests]
+        wanted = wanted_kinds(sheet, self.quests)
+        usable = np.array(
+            [icon.kind in wanted for icon in sheet.front]
+            + [icon.kind.category == "treasure" or any(hint.wants(icon.kind) for hint in hints) for icon in sheet.back]
+            + [any(hint.corners for hint in hints)] * len(self.corners)
+        )
+        icons, margin = (sheet.silhouettes, self.limits.margin) if self.limits.old_edges else (self._cores.shapes, 0)
+        usable[: self.icons] &= shapely.contains(self.shape, icons) & ~shapely.dwithin(self.edge, icons, margin)
         usable &= ~shapely.is_empty(self.pads)
         return np.array([usable[n] and all(usable[tie] for tie in ties) for n, ties in self.ties.items()], dtype=bool)
 
     def avoided(self, quest: Quest) -> Flags:
         """The back icons that a piece for this quest would rather not touch."""
         if quest not in self._avoided:
-            curses, treasure = self.categories == "curse", self.categories == "treasure"
-            self._avoided[quest] = curses | treasure if quest.blank_back else curses & (quest.curse_factor > 0)
+            self._avoided[quest] = self._for_back([quest.hints.shuns(icon.kind) for icon in self.sheet.back]) > 0
         return self._avoided[quest]
+
+    def gains(self, quest: Quest) -> Indices:
+        """What each target adds to a piece for this quest. Curses are negative."""
+        if quest not in self._gains:
+            self._gains[quest] = self._for_back([quest.hints.worth(icon.kind) for icon in self.sheet.back])
+        return self._gains[quest]
+
+    def _for_back(self, numbers: Sequence[int]) -> Indices:
+        """A number for each target: these for the back icons, and 0 for the rest."""
+        return np.array([0] * self.fronts + [*numbers] + [0] * len(self.corners))
 
 
 def opened(paper: Paper) -> BaseGeometry:

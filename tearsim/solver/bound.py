@@ -1,43 +1,59 @@
-"""An upper bound: a score that no tears within the hand limits can beat."""
+"""An upper bound: a score that no tears within the hand limits can beat.
+
+It is the optimum of a relaxed problem: choose groups of icons that might share a piece, each icon once, so that a
+lower bound on their tearing fits the length allowed.
+"""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 import shapely
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
+from tearsim.paper.paper import Paper
 from tearsim.paper.units import Geometries
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import of_category, value
-from tearsim.solver.board import Recipe, numbered_kinds, quests_for, shares
+from tearsim.solver.board import Recipe, numbered_kinds, opened, quests_for, shares, wanted_kinds
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.geometry import Numbers, coords_of
 from tearsim.solver.limits import SLACK, Limits
 
-# Lower bounds on the length of tearing, by the Cauchy-Crofton formula.
-#
-# A curve's length is in proportion to the number of straight lines that cross it. Along any line, two icons in a row
-# that end up on different pieces have a tear between them, and each other piece that passes there adds one more.
-
-
+#: Past these sizes, looser arguments take over.
+_MOST_ICONS = 1500
+_MOST_VERTICES = 200_000
+_MOST_GROUPS = 3000
+#: By the clock, the program takes this many icons for each second left, and may overrun by `_GRACE` seconds.
+_ICONS_A_SECOND, _GRACE = 350, 0.5
+#: Up to this many groups the program is solved in whole numbers, with at most so many branches.
+_FEW_GROUPS, _MOST_BRANCHES = 60, 50
+#: Covers the chords by which polygons stand in for arcs, here and in the scorer, as a share of the radius.
+_CHORDS = 0.012
 _DIRECTIONS = 16
 #: The most that a tear 1 mm long can measure across all the directions together.
-_MOST = 1 / np.sin(np.pi / (2 * _DIRECTIONS))
+_MOST_WIDTH = 1 / np.sin(np.pi / (2 * _DIRECTIONS))
 
 
 class Crofton:
-    def __init__(self, paper: shapely.Polygon, icons: Geometries, margin: float) -> None:
+    """Lower bounds on the length of tearing, by the Cauchy-Crofton formula.
+
+    A curve's length is in proportion to the number of straight lines that cross it. Along any line, two icons in a row
+    that end up on different pieces have a tear between them, and each other piece that passes there adds one more.
+    """
+
+    def __init__(self, paper: shapely.Geometry, icons: Geometries, margin: float) -> None:
         self._hulls = _apart(icons, margin, paper)
         self._present = np.flatnonzero(~shapely.is_missing(self._hulls))
         self._convex = bool(paper.convex_hull.area - paper.area < 1e-6)
         coords = coords_of(self._hulls[self._present])
         counts = shapely.get_num_coordinates(self._hulls[self._present])
         owner, lasts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - 1
-        #: Each icon's shadow in each direction, measured without the gaps where a line would meet no icon.
+        #: Each icon's projection in each direction, measured without the gaps where a line would meet no icon.
         self._low, self._high = np.full((2, len(icons), _DIRECTIONS), np.nan)
         #: For pairs of icons, the tearing that it takes to part them.
         self.parting = Counter[tuple[int, int]]()
@@ -59,7 +75,7 @@ class Crofton:
         slab = np.arange(len(icon)) - np.repeat(np.cumsum(last - first) - last, last - first)
         along = ((cuts[slab] + cuts[slab + 1]) / 2 - left.real[icon]) / (right - left).real[icon]
         order = np.lexsort((left.imag[icon] + along * (right - left).imag[icon], slab))
-        icon, slab, widths = self._present[icon[order]], slab[order], np.diff(cuts) / _MOST
+        icon, slab, widths = self._present[icon[order]], slab[order], np.diff(cuts) / _MOST_WIDTH
         in_a_row = slab[1:] == slab[:-1]
         a, b, count = icon[:-1][in_a_row], icon[1:][in_a_row], len(self._hulls)
         pairs, pair = np.unique(np.minimum(a, b) * count + np.maximum(a, b), return_inverse=True)
@@ -77,7 +93,7 @@ class Crofton:
         return np.asarray(np.nansum(np.clip(low[:, 1:] - high[:, :-1], 0, None), axis=(1, 2)))
 
 
-def _apart(icons: Geometries, margin: float, paper: shapely.Polygon) -> Geometries:
+def _apart(icons: Geometries, margin: float, paper: shapely.Geometry) -> Geometries:
     """Convex stand-ins on the paper that don't meet: each a padded icon's hull if that fits, or less, or None."""
     parts, owner = shapely.get_parts(icons, return_index=True)
     order = np.lexsort((-shapely.area(parts), owner))
@@ -98,17 +114,13 @@ def _apart(icons: Geometries, margin: float, paper: shapely.Polygon) -> Geometri
     return np.asarray(shapes)
 
 
-#: Covers the chords by which polygons stand in for arcs, here and in the scorer, as a share of the radius.
-_CHORDS = 0.012
-
-
 class Reachability:
-    """Icons go by their number in `Sheet.icons`."""
+    """Which icons a piece could hold, and hold together. Icons go by their number in `Sheet.icons`."""
 
-    def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits) -> None:
-        self.sheet, icons, fronts, paper = sheet, sheet.silhouettes, len(sheet.front), sheet.paper
+    def __init__(self, sheet: Sheet, paper: Paper, quests: Sequence[Quest], limits: Limits) -> None:
+        self.sheet, icons, fronts = sheet, sheet.silhouettes, len(sheet.front)
         self.margin = max(limits.margin - 2 * SLACK, 0)
-        wanted = {kind for kind in sheet.supply if any(quest.takes({kind: 1}) for quest in quests)}
+        wanted = wanted_kinds(sheet, quests)
         safe = shapely.covers(paper.shape, icons) & (shapely.distance(paper.edges, icons) >= self.margin)
         half = limits.neck / 2 * (1 - _CHORDS) - SLACK
         self._room = paper.shape.buffer(-max(half, 0))
@@ -166,52 +178,47 @@ class Reachability:
         return all(n in group or n >= len(self.sheet.front) for n in self.near[icon])
 
 
-# A score that no tears within the hand limits can beat.
-#
-# It is the optimum of a relaxed problem: choose groups of icons that might share a piece, each icon once, so that a
-# lower bound on their tearing fits the length allowed.
-
-
-#: Past these sizes, looser arguments take over.
-_MOST_ICONS = 1500
-_ICONS_A_SECOND = 350
-_MOST_VERTICES = 200_000
-_MOST_GROUPS = 3000
-#: Up to this size, the program is solved in whole numbers.
-_FEW_GROUPS = 60
-
-
-def counting_bound(sheet: Sheet, cards: Sequence[Card]) -> int:
-    """As if every icon earned its best share of a quest, and all treasure counted."""
+def counting_bound(sheet: Sheet, cards: Sequence[Card], paper: Paper | None = None) -> int:
+    """As if every icon earned its best share of a quest, and all treasure counted. `paper` is what is left of it."""
     quests = quests_for(sheet, cards)
-    points = sum(share * sheet.supply[kind] for kind, share in shares(sheet, quests).items())
-    return math.floor(points + 1e-6) + _treasure_factor(quests) * value(of_category(sheet.back, "treasure"))
+    icons = (
+        sheet.icons
+        if paper is None
+        else tuple(compress(sheet.icons, shapely.intersects(paper.shape, sheet.silhouettes)))
+    )
+    share, gain = shares(sheet, quests), max((quest.hints.treasure_gain for quest in quests), default=0)
+    points = sum(share[icon.kind] for icon in icons if icon.side == "front")
+    return math.floor(points + 1e-6) + gain * value(of_category(icons, "treasure"))
 
 
 def tight_bound(
-    sheet: Sheet, cards: Sequence[Card], limits: Limits, rounds: int = 1, budget: SearchBudget | None = None
+    sheet: Sheet,
+    cards: Sequence[Card],
+    limits: Limits,
+    rounds: int = 1,
+    budget: SearchBudget | None = None,
+    paper: Paper | None = None,
 ) -> int:
     """For a game, give all its cards: whatever its pieces score could be torn in one round of the whole length."""
-    counted = counting_bound(sheet, cards)
-    most_icons = _MOST_ICONS if budget is None else min(_MOST_ICONS, _ICONS_A_SECOND * (budget.left + 0.5))
-    if not counted or len(sheet.icons) > most_icons:
+    counted = counting_bound(sheet, cards, paper)
+    most_icons = _MOST_ICONS if budget is None else min(_MOST_ICONS, _ICONS_A_SECOND * (budget.left + _GRACE))
+    if not counted or len(sheet.icons) > most_icons or not limits.old_edges:
         return counted
     if shapely.get_num_coordinates(sheet.silhouettes).sum() > _MOST_VERTICES:
         return counted
-    return math.floor(min(counted, _Program(sheet, quests_for(sheet, cards), limits, budget).most(rounds) + 1e-4))
-
-
-def _treasure_factor(quests: Sequence[Quest]) -> int:
-    return max((quest.treasure_factor for quest in quests if not quest.blank_back), default=0)
+    program = _Program(sheet, paper or sheet.paper, quests_for(sheet, cards), limits, budget)
+    return math.floor(min(counted, program.most(rounds) + 1e-4))
 
 
 class _Program:
     """A linear program with variables from 0 to 1. Each row's sum is at most its entry in `caps`, or else 0."""
 
-    def __init__(self, sheet: Sheet, quests: Sequence[Quest], limits: Limits, budget: SearchBudget | None) -> None:
+    def __init__(
+        self, sheet: Sheet, paper: Paper, quests: Sequence[Quest], limits: Limits, budget: SearchBudget | None
+    ) -> None:
         self.sheet, self.limits, self.fronts = sheet, limits, len(sheet.front)
-        self.reach = Reachability(sheet, quests, limits)
-        self.crofton = Crofton(sheet.paper.shape, sheet.silhouettes[: self.fronts], self.reach.margin)
+        self.reach = Reachability(sheet, paper, quests, limits)
+        self.crofton = Crofton(opened(paper), sheet.silhouettes[: self.fronts], self.reach.margin)
         self.columns: list[tuple[float, dict[Hashable, float], bool]] = []
         self.caps: dict[Hashable, float] = dict.fromkeys(range(len(sheet.icons)), 1)
         back = range(self.fronts, len(sheet.icons))
@@ -238,41 +245,44 @@ class _Program:
         if groups is None:
             self._add_shares(quest)
         elif groups:
-            if quest.corner:
+            if quest.hints.corners:
                 self.caps["corners"] = len(self.sheet.corners)
             for group, passing in zip(groups, self.crofton.passing(groups).tolist(), strict=True):
                 self._add_group(quest, group, passing)
             for n in self.loose:
                 self.columns.append((self._worth(quest, n), {n: 1, (quest, n): 1}, False))
 
-    def _worth(self, quest: Quest, treasure: int) -> int:
-        return _treasure_factor([quest]) * self.sheet.icons[treasure].kind.value
+    def _worth(self, quest: Quest, icon: int) -> int:
+        return quest.hints.worth(self.sheet.icons[icon].kind)
 
     def _add_group(self, quest: Quest, group: tuple[int, ...], passing: float) -> None:
         reach = self.reach
         behind = {n for icon in group for n in reach.near[icon] if n >= self.fronts}
         beside = set().union(*(reach.links[icon] for icon in group))
-        holdable = [n for n in self.curses & reach.safe if reach.allows(n, group)] if quest.whole_curses else []
-        if (quest.blank_back and behind) or len(holdable) < quest.whole_curses:
+        if (quest.hints.clear_back and behind) or not self._could_meet(quest, group):
             return
-        points = quest.points - quest.curse_factor * value(self.sheet.icons[n] for n in behind & self.curses)
+        points = quest.points + sum(self._worth(quest, n) for n in behind & self.curses)
         points += sum(self._worth(quest, n) for n in (behind - self.curses) & reach.safe if reach.allows(n, group))
         rows: dict[Hashable, float] = dict.fromkeys(group, 1)
         rows["length"] = passing + sum(self.own_cost[icon] for icon in group)
-        rows.update(
-            {(icon, neighbour): 1 for icon in group for neighbour in self.neighbours[icon] if neighbour not in group}
-        )
+        rows.update({(icon, other): 1 for icon in group for other in self.neighbours[icon] if other not in group})
         rows.update({(quest, n): -1 for n in self.loose if n in beside})
         for icon in group:
-            rows["parted", icon] = sum(
-                length for neighbour, length in self.neighbours[icon].items() if neighbour not in group
-            )
-        if quest.corner:
-            rows["corners"] = 1
+            rows["parted", icon] = sum(length for other, length in self.neighbours[icon].items() if other not in group)
+        if quest.hints.corners:
+            rows["corners"] = quest.hints.corners
         self.columns.append((points, rows, True))
 
+    def _could_meet(self, quest: Quest, group: tuple[int, ...]) -> bool:
+        """Whether a piece with these front icons might have the back icons and the small area that the quest needs."""
+        hints, reach, sheet = quest.hints, self.reach, self.sheet
+        holdable = [n for n in reach.safe if n >= self.fronts and reach.allows(n, group)] if hints.behind else []
+        if hints.pick([sheet.icons[n].kind for n in holdable]) is None:
+            return False
+        return hints.area == math.inf or shapely.union_all(sheet.silhouettes[list(group)]).area <= hints.area
+
     def _add_shares(self, quest: Quest) -> None:
-        """With too many groups to list, each icon earns its share alone, and stays with its dearest neighbours."""
+        """With too many groups to list, each icon earns its share alone and stays with the costliest to part from."""
         for n in sorted(self.reach.safe):
             if n < self.fronts and quest.takes({self.sheet.icons[n].kind: 1}):
                 parted = sum(sorted(self.neighbours[n].values(), reverse=True)[quest.size - 1 :])
@@ -301,7 +311,7 @@ class _Program:
             integrality=np.array(whole) & (sum(whole) <= _FEW_GROUPS),
             bounds=Bounds(0, 1),
             constraints=LinearConstraint(matrix, ub=np.array([caps.get(row, 0) for row in number])),
-            options={"node_limit": 50, "mip_rel_gap": 0},
+            options={"node_limit": _MOST_BRANCHES, "mip_rel_gap": 0},
         )
         least = solution.fun if solution.status == 0 else solution.mip_dual_bound
         return math.inf if least is None else -float(least)

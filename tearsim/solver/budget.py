@@ -1,19 +1,25 @@
 """How long a search may run: by the clock, or by a count of steps so that it repeats for a seed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from tearsim.errors import InputError, quote
+from tearsim.quest.grammar import counted
 from tearsim.quest.settings import as_amount
-from tearsim.quest.words import counted
 
 Progress = Callable[[float, str], None]
 
 SECONDS = 10.0
 #: A step is about the work of outlining one piece.
 STEPS_PER_EFFORT = 60
+
+
+def as_progress(progress: Progress | None) -> Progress | None:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress must be a function of the fraction done and a remark, not {quote(progress)}")
+    return progress
 
 
 @dataclass
@@ -24,6 +30,8 @@ class SearchBudget:
     progress: Progress | None = None
     #: The budget that this one is a share of.
     whole: "SearchBudget | None" = None
+    #: Whether the points that it finds are those of the whole task, and so worth reporting.
+    complete: bool = False
     steps: float = 0
     points: int = 0
     started: float = field(default_factory=time.monotonic)
@@ -31,8 +39,7 @@ class SearchBudget:
     @classmethod
     def of(cls, seconds: float | None = None, effort: float | None = None, progress: Progress | None = None) -> Self:
         """The budget for a caller's options, which are checked."""
-        if progress is not None and not callable(progress):
-            raise InputError(f"progress must be a function of the fraction done and a remark, not {quote(progress)}")
+        progress = as_progress(progress)
         if effort is None:
             return cls(as_amount("seconds", SECONDS if seconds is None else seconds), timed=True, progress=progress)
         if seconds is not None:
@@ -64,11 +71,20 @@ class SearchBudget:
         """A budget for this much of what is left."""
         return SearchBudget(self.left * fraction, self.timed, whole=self)
 
+    def parts(self, weights: Sequence[float]) -> Iterator["SearchBudget"]:
+        """Budgets for searches in turn. They share the time; by effort, each has its weight times the allowance."""
+        steps = self.allowance
+        if not self.timed:
+            self.allowance *= sum(weights)
+        for n, weight in enumerate(weights):
+            allowance = self.left * weight / sum(weights[n:]) if self.timed else steps * weight
+            yield SearchBudget(allowance, self.timed, whole=self, complete=True)
+
     def found(self, points: int) -> None:
-        """Report progress. The points count only on the whole budget."""
+        """Report progress."""
         self.points = max(self.points, points)
         if self.whole:
-            self.whole.found(0)
+            self.whole.found(points if self.complete else 0)
         elif self.progress:
             self.progress(self.fraction, f"best found: {counted(self.points, 'point')}" if self.points else "")
 

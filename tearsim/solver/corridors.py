@@ -1,6 +1,6 @@
 """The graph along which strips of paper can run between icons.
 
-Its nodes are the targets' anchors and the corners of the front pads grown by half a neck, and its edges are the tangents
+Its nodes are the targets' anchors and the corners of the front pads grown by half a neck. Its edges are the tangents
 between them. So a gap that is only just wide enough is still found, whatever the size of the page.
 """
 
@@ -10,21 +10,24 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from tearsim.paper.units import Geometries, Indices
+from tearsim.paper.units import ComplexPoints, Geometries, Indices, as_xy
 from tearsim.solver.board import Board
-from tearsim.solver.geometry import ComplexPoints, Flags, Numbers, Rings, as_xy, cross, grown, segments
+from tearsim.solver.geometry import Flags, Numbers, Rings, cross, grown, segments
 from tearsim.solver.limits import SLACK
 
+#: In a large graph, edges reach about this many of the nearest nodes.
 _NEIGHBOURS = 260
+#: Strips stay within this many board units of the anchors' convex hull.
+_DETOUR_ROOM = 2.5
 
 
 class CorridorGraph:
-    """Node n is the anchor of `targets[n]`. An edge that passes over front icons is open only to a piece that holds them."""
+    """Node n is the anchor of `targets[n]`. An edge over front icons is open only to a piece that holds them."""
 
     def __init__(self, board: Board, targets: Indices) -> None:
         self.board, self.targets = board, targets
         anchors = board.anchors[targets]
-        area = shapely.MultiPoint(as_xy(anchors)).convex_hull.buffer(2.5 * board.unit, quad_segs=2)
+        area = shapely.MultiPoint(as_xy(anchors)).convex_hull.buffer(_DETOUR_ROOM * board.unit, quad_segs=2)
         icons = np.sort(board.pad_tree.query(area, predicate="intersects"))
         widened = grown(board.pads[icons], board.half + SLACK / 2)
         front = icons < board.fronts
@@ -49,7 +52,7 @@ class CorridorGraph:
         self.tree = shapely.STRtree(self.lines)
         self.lengths = np.abs(self.coords[self.first] - self.coords[self.second]) + 1e-6
         back, self.touching = self.tree.query(widened[avoided], predicate="intersects")
-        #: With `touching`: pairs of a avoided back icon and an edge whose strip would touch it.
+        #: With `touching`: pairs of an avoided back icon and an edge whose strip would touch it.
         self.touched = icons[avoided][back]
 
     def _passes_over(self, shapes: Geometries) -> tuple[Indices, Flags]:
@@ -84,7 +87,7 @@ class CorridorGraph:
 
 
 class ShortestPaths:
-    """The cheapest ways between all the targets, at one set of costs for the edges."""
+    """The cheapest paths between all the targets, at one set of costs for the edges."""
 
     def __init__(self, corridors: CorridorGraph, costs: Numbers, penalties: Numbers) -> None:
         """`penalties` has the cost of touching each back icon."""
@@ -105,7 +108,7 @@ class ShortestPaths:
             graph.data = own[order % max(len(costs), 1)]
             (self.cost[n],), (self._previous[n],) = dijkstra(graph, indices=[n], return_predecessors=True)
 
-        # Two targets' ways meet at a node, or at the two ends of an edge that passes over both.
+        # Two targets' paths meet at a node, or at the two ends of an edge that passes over both.
         self.between = np.empty((count, count))
         self._meeting = np.empty((count, count, 2), dtype=np.intp)
         for n in range(count):

@@ -9,16 +9,19 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from tearsim.paper.segments import as_complex
-from tearsim.paper.units import Geometries, Indices, Points
+from tearsim.paper.units import ComplexPoints, Geometries, Indices, as_complex, as_xy
 
-ComplexPoints = NDArray[np.complex128]
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
 
 
-def as_xy(coords: ComplexPoints | list[complex]) -> Points:
-    return np.ascontiguousarray(coords, dtype=np.complex128).view(np.float64).reshape(-1, 2)
+#: Mitres longer than this many times a buffer's distance are cut off.
+_MITRE_LIMIT = 1.08
+#: Areas and distances below this count as zero.
+_FLAT = 1e-10
+_SIXTY_DEGREES = cmath.rect(1, cmath.pi / 3)
+#: `tighten` gives up after this many steps for each bend, and a few more.
+_STEPS_A_BEND, _SPARE_STEPS = 20, 200
 
 
 def coords_of(geometry: BaseGeometry | Geometries) -> ComplexPoints:
@@ -30,13 +33,13 @@ def segments(starts: ComplexPoints, ends: ComplexPoints) -> Geometries:
 
 
 def cross(a: Any, b: Any) -> Any:
-    """Positive if `b` points to the left of `a`, with y up. Takes coords or arrays of them."""
+    """Positive if `b` points to the left of `a`, with y up. Takes points or arrays of them."""
     return a.real * b.imag - a.imag * b.real
 
 
 def grown(shapes: Any, distance: Any) -> Any:
     """A buffer with few vertices that holds all of the true, round one."""
-    return shapely.buffer(shapes, distance, join_style="mitre", mitre_limit=1.08)
+    return shapely.buffer(shapes, distance, join_style="mitre", mitre_limit=_MITRE_LIMIT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +76,6 @@ class Rings:
 #: A point on a path, with the side that its obstacle is on: 1 is left, -1 right, and 0 no obstacle.
 Bend = tuple[complex, int]
 
-_FLAT = 1e-10
-_SIXTY = cmath.rect(1, cmath.pi / 3)
-
 
 def turn(a: complex, b: complex, c: complex) -> float:
     """Positive if `c` is to the left of the line from `a` to `b`."""
@@ -111,9 +111,10 @@ def funnel(start: complex, portals: list[tuple[complex, complex]], end: complex)
 
 
 def tighten(path: list[Bend], obstacles: ComplexPoints, first: int = 1) -> None:
-    """Let go of each bend from `first` on that no obstacle holds. The path catches on the obstacles that it sweeps over."""
+    """Remove each bend from `first` on that no obstacle needs, and bend round those that the shortcut would cross."""
     n = max(first, 1)
-    for _ in range(20 * len(path) + 200):  # rounding could otherwise catch and free one obstacle for ever
+    # Rounding could otherwise add and remove one bend for ever.
+    for _ in range(_STEPS_A_BEND * len(path) + _SPARE_STEPS):
         if n >= len(path) - 1:
             return
         (a, _), (b, side), (c, _) = path[n - 1 : n + 2]
@@ -155,5 +156,5 @@ def fermat(a: complex, b: complex, c: complex) -> complex:
             return corner
     if turn(a, b, c) < 0:
         b, c = c, b
-    facing_a, facing_b = c + (b - c) * _SIXTY, a + (c - a) * _SIXTY
+    facing_a, facing_b = c + (b - c) * _SIXTY_DEGREES, a + (c - a) * _SIXTY_DEGREES
     return a + (facing_a - a) * turn(a, b, facing_b) / ((facing_a - a).conjugate() * (facing_b - b)).imag

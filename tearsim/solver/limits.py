@@ -1,19 +1,22 @@
 """What a hand can do, and which of a round's points hold under those limits."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
+from tearsim.paper.segments import as_multiline
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import Indices
+from tearsim.paper.units import Point
 from tearsim.quest.cards import Card
-from tearsim.quest.scoring import Piece, Result, score_paper
-from tearsim.quest.settings import Settings
+from tearsim.quest.scoring import Piece, Result, faces_of, score_paper
+from tearsim.quest.settings import Settings, torn_length
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.verdict import Face, judge
+from tearsim.quest.verdict import judge
 
 LENGTH = 600.0
 CLEARANCE = 1.0
@@ -28,6 +31,8 @@ class Limits:
     length: float
     clearance: float
     neck: float
+    #: Whether the clearance applies to the edges that the paper already has, as well as to new tears.
+    old_edges: bool = True
 
     @property
     def margin(self) -> float:
@@ -35,20 +40,27 @@ class Limits:
         return max(self.clearance - SLACK, SLACK)
 
 
-def held_points(piece: Piece, result: Result, limits: Limits) -> int:
-    """The piece's points if every icon within the clearance of its edge counted as torn."""
+def held_points(piece: Piece, result: Result, limits: Limits, *, given: int = 0) -> int:
+    """The piece's points if every icon within the clearance of its edge counted as torn.
+
+    The first `given` tears are a player's own. They are already made, so they need no clearance.
+    """
     if not piece.points:
         return 0
     sheet, paper = result.sheet, piece.paper
     near = np.sort(shapely.STRtree(sheet.silhouettes).query(paper.shape, predicate="dwithin", distance=limits.margin))
     shapes = sheet.silhouettes[near]
-    safe = shapely.contains(paper.shape, shapes) & ~shapely.dwithin(paper.edges, shapes, limits.margin)
-
-    def face(here: Indices) -> Face:
-        whole, torn = (tuple(sheet.icons[n] for n in near[here][chosen]) for chosen in (safe[here], ~safe[here]))
-        return Face(whole, torn)
-
-    front, back = (face(np.flatnonzero(side)) for side in (near < len(sheet.front), near >= len(sheet.front)))
+    if limits.old_edges and not given:
+        whole = shapely.contains(paper.shape, shapes) & ~shapely.dwithin(paper.edges, shapes, limits.margin)
+        partial = ~whole
+    else:
+        torn = {icon.id for icon in piece.front.partial + piece.back.partial}
+        intact = {icon.id for icon in piece.front.whole + piece.back.whole}
+        ids = [sheet.icons[n].id for n in near]
+        partial = shapely.dwithin(as_multiline(sheet.front_lines(result.tears[given:])), shapes, limits.margin)
+        partial |= np.array([name in torn for name in ids])
+        whole = ~partial & np.array([name in intact for name in ids])
+    front, back = faces_of(sheet, near[whole].tolist(), near[partial].tolist())
     corners = [sheet.corners[n] for n in np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))]
     verdict = judge(paper, front, back, corners, sheet=sheet, cards=result.cards, neck=limits.neck)
     return min(piece.points, verdict.attempt.points) if verdict.attempt and not verdict.reason else 0
@@ -65,13 +77,26 @@ class Task:
     settings: Settings
     #: What each icon is guessed to be worth if it stays on the kept piece. None if nothing is kept.
     worth: tuple[float, ...] | None = None
+    #: The most pieces to go for. None is no limit.
+    most_pieces: int | None = None
+
+    def within(self, **limits: Any) -> "Task":
+        """The same round with some limits changed."""
+        return replace(self, limits=replace(self.limits, **limits))
+
+    def length_of(self, tears: Sequence[Tear]) -> float:
+        """What a player's tears take from the length. Their stretches off the paper are free."""
+        return sum(torn_length(self.paper, line) for line in self.sheet.front_lines(tears)) if self.paper else 0
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """A task's tears, scored under its limits."""
+
     result: Result
     #: For each piece, the points that hold under the hand limits.
     held: tuple[int, ...]
+    length: float
     kept: Piece | None = None
     #: The worth of the icons that are not on the kept piece.
     loss: float = 0
@@ -81,18 +106,24 @@ class Outcome:
         return sum(self.held)
 
     @property
-    def merit(self) -> float:
-        return self.total - self.loss
+    def keep(self) -> Point | None:
+        """The kept piece as a game record names it."""
+        return self.kept.inside_point() if self.kept else None
 
     @property
-    def length(self) -> float:
-        return float(sum(tear.length for tear in self.result.tears))
+    def merit(self) -> float:
+        return self.total - self.loss
 
     def points_at(self, point: BaseGeometry) -> int:
         pieces = zip(self.result.pieces, self.held, strict=True)
         return next((points for piece, points in pieces if points and piece.geometry.intersects(point)), 0)
 
 
-def scored(task: Task, tears: tuple[Tear, ...]) -> Outcome:
+def scored(task: Task, tears: tuple[Tear, ...], *, given: int = 0) -> Outcome:
+    """`given` is that of `held_points`."""
     result = score_paper(task.sheet, task.paper, tears, task.cards, task.settings)
-    return Outcome(result, tuple(held_points(piece, result, task.limits) for piece in result.pieces))
+    if given and given == len(tears):
+        held = tuple(piece.points for piece in result.pieces)
+    else:
+        held = tuple(held_points(piece, result, task.limits, given=given) for piece in result.pieces)
+    return Outcome(result, held, float(task.length_of(tears[:given]) + sum(tear.length for tear in tears[given:])))

@@ -1,52 +1,81 @@
-"""Solving one round, and a whole game."""
+"""Solving one round, and a whole game whose cards are all known."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from tearsim.quest.cards import Card
+from tearsim.paper.tear import Tear
 from tearsim.quest.game import ROUNDS, Game
-from tearsim.quest.sheet import Sheet
-from tearsim.solver.board import quests_for, shares
 from tearsim.solver.bound import counting_bound, tight_bound
 from tearsim.solver.budget import SearchBudget
+from tearsim.solver.improving import as_torn, improved
+from tearsim.solver.keeping import icon_worth
 from tearsim.solver.limits import Limits, Outcome, Task
-from tearsim.solver.search import Search
-from tearsim.solver.solve import GamePlan, Plan
+from tearsim.solver.search import Search, best_outcome
 
+#: A bound that is worked out when it is called.
+Bound = Callable[[], int]
 
-def solve_round(task: Task, budget: SearchBudget, seed: int) -> Plan:
-    search = Search(task, seed)
-    search.begin(budget)
-    bound = timely_bound(task.sheet, task.cards, task.limits, budget)
-    best = search.run(budget, bound() if budget.timed else counting_bound(task.sheet, task.cards))
-    budget.finish(best.total)
-    return Plan(best.total, best.length, bound, best.result)
+#: By the clock, the bound gets this share of the time left, and the search for a shakier hand this much of a search.
+_BOUND_SHARE, _SHAKIER_SHARE = 0.3, 0.15
+#: Improving a player's own tears gets this much of a search.
+_START_SHARE = 0.5
 
-
-def timely_bound(
-    sheet: Sheet, cards: Sequence[Card], limits: Limits, budget: SearchBudget, rounds: int = 1
-) -> Callable[[], int]:
-    """On the clock, the bound is worked out now, as tightly as time allows. Off it, not until it is asked for."""
-    if not budget.timed:
-        return partial(tight_bound, sheet, cards, limits, rounds)
-    if budget.over:
-        return partial(counting_bound, sheet, cards)
-    return partial(int, tight_bound(sheet, cards, limits, rounds, budget.share(0.3)))
-
-
-#: The share of an icon's points to count on if it is saved for a later round.
-_SAVING, _SAVE_ALL = 0.3, 1.0
+#: The share of an icon's points to count on if it is saved for a later round: usually, and when saving all.
+_SAVING, _SAVING_ALL = 0.3, 1.0
+#: The range of the random factor on `_SAVING` in later playouts.
+_SAVING_NOISE = (0.2, 2.2)
 #: Playouts in a row that may fail to improve before the search gives up.
 _PATIENCE = 12
-#: The most that one playout gets, in seconds or steps.
-_PLAYOUT = {True: 2.5, False: 300}
+#: A playout gets this many seconds or steps, or this share of the whole budget if that is more.
+_PLAYOUT_SECONDS, _PLAYOUT_STEPS, _PLAYOUT_SHARE = 2.5, 300, 1 / 8
+#: A round gets this many times the budget of each that follows it.
+_ROUND_WEIGHT = 1.2
+
+
+def solve_round(
+    task: Task, budget: SearchBudget, seed: int, *, shakier: Sequence[float] = (), start: tuple[Tear, ...] = ()
+) -> tuple[Outcome, Bound]:
+    """The best outcome that scores no less than `start`, also among the searches with the `shakier` clearances."""
+    others = [task.within(clearance=clearance) for clearance in shakier]
+    weights = _weights(shakier, budget)
+    parts = budget.parts(weights + [_START_SHARE * weight for weight in weights if start])
+    search, part = Search(task, seed), next(parts)
+    search.begin(part)
+    bound = _bound(task, part)
+    enough = math.inf if task.worth else bound() if part.timed else counting_bound(task.sheet, task.cards, task.paper)
+    found = [search.run(part, enough), *(best_outcome(other, next(parts), seed) for other in others)]
+    if start:
+        own = as_torn(task, start)
+        found = [own, *(improved(each, own, next(parts), seed) for each in (task, *others)), *found]
+        found = [outcome for outcome in found if outcome.total >= own.total]
+    best = max(found, key=lambda outcome: outcome.merit)
+    budget.finish(best.total)
+    return best, bound
+
+
+def _weights(shakier: Sequence[float], budget: SearchBudget) -> list[float]:
+    """By effort, a shakier hand's search is exactly the one that it gets by itself, so it can't come out ahead."""
+    return [1, *[_SHAKIER_SHARE if budget.timed else 1] * len(shakier)]
+
+
+def _bound(task: Task, budget: SearchBudget, rounds: int = 1) -> Bound:
+    """By the clock, the bound is worked out now, as tightly as time allows. By effort, not until it is asked for."""
+    if task.paper is None:
+        return partial(int, 0)
+    tight = partial(tight_bound, task.sheet, task.cards, task.limits, rounds, paper=task.paper)
+    if not budget.timed:
+        return tight
+    if budget.over:
+        return partial(counting_bound, task.sheet, task.cards, task.paper)
+    return partial(int, tight(budget=budget.share(_BOUND_SHARE)))
 
 
 @dataclass(frozen=True)
-class _Playout:
+class Playout:
     #: The game before each round, and after the last so far.
     games: tuple[Game, ...]
     outcomes: tuple[Outcome, ...] = ()
@@ -55,64 +84,59 @@ class _Playout:
     def total(self) -> int:
         return sum(outcome.total for outcome in self.outcomes)
 
-    def first(self, rounds: int) -> "_Playout":
-        return _Playout(self.games[: rounds + 1], self.outcomes[:rounds])
+    def first(self, rounds: int) -> "Playout":
+        return Playout(self.games[: rounds + 1], self.outcomes[:rounds])
 
 
-def solve_rounds(game: Game, limits: Limits, budget: SearchBudget, seed: int) -> GamePlan:
-    random = np.random.default_rng(seed)
+def solve_rounds(
+    game: Game, limits: Limits, budget: SearchBudget, seed: int, *, shakier: Sequence[float] = ()
+) -> tuple[Playout, Bound, list[Bound]]:
+    """The best playout of a solo game, a bound on the game and one on each round."""
+    task = Task(game.sheet, game.sheet.paper, game.deck.cards, limits, game.settings)
+    tasks = [task, *(task.within(clearance=clearance) for clearance in shakier)]
+    parts = budget.parts(_weights(shakier, budget))
+    found = [_best_playout(game, each, next(parts), seed) for each in tasks]
+    best = max((playout for playout, _ in found), key=lambda playout: playout.total)
+    budget.finish(best.total)
+    rounds = range(1, ROUNDS + 1)
+    return best, found[0][1], [partial(tight_bound, game.sheet, game.cards(n), limits, n) for n in rounds]
 
-    def turn() -> SearchBudget:
-        return budget.share(min(max(_PLAYOUT[budget.timed], budget.allowance / 8) / (budget.left or 1), 1))
 
-    best = _play_out(_Playout((game,)), limits, _SAVING, turn(), random)
-    bound = timely_bound(game.sheet, game.deck.cards, limits, budget, ROUNDS)
+def _best_playout(game: Game, task: Task, budget: SearchBudget, seed: int) -> tuple[Playout, Bound]:
+    random, fresh = np.random.default_rng(seed), Playout((game,))
+    allowance = max(_PLAYOUT_SECONDS if budget.timed else _PLAYOUT_STEPS, budget.allowance * _PLAYOUT_SHARE)
+
+    def play(playout: Playout, saving: float, waiting: int = 0) -> Playout:
+        share = budget.share(min(allowance / (budget.left or 1), 1))
+        return _play_out(playout, task.limits, saving, share, random, waiting)
+
+    best = play(fresh, _SAVING)
+    bound = _bound(task, budget, ROUNDS)
     failures = 0
     # Where the paper runs out early, it may pay to save nearly all of it, or to sit out a round or two.
     waits = list(range(ROUNDS)) if 2 * best.outcomes[0].total > best.total else []
     while not budget.over and failures < _PATIENCE and not (budget.timed and best.total == bound()):
         budget.found(best.total)
         if waits:
-            again = _play_out(_Playout((game,)), limits, _SAVE_ALL, turn(), random, waiting=waits.pop())
+            again = play(fresh, _SAVING_ALL, waits.pop())
         else:
-            again = _play_out(best.first(failures % 2), limits, _SAVING * random.uniform(0.2, 2.2), turn(), random)
+            again = play(best.first(failures % 2), _SAVING * random.uniform(*_SAVING_NOISE))
         best, failures = (again, 0) if again.total > best.total else (best, failures + 1)
-    budget.finish(best.total)
-
-    game, plans = best.games[-1], []
-    for number, (outcome, played) in enumerate(zip(best.outcomes, game.players[0].rounds, strict=True), 1):
-        own_bound = partial(tight_bound, game.sheet, game.cards(number), limits, number)
-        plans.append(Plan(outcome.total, outcome.length, own_bound, played.result))
-    return GamePlan(best.total, sum(plan.length for plan in plans), bound, game, tuple(plans))
+    return best, bound
 
 
 def _play_out(
-    playout: _Playout,
-    limits: Limits,
-    saving: float,
-    budget: SearchBudget,
-    random: np.random.Generator,
-    *,
-    waiting: int = 0,
-) -> _Playout:
+    playout: Playout, limits: Limits, saving: float, budget: SearchBudget, random: np.random.Generator, waiting: int
+) -> Playout:
+    """Play the remaining rounds. Nothing is torn in the game's first `waiting` rounds."""
     for number in range(len(playout.games), ROUNDS + 1):
         game = playout.games[-1]
         (name,) = game.names
-        worth = tuple((saving * _worth(game, number)).tolist()) if number < ROUNDS else None
+        later = [(card, 1.0) for index in range(number, ROUNDS) for card in game.cards(index + 1)]
+        worth = icon_worth(game.sheet, later, saving) if later else None
         task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth)
-        search, share = Search(task, int(random.integers(2**32))), budget.share(1.2 / (ROUNDS + 1.2 - number))
-        if number > waiting:
-            search.begin(share)
-            search.run(share)
-        best = search.best
-        game = game.play(name, best.result.tears, keep=best.kept.inside_point() if best.kept else None)
-        playout = _Playout((*playout.games, game), (*playout.outcomes, best))
+        seed, share = int(random.integers(2**32)), budget.share(_ROUND_WEIGHT / (ROUNDS + _ROUND_WEIGHT - number))
+        best = best_outcome(task, share, seed) if number > waiting else Search(task, seed).best
+        game = game.play(name, best.result.tears, keep=best.keep)
+        playout = Playout((*playout.games, game), (*playout.outcomes, best))
     return playout
-
-
-def _worth(game: Game, number: int) -> np.ndarray:
-    """What each icon might earn after this round."""
-    later = [card for index in range(number, ROUNDS) for card in game.cards(index + 1)]
-    share = shares(game.sheet, quests_for(game.sheet, later))
-    treasure = [icon.kind.value * (icon.kind.category == "treasure") / 2 for icon in game.sheet.back]
-    return np.array([share[icon.kind] for icon in game.sheet.front] + treasure)

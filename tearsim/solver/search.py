@@ -1,4 +1,4 @@
-"""The search for one round: generator for candidates, choose sets of them by guesswork, then lay out and score the best."""
+"""The search for one round: generate candidates, choose sets of them by estimated length, and score the best sets."""
 
 import math
 from functools import cached_property
@@ -11,18 +11,58 @@ from tearsim.errors import InputError
 from tearsim.solver.board import Board, quests_for
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.candidates import Candidate, CandidateGenerator
+from tearsim.solver.keeping import played
 from tearsim.solver.limits import Outcome, Task, scored
 from tearsim.solver.routing import Network, network, strokes
-from tearsim.solver.selection import CAPACITY, Choice, Pool, played, worth_lost
+from tearsim.solver.selection import CAPACITY, Choice, Pool, piece_area, worth_lost
 
 #: The search gives up after this many passes in a row that find nothing new.
 _PATIENCE = 12
 #: Up to this many icons, a first plan is so quick that it is made even if time has run out.
-_QUICK = 400
+_QUICK_ICONS = 400
 #: More icons that can be prepared in a second.
-_PER_SECOND = 1500
-#: Sets laid out after each generate.
-_TRIES = 8
+_ICONS_A_SECOND = 1500
+
+#: The chance that a pass adds to a good set, and the most pieces that it takes out of that set first.
+_BASE_CHANCE, _MOST_REMOVED = 0.8, 3
+_MOST_BASES = 8
+#: A set that is at most this many times the length allowed is still a base.
+_NEAR_MISS = 1.06
+#: Millimetres from a candidate's shape within which a tear is part of its outline.
+_ON_OUTLINE = 0.1
+#: The most candidates from a pass that starts afresh, and from one that adds to a set. The second is also the least.
+_FRESH_CANDIDATES, _ADDED_CANDIDATES = 50, 16
+#: The share of the remaining budget that a pass may spend on candidates.
+_GENERATING_SHARE = 0.6
+#: The last point costs this much more tearing than the average one, since the cheapest are taken first.
+_MARGINAL_RATE = 1.2
+#: A point's worth in board units before there is a plan, and at most.
+_FIRST_RATE, _HIGHEST_RATE = 1.5, 4
+
+#: How many candidates of a base, or else of the newest, get another zone in each pass.
+_VARIED, _VARIED_NEWEST = 6, 4
+#: The range of a varied spread, in powers of two of the board unit, and of its rim bias, as a share of the spread.
+_SPREAD_POWERS, _RIM_BIASES = (-1, 2.5), (-0.4, 0.7)
+#: Ever smaller zones for a piece that is over its quest's area: the spread in board units, and whether it is tight.
+_SMALL_ZONES = ((0.3, False), (0.3, True), (0.1, True), (0.03, True))
+#: A full pool drops the candidate of the worst value, times noise from this to 1.
+_EVICTION_NOISE = 0.7
+
+_BEAM_WIDTH = 120
+#: The noise on each outline's length when sets are chosen, in board units.
+_LENGTH_NOISE = 0.1
+#: Sets are kept up to this many times the length allowed. Out of budget, only those under the second are trusted.
+_HOPEFUL, _SURE = 1.04, 0.95
+#: Sets laid out after each pass, and how many of the next are estimated again after each.
+_TRIES, _REESTIMATED = 8, 40
+#: Millimetres that a laid-out set may lose when its lines become strokes.
+_MERGING_GAIN = 1
+
+#: Steps of the search budget.
+_OUTLINE_STEPS, _VARY_STEPS, _CHOICE_STEPS, _SCORING_STEPS = 0.7, 1, 2, 5
+_CANDIDATES_A_STEP = 100
+
+_Set = tuple[Candidate, ...]
 
 
 class Search:
@@ -32,9 +72,9 @@ class Search:
         self.best = untorn if untorn and untorn.length <= task.limits.length else scored(task, ())
         self._loss_before = self.best.loss
         self._open = task.paper is not None and bool(quests_for(task.sheet, task.cards))
-        self._laid: dict[tuple[Candidate, ...], Network | None] = {}
-        #: Sets to generator beside: the best so far, and better ones that are only just too long.
-        self._bases: list[tuple[Candidate, ...]] = []
+        self._laid: dict[_Set, Network | None] = {}
+        #: Sets to add to: the best so far, and better ones that are only just too long.
+        self._bases: list[_Set] = []
 
     @cached_property
     def board(self) -> Board:
@@ -50,84 +90,95 @@ class Search:
 
     def begin(self, budget: SearchBudget) -> None:
         """Make a first plan."""
-        if budget.timed and len(self.task.sheet.icons) > _QUICK + _PER_SECOND * budget.left:
+        if budget.timed and len(self.task.sheet.icons) > _QUICK_ICONS + _ICONS_A_SECOND * budget.left:
             self._open = False
         if self._open:
-            self._explore(budget)
+            self._generate(budget)
             self._choose(budget)
             budget.found(self.best.total)
 
     def run(self, budget: SearchBudget, enough: float = math.inf) -> Outcome:
-        """Search on until the budget is over, or `enough` points are found."""
+        """Search on until the budget is spent, or `enough` points are found."""
         idle = 0
         while self._open and not budget.over and self.best.total < enough and idle < _PATIENCE:
             before = self.best, self.pool.admitted
-            self._explore(budget)
+            self._generate(budget)
             self._vary_zones(budget)
             self._choose(budget)
             idle = idle + 1 if self.best is before[0] and self.pool.admitted == before[1] else 0
             budget.found(self.best.total)
         return self.best
 
-    def _pick_base(self) -> tuple[Candidate, ...]:
+    def _pick_base(self) -> _Set:
         return self._bases[self.random.integers(len(self._bases))] if self._bases else ()
 
-    def _explore(self, budget: SearchBudget) -> None:
+    def _generate(self, budget: SearchBudget) -> None:
         """Mostly, take a piece or a few out of a good set and look for others that fit beside the rest."""
-        base = self._pick_base() if self.generator.covered and self.random.random() < 0.8 else ()
-        beside = [base[n] for n in self.random.permutation(len(base))[self.random.integers(1, 4) :]]
-        torn = self._laid[base] if beside else None
-        outlines = [line for line in torn.outlines if any(line.dwithin(c.shape, 0.1) for c in beside)] if torn else []
-        # What a point costs at the margin: more than on average, since the cheapest are taken first.
-        rate = 1.2 * self.task.limits.length / self.best.total if self.best.total else 1.5 * self.board.unit
-        candidates = self.generator.generate(beside, outlines, min(rate, 4 * self.board.unit), budget)
-        share = budget.share(0.6)
-        for candidate in islice(candidates, 16 if beside else 50):
-            if alone := network(self.board, [candidate]):
-                self._admit(candidate, alone)
-            budget.spend(0.7)
-            if share.over and len(self.pool) >= 16:
+        random, unit, total = self.random, self.board.unit, self.best.total
+        base = self._pick_base() if self.generator.covered and random.random() < _BASE_CHANCE else ()
+        beside = [base[n] for n in random.permutation(len(base))[random.integers(1, _MOST_REMOVED + 1) :]]
+        lines = laid.outlines if beside and (laid := self._laid[base]) else []
+        torn = [line for line in lines if any(line.dwithin(other.shape, _ON_OUTLINE) for other in beside)]
+        rate = _MARGINAL_RATE * self.task.limits.length / total if total else _FIRST_RATE * unit
+        candidates = self.generator.generate(beside, torn, min(rate, _HIGHEST_RATE * unit), budget)
+        share = budget.share(_GENERATING_SHARE)
+        for candidate in islice(candidates, _ADDED_CANDIDATES if beside else _FRESH_CANDIDATES):
+            if outlined := self._outlined(candidate):
+                self._admit(*outlined)
+            budget.spend(_OUTLINE_STEPS)
+            if share.over and len(self.pool) >= _ADDED_CANDIDATES:
                 break
 
+    def _outlined(self, candidate: Candidate) -> tuple[Candidate, Network] | None:
+        """The candidate and the tears that free it alone. Its zone shrinks until the piece is small enough."""
+        board, most = self.board, candidate.quest.hints.area
+        if most == math.inf:
+            return (candidate, alone) if (alone := network(board, [candidate])) else None
+        smaller = (candidate.with_zone(spread * board.unit, 0, tight=tight) for spread, tight in _SMALL_ZONES)
+        for zoned in (candidate, *smaller):
+            if (alone := network(board, [zoned])) and piece_area(zoned, alone) <= most:
+                return zoned, alone
+        return None
+
     def _vary_zones(self, budget: SearchBudget) -> None:
-        """Let some candidates reach for the rim more eagerly, or less."""
-        for candidate in (self._pick_base() or self.pool.candidates[-4:])[:6]:
-            spread = self.board.unit * 2 ** self.random.uniform(-1, 2.5)
-            other = candidate.with_zone(spread, spread * self.random.uniform(-0.4, 0.7))
-            if not budget.over and (alone := network(self.board, [other])) and self.pool.is_novel(other, alone):
-                self._admit(other, alone)
-            budget.spend(1)
+        """Let some candidates spread further towards the rim, or less far."""
+        for candidate in (self._pick_base() or self.pool.candidates[-_VARIED_NEWEST:])[:_VARIED]:
+            spread = self.board.unit * 2 ** self.random.uniform(*_SPREAD_POWERS)
+            other = candidate.with_zone(spread, spread * self.random.uniform(*_RIM_BIASES))
+            if not budget.over and (outlined := self._outlined(other)) and self.pool.is_novel(*outlined):
+                self._admit(*outlined)
+            budget.spend(_VARY_STEPS)
 
     def _admit(self, candidate: Candidate, alone: Network) -> None:
         pool, place = self.pool, None
         if len(pool) == CAPACITY:
             cost = (pool.outline + pool.entry) / np.maximum(pool.merit, 1e-9)
-            place = int(np.argmax(cost * self.random.uniform(0.7, 1, CAPACITY)))
-        pool.add(candidate, alone, candidate.points - worth_lost(self.board, candidate, alone), place)
+            place = int(np.argmax(cost * self.random.uniform(_EVICTION_NOISE, 1, CAPACITY)))
+        pool.add(candidate, alone, candidate.points - worth_lost(candidate, alone), place)
 
     def _choose(self, budget: SearchBudget) -> None:
         pool, length = self.pool, self.task.limits.length
         if not len(pool) or (budget.over and self.best.total):
             return
-        noise = self.random.normal(0, self.board.unit / 10, len(pool))
-        choices = list(pool.choices(length * 1.04 + self.board.unit, 120, noise))
-        budget.spend(2 + len(pool) / 100)
+        noise = self.random.normal(0, self.board.unit * _LENGTH_NOISE, len(pool))
+        choices = list(pool.choices(length * _HOPEFUL + self.board.unit, _BEAM_WIDTH, noise, self.task.most_pieces))
+        budget.spend(_CHOICE_STEPS + len(pool) / _CANDIDATES_A_STEP)
         for _ in range(_TRIES):
             to_beat = self.best.merit + self._loss_before + 1e-6
             choices = [c for c in choices if c.merit > to_beat and self._candidates(c) not in self._laid]
             if not choices or (budget.over and self.best.total):
                 return
-            # The best that should fit, or else the nearest to fitting. Out of time, the surest.
-            sure = length * (0.95 if budget.over else 1)
+            # The best that should fit, or else the nearest to fitting.
+            sure = length * (_SURE if budget.over else 1)
             choices.sort(key=lambda choice: (max(choice.length, sure), -choice.merit, choice.length))
             if not self._try(choices[0], budget):
-                # Its fault is unknown, and sets like it would fail too: do without one of its candidates for now.
+                # The cause is unknown, and sets like it would fail too: do without one of its candidates for now.
                 dropped = self.random.choice(choices[0].members)
                 choices = choices[:1] + [choice for choice in choices if dropped not in choice.members]
-            choices = [pool.choice(choice.members) for choice in choices[1:40]] + choices[40:]
+            choices = [pool.choice(choice.members) for choice in choices[1:_REESTIMATED]] + choices[_REESTIMATED:]
             choices = [choice for choice in choices if choice.length < np.inf]
 
-    def _candidates(self, choice: Choice) -> tuple[Candidate, ...]:
+    def _candidates(self, choice: Choice) -> _Set:
         return tuple(self.pool.candidates[n] for n in choice.members)
 
     def _try(self, choice: Choice, budget: SearchBudget) -> bool:
@@ -139,11 +190,11 @@ class Search:
             return clash
         budget.spend(len(candidates))
         self.pool.learn(choice.members, laid.length)
-        if laid.length > length + 1:
-            if laid.length < length * 1.06:
+        if laid.length > length + _MERGING_GAIN:
+            if laid.length < length * _NEAR_MISS:
                 self._add_base(candidates)
             return True
-        budget.spend(5)
+        budget.spend(_SCORING_STEPS)
         try:
             outcome = played(self.task, strokes(laid.outlines + laid.entries, self.board.shape))
         except InputError:  # past a limit on tears
@@ -153,31 +204,32 @@ class Search:
         self._correct(choice, outcome)
         if outcome.merit > self.best.merit:
             self.best = outcome
-            self._bases = [base for base in self._bases if _points(base) > outcome.total]
+            self._bases = [base for base in self._bases if sum(each.points for each in base) > outcome.total]
             self._add_base(candidates)
         return True
 
-    def _add_base(self, candidates: tuple[Candidate, ...]) -> None:
-        """Keep the shortest base for each choice of front icons, and of those the best few."""
+    def _add_base(self, candidates: _Set) -> None:
+        """Keep the shortest base for each choice of front icons, and of those the shortest few."""
 
-        def length(base: tuple[Candidate, ...]) -> float:
+        def length(base: _Set) -> float:
             laid = self._laid[base]
             return laid.length if laid else math.inf
 
         bases = sorted([*self._bases, candidates], key=length, reverse=True)
         by_icons = {frozenset(candidate.icons for candidate in base): base for base in bases}
-        self._bases = sorted(by_icons.values(), key=length)[:8]
+        self._bases = sorted(by_icons.values(), key=length)[:_MOST_BASES]
 
     def _correct(self, choice: Choice, outcome: Outcome) -> None:
-        """Trust a candidate less if its piece scored less than it should, or its set cut more off the kept piece."""
+        """Lower a candidate's merit if its piece scored less than it should, or its set cut more off the kept piece."""
         members, candidates = list(choice.members), self._candidates(choice)
-        scores = [outcome.points_at(shapely.get_point(candidate.centre_lines.geoms[0], 0)) for candidate in candidates]
-        missed = np.maximum(
-            [candidate.points - points for candidate, points in zip(candidates, scores, strict=True)], 0
-        )
+        scores = [outcome.points_at(shapely.get_point(each.centre_lines.geoms[0], 0)) for each in candidates]
+        missed = np.maximum([each.points - points for each, points in zip(candidates, scores, strict=True)], 0)
         overrated = choice.merit - missed.sum() - outcome.merit - self._loss_before
         self.pool.merit[members] -= (missed + max(overrated, 0) / len(members)) / 2
 
 
-def _points(candidates: tuple[Candidate, ...]) -> int:
-    return sum(candidate.points for candidate in candidates)
+def best_outcome(task: Task, budget: SearchBudget, seed: int) -> Outcome:
+    """A whole search."""
+    search = Search(task, seed)
+    search.begin(budget)
+    return search.run(budget)

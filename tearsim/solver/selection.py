@@ -1,34 +1,53 @@
-"""Choosing among candidate pieces, and choosing the piece to keep."""
+"""The pool of candidate pieces, and choosing sets of them by an estimate of the tearing that they need together."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from tearsim.paper.tear import Tear
-from tearsim.quest.scoring import Piece
-from tearsim.solver.board import SLIT, Board, opened
+from tearsim.paper.units import Geometries
+from tearsim.solver.board import SLIT, Board
 from tearsim.solver.candidates import Candidate
 from tearsim.solver.geometry import Numbers, coords_of
-from tearsim.solver.limits import Outcome, Task, scored
-from tearsim.solver.routing import Network, strokes
+from tearsim.solver.routing import Network
 
 CAPACITY = 1500
-_SAMPLES = 28
+#: Points along each outline, by which outlines are compared; and the strides for a first, rough comparison.
+_SAMPLES, _ROUGH_THEIRS, _ROUGH_MINE = 28, 5, 4
+#: The most points along a candidate's strips that are used to find overlaps.
+_FOOTPRINT_SAMPLES = 200
+#: In board units: outlines of the same targets count as equal within the first, and as neighbours within the second.
+_SAME_LENGTH, _NEIGHBOURING = 1 / 50, 2
+#: Two outlines' closeness falls from this by 1 for each `_CLOSE` board units between them, and is cut to 0 to 1.
+_CLOSENESS, _CLOSE = 1.25, 0.55
+#: The share of the stretch where two outlines are close that one tear serves for both.
+_SHARED = 0.75
+#: In board units: added to what a pair shares to give its weight when an estimate is corrected.
+_LEAST_WEIGHT = 1 / 4
+#: A tag leaves this many bits free, so that sums of tags don't overflow.
+_SPARE_BITS = 12
+#: Sets are compared at this many levels of merit.
+_LEVELS = 40
+#: Millimetres that a point of merit counts for between sets that are otherwise equal.
+_MERIT_BIAS = 1e-3
+#: How many sets are looked at for each place in the beam.
+_OVERSAMPLING = 8
+#: For sets of more than so many pieces the beam narrows by a tenth for each piece, to a least width.
+_WIDE_BEAM_PIECES, _LEAST_WIDTH = 8, 12
 
 
 @dataclass(frozen=True)
 class Choice:
     members: tuple[int, ...]
     merit: float
-    #: A guess.
+    #: An estimate.
     length: float
 
 
 class Pool:
-    """A set's guess is its outlines, less what each pair shares, plus a way in to each from the rim or a neighbour."""
+    """A set's estimate is its outlines, less what each pair shares, plus an entry to each from the rim or another."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -50,7 +69,7 @@ class Pool:
         """Whether its tears are about as short as those of the candidates to the same targets, but not the same."""
         alike = np.flatnonzero(self._tags[: len(self)] == _tag(candidate))
         excess = alone.length - (self.outline + self.entry)[alike]
-        return bool((np.abs(excess) > self.board.unit / 50).all() and (excess < self.board.unit).all())
+        return bool((np.abs(excess) > self.board.unit * _SAME_LENGTH).all() and (excess < self.board.unit).all())
 
     def add(self, candidate: Candidate, alone: Network, merit: float, place: int | None) -> None:
         """Add a candidate, or put it in another's place."""
@@ -70,23 +89,29 @@ class Pool:
     def _footprint(self, candidate: Candidate) -> set[complex]:
         """Its targets, and the small cells that its strips run through."""
         cell = self.board.half * 2**0.5
-        coords = coords_of(candidate.centre_lines.segmentize(max(cell / 3, candidate.centre_lines.length / 200))) / cell
+        coords = (
+            coords_of(
+                candidate.centre_lines.segmentize(max(cell / 3, candidate.centre_lines.length / _FOOTPRINT_SAMPLES))
+            )
+            / cell
+        )
         return {*candidate.targets, *(0.5j + coords.round()).tolist()}
 
     def _relate(self, n: int) -> None:
+        """Fill in what a new candidate shares with each other one, and the gap between them."""
         count, mine = len(self), self._samples[n]
         users = [self._users[mark] for mark in self._footprint(self.candidates[n])]
         for candidates in users:
             candidates.add(n)
         clash = np.zeros(count, dtype=bool)
         clash[list(set().union(*users))] = True
-        gap = np.abs(self._samples[:count, ::5, None] - mine[::4]).min(axis=(1, 2))
-        near = np.flatnonzero(~clash & (gap < 2 * self.board.unit))
+        gap = np.abs(self._samples[:count, ::_ROUGH_THEIRS, None] - mine[::_ROUGH_MINE]).min(axis=(1, 2))
+        near = np.flatnonzero(~clash & (gap < _NEIGHBOURING * self.board.unit))
         apart = np.abs(self._samples[near, :, None] - mine)
-        closeness = np.clip(1.25 - apart / (0.55 * self.board.unit), 0, 1)
+        closeness = np.clip(_CLOSENESS - apart / (_CLOSE * self.board.unit), 0, 1)
         shared = np.where(clash, -np.inf, 0)
         theirs = closeness.max(axis=2).mean(axis=1) * self.outline[near]
-        shared[near] = 0.75 * np.minimum(theirs, closeness.max(axis=1).mean(axis=1) * self.outline[n])
+        shared[near] = _SHARED * np.minimum(theirs, closeness.max(axis=1).mean(axis=1) * self.outline[n])
         gap[near] = np.where(shared[near] > 0, 0, apart.min(axis=(1, 2), initial=np.inf))
         self.shared[n, :count] = self.shared[:count, n] = shared
         self._gap[n, :count] = self._gap[:count, n] = gap
@@ -112,22 +137,25 @@ class Pool:
         return Choice(members, float(self.merit[list(members)].sum()), float(length))
 
     def learn(self, members: tuple[int, ...], length: float) -> None:
-        """Put the error of a guess down to the pairs that are neighbours."""
+        """Correct an estimate, by sharing its error among the pairs that are neighbours."""
         pairs = np.ix_(members, members)
-        weights = np.where(self._gap[pairs] < self.board.unit, np.abs(self.shared[pairs]) + self.board.unit / 4, 0)
+        weights = np.where(
+            self._gap[pairs] < self.board.unit, np.abs(self.shared[pairs]) + self.board.unit * _LEAST_WEIGHT, 0
+        )
         np.fill_diagonal(weights, 0)
         if weights.any():
             self.shared[pairs] += 2 * (self.choice(members).length - length) * weights / weights.sum()
 
-    def choices(self, length: float, width: int, noise: Numbers) -> Iterator[Choice]:
-        """Good sets within the length, by a beam search that keeps the shortest few at each merit."""
+    def choices(self, length: float, width: int, noise: Numbers, most: int | None = None) -> Iterator[Choice]:
+        """Good sets of up to `most` pieces within the length. A beam search keeps the shortest few at each merit."""
         count = len(self)
         merit, outline, tags = self.merit[:count], self.outline[:count] + noise, self._tags[:count]
         sets = np.empty((1, 0), dtype=np.intp)
         merits, lengths, names = np.zeros(1), np.zeros(1), np.zeros(1, dtype=np.int64)
         costs = np.where(merit > 0, outline, np.inf)[None].astype(np.float32)
         ways = self.entry[None, :count].astype(np.float32)
-        while len(fits := np.flatnonzero((totals := (costs + ways + lengths[:, None]).ravel()) <= min(length, 1e30))):
+        length = min(length, float(np.finfo(np.float32).max))  # an infinite total is a set that can't be torn
+        while len(fits := np.flatnonzero((totals := (costs + ways + lengths[:, None]).ravel()) <= length)):
             row, added = np.divmod(fits, count)
             kept = _best(merits[row] + merit[added], totals[fits], names[row] + tags[added], width)
             row, added = row[kept], added[kept]
@@ -135,74 +163,50 @@ class Pool:
             merits, names = merits[row] + merit[added], names[row] + tags[added]
             costs, ways = costs[row] - self.shared[added, :count], np.minimum(ways[row], self._gap[added, :count])
             yield from map(Choice, map(tuple, np.sort(sets).tolist()), merits.tolist(), lengths.tolist())
-            width = max(width * 9 // 10, 12) if sets.shape[1] > 8 else width
+            if sets.shape[1] == most:
+                return
+            width = max(width * 9 // 10, _LEAST_WIDTH) if sets.shape[1] > _WIDE_BEAM_PIECES else width
 
 
 def _tag(candidate: Candidate) -> int:
-    return hash((*sorted(candidate.targets), candidate.points)) >> 12
+    return hash((*sorted(candidate.targets), candidate.points)) >> _SPARE_BITS
 
 
 def _best(merits: Numbers, lengths: Numbers, names: np.ndarray, width: int) -> np.ndarray:
-    """Up to `width` different sets: those nearest to the shortest at their merit, with a lean to good value."""
-    level = np.round(merits * min(1, 40 / merits.max())).astype(np.intp)
+    """Up to `width` different sets: those nearest to the shortest at their merit, preferring more merit."""
+    level = np.round(merits * min(1, _LEVELS / merits.max())).astype(np.intp)
     shortest = np.full(level.max() + 1, np.inf)
     np.minimum.at(shortest, level, lengths)
     # A level is no better than a higher one that is shorter still.
-    lag = lengths - np.minimum.accumulate(shortest[::-1])[::-1][level] - 1e-3 * merits
-    near = np.argpartition(lag, 8 * width)[: 8 * width] if len(lag) > 8 * width else np.arange(len(lag))
+    lag = lengths - np.minimum.accumulate(shortest[::-1])[::-1][level] - _MERIT_BIAS * merits
+    looked_at = _OVERSAMPLING * width
+    near = np.argpartition(lag, looked_at)[:looked_at] if len(lag) > looked_at else np.arange(len(lag))
     near = near[np.lexsort((near, lag[near]))]
     return near[np.sort(np.unique(names[near], return_index=True)[1])[:width]]
 
 
-_TRIMS = 3
-
-
-def played(task: Task, tears: tuple[Tear, ...]) -> Outcome | None:
-    """The outcome, with a piece kept if the task asks for one. None if no piece can be made to hold together."""
-    for _ in range(_TRIMS):
-        outcome = scored(task, tears)
-        if task.worth is None or not outcome.result.pieces:
-            return outcome
-        worth, neck = np.array(task.worth), task.limits.neck
-        options = [
-            (float(worth[shapely.intersects(body, task.sheet.silhouettes) & whole].sum()) - points, body.area, n, body)
-            for n, (piece, points) in enumerate(zip(outcome.result.pieces, outcome.held, strict=True))
-            if not points
-            for whole in [shapely.contains(piece.geometry, task.sheet.silhouettes)]
-            for body in piece.paper.bodies(neck)
-        ]
-        if not options:
-            return replace(outcome, loss=float(worth.sum())) if all(outcome.held) else None
-        saved, _, n, body = max(options, key=lambda option: option[:2])
-        kept = outcome.result.pieces[n]
-        if not (trims := _trims(kept, body, neck)):
-            return replace(outcome, kept=kept, loss=float(worth.sum()) - saved) if trims is not None else None
-        tears += trims
-    return None
-
-
-def worth_lost(board: Board, candidate: Candidate, alone: Network) -> float:
+def worth_lost(candidate: Candidate, alone: Network) -> float:
     """The worth of what tearing out this candidate would take from the kept piece, or cut off from it."""
+    board = candidate.board
     if not board.worth.any():
         return 0
-    tears = shapely.MultiLineString(alone.outlines + alone.entries).buffer(max(board.half / 2, 2 * SLIT), quad_segs=1)
-    parts = shapely.get_parts(board.shape - tears)
-    x, y = board.middles.real, board.middles.imag
-    saved = [
-        board.worth[shapely.contains_xy(part, x, y)].sum()
-        for part in parts[~shapely.intersects(parts, candidate.centre_lines)]
-    ]
-    return float(board.worth[shapely.contains_xy(board.shape, x, y)].sum() - max(saved, default=0))
+    parts, x, y = _parts(board, alone, max(board.half / 2, 2 * SLIT)), board.middles.real, board.middles.imag
+    others = parts[~shapely.intersects(parts, candidate.centre_lines)]
+    saved = max((board.worth[shapely.contains_xy(part, x, y)].sum() for part in others), default=0)
+    return float(board.worth[shapely.contains_xy(board.shape, x, y)].sum() - saved)
 
 
-def _trims(piece: Piece, body: shapely.Polygon, neck: float) -> tuple[Tear, ...] | None:
-    """Short tears across the threads by which other bodies hang on to this one."""
-    others = [other for other in piece.paper.bodies(neck) if not other.intersects(body)]
-    if not others:
-        return ()
-    paper = opened(piece.paper)
-    firm = body.buffer(neck / 2 + 0.02)
-    lobes = shapely.get_parts(paper - firm)
-    lobes = lobes[shapely.intersects(lobes, shapely.MultiPolygon(others))]
-    joins = shapely.line_merge(firm.boundary & shapely.union_all(shapely.buffer(lobes, 1e-3)))
-    return strokes(list(shapely.get_parts(joins)), paper) or None
+def piece_area(candidate: Candidate, alone: Network) -> float:
+    """The area of the piece that these lines free."""
+    parts = _parts(candidate.board, alone, 2 * SLIT)
+    own = parts[shapely.intersects(parts, candidate.centre_lines)]
+    return float((shapely.area(own) + 2 * SLIT * shapely.length(own)).sum())
+
+
+def _parts(board: Board, alone: Network, gap: float) -> Geometries:
+    """What is left of the paper when all within `gap` of the lines is taken out."""
+    return np.asarray(
+        shapely.get_parts(
+            board.shape - shapely.MultiLineString(alone.outlines + alone.entries).buffer(gap, quad_segs=1)
+        )
+    )

@@ -8,14 +8,15 @@ from typing import Any
 
 from tearsim.display import Drawable
 from tearsim.errors import InputError, as_count, quote
-from tearsim.paper.tear import Tear
+from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.paper.tearing import SNAP
+from tearsim.paper.wobble import HANDS, as_hand
 from tearsim.quest.cards import Card, Deck, Quest
 from tearsim.quest.game import Game, new_game
-from tearsim.quest.scoring import Result, as_cards, as_sheet
+from tearsim.quest.grammar import counted
+from tearsim.quest.scoring import Piece, Result, as_cards, as_paper
 from tearsim.quest.settings import Settings, as_amount
 from tearsim.quest.sheet import TOLERANCE, Sheet
-from tearsim.quest.words import counted
 from tearsim.solver.budget import Progress, SearchBudget
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, Limits, Task
 
@@ -40,7 +41,7 @@ class _Found(Drawable):
     @cached_property
     def bound(self) -> int:
         """No tears within the same limits score more. A batch that never asks doesn't pay for it."""
-        return self._find_bound()
+        return max(self._find_bound(), self.total)  # a player's own tears may be outside the limits
 
     def to_dict(self) -> dict[str, Any]:
         return {"total": self.total, "bound": self.bound, "length": round(self.length, 1)}
@@ -78,31 +79,37 @@ PLAYER = "Par"
 
 
 def solve(
-    sheet: Sheet,
+    sheet: Sheet | Piece,
     cards: Iterable[Card],
     *,
     length: float | None = LENGTH,
-    clearance: float = CLEARANCE,
+    clearance: float | None = None,
+    hand: str | None = None,
     neck: float = NECK,
     snap: float = SNAP,
     tolerance: float = TOLERANCE,
+    start: TearsLike = (),
     seconds: float | None = None,
     effort: float | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Plan:
-    """Find the best tears for one round on a fresh sheet.
+    """Find the best tears for one round, on a fresh sheet or on a piece that was kept.
 
-    A hand tears at most `length` millimetres (None is no limit), keeps `clearance` from each icon that matters and
-    leaves no neck under `neck`. The search takes `seconds`, 10 by default; or, given `effort`, a fixed amount of work,
-    so that a seed always gives the same plan. `progress` is called with the fraction done and a remark.
+    A hand tears at most `length` millimetres (None is no limit), keeps `clearance` (1 mm by default) from each icon
+    that matters and leaves no neck under `neck`. `hand` names a clearance instead, and then the plan is no worse than a
+    shakier hand's. Given a player's own tears as `start`, the plan scores no less than they do.
+
+    The search takes `seconds`, 10 by default; or, given `effort`, a fixed amount of work, so that a seed always gives
+    the same plan. `progress` is called with the fraction done and a remark.
     """
-    budget = SearchBudget.of(seconds, effort, progress)
-    limits, settings = _limits(length, clearance, neck), Settings(snap=snap, tolerance=tolerance, neck=neck)
-    task = Task(as_sheet(sheet), sheet.paper, as_cards(cards), limits, settings)
+    limits, shakier = hand_limits(length, clearance, hand, neck)
+    task = Task(*as_paper(sheet), as_cards(cards), limits, Settings(snap=snap, tolerance=tolerance, neck=neck))
     from tearsim.solver.rounds import solve_round
 
-    return solve_round(task, budget, as_count("seed", seed))
+    budget = SearchBudget.of(seconds, effort, progress)
+    best, bound = solve_round(task, budget, as_count("seed", seed), shakier=shakier, start=as_tears(start))
+    return Plan(best.total, best.length, bound, best.result)
 
 
 def solve_game(
@@ -112,7 +119,8 @@ def solve_game(
     *,
     bonuses: Iterable[Card] = (),
     length: float | None = LENGTH,
-    clearance: float = CLEARANCE,
+    clearance: float | None = None,
+    hand: str | None = None,
     neck: float = NECK,
     snap: float = SNAP,
     tolerance: float = TOLERANCE,
@@ -126,7 +134,7 @@ def solve_game(
     The options are those of `solve`. `length` is for each round; `seconds` and `effort` are for the whole game.
     A goal among the bonus cards pays nothing.
     """
-    budget, limits = SearchBudget.of(seconds, effort, progress), _limits(length, clearance, neck)
+    limits, shakier = hand_limits(length, clearance, hand, neck)
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck, from_edge=True, meter=length)
     if not isinstance(boss, Card):
         raise InputError(f"expected a boss card, such as deck['tough-cyclops'], got {quote(boss)}")
@@ -136,7 +144,11 @@ def solve_game(
     game = new_game(sheet, deck, [PLAYER], boss=boss.id, monsters=ids[0], bonuses=ids[1], settings=settings)
     from tearsim.solver.rounds import solve_rounds
 
-    return solve_rounds(game, limits, budget, as_count("seed", seed))
+    budget = SearchBudget.of(seconds, effort, progress)
+    best, bound, bounds = solve_rounds(game, limits, budget, as_count("seed", seed), shakier=shakier)
+    rounds = zip(best.outcomes, bounds, best.games[-1].players[0].rounds, strict=True)
+    plans = tuple(Plan(outcome.total, outcome.length, own, played.result) for outcome, own, played in rounds)
+    return GamePlan(best.total, sum(plan.length for plan in plans), bound, best.games[-1], plans)
 
 
 def _for_solo(card: Card) -> Card:
@@ -144,6 +156,14 @@ def _for_solo(card: Card) -> Card:
     return replace(card, goal=None, quests=(Quest((("rival to beat", 1),), card.goal.points),)) if card.goal else card
 
 
-def _limits(length: float | None, clearance: float, neck: float) -> Limits:
+def hand_limits(
+    length: float | None, clearance: float | None, hand: str | None, neck: float
+) -> tuple[Limits, list[float]]:
+    """The limits for a caller's options, which are checked; and the clearances of the hands shakier than `hand`."""
+    if hand is not None and clearance is not None:
+        raise InputError("give clearance or hand, not both: a hand has a clearance of its own")
+    if clearance is None:
+        clearance = CLEARANCE if hand is None else as_hand(hand).clearance
     most = math.inf if length is None else as_amount("length", length)
-    return Limits(most, as_amount("clearance", clearance), as_amount("neck", neck))
+    limits = Limits(most, as_amount("clearance", clearance), as_amount("neck", neck))
+    return limits, [other.clearance for other in HANDS.values() if hand and other.clearance > clearance]

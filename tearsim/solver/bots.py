@@ -1,0 +1,130 @@
+"""Three bots. Each plans with the solver, from an observation alone, and then tears with an unsteady hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from tearsim.errors import InputError, RuleError, quote, suggest
+from tearsim.paper.paper import Paper
+from tearsim.paper.tear import Tear
+from tearsim.paper.units import Point, Points
+from tearsim.paper.wobble import HANDS, Hand, as_hand, wobbled
+from tearsim.quest.cards import Card
+from tearsim.quest.settings import SPEED, Settings, from_an_edge, torn_length, within_meter
+from tearsim.solver.budget import SearchBudget
+from tearsim.solver.limits import LENGTH, Limits, Task, scored
+from tearsim.solver.observation import Observation
+
+#: A plan takes this share of the length, since a wobbled tear is a little longer.
+_PLANNED_LENGTH = 0.99
+#: Wobble narrows a strip, so a bot plans it wider than the neck by this many sigmas.
+_NECK_SIGMAS = 2.5
+_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    description: str
+    hand: Hand
+    #: Of its search in each round.
+    effort: float
+    #: The share of the length allowed that it gets through.
+    speed: float
+    looks_at_back: bool = True
+    #: It passes over a card's quests of more icons than this, if the card has smaller ones.
+    largest_quest: float = float("inf")
+    #: The share of an icon's expected points that it counts on if the icon is saved for a later round.
+    saving: float = 0
+
+
+_BOTS = (
+    Bot(
+        "novice",
+        "Goes for small quests close at hand, and never looks at the back.",
+        HANDS["shaky"],
+        effort=0.3,
+        speed=0.7,
+        looks_at_back=False,
+        largest_quest=3,
+    ),
+    Bot(
+        "regular", "Takes the most that it can in each round, treasure included.", HANDS["average"], effort=0.5, speed=1
+    ),
+    Bot(
+        "expert",
+        "Plans ahead, and saves icons for the rounds to come.",
+        HANDS["steady"],
+        effort=1.2,
+        speed=1,
+        saving=0.3,
+    ),
+)
+BOTS = MappingProxyType({bot.name: bot for bot in _BOTS})
+
+
+@dataclass(frozen=True)
+class Move:
+    """A round as `Game.play` takes it."""
+
+    tears: tuple[Tear, ...]
+    keep: Point | None
+
+
+def as_bot(name: object) -> Bot:
+    if isinstance(name, str) and (bot := BOTS.get(name.strip().casefold())):
+        return bot
+    raise InputError(f"unknown bot {quote(name)}; {suggest(str(name), BOTS)}")
+
+
+def bot_move(bot: str, seen: Observation, seed: int, *, hand: str | None = None) -> Move:
+    """The bot's round, which is the same for a seed. `hand` takes the place of its own."""
+    player = as_bot(bot)
+    return move_of(replace(player, hand=as_hand(hand)) if hand else player, seen, seed)
+
+
+def move_of(bot: Bot, seen: Observation, seed: int) -> Move:
+    if seen.paper is None:
+        return Move((), None)
+    from tearsim.solver.keeping import icon_worth, with_kept
+    from tearsim.solver.search import best_outcome
+
+    settings, sigma = seen.settings, bot.hand.sigma
+    sheet = seen.sheet if bot.looks_at_back else replace(seen.sheet, back=())
+    length = _PLANNED_LENGTH * bot.speed * _length_allowed(settings)
+    limits = Limits(length, bot.hand.clearance, settings.neck + _NECK_SIGMAS * sigma, old_edges=False)
+    worth = icon_worth(sheet, seen.later, bot.saving) if seen.later and bot.saving else None
+    task = Task(sheet, seen.paper, tuple(_considered(bot, card) for card in seen.cards), limits, settings, worth)
+    planned = best_outcome(task, SearchBudget.of(effort=bot.effort), seed).result.tears
+    lines = wobbled(seen.paper, sheet.front_lines(planned), sigma=sigma, seed=seed, snap=settings.snap)
+    tears = _as_allowed(seen.paper, lines, settings)
+    if worth is None:
+        return Move(tears, None)
+    task = replace(task.within(neck=settings.neck), cards=seen.cards)
+    return Move(tears, with_kept(task, scored(task, tears, given=len(tears)))[0].keep)
+
+
+def _length_allowed(settings: Settings) -> float:
+    """Without a meter, a bot tears no more than a person is assumed to in the time."""
+    if settings.meter is not None:
+        return settings.meter
+    return LENGTH if settings.minutes is None else SPEED * 60 * settings.minutes
+
+
+def _considered(bot: Bot, card: Card) -> Card:
+    return replace(card, quests=tuple(q for q in card.quests if q.size <= bot.largest_quest) or card.quests)
+
+
+def _as_allowed(paper: Paper, lines: Sequence[Points], settings: Settings) -> tuple[Tear, ...]:
+    """The lines as a table takes them: each begun at an edge or an earlier tear, and cut off by the meter."""
+    made: list[Points] = []
+    left = _length_allowed(settings)
+    for line in lines:
+        try:
+            begun = from_an_edge(paper, made, line, snap=settings.snap)
+            # Rounding can lengthen a line, so it comes before the meter.
+            made.append(within_meter(paper, begun.round(_DECIMALS), left - 10**-_DECIMALS))
+        except RuleError:
+            continue
+        left -= torn_length(paper, made[-1])
+    return tuple(tear for tear in map(Tear, made) if len(tear.points) > 1)
