@@ -9,7 +9,6 @@ from tearsim.errors import InputError, quote, suggest, within_limit
 
 MAX_NAME = 60
 MAX_SEED = 2**128 - 1
-_MAX_COUNT = 10**9
 
 T = TypeVar("T")
 
@@ -22,10 +21,6 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
 
 def as_seed(seed: object) -> int:
     return whole_number(seed, "the seed", 0, MAX_SEED)
-
-
-def as_count(value: object, what: str) -> int:
-    return whole_number(value, what, 1, _MAX_COUNT)
 
 
 def as_bot(word: object, bots: Sequence[str]) -> str:

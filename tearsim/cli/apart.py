@@ -8,12 +8,13 @@ import click
 from tearsim.addons import apart
 from tearsim.addons.apart.cards import COLOURS
 from tearsim.addons.apart.player import BOTS
+from tearsim.addons.apart.screen import show_report
+from tearsim.addons.apart.session import play_session
 from tearsim.addons.apart.settings import HOUSE, MAX_SCATTER
 from tearsim.addons.apart.simulation import DEFAULT_CAMPAIGNS, DEFAULT_MAX_GAMES
+from tearsim.addons.playing import find_saved, only_terminal
 from tearsim.cli import options
-from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
-from tearsim.cli.apart_report import show_report
-from tearsim.cli.apart_session import play_session
+from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or_new
 from tearsim.draw.saving import save_figure
 from tearsim.terminal import print_json, progress_bar, tell
 
@@ -67,8 +68,9 @@ def play(
         return apart.new_campaign(players=seats, settings=settings, seed=seed_or_new(seed))
 
     set_up = bool(players) or (settings_file, scatter, seed) != (None, None, None)
-    saved = find_saved(save_file, apart.load_campaign, start_over=start_over, set_up=set_up)
-    play_session(saved, begin, save_file, plot_file)
+    with only_terminal(save_file):
+        saved = find_saved(save_file, apart.load_campaign, start_over=start_over, set_up=set_up)
+        play_session(saved, begin, save_file, plot_file)
 
 
 @command.command()

@@ -7,14 +7,20 @@ import click
 from tearsim.addons import pentaquest
 from tearsim.addons.pentaquest.cards import Card, Cards, position
 from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE
+from tearsim.addons.pentaquest.screen import show_deck, show_odds, show_report
+from tearsim.addons.pentaquest.session import play_session
 from tearsim.addons.pentaquest.simulation import DEFAULT_GAMES, DEFAULT_MAX_TURNS, Report
-from tearsim.cli import options, pentaquest_reports
-from tearsim.cli.addon_play import find_saved, player_flag, read_seats, save_flags, seed_or_new
-from tearsim.cli.pentaquest_session import play_session
+from tearsim.addons.playing import find_saved, only_terminal
+from tearsim.cli import options
+from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or_new
 from tearsim.draw.saving import save_figure
 from tearsim.errors import InputError, quote, suggest
 from tearsim.files.text import sparing_inputs
 from tearsim.terminal import print_json, progress_bar, tell
+
+_deck_file = click.option(
+    "--deck", "deck_file", type=options.FILE, help="A deck (JSON, CSV, XLSX or ODS) in place of the built-in one."
+)
 
 
 @click.group()
@@ -29,7 +35,7 @@ def _seats(words: tuple[str, ...]) -> list[pentaquest.Player]:
 @command.command()
 @player_flag(BOTS, "Repeat it for up to 8. By default, you play solo.", people=True)
 @save_flags("game", "pentaquest-game.json")
-@options.deck
+@_deck_file
 @options.seed(None)
 def play(players: tuple[str, ...], save_file: Path, start_over: bool, deck_file: Path | None, seed: int | None) -> None:
     """Play in the terminal, or resume a saved game."""
@@ -39,7 +45,9 @@ def play(players: tuple[str, ...], save_file: Path, start_over: bool, deck_file:
         return pentaquest.new_game(deck, players=seats, seed=seed_or_new(seed))
 
     set_up = bool(players or deck_file or seed is not None)
-    play_session(find_saved(save_file, pentaquest.load_game, start_over=start_over, set_up=set_up), deal, save_file)
+    with only_terminal(save_file):
+        saved = find_saved(save_file, pentaquest.load_game, start_over=start_over, set_up=set_up)
+        play_session(saved, deal, save_file)
 
 
 def _card(deck: Cards, name: str) -> Card:
@@ -60,7 +68,7 @@ def _card(deck: Cards, name: str) -> Card:
     multiple=True,
     help="An army card to spend if need be: plus, minus, either, reroll or flip. Repeat it for more.",
 )
-@options.deck
+@_deck_file
 @options.as_json
 def odds(
     requirements: tuple[str, ...],
@@ -80,7 +88,7 @@ def odds(
     else:
         shown = quests if len(quests) <= ZONE else []
         singles = [(quest, pentaquest.odds(quest, rerolls=rerolls, dice=dice, army=army)) for quest in shown]
-        pentaquest_reports.show_odds(singles, whole, rerolls=rerolls, dice=dice)
+        show_odds(singles, whole, rerolls=rerolls, dice=dice)
 
 
 @command.command()
@@ -88,7 +96,7 @@ def odds(
 @player_flag(BOTS, "Repeat it for up to 8. By default, the careful bot plays solo.", people=False)
 @click.option("--compare", is_flag=True, help="Also play the same deals with the greedy bot in every seat.")
 @click.option("--max-turns", type=int, default=DEFAULT_MAX_TURNS, metavar="N", help="Stop a game after so many turns.")
-@options.deck
+@_deck_file
 @options.seed()
 @options.plot
 @options.as_json
@@ -116,14 +124,14 @@ def simulate(
     if as_json:
         print_json(report.to_dict() | ({"greedy": greedy.to_dict()} if greedy else {}))
     else:
-        pentaquest_reports.show_report(report, greedy)
+        show_report(report, greedy)
     if plot_file:
         save_figure(report.figure(beside=greedy), plot_file)
         tell(f"Wrote {plot_file}")
 
 
 @command.command("deck")
-@options.deck
+@_deck_file
 @options.out("Also write the deck to this .json file, to edit.", required=False)
 def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
     """List a deck's cards with their odds, or copy it to a file."""
@@ -132,4 +140,4 @@ def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
         if out_file:
             pentaquest.save_deck(deck, out_file)
             tell(f"Wrote {out_file}")
-    pentaquest_reports.show_deck(deck)
+    show_deck(deck)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tearsim.cli.addon_play import how_to_resume, read_seats
+from tearsim.addons.playing import how_to_resume, read_seats
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ from tearsim.addons.apart import (
     new_campaign,
     save_campaign,
 )
-from tearsim.cli.apart_screen import tableau_lines
-from tearsim.cli.apart_words import read_move, split_line, write_move
+from tearsim.addons.apart.screen import tableau_lines
+from tearsim.addons.apart.session import read_move, split_line, write_move
 
 SAVE = Path("apart-campaign.json")
 START = position(red(hand="2H 2D 3D 10H QH", table="7H 7D 8H", torn="3H"), black(table="9S 9C"))
@@ -149,7 +149,7 @@ def test_a_finished_campaign_is_replaced_only_on_request(cli):
 
 
 def test_bots_that_never_end_a_campaign_stop_and_can_go_on(cli, monkeypatch):
-    monkeypatch.setattr("tearsim.cli.apart_session.DEFAULT_MAX_GAMES", 1)
+    monkeypatch.setattr("tearsim.addons.apart.session.DEFAULT_MAX_GAMES", 1)
     assert "To resume" in cli("apart", "play", "--player=bot", "--player=bot", "--seed", 1).stdout
     assert len(load_campaign(SAVE).games) == 1
     cli("apart", "play")

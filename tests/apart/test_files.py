@@ -7,7 +7,7 @@ import pytest
 
 from support.apart import moments
 from tearsim.addons.apart import Claim, Settings, load_campaign, load_settings, new_campaign, save_campaign
-from tearsim.addons.apart.save_model import CampaignModel
+from tearsim.addons.apart.saves import CampaignModel
 from tearsim.addons.apart.settings import SettingsFile
 from tearsim.errors import InputError
 

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from support.apart import after, position, red, row
 from tearsim.addons.apart import Play, Settings
 from tearsim.addons.apart.cards import OWNED, RANK
-from tearsim.addons.apart.placing import best_place
-from tearsim.addons.apart.tableau import Tableau, bounds, runs
+from tearsim.addons.apart.tableau import Tableau, best_place, bounds, runs
 from tearsim.errors import InputError, RuleError
 
 

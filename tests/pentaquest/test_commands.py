@@ -9,7 +9,7 @@ import pytest
 from support.pentaquest import played_out, table
 from tearsim.addons.pentaquest import Card, load_deck, load_game, new_game, save_deck, save_game
 from tearsim.addons.pentaquest.cards import Power
-from tearsim.cli.pentaquest_words import read_move, split_line, write_move
+from tearsim.addons.pentaquest.session import read_move, split_line, write_move
 
 SAVE = Path("pentaquest-game.json")
 DECK = Path(__file__).parents[1] / "samples" / "pentaquest-deck.csv"

@@ -6,8 +6,7 @@ import jsonschema
 import pytest
 
 from tearsim.addons.pentaquest import Card, Reroll, load_deck, load_game, save_deck, save_game
-from tearsim.addons.pentaquest.decks import DeckModel
-from tearsim.addons.pentaquest.saves import GameModel
+from tearsim.addons.pentaquest.files import DeckModel, GameModel
 from tearsim.errors import InputError, LimitError
 
 SAMPLES = Path(__file__).parents[1] / "samples"

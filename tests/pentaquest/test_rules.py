@@ -12,8 +12,7 @@ from scipy import stats
 from support.pentaquest import table
 from tearsim.addons import pentaquest
 from tearsim.addons.pentaquest import Card, Claim, GiveUp, Player, Reroll, Spend, load_deck, new_game
-from tearsim.addons.pentaquest.cards import Power
-from tearsim.addons.pentaquest.dice import HANDS, roll
+from tearsim.addons.pentaquest.cards import HANDS, Power, roll
 from tearsim.errors import InputError, RuleError
 
 DECK = load_deck()

@@ -6,9 +6,8 @@ from statistics import NormalDist
 from tearsim.addons.apart.campaign import Campaign
 from tearsim.addons.apart.cards import MATE, OWNED, Card, Cards, rank_gap
 from tearsim.addons.apart.moves import Claim, Deal, Discard, Draw, Move, Play, Replace, Score, Tear
-from tearsim.addons.apart.placing import best_place
 from tearsim.addons.apart.player import BOTS, HAND, replaceable
-from tearsim.addons.apart.tableau import Tableau, bounds, runs
+from tearsim.addons.apart.tableau import Tableau, best_place, bounds, runs
 from tearsim.addons.checks import as_bot, instance
 from tearsim.errors import RuleError
 

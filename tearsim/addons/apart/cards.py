@@ -9,6 +9,7 @@ Card = str
 Cards = tuple[Card, ...]
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+INKS = ("#c1121f", "#1b1b1b")
 COLOURS = ("Red", "Black")
 _SUITS = ("HD", "SC")
 #: The 26 cards of each seat, in order.

@@ -1,24 +1,27 @@
 """Many campaigns between bots, summed up as they are played, so that memory stays constant."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from tearsim.addons.apart.bots import choose_move
 from tearsim.addons.apart.campaign import Campaign, new_campaign
-from tearsim.addons.apart.cards import COLOURS
+from tearsim.addons.apart.cards import COLOURS, INKS
 from tearsim.addons.apart.moves import Replace, Tear
 from tearsim.addons.apart.player import Player, as_seats
 from tearsim.addons.apart.settings import HOUSE, Settings
-from tearsim.addons.checks import as_count, as_seed, check_progress, instance, several
+from tearsim.addons.checks import as_seed, check_progress, instance, several
 from tearsim.addons.intervals import Estimate, RunningMean, rate
-from tearsim.errors import InputError, quote
+from tearsim.draw.saving import own_style
+from tearsim.errors import InputError, as_count, quote
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_GREY = "#777777"
 DEFAULT_CAMPAIGNS = 200
 DEFAULT_MAX_GAMES = 100
 
@@ -68,9 +71,7 @@ class Report:
 
     def figure(self) -> "Figure":
         """The campaigns' lengths, the totals and the win rates."""
-        from tearsim.addons.apart.pictures import report_figure
-
-        return report_figure(self)
+        return _report_figure(self)
 
 
 class _Tally:
@@ -141,8 +142,8 @@ def simulate(
 ) -> Report:
     """Play campaigns between two bots, stopping any that is still open after `max_games` games."""
     seats, seed, settings = _seat_bots(players), as_seed(seed), instance(settings, Settings)
-    campaigns = as_count(campaigns, "the number of campaigns")
-    max_games = as_count(max_games, "the cap on games")
+    campaigns = as_count("the number of campaigns", campaigns, least=1)
+    max_games = as_count("the cap on games", max_games, least=1)
     check_progress(progress)
     tally, seeds = _Tally(), Random(seed)
     for done in range(1, campaigns + 1):
@@ -162,3 +163,34 @@ def simulate(
         players=[tally.seat(seat, player) for seat, player in enumerate(seats)],
         first_player=tally.first_player(),
     )
+
+
+@own_style()
+def _report_figure(report: Report) -> "Figure":
+    from tearsim.draw.lettering import printable
+    from tearsim.draw.notebook import Picture  # late: matplotlib is slow to import
+
+    figure = Picture(figsize=(12, 3.8), layout="constrained")
+    figure.suptitle(f"You're Tearing Me Apart: {report.campaigns:,} campaigns, with 95% intervals", fontweight="bold")
+    lengths, totals, wins = figure.subplots(1, 3)
+    lengths.bar(range(1, len(report.game_counts)), report.game_counts[1:], color=_GREY)
+    lengths.set(title="Length", xlabel="games", ylabel="campaigns")
+    lengths.locator_params(integer=True)
+    names = [f"{printable(seat.name)[:16]}\n({seat.bot})" for seat in report.players]
+    _draw_bars(totals, "Mean total", names, [seat.total for seat in report.players])
+    rates = [*(seat.win_rate for seat in report.players), report.first_player.win_rate]
+    _draw_bars(wins, "Campaigns won", [*names, "first\nplayer"], rates)
+    wins.axhline(0.5, color=_GREY, linestyle=":")
+    wins.set_ylim(0, 1)
+    wins.yaxis.set_major_formatter("{x:.0%}")
+    return figure
+
+
+def _draw_bars(axes: "Axes", title: str, names: Sequence[str], estimates: Sequence[Estimate | None]) -> None:
+    for place, (estimate, ink) in enumerate(zip(estimates, (*INKS, _GREY), strict=False)):
+        if estimate:
+            axes.bar(place, estimate.value, width=0.6, color=ink, alpha=0.55)
+        if estimate and estimate.low is not None and estimate.high is not None:
+            axes.plot([place, place], [estimate.low, estimate.high], color="black", marker="_", markersize=12)
+    axes.set_xticks(range(len(names)), names, parse_math=False)
+    axes.set_title(title)

@@ -3,10 +3,8 @@
 from tearsim.addons.pentaquest.bots import choose_move
 from tearsim.addons.pentaquest.cards import Card
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.decks import load_deck, save_deck
-from tearsim.addons.pentaquest.game import Game, Player, new_game
-from tearsim.addons.pentaquest.moves import Claim, GiveUp, Reroll, Spend
-from tearsim.addons.pentaquest.saves import load_game, save_game
+from tearsim.addons.pentaquest.files import load_deck, load_game, save_deck, save_game
+from tearsim.addons.pentaquest.game import Claim, Game, GiveUp, Player, Reroll, Spend, new_game
 from tearsim.addons.pentaquest.simulation import simulate
 
 __all__ = [

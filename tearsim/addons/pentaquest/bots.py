@@ -12,13 +12,20 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from tearsim.addons.checks import as_bot, instance
-from tearsim.addons.pentaquest import lookahead
-from tearsim.addons.pentaquest.cards import Card, Power
-from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.dice import HAND_NUMBER, without
-from tearsim.addons.pentaquest.game import BOTS, Game
-from tearsim.addons.pentaquest.lookahead import POWERS, Army, Values
-from tearsim.addons.pentaquest.moves import Claim, GiveUp, Move, Reroll, Spend, spend_to_set
+from tearsim.addons.pentaquest.cards import HAND_NUMBER, Card, Power, without
+from tearsim.addons.pentaquest.chances import (
+    POWERS,
+    Army,
+    Values,
+    best_keep,
+    count_powers,
+    meeting,
+    odds,
+    settings,
+    spending,
+    with_armies,
+)
+from tearsim.addons.pentaquest.game import BOTS, Claim, Game, GiveUp, Move, Reroll, Spend, spend_to_set
 from tearsim.errors import RuleError
 
 _POINT = 1_000_000  # values are whole millionths of a point
@@ -51,7 +58,7 @@ class _Taste:
     def of_miss(self, army: Army) -> int:
         if not self.survives:
             return 0
-        return round(_POINT * max((self.army(left) for _, left in lookahead.spending(army)), default=0))
+        return round(_POINT * max((self.army(left) for _, left in spending(army)), default=0))
 
 
 _WORTH = (1.0, 1.0, 1.15, 1.0, 1.0)  # `either` does the work of two powers
@@ -62,12 +69,12 @@ _GREEDY = _Taste(claim=1000, hardness=0, cards=(0.001,) * len(POWERS))
 
 
 def _work_out(taste: _Taste, requirement: str, power: Power, sight: Army = _USUAL_ARMY) -> _Table:
-    met, prize = lookahead.meeting([requirement]), taste.of_claim(requirement, power)
+    met, prize = meeting([requirement]), taste.of_claim(requirement, power)
 
     def ending(army: Army) -> Values:
         return np.where(met, round(_POINT * (prize + taste.army(army))), taste.of_miss(army)).astype(np.int32)
 
-    return lookahead.with_armies(sight, ending)
+    return with_armies(sight, ending)
 
 
 _usual_table = lru_cache(maxsize=512)(_work_out)  # room for the largest deck and both bots
@@ -78,7 +85,7 @@ def choose_move(game: Game, *, bot: str = "careful") -> Move:
     if instance(game, Game).outcome:
         raise RuleError("no move can be made once the game is over")
     taste = _GREEDY if as_bot(bot, BOTS) == "greedy" else _CAREFUL_ALONE if game.solo else _CAREFUL_IN_COMPANY
-    held = lookahead.count_powers([card.power for card in game.player.army])
+    held = count_powers([card.power for card in game.player.army])
     army = tuple([min(count, _SIGHT) for count in held])
     move = _best_move(game, taste, army, [_usual_table(taste, card.requirement, card.power) for card in game.zone])
     if move is None and game.solo and held != army:
@@ -92,7 +99,7 @@ def _best_move(game: Game, taste: _Taste, army: Army, tables: list[_Table]) -> M
         return reduce(np.maximum, [table[army] for table in tables])
 
     if game.free_reroll:
-        _, keep = lookahead.best_keep(zone_values(army), game.dice)
+        _, keep = best_keep(zone_values(army), game.dice)
         if keep != game.dice:
             return Reroll(without(game.dice, keep))
     hand = HAND_NUMBER[game.dice]
@@ -105,13 +112,13 @@ def _best_move(game: Game, taste: _Taste, army: Army, tables: list[_Table]) -> M
 
 def _best_spend(game: Game, army: Army, zone_values: Callable[[Army], Values], *, to_beat: int) -> Spend | None:
     best = None
-    for power, left in lookahead.spending(army):
+    for power, left in spending(army):
         values = zone_values(left)
         if power is Power.REROLL:
-            value, keep = lookahead.best_keep(values, game.dice)
+            value, keep = best_keep(values, game.dice)
             if value > to_beat and keep != game.dice:
                 to_beat, best = value, Spend(card_with(game, power).name, without(game.dice, keep))
-        for hand, face, to in lookahead.settings(power, game.dice):
+        for hand, face, to in settings(power, game.dice):
             if values.item(hand) > to_beat:
                 to_beat, best = values.item(hand), spend_to_set(card_with(game, power), face, to)
     return best

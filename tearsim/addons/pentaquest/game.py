@@ -1,13 +1,70 @@
-"""The rules. A game is an immutable value, and a move gives a new one."""
+"""The moves and the rules. A game is an immutable value, and a move gives a new one."""
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from tearsim.addons.checks import as_bot, as_seed, clean_name, instance, repeated, several
-from tearsim.addons.pentaquest.cards import Card, Cards, Power, as_deck, new_faces, position
-from tearsim.addons.pentaquest.dice import Dice, as_faces, chance, handfuls, roll, spell, without
-from tearsim.addons.pentaquest.moves import Claim, GiveUp, Move, Reroll, Spend, ways_to_spend
+from tearsim.addons.pentaquest.cards import (
+    Card,
+    Cards,
+    Dice,
+    Power,
+    as_deck,
+    as_faces,
+    chance,
+    handfuls,
+    new_faces,
+    position,
+    roll,
+    spell,
+    without,
+)
 from tearsim.errors import InputError, RuleError, quote
+
+
+@dataclass(frozen=True, slots=True)
+class Reroll:
+    """Roll these dice again, for free."""
+
+    dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Spend:
+    """Use an army card's power on these dice. `to` is the new face, which only `either` needs."""
+
+    card: str
+    dice: Dice
+    _: KW_ONLY
+    to: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Take a face-up card whose requirement the dice meet."""
+
+    card: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GiveUp:
+    """End the turn with no claim. Among several players, one who has an army names a card to discard."""
+
+    discard: str | None = None
+
+
+Move = Reroll | Spend | Claim | GiveUp
+
+
+def spend_to_set(card: Card, face: int, to: int) -> Spend:
+    return Spend(card.name, (face,), to=to if card.power is Power.EITHER else None)
+
+
+def ways_to_spend(card: Card, dice: Dice) -> list[Spend]:
+    if card.power is Power.REROLL:
+        return [Spend(card.name, some) for some in handfuls(dice) if some]
+    return [spend_to_set(card, face, to) for face in dict.fromkeys(dice) for to in new_faces(card.power, face)]
+
 
 ZONE = 5
 BOTS = ("careful", "greedy")

@@ -1,25 +1,30 @@
-"""Many games between bots, summed up as they are played, so that memory stays constant."""
+"""Many games between bots, summed up as they are played so that memory stays constant, and their chart."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from tearsim.addons.checks import as_bot, as_count, as_seed, check_progress, several
+from tearsim.addons.checks import as_bot, as_seed, check_progress, several
 from tearsim.addons.intervals import Estimate, RunningMean, rate
 from tearsim.addons.pentaquest.bots import choose_move
-from tearsim.addons.pentaquest.cards import Card, Cards, as_deck
+from tearsim.addons.pentaquest.cards import Card, Cards, as_deck, chance
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.dice import chance
-from tearsim.addons.pentaquest.game import BOTS, COLOURS, Game, Player, as_players, new_game
-from tearsim.addons.pentaquest.moves import Claim, Spend
-from tearsim.errors import InputError, quote
+from tearsim.addons.pentaquest.game import BOTS, COLOURS, Claim, Game, Player, Spend, as_players, new_game
+from tearsim.draw.saving import own_style
+from tearsim.errors import InputError, as_count, quote
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 DEFAULT_GAMES = 1000
 DEFAULT_MAX_TURNS = 1000
+_TOP_INCHES, _CARD_INCHES = 3.0, 0.2
+#: Each seat has the colour of its default name; a second report's seats are grey.
+_SEAT_COLOURS = ("#c8453b", "#2f6db3", "#3b8f55", "#d9a514", "#8659a8", "#e0782a", "#8fb8c4", "#222222")
+_GREY, _BAR = "#8a8a8a", "#3f7f93"
 
 
 @dataclass(frozen=True)
@@ -65,9 +70,7 @@ class Report:
 
     def figure(self, *, beside: "Report | None" = None) -> "Figure":
         """Win rates, scores and the cards' difficulty, with another report's players for comparison."""
-        from tearsim.addons.pentaquest.plot import report_figure
-
-        return report_figure(self, beside)
+        return _report_figure(self, beside)
 
 
 class _Tally:
@@ -145,8 +148,8 @@ def simulate(
 ) -> Report:
     """Play games between bots. One seed gives the same deals to any bots."""
     cards, seats, seed = as_deck(deck), _seat_bots(players), as_seed(seed)
-    games = as_count(games, "the number of games")
-    max_turns = as_count(max_turns, "the cap on turns")
+    games = as_count("the number of games", games, least=1)
+    max_turns = as_count("the cap on turns", max_turns, least=1)
     check_progress(progress)
     tally = _Tally(cards, seats)
     for number in range(games):
@@ -155,3 +158,74 @@ def simulate(
             progress(tally.games / games)
     by_odds = sorted(map(tally.card, cards), key=lambda card: -card.odds)
     return Report(games, seed, max_turns, tally.capped, tally.turns.estimate(), [*map(tally.seat, seats)], by_odds)
+
+
+@own_style()
+def _report_figure(report: Report, beside: Report | None) -> "Figure":
+    from tearsim.draw.notebook import Picture  # late: matplotlib is slow to import
+
+    cards_inches = 1 + _CARD_INCHES * len(report.cards)
+    figure = Picture(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
+    games = "1 game" if report.games == 1 else f"{report.games:,} games"
+    figure.suptitle(f"Pentaquest: {games}, with 95% confidence intervals", fontweight="bold")
+    grid = figure.add_gridspec(2, 1, height_ratios=[_TOP_INCHES, cards_inches])
+    top, bottom = map(figure.add_subfigure, (grid[0], grid[1]))
+    seats = [*zip(report.players, _SEAT_COLOURS, strict=False)]
+    seats += [(seat, _GREY) for seat in beside.players] if beside else []
+    wins, scores = top.subplots(1, 2, width_ratios=[2, 3])
+    _draw_wins(wins, seats)
+    _draw_scores(scores, seats)
+    _draw_cards(bottom.subplots(1, 3, sharey=True), report.cards)
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def _bars(axes: "Axes", title: str, estimates: Sequence[Estimate | None], colour: str | list[str] = _BAR) -> None:
+    axes.barh(range(len(estimates)), [each.value if each else math.nan for each in estimates], color=colour)
+    for row, each in enumerate(estimates):
+        if each and each.low is not None and each.high is not None:
+            axes.hlines(row, each.low, each.high, color="black", linewidth=1)
+    axes.set_title(title, fontsize=10)
+    axes.set_xlim(left=0)
+
+
+def _label_rows(axes: "Axes", labels: list[str]) -> None:
+    from tearsim.draw.lettering import printable
+
+    axes.set_yticks(range(len(labels)), [*map(printable, labels)], parse_math=False, fontsize=8)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+
+
+def _as_shares(axes: "Axes") -> None:
+    axes.set_xlim(0, 1)
+    axes.xaxis.set_major_formatter("{x:.0%}")
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 28 else name[:27] + "…"
+
+
+def _draw_wins(axes: "Axes", seats: list[tuple[SeatReport, str]]) -> None:
+    _bars(axes, "Win rate", [seat.win_rate for seat, _ in seats], [colour for _, colour in seats])
+    _label_rows(axes, [f"{_short(seat.name)} ({seat.bot})" for seat, _ in seats])
+    _as_shares(axes)
+
+
+def _draw_scores(axes: "Axes", seats: list[tuple[SeatReport, str]]) -> None:
+    for seat, colour in seats:
+        edges = [score - 0.5 for score in range(len(seat.score_counts) + 1)]
+        axes.stairs(seat.score_counts, edges, color=colour, linewidth=1.8)
+    axes.set_title("Scores of the games that cleared the deck", fontsize=10)
+    axes.set(xlabel="army cards left", ylabel="games")
+    axes.set_ylim(0, max(1, axes.get_ylim()[1]))
+    axes.locator_params(integer=True)
+
+
+def _draw_cards(panels: Sequence["Axes"], cards: list[CardReport]) -> None:
+    chance, turns, spent = panels
+    _bars(chance, "Exact chance in a turn, no army", [Estimate(card.odds, None, None) for card in cards])
+    _as_shares(chance)
+    _bars(turns, "Turns face up until claimed", [card.turns for card in cards])
+    _bars(spent, "Army cards spent to claim it", [card.spent for card in cards])
+    _label_rows(chance, [f"{_short(card.name)} ({card.requirement})" for card in cards])

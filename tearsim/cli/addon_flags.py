@@ -1,27 +1,12 @@
-"""What the two add-on games do alike: seating players, and finding, replacing and leaving a saved game."""
+"""The flags that both add-on games take: who plays, the seed, and where the game is saved."""
 
-import os
 import secrets
-import shlex
-import subprocess
 from collections.abc import Callable, Sequence
 from itertools import chain, count
-from pathlib import Path
-from typing import Protocol, TypeVar
 
 import click
 
 from tearsim.cli.options import FILE, F
-from tearsim.cli.prompts import ask, leaving, yes_or_no
-from tearsim.terminal import tell
-
-
-class _Saved(Protocol):
-    @property
-    def outcome(self) -> object: ...
-
-
-S = TypeVar("S", bound=_Saved)
 
 
 def player_flag(bots: Sequence[str], more: str, *, people: bool) -> Callable[[F], F]:
@@ -54,24 +39,3 @@ def read_seats(words: Sequence[str], bots: Sequence[str], colours: Sequence[str]
 
 def seed_or_new(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
-
-
-def find_saved(path: Path, load: Callable[[Path], S], *, start_over: bool, set_up: bool) -> S | None:
-    """What is in the file, unless it is to be replaced. `set_up` tells whether flags describe a new game."""
-    # Read even with --new, so that nothing but a sound save is ever replaced.
-    saved = load(path) if os.path.lexists(path) else None
-    if saved and set_up and not (start_over or saved.outcome):
-        tell(f"{path} keeps the players, seed and set-up that it began with. Add --new to start over.")
-    return None if start_over else saved
-
-
-def may_replace(thing: str, path: Path) -> bool:
-    """Ask before a finished game or campaign makes way for another."""
-    with leaving("The file is as it was."):
-        return ask(f"That is the {thing} in {path}. Start a new one in its place? (yes/no)", yes_or_no)
-    return False
-
-
-def how_to_resume(command: str, path: Path) -> str:
-    for_shell = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return f"Saved. To resume: {for_shell(['tearsim', command, 'play', '--save', str(path)])}"

@@ -1,4 +1,4 @@
-"""The table of You're Tearing Me Apart in characters, and what happens on it in words."""
+"""The table in characters, and what happens on it and in simulations in words."""
 
 import math
 import sys
@@ -8,11 +8,13 @@ from itertools import groupby
 import click
 import shapely
 
-from tearsim.addons.apart import Campaign, Claim, Deal, Discard, Draw, Play, Replace, Score, Tear
+from tearsim.addons.apart.campaign import Campaign
 from tearsim.addons.apart.cards import MATE, Card, Cards, in_order, spell
 from tearsim.addons.apart.halves import Throw
-from tearsim.addons.apart.moves import Move
+from tearsim.addons.apart.moves import Claim, Deal, Discard, Draw, Move, Play, Replace, Score, Tear
+from tearsim.addons.apart.simulation import Report
 from tearsim.addons.apart.tableau import HEIGHT, WIDTH, Tableau, bounds
+from tearsim.addons.intervals import Estimate
 from tearsim.paper.units import Point
 from tearsim.terminal import plain
 
@@ -180,3 +182,30 @@ def show_standing(campaign: Campaign) -> None:
     if outcome := campaign.outcome:
         result = f"{outcome.winners[0]} wins" if len(outcome.winners) == 1 else "Both players share the win"
         say(f"A scoreless game closes the campaign. {result}!", bold=True)
+
+
+def show_report(report: Report) -> None:
+    first = report.first_player
+    click.echo(f"Campaigns: {report.campaigns:,} (seed {report.seed}, scatter {report.settings.scatter:g} mm)")
+    click.echo(f"{report.shared:,} ended level, and {report.capped:,} hit the cap of {report.max_games:,} games.")
+    click.echo("Brackets hold 95% confidence intervals.")
+    _section("Length of a campaign", ("games", report.games, ".1f"), ("turns", report.turns, ".0f"))
+    for seat in report.players:
+        _section(
+            f"{seat.name} ({seat.bot})",
+            ("campaigns won", seat.win_rate, ".1%"),
+            ("total", seat.total, ".1f"),
+            ("throws that hit", seat.hit_rate, ".1%"),
+        )
+    _section(
+        "First player (who wins the first toss)",
+        ("decided campaigns won", first.win_rate, ".1%"),
+        ("lead after game 1", first.first_game_lead, "+.1f"),
+        ("lead at the end", first.final_lead, "+.1f"),
+    )
+
+
+def _section(title: str, *rows: tuple[str, Estimate | None, str]) -> None:
+    click.secho(f"\n{plain(title)}", bold=True)
+    for label, estimate, spec in rows:
+        click.echo(f"  {label:<23}{format(estimate, spec) if estimate else 'none to count'}")
