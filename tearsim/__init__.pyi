@@ -31,6 +31,10 @@ from .quest.scoring import Result as Result
 from .quest.scoring import score as score
 from .quest.settings import Settings as Settings
 from .quest.sheet import Sheet as Sheet
+from .solver.advice import Advice as Advice
+from .solver.advice import advise as advise
+from .solver.simulate import Simulation as Simulation
+from .solver.simulate import simulate as simulate
 from .solver.solve import Plan as Plan
 from .solver.solve import solve as solve
 from .solver.solve import solve_game as solve_game

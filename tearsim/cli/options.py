@@ -205,7 +205,7 @@ class Opener:
         with blame(str(tears)):
             return score(page, lines, cards, tolerance=tolerance, **settings)
 
-    def result(self, sheet: str, tears: Path, cards: list[Card], *, tolerance: float, **settings: float) -> Result:
+    def result(self, sheet: str, tears: Path, cards: list[Card], *, tolerance: float, **settings: Any) -> Result:
         """Both files opened and scored, with any fault laid to the one that has it."""
         page, lines = self.sheet(sheet), self.tears(tears)
         with blame(f"{sheet}, with --tolerance"):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tearsim.addons.playing import how_to_resume, read_seats
+from tearsim.addons.playing import how_to_resume
+from tearsim.cli.addon_flags import read_seats
 
 
 @pytest.mark.parametrize(
