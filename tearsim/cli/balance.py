@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,16 @@ import click
 
 import tearsim
 from tearsim.cli import options
-from tearsim.design.balance.report import EFFORT, MAX_SHEETS, REPORT_FORMATS, unique
+from tearsim.design.balance.report import MAX_SHEETS, REPORT_FORMATS, unique
+from tearsim.design.balance.solving import EFFORT, HAND
 from tearsim.design.generate.presets import PRESETS
 from tearsim.errors import blame, quote
+from tearsim.files.rows import write_csv
 from tearsim.files.text import output_format
+from tearsim.paper.wobble import HANDS
 from tearsim.processes import MAX_WORKERS
 from tearsim.quest.sheet import Sheet
+from tearsim.solver.limits import LENGTH
 from tearsim.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
 
 _RANKS_SHOWN = 10
@@ -30,6 +35,26 @@ def _seeds(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     return list(seeds)
 
 
+def solving_options(command: options.F) -> options.F:
+    """The flags that `balance` and `tune` share: who plays, and where the work runs."""
+    hands, workers = click.Choice(list(HANDS), case_sensitive=False), click.IntRange(1, MAX_WORKERS)
+    resuming = "Keep finished work in this file, and reuse it. By default, it is kept beside --out until the end."
+    flags = (
+        options.millimetres("--length", LENGTH, "The most tearing in a round."),
+        click.option("--hand", type=hands, default=HAND, help="The hand that most players have."),
+        click.option("--workers", type=workers, metavar="N", help="Processes. By default, one a core."),
+        click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead: tcp://HOST:8786."),
+        click.option("--resume", type=options.FILE, help=resuming),
+    )
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def progress_file(out_file: Path) -> Path:
+    return out_file.with_name(f"{out_file.name}.progress")
+
+
 @click.command("balance")
 @click.argument("names", metavar="[SHEET]...", nargs=-1)
 @options.out("The report to write: .html or .json.", required=False)
@@ -38,7 +63,7 @@ def _seeds(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     "--preset", type=click.Choice(list(PRESETS), case_sensitive=False), default="meadow", help="The style for --seeds."
 )
 @click.option("--built-in/--no-built-in", default=True, help="Whether --seeds may use built-in kinds beside --kind.")
-@options.deck
+@options.decks
 @options.opener
 @click.option(
     "--effort",
@@ -48,13 +73,8 @@ def _seeds(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     help="The work for each solve, as for `solve`. More finds better plans, and takes longer.",
 )
 @options.seed()
-@click.option("--workers", type=click.IntRange(1, MAX_WORKERS), metavar="N", help="Processes. By default, one a core.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead: tcp://HOST:8786.")
-@click.option(
-    "--resume",
-    type=options.FILE,
-    help="Keep finished work in this file, and reuse it. By default, it is kept beside --out until the report is done.",
-)
+@solving_options
+@options.csv_file
 @options.as_json
 def command(
     names: tuple[str, ...],
@@ -62,7 +82,8 @@ def command(
     seeds: list[int],
     preset: str,
     built_in: bool,
-    deck_file: Path | None,
+    decks: options.Decks,
+    csv_file: Path | None,
     opener: options.Opener,
     resume: Path | None,
     as_json: bool,
@@ -75,36 +96,45 @@ def command(
     """
     if not names and not seeds:
         raise click.UsageError("Give a SHEET, or --seeds.")
-    if not out_file and not as_json:
-        raise click.UsageError("Give --out FILE.html, or --json.")
+    if not (out_file or as_json or csv_file):
+        raise click.UsageError("Give --out FILE.html, --csv FILE or --json.")
     if out_file:
-        output_format(out_file, REPORT_FORMATS)
-        for other in (*map(Path, names), deck_file, resume):
-            if other and other.resolve() == out_file.resolve():
-                raise click.UsageError(f"--out would overwrite {plain(str(other))}.")
-    deck, sheets = tearsim.load_deck(deck_file), _opened(names, opener)
+        _check_out(out_file, [*map(Path, names), decks.deck_file, *decks.added_files, resume])
+    sheets = _opened(names, opener)
+    if decks.given:
+        sheets = {name: replace(sheet, deck=decks.deck(sheet)) for name, sheet in sheets.items()}
+    deck = decks.deck(None) if seeds and decks.given else None
     for seed in seeds:
         with blame(f"--seeds, {seed}"):
             sheet = tearsim.generate(preset, seed=seed, kinds=opener.kinds, built_in=built_in, deck=deck)
-        sheets[unique(f"Seed {seed}", sheets)] = sheet
+        sheets[unique(f"Seed {seed}", sheets)] = replace(sheet, deck=deck or sheet.deck)
 
-    journal = resume or (out_file and out_file.with_name(f"{out_file.name}.progress"))
+    kept_work = resume or (out_file and progress_file(out_file))
     try:
         with progress_bar("Solving") as progress:
-            report = tearsim.balance(sheets, deck=deck, resume=journal, progress=progress, **settings)
+            report = tearsim.balance(sheets, resume=kept_work, progress=progress, **settings)
     except KeyboardInterrupt:
-        tell(f"Stopped. Run the same command to go on: finished work is in {journal}." if journal else "Stopped.")
+        tell(f"Stopped. Run the same command to go on: finished work is in {kept_work}." if kept_work else "Stopped.")
         raise click.exceptions.Exit(INTERRUPTED) from None
     if out_file:
         report.save(out_file)
-    if journal and not resume:
-        journal.unlink(missing_ok=True)
+    if csv_file:
+        write_csv(csv_file, report.rows())
+    if kept_work and not resume:
+        kept_work.unlink(missing_ok=True)
     if as_json:
         print_json(report.to_dict())
     else:
         _print_summary(report)
     if out_file:
         tell(f"Wrote {out_file}")
+
+
+def _check_out(out_file: Path, inputs: list[Path | None]) -> None:
+    output_format(out_file, REPORT_FORMATS)
+    for other in inputs:
+        if other and other.resolve() == out_file.resolve():
+            raise click.UsageError(f"--out would overwrite {plain(str(other))}.")
 
 
 def _opened(names: tuple[str, ...], opener: options.Opener) -> dict[str, Sheet]:

@@ -9,8 +9,7 @@ import pytest
 import tearsim
 from support import plain
 from support.balance import DECK, NAME, QUICK, SHEET, deck
-from tearsim.design.balance import survey as surveying
-from tearsim.design.balance import survey as tasks
+from tearsim.design.balance import solving as tasks
 
 ROOT = Path(__file__).parents[2]
 
@@ -44,8 +43,8 @@ def test_icons_and_treasure_that_no_plan_takes_are_listed(report):
 
 def test_a_misprint_loses_the_treasure_that_it_pushes_over_a_tear():
     # The chest is 1.5 mm from the tear, and its core 1.6: three directions of eight cross that at 3 mm, one at 2 mm.
-    plan = {"par": 11, "prizes": [{"front": ["cyclops-1"]}], "tears": [plain.down(15.5)]}
-    found = tasks.misprint(surveying.sheet_text(SHEET), [(surveying.cards_text(DECK.cards), plan)])
+    plan = {"par": 11, "pieces": [{"front": ["cyclops-1"]}], "tears": [plain.down(15.5)]}
+    found = tasks.misprint(tasks.sheet_text(SHEET), [(tasks.cards_text(DECK.cards), plan)])
     assert [(one["offset"], one["mean"], one["worst"], one["changed"]) for one in found] == [
         (0, 11, 11, 0),
         (1, 11, 11, 0),

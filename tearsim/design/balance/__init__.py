@@ -1,1 +1,1 @@
-"""A designer's report: par is solved for every deal, then read for what to change."""
+"""`balance`: solves every deal of a game, rates the layout and the cards, and says what to change."""

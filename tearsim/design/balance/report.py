@@ -6,27 +6,28 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tearsim.design.balance.advice import Advice, on_deck, on_sheet, verdict
-from tearsim.design.balance.rating import Appraisal
-from tearsim.design.generate.presets import deck_or_built_in
-from tearsim.errors import InputError, as_count, blame, within_limit
+from tearsim.design.balance.rating import RatedSheet
+from tearsim.design.balance.solving import EFFORT, HAND, Method, deals_on, solve_sheets
+from tearsim.design.batch import batch
+from tearsim.errors import InputError, blame, quote, within_limit
 from tearsim.files.json_text import dump_json
 from tearsim.files.text import PathLike, file_format, write_whole
+from tearsim.formats.loading import deck_for
 from tearsim.quest.cards import Deck
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import as_sheet
-from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import counted
+from tearsim.solver.limits import LENGTH
 
 REPORT_FORMATS = ("html", "json")
 MAX_SHEETS = 200
-EFFORT = 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Balance:
     """How well some layouts play with a deck, and what to change."""
 
-    _ranked: tuple[Appraisal, ...]
+    _ranked: tuple[RatedSheet, ...]
     effort: float
     seed: int
 
@@ -44,7 +45,7 @@ class Balance:
 
     @property
     def best(self) -> Sheet:
-        return self._ranked[0].survey.sheet
+        return self._ranked[0].solved.sheet
 
     @property
     def advice(self) -> list[str]:
@@ -58,15 +59,21 @@ class Balance:
             "version": 1,
             "effort": self.effort,
             "seed": self.seed,
+            "length": self._ranked[0].solved.method.length,
+            "hand": self._ranked[0].solved.method.hand,
             "verdict": verdict(self._ranked),
             "advice": _dicts(on_deck(self._ranked)),
             "sheets": [sheet.to_dict() | {"advice": _dicts(on_sheet(sheet))} for sheet in self._ranked],
         }
 
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each sheet, deal and hand, for pandas or CSV."""
+        return [row for sheet in self._ranked for row in sheet.rows()]
+
     def to_html(self) -> str:
         from tearsim.design.balance.page import page
 
-        return page(self._ranked, effort=self.effort, seed=self.seed)
+        return page(self._ranked)
 
     def save(self, path: PathLike) -> None:
         """Write the report as .html or .json, by the file's name."""
@@ -74,7 +81,7 @@ class Balance:
 
 
 def _dicts(found: Iterable[Advice]) -> list[dict[str, Any]]:
-    return [asdict(one) | {"icons": list(one.icons)} for one in found]
+    return [asdict(one) | {"icons": list(one.icons), "points": list(one.points)} for one in found]
 
 
 def balance(
@@ -83,6 +90,8 @@ def balance(
     deck: Deck | None = None,
     effort: float = EFFORT,
     seed: int = 0,
+    length: float = LENGTH,
+    hand: str = HAND,
     workers: int | None = None,
     scheduler: str | None = None,
     resume: PathLike | None = None,
@@ -90,23 +99,26 @@ def balance(
 ) -> Balance:
     """Solve every deal of the deck on each sheet, rank the sheets, and say what to change.
 
-    `sheets` is one, several, or a mapping from the names to show. `effort` is that of each solve.
+    `sheets` is one, several, or a mapping from the names to show. Without `deck`, each is played with its own.
+    `effort` is that of each solve, `length` the most tearing in a round, and `hand` that of most players.
     The work runs on `workers` processes (by default one a core; 1 stays in this process) or on the Dask cluster at
     `scheduler`, with the same result. Finished work is kept in the file `resume`, and is not done again.
     `progress` is called with the fraction done and a remark.
     """
-    from tearsim.design.balance.survey import deals_on, survey  # late, to keep `import tearsim` quick
-    from tearsim.design.batch import batch
-
-    cards, seed, dealt = deck_or_built_in(deck), as_count("seed", seed), {}
+    method, games = Method.checked(effort, seed, length, hand), {}
     for name, sheet in _named(sheets).items():
+        games[name] = sheet, chosen_deck(sheet, deck)
         with blame(name):
-            dealt[name] = sheet, deals_on(sheet, cards)
-    if not (effort := as_amount("effort", effort)):
-        raise InputError("effort must be more than 0")
+            deals_on(*games[name])
     with batch(workers=workers, scheduler=scheduler, resume=resume) as tasks:
-        surveys = survey(dealt, tasks, effort=effort, seed=seed, progress=progress or (lambda *_: None))
-    return Balance(tuple(sorted(map(Appraisal, surveys), key=lambda sheet: -sheet.rating)), effort, seed)
+        solved = solve_sheets(games, method, tasks, progress or (lambda *_: None))
+    return Balance(tuple(sorted(map(RatedSheet, solved), key=lambda sheet: -sheet.rating)), method.effort, method.seed)
+
+
+def chosen_deck(sheet: Sheet, deck: Deck | None) -> Deck:
+    if deck is not None and not isinstance(deck, Deck):
+        raise InputError(f"expected a deck from load_deck, got {quote(deck)}")
+    return deck_for(sheet, deck)
 
 
 def _named(sheets: object) -> dict[str, Sheet]:
