@@ -12,6 +12,8 @@ from tearsim.quest.words import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tearsim.draw.pen import Pen
+
 Code = Literal["overlap", "off-sheet", "narrow-gap", "unsupplied-quest", "blocked-treasure", "unused-kind"]
 
 T = TypeVar("T")
@@ -46,10 +48,10 @@ class Findings(Drawable):
             "warnings": [finding.to_dict() for finding in self.warnings],
         }
 
-    def _picture(self) -> "Figure":
+    def _picture(self, pen: "Pen") -> "Figure":
         from tearsim.design.findings_picture import findings_picture  # late: matplotlib is slow to import
 
-        return findings_picture(self)
+        return findings_picture(pen, self)
 
     def __repr__(self) -> str:
         return f"<Findings: {summary(self).lower()}>"

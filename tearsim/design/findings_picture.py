@@ -23,8 +23,8 @@ _AMBER = "#b26a00"
 _NARROWEST, _TEXT, _BADGE = 260, 14, 10
 
 
-def findings_picture(findings: Findings) -> Figure:
-    pen, sheet = Pen.on_new_figure(palette.TABLE), findings.sheet
+def findings_picture(pen: Pen, findings: Findings) -> Figure:
+    sheet = findings.sheet
     found = [(each, True) for each in findings.errors] + [(each, False) for each in findings.warnings]
     bounds = _bounds(sheet)
     width, height = size_within(bounds, 520, 640)
@@ -42,9 +42,9 @@ def findings_picture(findings: Findings) -> Figure:
     for number, (finding, error) in enumerate(found[:_NUMBERED], 1):
         _badge(pen.at(MARGIN + _BADGE, y + _BADGE), number, error=error)
         words = f"{'Error' if error else 'Warning'}: {finding.message}"
-        y += 7 + pen.paragraph(MARGIN + 3 * _BADGE, y, words, _TEXT, palette.CHALK, width=whole - 3 * MARGIN, most=3)
+        y += 7 + pen.paragraph(MARGIN + 3 * _BADGE, y, words, _TEXT, pen.theme.text, width=whole - 3 * MARGIN, most=3)
     if len(found) > _NUMBERED:
-        y += pen.paragraph(MARGIN, y, f"And {len(found) - _NUMBERED:,} more.", _TEXT, palette.FADED_CHALK, width=whole)
+        y += pen.paragraph(MARGIN, y, f"And {len(found) - _NUMBERED:,} more.", _TEXT, pen.theme.faint, width=whole)
     return pen.finish(whole, y + MARGIN * 0.6)
 
 

@@ -13,6 +13,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from tearsim.draw import palette
+from tearsim.draw.backgrounds import paint_background
 from tearsim.draw.lettering import font, shortened
 from tearsim.draw.palette import legible_on
 from tearsim.draw.pen import FilledPath, Pen, area_path, line_path
@@ -149,7 +150,8 @@ def paint_icons(pen: Pen, sheet: Sheet, side: Side) -> None:
 def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> None:
     """The paper and its icons. Held to the `light`, the other face shows through pale and outlined."""
     paper = seen_from(side, sheet, sheet.paper.shape)
-    pen.fill(paper, palette.PAPER)
+    pen.fill(paper, palette.SHEET[side])
+    paint_background(pen.inside(paper), sheet, side)
     if light:
         _show_through(pen.inside(paper), sheet, sheet.back if side == "front" else sheet.front)
     paint_icons(pen, sheet, side)
@@ -162,7 +164,7 @@ def paint_face(pen: Pen, sheet: Sheet, side: Side, *, light: bool = False) -> No
 def _show_through(pen: Pen, sheet: Sheet, icons: Sequence[Icon]) -> None:
     left, _, right, _ = sheet.paper.shape.bounds
     IconPainter.of(sheet).paint(pen.mirrored((left + right) / 2), icons)
-    pen.fill(sheet.paper.shape.envelope, palette.PAPER, alpha=1 - _SHOW_THROUGH)
+    pen.fill(sheet.paper.shape.envelope, palette.SHEET["front"], alpha=1 - _SHOW_THROUGH)
 
 
 def paint_tears(pen: Pen, sheet: Sheet, tears: Iterable[Tear], side: Side) -> None:

@@ -1,6 +1,5 @@
 """What every picture on the table has: a heading, captions, and room for a sheet of any shape."""
 
-from tearsim.draw import palette
 from tearsim.draw.lettering import shortened
 from tearsim.draw.pen import Align, Bounds, Pen
 from tearsim.quest.sheet import Sheet
@@ -12,12 +11,12 @@ _NAME_EMS = 24
 
 
 def heading(pen: Pen, title: str, subtitle: str, width: float) -> None:
-    pen.text(MARGIN, 46, title, 38, palette.GOLD, style="title", width=width - 2 * MARGIN)
-    pen.text(MARGIN, 82, subtitle, 15, palette.FADED_CHALK, width=width - 2 * MARGIN)
+    pen.text(MARGIN, 46, title, 38, pen.theme.accent, style="title", width=width - 2 * MARGIN)
+    pen.text(MARGIN, 82, subtitle, 15, pen.theme.faint, width=width - 2 * MARGIN)
 
 
 def caption(pen: Pen, text: str, *, align: Align = "left") -> None:
-    pen.text(0, CAPTION / 2, text.upper(), 12, palette.FADED_CHALK, style="bold", align=align)
+    pen.text(0, CAPTION / 2, text.upper(), 12, pen.theme.faint, style="bold", align=align)
 
 
 def name_of(sheet: Sheet) -> str:

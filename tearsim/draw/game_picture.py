@@ -10,7 +10,7 @@ from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_
 from tearsim.draw.layout import Layout
 from tearsim.draw.lettering import Style, shortened
 from tearsim.draw.pen import Pen, rounded_box, star
-from tearsim.draw.pieces import paint_pieces
+from tearsim.draw.pieces import PiecePainter, paint_pieces
 from tearsim.paper.units import Point
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.standings import PlayerScore, RoundScore, Standings
@@ -26,17 +26,17 @@ _SOME = 12  # players whose rounds get full art
 _ROWS_IN_A_COLUMN = 8
 
 
-def game_picture(standings: Standings) -> Figure:
-    pen, game = Pen.on_new_figure(palette.TABLE), standings.game
+def game_picture(pen: Pen, standings: Standings, *, torn: bool) -> Figure:
+    game = standings.game
     facts = [name_of(game.sheet), f"against {game.boss.name}", counted(len(game.players), "player")]
-    heading(pen, _outcome(standings), " · ".join(facts), _WIDTH)
+    heading(pen, outcome(standings), " · ".join(facts), _WIDTH)
     top = HEADING + _score_sheet(pen.at(MARGIN, HEADING + 4), standings) + _GAP
     top += _deal(pen.at(MARGIN, top), standings) + _GAP
-    top += _rounds(pen.at(MARGIN, top), standings)
+    top += _rounds(pen.at(MARGIN, top), standings, torn=torn)
     return pen.finish(_WIDTH, top + MARGIN - _GAP)
 
 
-def _outcome(standings: Standings) -> str:
+def outcome(standings: Standings) -> str:
     if not standings.finished:
         return f"Round {standings.game.round} of {ROUNDS} is still to finish"
     points = counted(max(player.total for player in standings.players), "point")
@@ -53,7 +53,7 @@ def _score_sheet(pen: Pen, standings: Standings) -> float:
     columns = min(3, math.ceil(len(players) / _ROWS_IN_A_COLUMN))
     rows = math.ceil(len(players) / columns)
     width, height = _INNER / columns, (rows + 1) * _ROW + 16
-    pen.fill(rounded_box(2, 4, _INNER, height, 4), palette.SHADOW)
+    pen.fill(rounded_box(2, 4, _INNER, height, 4), pen.theme.shadow, alpha=0.3)
     pen.fill(rounded_box(0, 0, _INNER, height, 4), palette.PAPER)
     titles = [f"Round {n + 1}" if columns < 3 else f"R{n + 1}" for n in range(ROUNDS)]
     for column in range(columns):
@@ -106,39 +106,40 @@ def _deal(pen: Pen, standings: Standings) -> float:
     return CAPTION + 2 + cards.HEIGHT * scale
 
 
-def _rounds(pen: Pen, standings: Standings) -> float:
+def _rounds(pen: Pen, standings: Standings, *, torn: bool) -> float:
     players = standings.players
     across = 1 if len(players) <= _FEW else 2 if len(players) <= _SOME else 4
     block = (_INNER - (across - 1) * 2 * _GAP) / across
     cell = (block - (ROUNDS - 1) * _GAP / across) / ROUNDS
     height = max(size_within(standings.game.sheet.paper.shape.bounds, cell, 1.3 * cell)[1], 0.4 * cell)
-    paints, step = (
-        IconPainter(plain=True) if len(players) > _SOME else IconPainter.of(standings.game.sheet),
-        height + 52 + _GAP,
-    )
+    icons, step = IconPainter(plain=True) if len(players) > _SOME else None, height + 52 + _GAP
+    painter = PiecePainter(standings.game.sheet, torn=torn and across == 1, icons=icons)
     for seat, player in enumerate(players):
         corner = pen.at(seat % across * (block + 2 * _GAP), seat // across * step)
-        corner.line([(0, 0), (block, 0)], palette.FADED_CHALK, 0.5)
-        corner.text(0, 18, player.name, 20 - across, palette.CHALK, style="title", width=block - 60)
-        corner.text(block, 18, str(player.total), 20 - across, palette.GOLD, style="title", align="right", width=55)
-        _player(corner.at(0, 52), player, paints, (cell, height), cell + _GAP / across, apart=across == 1)
+        corner.line([(0, 0), (block, 0)], pen.theme.faint, 0.5)
+        corner.text(0, 18, player.name, 20 - across, pen.theme.text, style="title", width=block - 60)
+        corner.text(block, 18, str(player.total), 20 - across, pen.theme.accent, style="title", align="right", width=55)
+        _player(corner.at(0, 52), player, painter, (cell, height), cell + _GAP / across, apart=across == 1)
     return math.ceil(len(players) / across) * step
 
 
-def _player(pen: Pen, player: PlayerScore, paints: IconPainter, size: Point, step: float, *, apart: bool) -> None:
+def _player(pen: Pen, player: PlayerScore, painter: PiecePainter, size: Point, step: float, *, apart: bool) -> None:
     """All rounds at one scale, so that the paper is seen to dwindle."""
-    layouts = [(Layout.apart if apart else Layout.in_place)(played.result, paints) for played in player.rounds]
+    layouts = [
+        Layout.apart(played.result, painter.icons) if apart else Layout.in_place(played.result)
+        for played in player.rounds
+    ]
     scale = min((pen.fitted(layout.bounds("front"), *size).scale for layout in layouts), default=1)
     for index in range(ROUNDS):
         spot, played = pen.at(index * step, 0), player.rounds[index] if index < len(layouts) else None
         title = f"Round {index + 1}" + (f" · {_worth(played, size[0])}" if played else "")
-        spot.text(0, -10, title, 13 if apart else 10.5, palette.FADED_CHALK, style="bold", width=size[0])
+        spot.text(0, -10, title, 13 if apart else 10.5, pen.theme.faint, style="bold", width=size[0])
         if played is None or not played.result.pieces:
             _blank(spot, "No paper left" if played else "Not played", *size)
         else:
             table = spot.fitted(layouts[index].bounds("front"), *size, most=scale)
             marks = min(0.7, size[0] / 200)
-            paint_pieces(table, layouts[index], "front", mark_size=marks, brief=not apart)
+            paint_pieces(table, painter, layouts[index], "front", mark_size=marks, brief=not apart)
 
 
 def _worth(played: RoundScore, width: float) -> str:
@@ -148,5 +149,5 @@ def _worth(played: RoundScore, width: float) -> str:
 
 
 def _blank(pen: Pen, words: str, width: float, height: float) -> None:
-    pen.outline(rounded_box(1, 2, width - 2, height - 4, 8), palette.FADED_CHALK, 0.8, dashes=(4, 6))
-    pen.text(width / 2, height / 2, words, 13, palette.FADED_CHALK, align="center", width=width - 12)
+    pen.outline(rounded_box(1, 2, width - 2, height - 4, 8), pen.theme.faint, 0.8, dashes=(4, 6))
+    pen.text(width / 2, height / 2, words, 13, pen.theme.faint, align="center", width=width - 12)

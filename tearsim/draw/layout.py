@@ -11,24 +11,30 @@ from numpy.typing import NDArray
 from tearsim.draw.faces import IconPainter, seen_from
 from tearsim.draw.marks import matters
 from tearsim.draw.pen import Bounds
+from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point, Points, Side
 from tearsim.quest.icons import Icon
 from tearsim.quest.scoring import Piece, Result
-
-# Pulling pieces apart: each goes to the free spot that is nearest to where a gentle burst would throw it.
-#
-# Pieces are placed on a grid of cells, so the cost does not depend on how ragged they are.
-
 
 Cells = NDArray[np.bool_]
 
 _CELLS = 120  # along the longer side of the paper
 _FIELD = 320  # cells each way on the table
-_BURST = 0.1
+_OUTWARD = 0.1  # how much further from the middle each piece would like to be
+MOST_APART = 200  # pieces
+_MOST_VERTICES = 2_000_000  # of art, which is painted again on each piece that has part of an icon
+_MOST_SCORING = 400
+MOST_NUMBERED = 40  # pieces; with more, numbers would hide the paper
+_SOME_NUMBERED = 12
+_MARGIN = 0.035
 
 
 def spread(shapes: Sequence[shapely.Polygon]) -> Points | None:
-    """A shift for each shape, largest first, that leaves a gap between all. None if the table is too small."""
+    """A shift for each shape, largest first, that leaves a gap between all. None if the table is too small.
+
+    Each takes the free spot nearest to where it would like to be. Spots are cells of a grid, so the cost does not
+    depend on how ragged the shapes are.
+    """
     low, high = np.reshape(shapely.total_bounds(shapes), (2, 2))
     cell, middle = (high - low).max() / _CELLS, (low + high) / 2
     origin = middle - cell * _FIELD / 2
@@ -36,8 +42,8 @@ def spread(shapes: Sequence[shapely.Polygon]) -> Points | None:
     shifts = []
     for shape in shapes:
         home, cells = _footprint(shapely.transform(shape, lambda points: (points - origin) / cell))
-        thrown = home + _BURST * (shapely.get_coordinates(shape.centroid)[0] - middle) / cell
-        spot = _nearest_free(taken, _grown(cells), thrown)
+        wanted = home + _OUTWARD * (shapely.get_coordinates(shape.centroid)[0] - middle) / cell
+        spot = _nearest_free(taken, _grown(cells), wanted)
         if spot is None:
             return None
         (x, y), (across, down) = spot, cells.shape
@@ -72,16 +78,8 @@ def _nearest_free(taken: Cells, cells: Cells, wanted: Points) -> NDArray[np.intp
     return np.array(np.unravel_index(np.where(free, across[:, None] + down, np.inf).argmin(), free.shape))
 
 
-MOST_APART = 200  # pieces
-_MOST_VERTICES = 2_000_000  # of art, which is painted again on each piece that has part of an icon
-_MOST_SCORING = 400
-MOST_NUMBERED = 40  # pieces; with more, numbers would hide the paper
-_SOME_NUMBERED = 12
-_MARGIN = 0.035
-
-
 @dataclass(frozen=True, eq=False)
-class Heap:
+class PieceGroup:
     """Pieces that move as one: a single piece, or all of them where they lie."""
 
     pieces: dict[int, Piece]
@@ -94,44 +92,48 @@ class Heap:
     def shift_on(self, side: Side) -> Point:
         return self.shift[0] * (1 if side == "front" else -1), self.shift[1]
 
-    def icons(self, side: Side) -> list[Icon]:
-        faces = (piece.front if side == "front" else piece.back for piece in self.pieces.values())
+    @property
+    def papers(self) -> list[Paper]:
+        return [piece.paper for piece in self.pieces.values()]
+
+    @property
+    def icons(self) -> list[Icon]:
+        faces = (face for piece in self.pieces.values() for face in (piece.front, piece.back))
         return list({icon.id: icon for face in faces for icon in face.icons}.values())
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     result: Result
-    paints: IconPainter
-    heaps: tuple[Heap, ...]
+    groups: tuple[PieceGroup, ...]
 
     @classmethod
-    def in_place(cls, result: Result, paints: IconPainter) -> Self:
-        return cls(result, paints, (Heap(dict(enumerate(result.pieces, 1))),) if result.pieces else ())
+    def in_place(cls, result: Result) -> Self:
+        return cls(result, (PieceGroup(dict(enumerate(result.pieces, 1))),) if result.pieces else ())
 
     @classmethod
-    def apart(cls, result: Result, paints: IconPainter) -> Self:
-        """Pulled apart; but confetti is left where it lies, which shows it better and is quick."""
-        shifts = _shifts(result, paints)
+    def apart(cls, result: Result, painter: IconPainter) -> Self:
+        """Pulled apart; but very many pieces are left where they lie, which shows them better and is quick."""
+        shifts = _shifts(result, painter)
         if shifts is None:
-            return cls.in_place(result, paints)
+            return cls.in_place(result)
         moves = zip(result.pieces, shifts.tolist(), strict=True)
-        return cls(result, paints, tuple(Heap({n: piece}, (x, y)) for n, (piece, (x, y)) in enumerate(moves, 1)))
+        return cls(result, tuple(PieceGroup({n: piece}, (x, y)) for n, (piece, (x, y)) in enumerate(moves, 1)))
 
     def bounds(self, side: Side) -> Bounds:
         """With room for badges at the edge."""
-        boxes = [shapely.box(*np.add(heap.shapes.bounds, heap.shift * 2)) for heap in self.heaps]
+        boxes = [shapely.box(*np.add(group.shapes.bounds, group.shift * 2)) for group in self.groups]
         whole = shapely.MultiPolygon(boxes or [self.result.sheet.paper.shape]).envelope
         left, top, right, bottom = seen_from(side, self.result.sheet, whole).bounds
         margin = _MARGIN * max(right - left, bottom - top)
         return left - margin, top - margin, right + margin, bottom + margin
 
 
-def _shifts(result: Result, paints: IconPainter) -> Points | None:
+def _shifts(result: Result, painter: IconPainter) -> Points | None:
     if not 1 < len(result.pieces) <= MOST_APART:
         return None
     torn = (icon for piece in result.pieces for icon in piece.front.partial + piece.back.partial)
-    if sum(map(paints.vertices, torn)) > _MOST_VERTICES:
+    if sum(map(painter.vertices, torn)) > _MOST_VERTICES:
         return None
     return spread([piece.geometry for piece in result.pieces])
 

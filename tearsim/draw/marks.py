@@ -15,9 +15,11 @@ from tearsim.paper.units import Geometries, Indices, Point, Points, Side
 from tearsim.quest.icons import Icon
 from tearsim.quest.scoring import Piece
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.verdict import Attempt
 
 RADIUS = 12
+_GRID, _ON_RIM = 28, 48  # spots tried for a badge: each way across a piece, and along a line
+_MOST_RINGS = 150
+_MOST_ON_A_PIECE = 20
 
 
 def number_badge(pen: Pen, number: int) -> None:
@@ -68,10 +70,6 @@ def outcome_badge(pen: Pen, piece: Piece) -> None:
 
 def matters(piece: Piece) -> bool:
     return bool(piece.points) or piece.reason == "kept"
-
-
-_GRID = 28
-_ON_RIM = 48
 
 
 class BadgePlacer:
@@ -155,10 +153,6 @@ def _along(line: shapely.LineString | shapely.MultiLineString) -> Points:
     return shapely.get_coordinates(shapely.line_interpolate_point(line, np.linspace(0, 1, _ON_RIM), normalized=True))
 
 
-_MOST_RINGS = 150
-_MOST_ON_A_PIECE = 20
-
-
 @dataclass
 class Marker:
     """`pen` is in millimetres on the table, and `point` is the millimetres in one of a badge's points."""
@@ -171,24 +165,23 @@ class Marker:
     _rings_left: int = field(default=_MOST_RINGS, init=False)
 
     def torn_icons(self, piece: Piece, shift: Point) -> None:
-        for icon in piece.front.partial[: min(_MOST_ON_A_PIECE, self._rings_left)]:
+        torn = [mark.icon for mark in piece.explanation.marks if mark.icon.side == "front"]
+        for icon in torn[: min(_MOST_ON_A_PIECE, self._rings_left)]:
             self._rings_left -= 1
             ring = ring_round(icon)
             self.pen.at(*shift).inside(piece.geometry).outline(ring, palette.RED, 2 * self.point)
             spot = self.spots.on_ring(ring, piece.geometry, shift, 9 * self.point)
             torn_badge(self.pen.upright(spot, self.point))
 
-    def back_icons(self, piece: Piece, attempt: Attempt) -> None:
+    def back_icons(self, piece: Piece) -> None:
         """What each one adds or costs, or a cross. They are drawn small, so the badge goes beside the icon."""
-        quest, shape, icons = attempt.quest, self._shape(piece), piece.back.icons[:_MOST_ON_A_PIECE]
-        worth = {icon.id: quest.treasure_factor * icon.kind.value for icon in attempt.treasure}
-        worth |= {icon.id: -quest.curse_factor * icon.kind.value for icon in attempt.curses}
-        rings = [ring_round(icon.silhouette & shape) for icon in icons]
+        shape, marks = self._shape(piece), piece.explanation.marks[:_MOST_ON_A_PIECE]
+        rings = [ring_round((mark.icon.silhouette & shape) or mark.icon) for mark in marks]
         self.spots.keep_clear(rings)
-        for icon, ring in zip(icons, rings, strict=True):
-            if icon.id in worth and not quest.blank_back:
+        for mark, ring in zip(marks, rings, strict=True):
+            if mark.points is not None and mark.role != "lost":
                 spot = self.spots.beside(ring, shape, 4 * self.point, 10 * self.point)
-                worth_badge(self.pen.upright(spot, self.point), worth[icon.id])
+                worth_badge(self.pen.upright(spot, self.point), mark.points)
             else:
                 torn_badge(self.pen.upright(self.spots.beside(ring, shape, 0, 8 * self.point), self.point))
 

@@ -15,13 +15,17 @@ class Picture(Figure):
     """A plain figure shows itself in a notebook only once pyplot has been used."""
 
     def _repr_png_(self) -> bytes:
-        """Notebooks keep their pictures, so this one has a palette and a fixed number of pixels."""
-        width, height = self.get_size_inches()
-        dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
-        with Image.open(io.BytesIO(figure_bytes(self, "png", dpi=dpi))) as image:
-            if self.patch.get_facecolor()[3] < 1:  # a palette would band the soft shadow
-                return _png(image)
-            return _png(image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
+        return small_png(self)
+
+
+def small_png(figure: Figure) -> bytes:
+    """Notebooks keep their pictures, so this one has a palette and a fixed number of pixels."""
+    width, height = figure.get_size_inches()
+    dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
+    with Image.open(io.BytesIO(figure_bytes(figure, "png", dpi=dpi))) as image:
+        if figure.patch.get_facecolor()[3] < 1:  # a palette would band the soft shadow
+            return _png(image)
+        return _png(image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
 
 
 def _png(image: Image.Image) -> bytes:

@@ -1,11 +1,13 @@
 """The colours that all pictures share. Neighbours differ in lightness too, so that greyscale loses nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 TABLE = "#1f3a40"
 PANEL = "#2a4b52"
 SHADOW = "#122428"
 PAPER = "#fdf6e3"
+#: The faces of a bare sheet: dark enough for the white of a torn edge to show.
+SHEET = {"front": "#f6ecd2", "back": "#e6e0d4"}
 SCRAP = "#c9c8b8"
 WHITE = "#ffffff"
 BLACK = "#000000"
@@ -29,11 +31,14 @@ class Theme:
     text: str
     faint: str
     accent: str
+    shadow: str
+    #: What shows through a slit.
+    gap: str
 
 
-DARK = Theme(TABLE, PANEL, CHALK, FADED_CHALK, GOLD)
-LIGHT = Theme("#f3f5f6", "#dde4e7", INK, "#56606a", "#a3312f")
-THEMES = {"dark": DARK, "light": LIGHT, "none": Theme("#ffffff00", LIGHT.panel, INK, LIGHT.faint, LIGHT.accent)}
+DARK = Theme(TABLE, PANEL, CHALK, FADED_CHALK, GOLD, BLACK, SHADOW)
+LIGHT = Theme("#f3f5f6", "#dde4e7", INK, "#56606a", "#a3312f", "#2c2418", "#6f675c")
+THEMES = {"dark": DARK, "light": LIGHT, "none": replace(LIGHT, table="#ffffff00")}
 
 
 def legible_on(colour: str) -> str:

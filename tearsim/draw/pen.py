@@ -30,6 +30,7 @@ Bounds = tuple[float, float, float, float]
 FilledPath = tuple[Path, str]
 
 POINTS_PER_INCH = 72
+_LINE: dict[str, Any] = {"facecolors": "none", "capstyle": "round", "joinstyle": "round"}
 _CAP_HEIGHT = 0.73
 _SMALLEST_SHRINK = 0.6
 _SMALLEST_FONT = 1  # points; FreeType goes no lower
@@ -188,9 +189,14 @@ class Pen:
     def stroke(self, path: Path, colour: str, width: float, *, dashes: Sequence[float] = ()) -> None:
         """`dashes` are lengths on and off, in line widths."""
         style: Any = [(0, tuple(dashes))] if dashes else "solid"
-        look: dict[str, Any] = {"facecolors": "none", "edgecolors": colour, "capstyle": "round", "joinstyle": "round"}
-        lines = _Strokes([path], linewidths=width * self.scale, linestyles=style, **look)
+        lines = _Strokes([path], linewidths=width * self.scale, linestyles=style, edgecolors=colour, **_LINE)
         lines.widths = [width]
+        self._add(lines)
+
+    def glow(self, path: Path, colour: str, width: float, *, alpha: float, steps: int) -> None:
+        """A line that fades to each side, as faint lines of several widths. `alpha` is that of its middle."""
+        lines = _Strokes([path] * steps, alpha=1 - (1 - alpha) ** (1 / steps), edgecolors=colour, **_LINE)
+        lines.widths = [width * ((n + 1) / steps) ** 1.4 for n in range(steps)]
         self._add(lines)
 
     def text(
@@ -250,4 +256,5 @@ class Pen:
         artist.set_snap(False)  # snapping to pixels would move a silhouette's edge
         if self._clip:
             artist.set_clip_path(self._clip.path, self._clip.frame + self.axes.transData)
+        artist.set_in_layout(False)  # measuring every path would be slow, and the Axes holds them all
         self.axes.add_artist(artist)

@@ -1,35 +1,127 @@
 """Painting a round's pieces, seen from either face, with their slits, torn icons and points."""
 
 import statistics
+from collections.abc import Sequence
+from functools import cached_property
 
 import shapely
 from shapely.affinity import rotate, translate
 
 from tearsim.draw import palette
+from tearsim.draw.backgrounds import paint_background
+from tearsim.draw.edges import EdgeMaker, Edges
 from tearsim.draw.faces import IconPainter, seen_from
-from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Heap, Layout, notable
+from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Layout, PieceGroup, notable
 from tearsim.draw.marks import BadgePlacer, Marker, matters
-from tearsim.draw.pen import Pen, line_path
+from tearsim.draw.pen import Pen, area_path, line_path
+from tearsim.draw.torn_paper import paint_core, paint_edges, paint_grain, paint_shadow
+from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point, Side
-from tearsim.quest.scoring import Result
+from tearsim.quest.icons import Icon
+from tearsim.quest.scoring import Piece
 from tearsim.quest.sheet import Sheet
 
 _FADE = 0.33
+_GLOW = 13  # points
 _ROOMY_ICON = 36  # points across; marks shrink with smaller icons
 _SMALLEST_MARKS = 0.6
 _BACK_MARKS = 0.62
 _TURNS = (0, -30, 30, -60, 60, 90)
 _WORTH_A_TURN = 1.2  # how much larger a back must then be drawn
 _LARGEST_BACK = 3.2  # points to a millimetre
+_A5 = 210
+_CLEAN_SLIT = 0.4  # mm
+_MOST_TORN = 12_000  # mm of edges in a round, and as many vertices; more are drawn clean
+_SMALLEST_TORN = 0.8  # points to a millimetre; in a smaller picture the raggedness would not show
+_MOST_DECORATED = 60  # pieces that lie apart; more get no background or grain
 
 
-def paint_pieces(pen: Pen, layout: Layout, side: Side, *, mark_size: float | None = None, brief: bool = False) -> None:
+class PiecePainter:
+    """Paints the pieces of one sheet, and works out each one's edges only once."""
+
+    def __init__(self, sheet: Sheet, *, torn: bool = True, icons: IconPainter | None = None) -> None:
+        self.sheet, self.torn, self.icons = sheet, torn, icons or IconPainter.of(sheet)
+        self._edges: dict[Paper, Edges] = {}
+
+    def suited_to(self, papers: Sequence[Paper]) -> "PiecePainter":
+        """This painter, or one with clean edges if there are too many to fray in good time."""
+        lines = [line for paper in papers for line in (paper.shape, paper.slits)]
+        amount = max(shapely.length(lines).sum(), shapely.count_coordinates(lines))
+        if len(papers) <= MOST_APART and amount <= _MOST_TORN:
+            return self
+        return PiecePainter(self.sheet, torn=False, icons=self.icons)
+
+    def piece(self, pen: Pen, piece: Piece, side: Side) -> None:
+        """One piece alone, in the coordinates of the face shown. With clean edges it has no shadow."""
+        if self.torn:
+            self.shadow(pen, [piece.paper], side)
+        self.suited_to([piece.paper]).paper(pen, [piece.paper], piece.front.icons + piece.back.icons, side)
+
+    def shadow(self, pen: Pen, papers: Sequence[Paper], side: Side) -> None:
+        shapes = seen_from(side, self.sheet, shapely.MultiPolygon([paper.shape for paper in papers]))
+        paint_shadow(pen, shapes, size=max(self.sheet.size) / _A5)
+
+    def paper(
+        self,
+        pen: Pen,
+        papers: Sequence[Paper],
+        icons: Sequence[Icon],
+        side: Side,
+        *,
+        faded: Sequence[Paper] = (),
+        decorated: bool = True,
+    ) -> None:
+        """Pieces where they lay on the sheet, with those of the `icons` that are on this side."""
+        torn = self.torn and pen.scale >= _SMALLEST_TORN
+        edges = [self._edges_of(paper) for paper in papers] if torn else []
+        outlines = {paper: self._edges[paper].outline if torn else paper.shape for paper in papers}
+        shapes, (left, _, right, _) = shapely.MultiPolygon(list(outlines.values())), self.sheet.paper.shape.bounds
+        front = pen if side == "front" else pen.mirrored((left + right) / 2)
+        on_face, on_front = pen.inside(seen_from(side, self.sheet, shapes)), front.inside(shapes)
+        front.fill(shapes, palette.SHEET[side])
+        if decorated:
+            paint_background(on_face, self.sheet, side)
+        if torn and decorated:
+            paint_grain(on_front, shapes.bounds)
+        if torn:
+            paint_core(on_front, edges)
+        self.icons.paint(on_face, [icon for icon in icons if icon.side == side])
+        if faded:
+            front.fill([outlines[paper] for paper in faded], palette.SCRAP, alpha=_FADE)
+        if torn:
+            paint_edges(front, edges, side)
+        elif slits := [line for paper in papers for line in paper.slit_lines]:
+            on_front.stroke(line_path(slits), pen.theme.gap, max(_CLEAN_SLIT, 0.6 / pen.scale))
+        if len(papers) > 1:
+            front.outline(shapes, pen.theme.gap, (1 if len(papers) <= MOST_APART else 0.4) / pen.scale)
+
+    @cached_property
+    def _edge_maker(self) -> EdgeMaker:
+        return EdgeMaker.of_sheet(self.sheet)
+
+    def _edges_of(self, paper: Paper) -> Edges:
+        if paper not in self._edges:
+            self._edges[paper] = self._edge_maker.edges(paper)
+        return self._edges[paper]
+
+
+def paint_pieces(
+    pen: Pen, painter: PiecePainter, layout: Layout, side: Side, *, mark_size: float | None = None, brief: bool = False
+) -> None:
     """`pen` is in millimetres. `mark_size` scales badges and lines; a `brief` picture marks only points."""
     result, sheet = layout.result, layout.result.sheet
     point = (mark_size or _mark_size(sheet, pen.scale)) / pen.scale
-    _paint_paper(pen, layout, side, point, contrast=any(map(matters, result.pieces)))
-    shifts = {number: heap.shift_on(side) for heap in layout.heaps for number in heap.pieces}
-    paper = [translate(seen_from(side, sheet, heap.shapes), *heap.shift_on(side)) for heap in layout.heaps]
+    painter = painter.suited_to([piece.paper for piece in result.pieces])
+    for group in layout.groups:
+        painter.shadow(pen.at(*group.shift_on(side)), group.papers, side)
+    for group in layout.groups:
+        _glow(pen.at(*group.shift_on(side)), sheet, group, side, point)
+    contrast, decorated = any(map(matters, result.pieces)), len(layout.groups) <= _MOST_DECORATED
+    for group in layout.groups:
+        faded = [piece.paper for piece in group.pieces.values() if contrast and not matters(piece)]
+        painter.paper(pen.at(*group.shift_on(side)), group.papers, group.icons, side, faded=faded, decorated=decorated)
+    shifts = {number: group.shift_on(side) for group in layout.groups for number in group.pieces}
+    paper = [translate(seen_from(side, sheet, group.shapes), *group.shift_on(side)) for group in layout.groups]
     marker, marked = Marker(pen, sheet, side, point, BadgePlacer(shapely.get_parts(paper))), notable(result)
     if side == "front" and not brief:
         for number, piece in marked.items():
@@ -40,30 +132,12 @@ def paint_pieces(pen: Pen, layout: Layout, side: Side, *, mark_size: float | Non
             marker.tag(piece, number if numbered else None, shifts[number])
 
 
-def paint_back(pen: Pen, result: Result, number: int, paints: IconPainter, size: Point) -> None:
-    """One piece turned over, within a box of this size, with what each icon adds or costs."""
-    piece = result.pieces[number - 1]
-    back = result.sheet.mirror(piece.geometry)
-    turn = max(_TURNS, key=lambda turn: _fit(rotate(back, turn, (0, 0)), size) * (1 if turn else _WORTH_A_TURN))
-    pen = pen.fitted(rotate(back, turn, (0, 0)).bounds, *size, most=_LARGEST_BACK).at(0, 0, turn=turn)
-    point = _BACK_MARKS / pen.scale
-    _paint_paper(pen, Layout(result, paints, (Heap({number: piece}),)), "back", point, contrast=False)
-    if piece.verdict.attempt:
-        Marker(pen, result.sheet, "back", point, BadgePlacer([])).back_icons(piece, piece.verdict.attempt)
-
-
-def _fit(shape: shapely.Polygon, size: Point) -> float:
-    left, top, right, bottom = shape.bounds
-    return min(size[0] / (right - left), size[1] / (bottom - top), _LARGEST_BACK)
-
-
-def _paint_paper(pen: Pen, layout: Layout, side: Side, point: float, *, contrast: bool) -> None:
-    """With `contrast`, pieces that score get a golden rim, and those that don't count are paled."""
-    for heap in layout.heaps:
-        shadow = pen.at(*heap.shift_on(side)).at(1.5 * point, 3 * point)
-        shadow.fill(seen_from(side, layout.result.sheet, heap.shapes), palette.SHADOW)
-    for heap in layout.heaps:
-        _paint_heap(pen.at(*heap.shift_on(side)), layout, heap, side, point, contrast=contrast)
+def _glow(pen: Pen, sheet: Sheet, group: PieceGroup, side: Side, point: float) -> None:
+    """Round a scoring piece that lies alone."""
+    first, *others = group.pieces.values()
+    if first.points and not others:
+        path = area_path(seen_from(side, sheet, first.geometry.simplify(point / 4)))
+        pen.glow(path, palette.GOLD, _GLOW * point, alpha=0.55, steps=6)
 
 
 def _mark_size(sheet: Sheet, scale: float) -> float:
@@ -72,22 +146,15 @@ def _mark_size(sheet: Sheet, scale: float) -> float:
     return min(1, max(_SMALLEST_MARKS, statistics.median(spans or [_ROOMY_ICON]) / _ROOMY_ICON))
 
 
-def _paint_heap(pen: Pen, layout: Layout, heap: Heap, side: Side, point: float, *, contrast: bool) -> None:
-    result, pieces = layout.result, list(heap.pieces.values())
-    shapes = shapely.get_parts(seen_from(side, result.sheet, heap.shapes))
-    if len(pieces) == 1 and pieces[0].points and contrast:
-        pen.outline(shapes, palette.GOLD, 6 * point)
-    pen.fill(shapes, palette.PAPER)
-    inside = pen.inside(shapes)
-    layout.paints.paint(inside, heap.icons(side))
-    if contrast:
-        pen.fill(shapes[[not matters(piece) for piece in pieces]], palette.SCRAP, alpha=_FADE)
-    if len(pieces) > 1:
-        pen.outline(shapes, palette.TABLE, point * (1.6 if len(pieces) <= MOST_APART else 0.5))
-    else:
-        inside.outline(shapes, palette.WHITE, 2.5 * point)  # the pale fibres of a torn edge
-    slits = shapely.MultiLineString([line for piece in pieces for line in piece.paper.slit_lines])
-    if not slits.is_empty:
-        path = line_path(seen_from(side, result.sheet, slits))
-        inside.stroke(path, palette.WHITE, 4.5 * point)
-        inside.stroke(path, palette.TABLE, 1.8 * point)
+def paint_back(pen: Pen, painter: PiecePainter, piece: Piece, size: Point) -> None:
+    """One piece turned over, within a box of this size, with what each icon adds or costs."""
+    back = piece.sheet.mirror(piece.geometry)
+    turn = max(_TURNS, key=lambda turn: _fit(rotate(back, turn, (0, 0)), size) * (1 if turn else _WORTH_A_TURN))
+    pen = pen.fitted(rotate(back, turn, (0, 0)).bounds, *size, most=_LARGEST_BACK).at(0, 0, turn=turn)
+    painter.piece(pen, piece, "back")
+    Marker(pen, piece.sheet, "back", _BACK_MARKS / pen.scale, BadgePlacer([])).back_icons(piece)
+
+
+def _fit(shape: shapely.Polygon, size: Point) -> float:
+    left, top, right, bottom = shape.bounds
+    return min(size[0] / (right - left), size[1] / (bottom - top), _LARGEST_BACK)

@@ -2,10 +2,10 @@
 
 from matplotlib.figure import Figure
 
-from tearsim.draw import palette
-from tearsim.draw.faces import paint_face, paint_tears, seen_from
+from tearsim.draw.faces import paint_face, paint_tears
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, measures, name_of, size_within
 from tearsim.draw.pen import Pen
+from tearsim.draw.pieces import PiecePainter
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import SIDES, Side
 from tearsim.quest.sheet import Sheet
@@ -15,8 +15,8 @@ _WIDE = 1.5  # a sheet this many times wider than high has its back below its fr
 _NARROWEST = 200
 
 
-def sheet_picture(sheet: Sheet, tears: tuple[Tear, ...], *, light: bool) -> Figure:
-    pen, bounds = Pen.on_new_figure(palette.TABLE), sheet.paper.shape.bounds
+def sheet_picture(pen: Pen, sheet: Sheet, tears: tuple[Tear, ...], *, light: bool) -> Figure:
+    bounds = sheet.paper.shape.bounds
     stacked = sheet.size[0] > _WIDE * sheet.size[1]
     width, height = size_within(bounds, 900 if stacked or light else 560, 760 if light else 680)
     column = max(width, _NARROWEST)
@@ -26,7 +26,7 @@ def sheet_picture(sheet: Sheet, tears: tuple[Tear, ...], *, light: bool) -> Figu
         x, y = (x, y + n * (CAPTION + height + MARGIN / 2)) if stacked else (x + n * (column + MARGIN), y)
         caption(pen.at(x, y), title)
         face = pen.at(x, y + CAPTION).fitted(bounds, width, height)
-        face.at(2 / face.scale, 4 / face.scale).fill(seen_from(side, sheet, sheet.paper.shape), palette.SHADOW)
+        PiecePainter(sheet).shadow(face, [sheet.paper], side)
         paint_face(face, sheet, side, light=light)
         paint_tears(face, sheet, tears, side)
     facts = [measures(sheet), f"{len(sheet.front):,} front and {len(sheet.back):,} back icons"]

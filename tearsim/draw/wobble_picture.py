@@ -38,8 +38,8 @@ class HasAttempts(Protocol):
     def attempts(self) -> Iterator[tuple[Tear, ...]]: ...
 
 
-def wobble_picture(spread: HasAttempts) -> Figure:
-    pen, result = Pen.on_new_figure(palette.TABLE), spread.result
+def wobble_picture(pen: Pen, spread: HasAttempts) -> Figure:
+    result = spread.result
     sheet = result.sheet
     width, height = size_within(sheet.paper.shape.bounds, 620, 760)
     drawn = list(islice(spread.attempts(), _ATTEMPTS_DRAWN))
@@ -66,8 +66,8 @@ def _totals(pen: Pen, spread: HasAttempts) -> float:
     most = max(bands.values())
     for n, (label, share) in enumerate(bands.items()):
         y, length = CAPTION + (n + 0.5) * _BAR, (_COLUMN - 130) * share / most
-        pen.text(56, y, label, 13, palette.CHALK, style="bold", align="right", width=56)
+        pen.text(56, y, label, 13, pen.theme.text, style="bold", align="right", width=56)
         if share:
             pen.fill(shapely.box(66, y - 9, 67 + length, y + 9), palette.GOLD)
-            pen.text(74 + length, y, f"{share:.1%}", 12, palette.FADED_CHALK)
+            pen.text(74 + length, y, f"{share:.1%}", 12, pen.theme.faint)
     return CAPTION + len(bands) * _BAR
