@@ -36,7 +36,7 @@ def parse_kind(name: str, category: str, svg_text: str | None, source: str, *, v
         raise InputError(f"unknown category {quote(category)}; {suggest(str(category), CATEGORIES)}")
     data: dict[str, Any] = {"category": category, "value": _value(name, fold(category)) if value is None else value}
     if svg_text is not None:
-        from tearsim.formats.svg.art_in import read_art  # late: few commands need it
+        from tearsim.formats.svg.art import read_art  # late: few commands need it
 
         data["art"] = read_art(svg_text, source)
     defects = Defects(source)

@@ -21,6 +21,9 @@ Matrix = tuple[float, float, float, float, float, float]
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 FRONT_CATEGORIES: tuple[Category, ...] = ("weapon", "monster", "boss")
 
+#: The shares of red, green and blue in how light a colour looks.
+LUMA = (0.299, 0.587, 0.114)
+
 _PLAIN_COLOURS = {
     "weapon": "#8fa3b8",
     "monster": "#7fb069",
@@ -98,6 +101,11 @@ class Kind:
     def _to_unit(self, area: Area) -> Area:
         low, high = np.reshape(self._outline.bounds, (2, 2))
         return shapely.transform(area, lambda points: (points - (low + high) / 2) / (high - low).max())
+
+
+def brightness(colour: str) -> float:
+    """How light `#rrggbb` looks, from 0 to 1."""
+    return float(np.dot(LUMA, list(bytes.fromhex(colour[1:])))) / 255
 
 
 def enclosed(ring: Ring) -> shapely.Polygon:

@@ -172,6 +172,6 @@ def test_a_file_stripped_of_all_stored_data_still_has_placed_icons(editor):
 
 
 def test_a_newer_file_is_refused(editor):
-    editor.root.set("data-tearsim", '{"format": "tearsim-sheet", "version": 2}')
+    editor.root.set("data-tearsim", '{"format": "tearsim-sheet", "version": 3}')
     with pytest.raises(tearsim.InputError, match="upgrade tearsim"):
         editor.read()

@@ -34,7 +34,7 @@ def colour_at(icon, x, y):
         (f'<path fill="#008000 icc-color(p, 1, 0, 1, 0)" {SQUARE}/>', "#008000"),
         (f'<g fill="red" stroke="red"><path style="fill:initial;opacity:initial" {SQUARE}/></g>', "#000000"),
         (f'<g stroke="red" stroke-width="40"><path fill="blue" stroke="Initial" {SQUARE}/></g>', "#0000ff"),
-        (f'<path fill="hsv(1,200%,3%)" {SQUARE}/>', "#808080"),
+        (f'<path fill="hsv(1,200%,3%)" {SQUARE}/>', "#000000"),
         (f'<path fill="hsl(120, 100%, 25%)" {SQUARE}/>', "#008000"),
         (f'<path fill="#00f" {SQUARE}/><g opacity=".5"><path fill="red" fill-opacity="40%" {SQUARE}/></g>', "#3300cc"),
         (f'<path fill="url(#Linked)" {SQUARE}/>', "#bf0040"),

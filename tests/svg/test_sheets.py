@@ -144,7 +144,7 @@ def test_figmas_frame_and_background():
         (f'<g id="axe"><rect id="x" marker-end="url(#m)" {BOX}/></g>', "markers"),
         (f'<g id="axe"><rect id="x" stroke="red" stroke-dasharray="1" {BOX}/></g>', "dashed"),
         (f'<g id="axe"><rect id="x" fill="url(#pattern)" {BOX}/></g>', "a pattern"),
-        (f'<g id="axe"><rect id="x" fill="var(--ink)" {BOX}/></g>', "became grey"),
+        (f'<g id="axe"><rect id="x" fill="var(--ink)" {BOX}/></g>', "`fill` that can't be read"),
         ('<style id="x">@import "theme.css";</style>', "not opened"),
         ('<style id="x">rect:first-child{fill:red}</style>', "'rect:first-child' was not applied"),
         (f'</g><rect id="x" {BOX}/><g>', "outside the layers"),

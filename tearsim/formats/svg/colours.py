@@ -1,110 +1,74 @@
-"""The one flat colour that a fill or a stroke stands for."""
+"""CSS colours, as sRGB."""
 
 import re
-from contextlib import suppress
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageColor
+from tinycss2 import color4
 
-from tearsim.errors import InputError
-from tearsim.formats.svg.document import Document
-from tearsim.formats.svg.measures import length
-from tearsim.formats.svg.scene import Item, fraction, naming
-from tearsim.formats.svg.tree import Node
+from tearsim.paper.units import Points
 
-_LINKS = 10
+# A print colour may follow the one for screens: `#cd853f icc-color(...)`.
 _PRINT_COLOUR = re.compile(r" (?:icc-|device-|cielab|cielch)")
-_FUNCTION = re.compile(r"(rgb|hsl)a?\(([^()]*)\)")
+_RGB_CHANNELS = re.compile(r"rgba?\((?:[\s,]*+[^\s,/)]++){3}")
+_PERCENT = re.compile(r"(\d*\.?\d+)%")
+_LONGEST = 200  # characters
+#: Each space's way to linear sRGB, from CSS Color 4. tinycss2 parses these spaces, but converts them no further.
+_TO_LINEAR = {
+    "srgb-linear": np.eye(3),
+    "display-p3": np.array([[1.22494, -0.22494, 0], [-0.04206, 1.04206, 0], [-0.01964, -0.07864, 1.09827]]),
+    "xyz-d65": np.array([[3.24097, -1.53738, -0.49861], [-0.96924, 1.87597, 0.04156], [0.05563, -0.20398, 1.05697]]),
+    "xyz-d50": np.array([[3.13414, -1.61739, -0.49066], [-0.9788, 1.91625, 0.03344], [0.07196, -0.22898, 1.40539]]),
+}
+_BY_WAY_OF = {
+    **dict.fromkeys(("srgb", "hsl", "hwb"), "srgb"),
+    **dict.fromkeys(("lab", "lch"), "xyz-d50"),
+    **dict.fromkeys(("oklab", "oklch", "xyz"), "xyz-d65"),
+    **{space: space for space in _TO_LINEAR},
+}
 
 
 class Colour(NamedTuple):
     red: float
     green: float
     blue: float
-    cover: float = 1
+    alpha: float = 1
 
     def over(self, below: "Colour") -> "Colour":
-        return Colour(*(a * self.cover + b * (1 - self.cover) for a, b in zip(self[:3], below[:3], strict=True)))
+        return Colour(*(a * self.alpha + b * (1 - self.alpha) for a, b in zip(self[:3], below[:3], strict=True)))
 
     @property
     def hex(self) -> str:
         return "#" + "".join(f"{round(part):02x}" for part in self[:3])
 
 
-WHITE, _GREY, _CLEAR = Colour(255, 255, 255), Colour(128, 128, 128), Colour(255, 255, 255, 0)
+WHITE, GREY, CLEAR = Colour(255, 255, 255), Colour(128, 128, 128), Colour(255, 255, 255, 0)
 
 
-class Palette:
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._gradients: dict[Node, Colour] = {}
-
-    def paint(self, mark: Item, part: Literal["fill", "stroke"]) -> Colour | None:
-        text = mark.style.get(part, "black" if part == "fill" else "none")
-        with naming(mark.node):
-            if text.startswith("url("):
-                colour = self._linked(text, mark)
-            else:
-                colour = self._plain(text, mark.style.get("color", "black"), mark.node)
-            cover = colour.cover * mark.opacity * fraction(mark.style.get(f"{part}-opacity", "1"))
-        return colour._replace(cover=cover) if cover else None
-
-    def _plain(self, text: str, current: str, node: Node) -> Colour:
-        # A print colour may follow: `#cd853f icc-color(...)`.
-        text = _PRINT_COLOUR.split(current if text == "currentcolor" else text)[0].strip()
-        with suppress(ValueError, InputError):
-            return _CLEAR if text in ("none", "transparent") else css_colour(text)
-        self._document.note("a colour that can't be read became grey", node)
-        return _GREY
-
-    def _linked(self, text: str, mark: Item) -> Colour:
-        server = self._document.linked(text)
-        if server and server.tag in ("lineargradient", "radialgradient"):
-            self._document.note("a gradient became its average colour", mark.node)
-            return self._average(server)
-        self._document.note("a pattern or a missing paint became a flat colour", mark.node)
-        fallback = text.partition(")")[2].strip().lower()
-        return self._plain(fallback, mark.style.get("color", "black"), mark.node) if fallback else _GREY
-
-    def _average(self, gradient: Node, links: int = 0) -> Colour:
-        if gradient not in self._gradients:
-            stops = [child for child in gradient.children if child.tag == "stop"]
-            # Inkscape keeps the stops in a second gradient, which the first links to.
-            linked = None if stops or links > _LINKS else self._document.linked(gradient.get("href"))
-            self._gradients[gradient] = self._average(linked, links + 1) if linked else self._blend(stops)
-        return self._gradients[gradient]
-
-    def _blend(self, stops: list[Node]) -> Colour:
-        if not stops:
-            return _CLEAR
-        offsets = np.maximum.accumulate([fraction(stop.get("offset") or "0") for stop in stops])
-        shares = np.diff([0, *(offsets[:-1] + offsets[1:]) / 2, 1])
-        colours = np.array([self._stop(stop) for stop in stops])
-        weights = shares * colours[:, 3]
-        if not weights.any():
-            return _CLEAR
-        red, green, blue = np.average(colours[:, :3], axis=0, weights=weights).tolist()
-        return Colour(red, green, blue, round(float(weights.sum()), 6))
-
-    def _stop(self, stop: Node) -> Colour:
-        style = self._document.styles.declared(stop)
-        colour = self._plain(style.get("stop-color", "black"), style.get("color", "black"), stop)
-        return colour._replace(cover=colour.cover * fraction(style.get("stop-opacity", "1")))
-
-
+@lru_cache(maxsize=1024)
 def css_colour(text: str) -> Colour:
-    """From text in lower case. Raises ValueError or InputError if it is no colour."""
-    found = _FUNCTION.fullmatch(text)
-    if not found:
-        red, green, blue, *alpha = ImageColor.getrgb("" if "(" in text else text)  # its own functions aren't CSS
-        return Colour(red, green, blue, alpha[0] / 255 if alpha else 1)
-    # Pillow reads these only with commas, whole numbers and an alpha out of 255.
-    first, second, third, *rest = re.split(r"[\s,/]+", found[2].strip())
-    if found[1] == "hsl":
-        hue = length(first.removesuffix("deg"), 360) % 360
-        red, green, blue, *_ = ImageColor.getrgb(f"hsl({hue:f},{fraction(second):%},{fraction(third):%})")
-        colour = Colour(red, green, blue)
-    else:
-        colour = Colour(*(min(255, max(0, length(part, 255))) for part in (first, second, third)))
-    return colour._replace(cover=fraction(rest[0]) if rest else 1)
+    """Raises ValueError if the text is no colour."""
+    text = _PRINT_COLOUR.split(text[:_LONGEST])[0]
+    if (rgb := _RGB_CHANNELS.match(text)) and "%" in rgb[0]:  # tinycss2 refuses a mix of numbers and percentages
+        text = _PERCENT.sub(lambda found: f"{float(found[1]) * 2.55:f}", text, count=rgb[0].count("%"))
+    try:
+        parsed = color4.parse_color(text)
+        if not isinstance(parsed, color4.Color):
+            raise ValueError(f"not a colour: {text}")
+        space = _BY_WAY_OF[parsed.space]
+        with np.errstate(all="raise", under="ignore"):
+            channels = _as_srgb(np.array(parsed.to(space).coordinates), space)
+    except (KeyError, ArithmeticError) as error:
+        raise ValueError(f"not a usable colour: {text}") from error
+    red, green, blue = (255 * np.nan_to_num(channels).clip(0, 1)).tolist()
+    return Colour(red, green, blue, parsed.alpha)
+
+
+def _as_srgb(channels: Points, space: str) -> Points:
+    if space == "srgb":
+        return channels
+    if space == "display-p3":  # it has sRGB's transfer curve
+        channels = np.where(channels <= 0.04045, channels / 12.92, ((abs(channels) + 0.055) / 1.055) ** 2.4)
+    linear = (_TO_LINEAR[space] @ channels).clip(0, 1)
+    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)

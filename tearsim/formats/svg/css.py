@@ -4,10 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from tearsim.errors import quote
-from tearsim.formats.svg.budget import Budget, Cost
-from tearsim.formats.svg.tree import Node
+import tinycss2
+
+from tearsim.errors import InputError, quote
+from tearsim.formats.svg.colours import css_colour
+from tearsim.formats.svg.measures import DEFAULT_FONT, font_size, length, transform
+from tearsim.formats.svg.tree import Budget, Cost, Node
 
 Style = dict[str, str]
 
@@ -18,7 +23,7 @@ INHERITED = frozenset(
 )
 _PROPERTIES = INHERITED | {
     *("display", "opacity", "overflow", "clip-path", "mask", "filter", "mix-blend-mode", "vector-effect"),
-    *("transform", "transform-origin", "transform-box", "stop-color", "stop-opacity"),
+    *("transform", "transform-origin", "transform-box", "stop-color", "stop-opacity", "font-size", "mask-type"),
 }
 #: Styles that move an element or reshape a figure. They aren't applied, and get a note.
 MOVES = frozenset({"rotate", "scale", "translate"})
@@ -33,15 +38,31 @@ _INITIAL = {
     "stroke-miterlimit": "4",
     "stroke-linecap": "butt",
     "stroke-linejoin": "miter",
+    "font-size": "medium",
+    "mask-type": "luminance",
     "display": "inline",
     "paint-order": "normal",
     "transform-origin": "0 0",
     "transform-box": "view-box",
 }
 _UNSET = ("inherit", "unset", "null", "undefined")  # editors that run in a browser write the last two
+_KEYWORDS = {
+    **dict.fromkeys(("fill-rule", "clip-rule"), ("nonzero", "evenodd")),
+    "visibility": ("visible", "hidden", "collapse"),
+    "stroke-linecap": ("butt", "round", "square"),
+    "stroke-linejoin": ("miter", "round", "bevel"),
+}
 _VALUE_LENGTH = 1_000
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
+_VARIABLE_DEPTH = 4
+_EMBEDDED_FILE = re.compile(r"(?<=;base64,)[\w+/=\s]++")  # a font, which would be slow to tokenise
 _COMPOUND = re.compile(r"(\*|[\w-]++)?((?:[.#][\w-]++)*+)")
+
+
+class _Declaration(NamedTuple):
+    key: str
+    value: str
+    important: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +70,7 @@ class _Rule:
     #: For each compound selector, last first: the tag, `.class` and `#id` that it needs. `>` stands alone.
     steps: tuple[frozenset[str], ...]
     rank: tuple[int, ...]
-    style: Style
+    declarations: list[_Declaration]
 
 
 class Styles:
@@ -57,6 +78,8 @@ class Styles:
         self._budget, self._note = budget, note
         self._rules: dict[str, list[_Rule]] = defaultdict(list)
         self._count = 0
+        self._parsed: dict[str, list[_Declaration]] = {}
+        self._cascades: dict[Node, list[_Declaration]] = {}
         self._declared: dict[Node, Style] = {}
         self._keys: dict[Node, frozenset[str]] = {}
         for node in nodes:
@@ -64,52 +87,86 @@ class Styles:
                 self._read_sheet(node)
 
     def declared(self, node: Node) -> Style:
+        """As in a browser, a declaration that can't be read leaves the one before it in force."""
         if node not in self._declared:
-            style = {key: value.strip() for key, value in node.attributes.items() if key in _PROPERTIES}
-            for rule in sorted(self._matching(node), key=lambda rule: rule.rank):
-                style |= rule.style
-            style |= self._declarations(node.get("style"))
-            style |= {key[1:]: value for key, value in style.items() if key.startswith("!")}
-            self._declared[node] = {
-                key: _computed(key, value)
-                for key, value in style.items()
-                if key in _KNOWN and value and value.lower() not in _UNSET
-            }
+            style: Style = {}
+            unread: Style = {}
+            for key, given, _ in self._cascade(node):
+                if key in _KNOWN and (value := _computed(key, self._with_variables(given, node))):
+                    unread.pop(key, None)
+                    (style if _is_readable(key, value) else unread)[key] = value
+            for key, value in unread.items():
+                if key == "transform" and key not in style:
+                    style[key] = value  # refused later, since to pass it over would misplace the shape
+                else:
+                    self._note(f"a `{key}` that can't be read was passed over", node)
+            self._declared[node] = {key: value for key, value in style.items() if value not in _UNSET}
         return self._declared[node]
 
-    def _declarations(self, text: str) -> Style:
-        """An important declaration's key starts with `!`."""
-        self._budget.spend(Cost.STYLE, text.count(";"))
-        style = {}
-        for declaration in _COMMENT.sub("", text).split(";") if text else ():
-            key, _, value = declaration.partition(":")
-            value, important, _ = value.partition("!")
-            if key.strip().lower() in _KNOWN:
-                style[important + key.strip().lower()] = value.strip()
-        return style
+    def _cascade(self, node: Node) -> list[_Declaration]:
+        """All that is declared for it, weakest first."""
+        if node not in self._cascades:
+            found = [_Declaration(key, value.strip()) for key, value in node.attributes.items() if key in _PROPERTIES]
+            for rule in sorted(self._matching(node), key=lambda rule: rule.rank):
+                found += rule.declarations
+            if text := node.get("style"):
+                if text not in self._parsed:
+                    self._budget.spend(Cost.STYLE_TEXT, len(text))
+                    self._parsed[text] = self._declarations(text)
+                found += self._parsed[text]
+            self._budget.spend(Cost.STYLE, len(found))
+            self._cascades[node] = sorted(found, key=lambda declaration: declaration.important)
+        return self._cascades[node]
+
+    def _with_variables(self, value: str, node: Node) -> str:
+        def substitute(found: re.Match[str]) -> str:
+            owner: Node | None = node
+            while owner:
+                self._budget.spend(Cost.STYLE, 1 + len(self._cascade(owner)))
+                if values := [given for key, given, _ in self._cascade(owner) if key == found[1]]:
+                    return values[-1]
+                owner = owner.parent
+            return found[0] if found[2] is None else found[2].strip()
+
+        for _ in range(_VARIABLE_DEPTH if "var(" in value else 0):
+            value = _VARIABLE.sub(substitute, value[:_VALUE_LENGTH])
+        return value
+
+    def _declarations(self, block: str | list[Any]) -> list[_Declaration]:
+        found = []
+        for parsed in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True):
+            self._budget.spend(Cost.STYLE)
+            if parsed.type == "declaration":
+                key = parsed.name if parsed.name.startswith("--") else parsed.lower_name
+                if key == "font":
+                    sizes = [token for token in parsed.value if token.type in ("dimension", "percentage")]
+                    found.append(_Declaration("font-size", _text(sizes[:1]), parsed.important))
+                elif key in _KNOWN or key.startswith("--"):
+                    found.append(_Declaration(key, _text(parsed.value), parsed.important))
+        return found
 
     def _read_sheet(self, node: Node) -> None:
-        self._budget.spend(Cost.STYLE, 5 * sum(map(node.text.count, "{},@")))
-        text = _COMMENT.sub("", node.text)
-        if "@import" in text:
-            self._note("a style sheet in another file was not opened", node)
-        for head, body in _blocks(text):
-            if head.startswith("@"):
-                if not head.startswith("@font-face"):
-                    self._note("styles inside @media and other at-rules were not applied", node)
-            elif style := self._declarations(body):
-                for selector in head.split(","):
-                    self._add_rule(selector.strip(), style, node)
+        text = _EMBEDDED_FILE.sub("", node.text)
+        self._budget.spend(Cost.STYLE, 5 * sum(map(text.count, "{},@")))
+        self._budget.spend(Cost.STYLE_TEXT, len(text))
+        for rule in tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True):
+            if rule.type == "qualified-rule" and (declarations := self._declarations(rule.content)):
+                for selector in _text(rule.prelude).split(","):
+                    self._add_rule(selector.strip(), declarations, node)
+            elif rule.type == "at-rule" and rule.lower_at_keyword == "import":
+                self._note("a style sheet in another file was not opened", node)
+            elif rule.type == "at-rule" and rule.content and rule.lower_at_keyword != "font-face":
+                self._note("styles inside @media and other at-rules were not applied", node)
 
-    def _add_rule(self, selector: str, style: Style, node: Node) -> None:
-        steps = _steps(selector)
+    def _add_rule(self, selector: str, declarations: list[_Declaration], node: Node) -> None:
+        steps = _steps("svg" if selector == ":root" else selector)
         if not steps:
             self._note(f"the style for {quote(selector)} was not applied; use tags, classes and ids", node)
             return
         kinds = [key[0] for step in steps for key in step if key != ">"]
         self._count += 1
         rank = kinds.count("#"), kinds.count("."), len(kinds), self._count
-        self._rules[min(steps[0], default="*")].append(_Rule(steps, rank, style))
+        self._rules[min(steps[0], default="*")].append(_Rule(steps, rank, declarations))
 
     def _matching(self, node: Node) -> Iterator[_Rule]:
         for key in (*self._keys_of(node), "*") if self._rules else ():
@@ -135,29 +192,41 @@ class Styles:
         return self._keys[node]
 
 
+def _text(tokens: list[Any]) -> str:
+    try:
+        return str(tinycss2.serialize(tokens)).replace("/**/", "").strip()
+    except RecursionError:
+        raise InputError("a style has brackets nested too deeply") from None
+
+
+@lru_cache(maxsize=1024)
+def _is_readable(key: str, value: str) -> bool:
+    if value in _UNSET:
+        return True
+    try:
+        if key in ("fill", "stroke", "color", "stop-color"):
+            if value not in ("none", "currentcolor") and not value.startswith("url("):
+                css_colour(value)
+        elif key.endswith("opacity") or key in ("stroke-width", "stroke-miterlimit"):
+            length(value, 1)
+        elif key == "font-size":
+            font_size(value, DEFAULT_FONT)
+        elif key == "transform" and len(value) <= _VALUE_LENGTH:
+            transform(value)
+    except (ValueError, InputError):
+        return False
+    return value in _KEYWORDS.get(key, (value,))
+
+
 def _computed(key: str, value: str) -> str:
     if value.lower() == "initial":
         return _INITIAL.get(key, "1" if key.endswith("opacity") else "none")
-    return value if key == "transform" else _folded(value[:_VALUE_LENGTH])
+    return value.lower() if key == "transform" else _folded(value[:_VALUE_LENGTH])
 
 
 def _folded(value: str) -> str:
     """Keywords and colours match in any letter case; the id in a link may not."""
     return "url" + value[3:] if value[:4].lower() == "url(" else value.lower()
-
-
-def _blocks(text: str) -> Iterator[tuple[str, str]]:
-    """The head and body of each outermost `head { body }`."""
-    depth = start = opening = 0
-    for brace in re.finditer("[{}]", text):
-        if brace[0] == "{":
-            opening = opening if depth else brace.start()
-            depth += 1
-        elif depth:
-            depth -= 1
-            if not depth:
-                yield text[start:opening].rpartition(";")[2].strip(), text[opening + 1 : brace.start()]
-                start = brace.end()
 
 
 def _steps(selector: str) -> tuple[frozenset[str], ...]:

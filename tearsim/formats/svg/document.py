@@ -1,30 +1,48 @@
-"""One SVG file while it is read: its elements, the links between them, and notes on what was left out."""
+"""One SVG file while it is read: its elements and links, the size of its page, and notes on what was left out."""
 
 import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
 from urllib.parse import unquote
 
 import numpy as np
 import shapely
 
-from tearsim.errors import InputError, InputWarning, LimitError, blame
-from tearsim.formats.svg.budget import Budget, Cost
+from tearsim.errors import InputError, InputWarning, LimitError, blame, quote
 from tearsim.formats.svg.css import Styles
-from tearsim.formats.svg.tree import MAX_DEPTH, Node, parse_xml, too_deep
+from tearsim.formats.svg.measures import (
+    DEFAULT_FONT,
+    MM_PER,
+    Font,
+    Matrix,
+    fitted,
+    font_size,
+    length,
+    measure,
+    on_page,
+    scale,
+    view_box,
+)
+from tearsim.formats.svg.tree import MAX_DEPTH, Budget, Cost, Node, listed, naming, parse_xml, too_deep
+from tearsim.paper.limits import COORDINATE
+from tearsim.paper.units import Point
 
-_NAMED = 20  # elements in one note
 _URL = re.compile(r"""url\(\s*+["']?([^"')]*+)["']?\s*+\)""", re.I)
+
+_ASK = "give the page's true width with --width MM (in Python, width=)"
 
 
 class Document:
     def __init__(self, text: str, source: str) -> None:
         self.source = source
-        self.head = text[:2000]
         self.nodes = parse_xml(text)
         self.root = self.nodes[0]
+        self.editor = _last_editor(text[:2000], self.root)
         self.budget = Budget()
         self._notes: dict[str, dict[Node, None]] = defaultdict(dict)
         named = [(node.get("id"), node) for node in reversed(self.nodes) if node.get("id")]
@@ -67,8 +85,15 @@ class Document:
         return measured
 
 
-def listed(nodes: list[Node]) -> str:
-    return ", ".join(map(str, nodes[:_NAMED])) + (f" and {len(nodes) - _NAMED:,} more" if len(nodes) > _NAMED else "")
+def _last_editor(head: str, root: Node) -> Literal["inkscape", "illustrator", ""]:
+    """Each of the two keeps the other's marks, but writes the start of the file in its own way."""
+    illustrator = re.search(r"Adobe ?Illustrator", head, re.I)
+    if root.get("inkscape:version"):
+        # Inkscape declares `standalone`, and gives each attribute a line. Illustrator does neither.
+        inkscape = re.search(r"standalone=.no|<svg\r?\n", head) or not head.lstrip().startswith("<?xml")
+        return "illustrator" if illustrator and not inkscape else "inkscape"
+    # "Export As" may leave out Illustrator's comment, but names the top layer in a way of its own.
+    return "illustrator" if illustrator or root.get("data-name") else ""
 
 
 @contextmanager
@@ -84,3 +109,69 @@ def reading(text: str, source: str) -> Iterator[Document]:
         finally:
             for note in document.notes():
                 warnings.warn(f"{source}: {note}", InputWarning, stacklevel=3)
+
+
+@dataclass(frozen=True)
+class Page:
+    size: Point
+    #: From the file's own units to millimetres from the page's top left corner.
+    matrix: Matrix
+    viewport: Point
+
+
+def read_page(document: Document, width: float | None) -> Page:
+    if width is not None and (isinstance(width, bool) or not isinstance(width, Real) or not 0 < width <= COORDINATE):
+        raise InputError(f"width must be a number of millimetres above 0 and up to {COORDINATE:,}, got {quote(width)}")
+    dpi, editor = _resolution(document)
+    px = 25.4 / dpi
+    with naming(document.root):
+        box = view_box(document.root)
+        (across, unit), (down, _) = (
+            _stated(document.root.get(name), px, root_font(document)) for name in ("width", "height")
+        )
+    if box and not (across or down):
+        if width is None and dpi != 72:  # Illustrator's "responsive" files have no size, but its units are points
+            raise InputError(f"the file does not say how large its page is; {_ASK}")
+        across, down = box[1][0] * px, box[1][1] * px
+    elif box:
+        across, down = across or down * box[1][0] / box[1][1], down or across * box[1][1] / box[1][0]
+    elif not (across and down):
+        raise InputError('the page has no size; give <svg> one, such as width="148mm" height="210mm" and a viewBox')
+    factor = 1 if width is None else width / across
+    size = across * factor, down * factor
+    read_as = f"the page was read as {size[0]:.5g} × {size[1]:.5g} mm"
+    if width is not None:
+        document.note(f"{read_as}, from the width given")
+    elif unit not in MM_PER or not box:
+        document.note(f"{read_as}, at {dpi} px to the inch{editor}; if that is wrong, {_ASK}")
+    with naming(document.root):
+        on_page(np.array([size]))
+    if box:
+        return Page(size, fitted(document.root, size), box[1])
+    return Page(size, scale(px * factor, px * factor), (across / px, down / px))
+
+
+def _stated(text: str, px: float, font: Font) -> tuple[float, str]:
+    """In millimetres, with the unit that it was given in. 0 if it says nothing."""
+    if text.strip().lower() in ("", "auto"):
+        return 0, ""
+    value, unit = measure(text)
+    if value < 1e-6:
+        raise InputError(f"the page's size must be above 0, got {quote(text)}")
+    if unit in ("", "px", "em", "rem", "ex", "ch"):
+        return length(text, 0, font) * px, unit
+    return value * MM_PER.get(unit, 0), unit
+
+
+def root_font(document: Document) -> Font:
+    size = font_size(document.styles.declared(document.root).get("font-size", "medium"), DEFAULT_FONT)
+    return Font(size, size)
+
+
+def _resolution(document: Document) -> tuple[int, str]:
+    if document.editor == "illustrator":
+        return 72, ", as Illustrator counts"
+    version = re.match(r"(\d{1,3})\.(\d{1,3})", document.root.get("inkscape:version"))
+    if version and (int(version[1]), int(version[2])) < (0, 92):
+        return 90, ", as Inkscape before 0.92 counts"
+    return 96, ""

@@ -1,15 +1,77 @@
-"""Finding a sheet's parts in a drawing: the two faces, their icons, the outline and the corners."""
+"""Finds a sheet's parts in a drawing, by their names and by the data that tearsim stored there."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
+from typing import Any
 
-from tearsim.errors import within_limit
-from tearsim.formats.sheet_json import MAX_ICONS
-from tearsim.formats.svg.markup import STORED
-from tearsim.formats.svg.names import Names
+from tearsim.errors import InputError, within_limit
+from tearsim.files.models import Defects
+from tearsim.formats.sheet_json import MAX_ICONS, IconModel, read_sheet
+from tearsim.formats.svg.document import Document
 from tearsim.formats.svg.scene import GROUPS, HIDDEN, Item, Scene
-from tearsim.formats.svg.tree import Node
+from tearsim.formats.svg.tree import STORED, Node, same_words
 from tearsim.paper.units import SIDES, Side
+from tearsim.quest.icons import Icon, Kind, fold
+from tearsim.quest.sheet import Sheet
+
+_LENGTH = 500
+_ESCAPED = re.compile(r"_x([0-9A-F]{2,4})_", re.I)  # Illustrator's ids
+# What editors add to keep names apart: `sword 2`, `sword_2_`, `sword-2-7`, `sword copy`, `sword (2)`.
+_ADDED = re.compile(r" ?(?:\([^()]*\)|#? ?\d+|(?<= )copy)$")
+_OWN_ID = re.compile(r"\((?!\d+\)|copy\b)([^()]+)\)$", re.I)
+
+_DAMAGED = f"{STORED} is damaged, so only the drawing was read"
+
+
+def _spaced(name: str) -> str:
+    unescaped = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), name)
+    return " ".join(re.split(r"[\s_-]+", fold(unescaped))).strip()
+
+
+def _stems(name: str) -> list[str]:
+    """The name, then the name without each ending in turn."""
+    stems = [_spaced(name[:_LENGTH])]
+    while len(stems) < 8 and (stem := _ADDED.sub("", stems[-1])) not in (stems[-1], ""):
+        stems.append(stem)
+    return stems
+
+
+def stem(name: str) -> str:
+    return _stems(name)[-1]
+
+
+class Names:
+    """Finds which of some known names a name stands for."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self.known = dict.fromkeys(known)
+        self._spaced = {_spaced(name): name for name in self.known}
+
+    def find(self, name: str) -> str | None:
+        if fold(name) in self.known:
+            return fold(name)
+        return next((self._spaced[stem] for stem in _stems(name) if stem in self._spaced), None) if name else None
+
+    def of(self, node: Node) -> str | None:
+        return self.find(node.name) or (None if node.label else self.find(node.child_text("title")))
+
+
+def label_for(kind: str, icon_id: str) -> str:
+    return icon_id if is_numbered(kind, icon_id) else f"{kind} ({icon_id})"
+
+
+def is_numbered(kind: str, icon_id: str) -> bool:
+    return re.fullmatch(re.escape(kind) + r"-\d+", icon_id) is not None
+
+
+def id_in(label: str, kind: str) -> str | None:
+    """The id that a label written like `label_for`'s gives."""
+    found = _OWN_ID.search(label[:_LENGTH])
+    return found[1].strip() if found else label if is_numbered(kind, label) else None
+
 
 PARTS = Names([*SIDES, "outline", "corner", "tears"])
 
@@ -79,3 +141,58 @@ class Layers:
         if original and node.label:
             return False
         return any(self.kind_of(child) or child.get(STORED) or self._holds_icons(child) for child in below)
+
+
+def stored(node: Node, document: Document) -> dict[str, Any]:
+    if not node.get(STORED):
+        return {}
+    try:
+        data = Defects("").parse(node.get(STORED))
+    except InputError:
+        data = None
+    if not isinstance(data, dict):
+        document.note(_DAMAGED, node)
+        return {}
+    return data
+
+
+def stored_sheet(document: Document) -> Sheet | None:
+    """The sheet as it was exported, without its icons."""
+    data = stored(document.root, document)
+    if not data:
+        return None
+    try:
+        return read_sheet(data | {"front": [], "back": []}, Defects(""))
+    except InputError as error:
+        raise type(error)(*(f"{STORED} on <svg>: {defect}" for defect in error.defects)) from None
+
+
+def stored_icons(nodes: list[Node], document: Document) -> dict[Node, Icon]:
+    """The icons as they were exported. Of their kinds, only the name means anything."""
+    icons, polygons = {}, {}
+    for node in dict.fromkeys(nodes):
+        if data := stored(node, document):
+            defects = Defects("")
+            model = defects.read(IconModel, data)
+            if model is None or defects.found or not model.id:
+                document.note(_DAMAGED, node)
+                continue
+            kind = Kind(model.kind, "weapon")
+            icons[node] = Icon(model.id, kind, model.at, model.size or 0, model.rotate, notes=model.notes)
+            if model.polygon is not None:
+                polygons[node] = {"kind": "sword", "polygon": model.polygon, "art": model.art}
+    try:
+        # As one sheet, so that they share its limits.
+        shaped = read_sheet({"size": [1, 1], "front": list(polygons.values())}, Defects("")).front
+    except InputError:
+        document.note(_DAMAGED, next(iter(polygons)))
+        return icons
+    return icons | {
+        node: replace(icons[node], rings=icon.rings, art=icon.art) for node, icon in zip(polygons, shaped, strict=True)
+    }
+
+
+def words_of(node: Node, tag: str, was: str) -> str:
+    """A title or description: exactly as it was stored, unless it has been edited."""
+    shown = node.child_text(tag)
+    return was if same_words(shown, was) else shown.strip()

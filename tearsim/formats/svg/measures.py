@@ -2,11 +2,13 @@
 
 import math
 import re
+from typing import NamedTuple
 
 import numpy as np
 
-from tearsim.errors import InputError, quote
+from tearsim.errors import InputError, LimitError, quote
 from tearsim.formats.svg.tree import Node
+from tearsim.paper.limits import COORDINATE
 from tearsim.paper.units import Point, Points
 
 Matrix = Points  # 3 × 3
@@ -17,10 +19,32 @@ IDENTITY: Matrix = np.eye(3)
 #: Far beyond any drawing, and small enough that no product of a few such numbers overflows.
 HUGE = 1e15
 
-_PX_PER = {"": 1, "px": 1, "em": 16, "rem": 16, "ex": 8} | {unit: mm * 96 / 25.4 for unit, mm in MM_PER.items()}
+_PX_PER = {"": 1, "px": 1} | {unit: mm * 96 / 25.4 for unit, mm in MM_PER.items()}
 _DEGREES_PER = {"deg": 1, "rad": 180 / math.pi, "turn": 360, "grad": 0.9}
+_FONT_SIZES = {
+    "xx-small": "9",
+    "x-small": "10",
+    "small": "13",
+    "medium": "16",
+    "large": "18",
+    "x-large": "24",
+    "xx-large": "32",
+    "xxx-large": "48",
+    "smaller": "83.33%",
+    "larger": "120%",
+}
 _MEASURE = re.compile(rf"({NUMBER})\s*+([a-z%]*+)")
-_STEP = re.compile(r"[\s,]*+([a-z]++)\s*+\(([^()]{0,500}+)\)[\s,]*+")
+_STEP = re.compile(r"[\s,]*+([a-z3]++)\s*+\(([^()]{0,500}+)\)[\s,]*+")
+
+
+class Font(NamedTuple):
+    """The font sizes of an element and of the root, which some units count in."""
+
+    em: float = 16
+    rem: float = 16
+
+
+DEFAULT_FONT = Font()
 
 
 def measure(text: str) -> tuple[float, str]:
@@ -31,17 +55,28 @@ def measure(text: str) -> tuple[float, str]:
     return float(found[1]), found[2]
 
 
-def length(text: str, whole: float) -> float:
+def length(text: str, whole: float, font: Font = DEFAULT_FONT) -> float:
     """In user units. `whole` is what 100% stands for."""
     value, unit = measure(text)
-    if unit != "%" and unit not in _PX_PER:
+    if unit in _PX_PER:
+        return value * _PX_PER[unit]
+    # Without a font to measure, CSS takes `ex` and `ch` as half an em.
+    relative = {"%": whole / 100, "em": font.em, "rem": font.rem, "ex": font.em / 2, "ch": font.em / 2}
+    if unit not in relative:
         raise InputError(f"unknown unit in {quote(text)}")
-    return value * (whole / 100 if unit == "%" else _PX_PER[unit])
+    return value * relative[unit]
 
 
-def attribute(node: Node, name: str, whole: float, default: float = 0) -> float:
+def font_size(text: str, inherited: Font) -> float:
+    size = length(_FONT_SIZES.get(text, text), inherited.em, inherited)
+    if not 0 <= size <= HUGE:
+        raise InputError(f"expected a font size, got {quote(text)}")
+    return size
+
+
+def attribute(node: Node, name: str, whole: float, font: Font = DEFAULT_FONT, default: float = 0) -> float:
     text = node.get(name).strip()
-    return length(text, whole) if text not in ("", "auto") else default
+    return length(text, whole, font) if text not in ("", "auto") else default
 
 
 def affine(a: float, b: float, c: float, d: float, e: float, f: float) -> Matrix:
@@ -73,23 +108,26 @@ def chained(outer: Matrix, inner: Matrix) -> Matrix:
     return matrix
 
 
-def transform(text: str) -> Matrix:
+def transform(text: str, viewport: Point = (0, 0), font: Font = DEFAULT_FONT) -> Matrix:
     matrix, at, folded = IDENTITY, 0, text.lower()
     while at < len(folded) and folded != "none":
         found = _STEP.match(folded, at)
-        step = _step(found[1], found[2]) if found else None
+        step = _step(found[1], found[2], viewport, font) if found else None
         if found is None or step is None:
             raise InputError(f"can't read the transform {quote(text[at:])}")
         matrix, at = chained(matrix, step), found.end()
     return matrix
 
 
-def _step(name: str, arguments: str) -> Matrix | None:
-    units = _PX_PER | _DEGREES_PER
-    given = [measure(found[0]) for found in _MEASURE.finditer(arguments)]
-    if _MEASURE.sub("", arguments).strip(", \t\r\n") or any(unit not in units for _, unit in given):
+def _step(name: str, arguments: str, viewport: Point, font: Font) -> Matrix | None:
+    if _MEASURE.sub("", arguments).strip(", \t\r\n"):
         return None
-    match name, [value * units[unit] for value, unit in given]:
+    values = []
+    for n, found in enumerate(_MEASURE.finditer(arguments)):
+        whole = viewport[n == 1 or name == "translatey"] if name.startswith("translate") else 1
+        value, unit = measure(found[0])
+        values.append(value * _DEGREES_PER[unit] if unit in _DEGREES_PER else length(found[0], whole, font))
+    match _in_two_dimensions(name, values):
         case "matrix", [a, b, c, d, e, f]:
             return affine(a, b, c, d, e, f)
         case "translate", [x, *rest] if len(rest) < 2:
@@ -99,11 +137,27 @@ def _step(name: str, arguments: str) -> Matrix | None:
         case "rotate", [angle, *centre] if len(centre) in (0, 2):
             cos, sin, (x, y) = math.cos(math.radians(angle)), math.sin(math.radians(angle)), centre or (0, 0)
             return shift(x, y) @ affine(cos, sin, -sin, cos, 0, 0) @ shift(-x, -y)
-        case "skewx", [angle]:
-            return affine(1, 0, math.tan(math.radians(angle)), 1, 0, 0)
-        case "skewy", [angle]:
-            return affine(1, math.tan(math.radians(angle)), 0, 1, 0, 0)
+        case "skew", [x, *rest] if len(rest) < 2:
+            return affine(1, math.tan(math.radians(sum(rest))), math.tan(math.radians(x)), 1, 0, 0)
     return None
+
+
+def _in_two_dimensions(name: str, values: list[float]) -> tuple[str, list[float]]:
+    """CSS's functions for one axis or for three, as the ones for two that draw the same."""
+    match name, values:
+        case "translatex" | "translatey" | "translatez" | "skewx" | "skewy" | "scalex" | "scaley" | "scalez", [value]:
+            return name[:-1], [value if axis == name[-1] else int(name.startswith("scale")) for axis in "xy"]
+        case "translate3d" | "scale3d", [x, y, _]:
+            return name[:-2], [x, y]
+        case "rotatez", [_]:
+            return "rotate", values
+        case "rotatex" | "rotatey", [angle]:
+            return "scale", [1 if axis == name[-1] else math.cos(math.radians(angle)) for axis in "xy"]
+        case "rotate3d", [0, 0, z, angle] if z:
+            return "rotate", [angle if z > 0 else -angle]
+        case "matrix3d", [a, b, _, 0, c, d, _, 0, _, _, _, _, e, f, _, 1]:
+            return "matrix", [a, b, c, d, e, f]
+    return name, values
 
 
 def view_box(node: Node) -> tuple[Point, Point] | None:
@@ -131,3 +185,18 @@ def fitted(node: Node, size: Point) -> Matrix:
     return affine(
         across, 0, 0, down, (size[0] - width * across) * x - left * across, (size[1] - height * down) * y - top * down
     )
+
+
+def fraction(text: str) -> float:
+    return min(1, max(0, length(text, 1)))
+
+
+def diagonal(viewport: Point) -> float:
+    """What 100% means for a length that runs neither across nor down."""
+    return math.hypot(*viewport) / math.sqrt(2)
+
+
+def on_page(points: Points, reach: float = 0) -> Points:
+    if not np.abs(points).max(initial=0) + reach <= COORDINATE:
+        raise LimitError(f"a coordinate is over the limit of ±{COORDINATE:,} mm")
+    return points

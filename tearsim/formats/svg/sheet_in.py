@@ -1,5 +1,6 @@
 """A sheet from an SVG file. What is drawn and named there wins over what tearsim stored in it."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -7,30 +8,29 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+import shapely
 
-from tearsim.errors import InputError, quote, suggest
+from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.models import Defects
-from tearsim.formats.fields import without_defaults
-from tearsim.formats.kinds_json import built_in_kinds, kind_to_dict
+from tearsim.formats.fields import point_list, without_defaults
+from tearsim.formats.kinds_json import VERTICES, built_in_kinds, kind_to_dict
 from tearsim.formats.own_kinds import with_kinds
 from tearsim.formats.sheet_json import read_sheet
-from tearsim.formats.svg.document import Document, listed, reading
-from tearsim.formats.svg.icons_in import IconReader, Sketch
-from tearsim.formats.svg.inking import Inker
-from tearsim.formats.svg.layers import Layers
-from tearsim.formats.svg.markup import same_words
-from tearsim.formats.svg.measures import moved, shift
-from tearsim.formats.svg.names import Names, id_in, label_for, stem
-from tearsim.formats.svg.outline_in import read_paper
-from tearsim.formats.svg.page import read_page
-from tearsim.formats.svg.scene import Item, Scene, naming
-from tearsim.formats.svg.stored import stored_icons, stored_sheet, words_of
-from tearsim.formats.svg.tree import Node
-from tearsim.paper.units import SIDES, Side
+from tearsim.formats.svg.areas import DECIMALS
+from tearsim.formats.svg.document import Document, read_page, reading
+from tearsim.formats.svg.icons import SAME, IconReader, PendingIcon
+from tearsim.formats.svg.layers import Layers, Names, id_in, label_for, stem, stored_icons, stored_sheet, words_of
+from tearsim.formats.svg.measures import moved, on_page, shift
+from tearsim.formats.svg.paint import TOLERANCE, Painter
+from tearsim.formats.svg.scene import Item, Scene
+from tearsim.formats.svg.tree import Node, listed, naming, same_words
+from tearsim.paper.units import SIDES, Point, Points, Side
 from tearsim.quest.icons import Icon, Kind, fold
-from tearsim.quest.sheet import Sheet
+from tearsim.quest.sheet import Sheet, rectangle
 
 _SUGGESTIONS = 20
+
+_CORNER_SNAP = 1.5  # mm: a corner's mark is placed by eye
 
 
 def read_svg_sheet(text: str, source: str, kinds: tuple[Kind, ...], width: float | None) -> Sheet:
@@ -42,7 +42,7 @@ def read_svg_sheet(text: str, source: str, kinds: tuple[Kind, ...], width: float
 class _Found:
     side: Side
     node: Node
-    sketch: Sketch
+    pending: PendingIcon
     #: In the form of a sheet file's icon. Its `id` is only a wish until all icons are known.
     data: dict[str, Any]
 
@@ -67,11 +67,11 @@ class _SheetReader:
         self._page = read_page(document, width)
         self._origin = self._was.paper.shape.bounds[:2] if self._was else (0, 0)
         self._scene = Scene(document)
-        self._inker = Inker(self._scene)
+        self._painter = Painter(self._scene)
         root = self._scene.root(shift(*self._origin) @ self._page.matrix, self._page.viewport)
         self._names = Names([*built_in_kinds(), *(kind.name for kind in (*self._own, *kinds))])
         self._layers = Layers(self._scene, root, self._names)
-        self._icons = IconReader(self._inker, root, self._own)
+        self._icons = IconReader(self._painter, root, self._own)
         self._defects = _NamedDefects()
         self._unknown: dict[tuple[Side, str], list[Node]] = defaultdict(list)
 
@@ -82,8 +82,8 @@ class _SheetReader:
         for item in self._layers.outside:
             self._document.note(f"<{item.node.tag[:40]}> outside the layers `front` and `back` was left out", item.node)
         stored = stored_icons([item.node for items in faces.values() for item in items], self._document)
-        sketched = [self._icon(side, item, stored.get(item.node)) for side in SIDES for item in faces.get(side, ())]
-        found = [icon for icon in sketched if icon and self._finish(icon)]
+        started = [self._icon(side, item, stored.get(item.node)) for side in SIDES for item in faces.get(side, ())]
+        found = [icon for icon in started if icon and self._finish(icon)]
         self._report_unknown()
         _settle_ids([icon.data for icon in found])
         data = without_defaults(
@@ -110,12 +110,12 @@ class _SheetReader:
         with self._defects.at(""), naming(node):
             notes = words_of(node, "desc", was.notes if was else "")
             data = {"kind": kind, "id": icon_id} | without_defaults(notes=notes)
-            return _Found(side, node, self._icons.sketch(item, kind, was), data)
+            return _Found(side, node, self._icons.start(item, kind, was), data)
         return None
 
     def _finish(self, icon: _Found) -> bool:
         with self._defects.at(""), naming(icon.node):
-            icon.data |= self._icons.finish(icon.sketch)
+            icon.data |= self._icons.finish(icon.pending)
             return True
         return False
 
@@ -136,7 +136,7 @@ class _SheetReader:
         lines = [moved(line, mark.matrix) for mark in marks[:1] for line in self._scene.rough_lines(mark)]
         if len(marks) == 1 and lines and (np.ptp(np.vstack(lines), axis=0) > 0.98 * np.array(self._page.size)).all():
             self._document.note("a background was left out (to shape the sheet, name it `outline`)", item.node)
-        elif any(self._inker.paints(mark) for mark in marks):
+        elif any(self._painter.paints(mark) for mark in marks):
             return True
         elif marks:
             self._document.note("paints nothing, so left out", item.node)
@@ -167,3 +167,53 @@ def _settle_ids(icons: list[dict[str, Any]]) -> None:
             fresh = f"{icon['kind']}-{next(numbers[icon['kind']])}"
             icon["id"] = None if fresh in taken else fresh
         taken.add(icon["id"])
+
+
+def read_paper(scene: Scene, guides: dict[str, list[Item]], size: Point, was: Sheet | None) -> dict[str, Any]:
+    """The `size` or `outline` of a sheet file, and its `corners`."""
+    marks, corners = guides["outline"], guides["corner"]
+    paper: dict[str, Any]
+    if marks:
+        outline = _kept(_outline(scene, marks), was.outline if was else ())
+        paper = {"outline": point_list(outline.tolist())}
+    else:
+        (size,) = _kept(np.array([size]), [was.size] if was else ()).tolist()
+        outline, paper = np.array(rectangle(*size)), {"size": point_list([size])[0]}
+    if corners or (was and was.listed_corners is not None):
+        within_limit(len(corners), VERTICES["the outline"], "corners")
+        known = np.array((was and was.listed_corners) or [(math.inf, math.inf)])
+        rim = shapely.LinearRing(outline)
+        paper["corners"] = point_list(_corner(_middle(scene, mark), known, rim) for mark in corners)
+    return paper
+
+
+def _outline(scene: Scene, marks: list[Item]) -> Points:
+    lines = [moved(line, mark.matrix) for mark in marks for line in scene.lines(mark, TOLERANCE)]
+    if len(lines) != 1 or len(lines[0]) < 4:
+        raise InputError(f"the outline must be one closed line, with no holes: {listed([mark.node for mark in marks])}")
+    (line,) = lines
+    with naming(marks[0].node):
+        within_limit(len(line) - 1, VERTICES["the outline"], "vertices of the outline")
+        return on_page(line[:-1] if math.dist(line[0], line[-1]) <= SAME else line)
+
+
+def _kept(drawn: Points, was: Any) -> Points:
+    same = len(was) == len(drawn) and np.abs(drawn - np.array(was)).max() <= SAME
+    return np.array(was) if same else drawn.round(DECIMALS)
+
+
+def _middle(scene: Scene, mark: Item) -> Points:
+    with naming(mark.node):
+        lines = [on_page(moved(line, mark.matrix)) for line in scene.rough_lines(mark)]
+        if not lines:
+            raise InputError("mark a corner with a small circle")
+    return np.array((np.vstack(lines).min(axis=0) + np.vstack(lines).max(axis=0)) / 2)
+
+
+def _corner(middle: Points, known: Points, rim: shapely.LinearRing) -> list[float]:
+    nearest = shapely.get_coordinates(shapely.shortest_line(rim, shapely.Point(middle)))[:1].round(DECIMALS)
+    for points, reach in ((known, SAME), (shapely.get_coordinates(rim), _CORNER_SNAP), (nearest, _CORNER_SNAP)):
+        distances = np.hypot(*(points - middle).T)
+        if distances.min() <= reach:
+            return list(points[distances.argmin()].tolist())
+    return list(middle.round(DECIMALS).tolist())

@@ -1,21 +1,78 @@
-"""A sheet as an SVG file to edit: a layer for each face, and a symbol for each kind."""
+"""Writes a sheet as an SVG file to edit: a layer for each face, and a symbol for each kind."""
 
+import json
 import re
+from collections.abc import Iterable, Mapping
 from typing import Any
+from xml.sax.saxutils import escape
 
 import numpy as np
 
+from tearsim.formats.fields import number
 from tearsim.formats.sheet_json import numbered, sheet_to_dict
-from tearsim.formats.svg.likeness import Figure, figures_of, own_figures
-from tearsim.formats.svg.markup import STORED, element, figures, layer, page, path_data, words
-from tearsim.formats.svg.names import label_for
+from tearsim.formats.svg.icons import Figure, figures_of, own_figures
+from tearsim.formats.svg.layers import label_for
+from tearsim.formats.svg.tree import STORED, legible
+from tearsim.paper.units import Point, Points
 from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.sheet import Sheet
+
+_NAMESPACES = {
+    "xmlns": "http://www.w3.org/2000/svg",
+    "xmlns:xlink": "http://www.w3.org/1999/xlink",
+    "xmlns:inkscape": "http://www.inkscape.org/namespaces/inkscape",
+    "xmlns:sodipodi": "http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd",
+}
 
 #: Millimetres, so that a symbol dragged onto the page comes at an icon's size.
 _SYMBOL_SIZE = 20
 _DECIMALS = 4
 _GUIDE = {"fill": "none", "stroke": "#8a8a8a", "stroke-width": 0.3}
+
+
+def element(tag: str, attributes: Mapping[str, object], children: Iterable[str] = ()) -> str:
+    start = "".join(f" {key}={_quoted(key, value)}" for key, value in attributes.items() if value is not None)
+    inside = "".join("\n  " + child.replace("\n", "\n  ") for child in children if child)
+    return f"<{tag}{start}>{inside}\n</{tag}>" if inside else f"<{tag}{start}/>"
+
+
+def words(tag: str, text: str) -> str:
+    return f"<{tag}>{_escaped(text)}</{tag}>" if text else ""
+
+
+def _escaped(text: str) -> str:
+    return escape(legible(text), {"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
+
+
+def _quoted(key: str, value: object) -> str:
+    if key == STORED:
+        return "'" + _escaped(json.dumps(value, separators=(",", ":"))).replace("'", "&apos;") + "'"
+    return '"' + _escaped(str(value)).replace('"', "&quot;") + '"'
+
+
+def numbers(*values: float) -> str:
+    return " ".join(str(number(value)) for value in values)
+
+
+def path_data(line: Points) -> str:
+    return "M" + " ".join(f"{number(x)},{number(y)}" for x, y in line.tolist())
+
+
+def layer(name: str, children: Iterable[str], more: Mapping[str, object] | None = None) -> str:
+    return element("g", {"id": name, "inkscape:groupmode": "layer", "inkscape:label": name, **(more or {})}, children)
+
+
+def page(corner: Point, size: Point, stored: object, current_layer: str, children: Iterable[str]) -> str:
+    """A whole file, with a millimetre as its unit."""
+    view = {
+        "pagecolor": "#ffffff",
+        "inkscape:pageopacity": 1,
+        "inkscape:document-units": "mm",
+        "inkscape:current-layer": current_layer,
+    }
+    root = {"width": f"{numbers(size[0])}mm", "height": f"{numbers(size[1])}mm", "viewBox": numbers(*corner, *size)}
+    svg = element("svg", _NAMESPACES | root | {STORED: stored}, [element("sodipodi:namedview", view), *children])
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{svg}\n'
 
 
 def sheet_to_svg(sheet: Sheet) -> str:
@@ -67,8 +124,8 @@ def _icon(icon: Icon, element_id: str, symbols: dict[str, str], stored: dict[str
     named = {"id": element_id, "inkscape:label": label_for(icon.kind.name, icon.id)}
     notes = [words("desc", icon.notes)]
     if icon.at:
-        turn = f" rotate({figures(icon.rotate % 360)})" if icon.rotate else ""
-        place = f"translate({figures(*icon.at)}){turn} scale({icon.size / _SYMBOL_SIZE:.10g})"
+        turn = f" rotate({numbers(icon.rotate % 360)})" if icon.rotate else ""
+        place = f"translate({numbers(*icon.at)}){turn} scale({icon.size / _SYMBOL_SIZE:.10g})"
         link = {"xlink:href": "#" + symbols[icon.kind.name], "transform": place}
         return element("use", named | link | {STORED: stored}, notes)
     paints = [_paint(figure) for figure in own_figures(icon)]

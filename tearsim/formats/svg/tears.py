@@ -5,18 +5,19 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
-from tearsim.formats.svg.document import reading
-from tearsim.formats.svg.inking import TOLERANCE
-from tearsim.formats.svg.layers import PARTS
-from tearsim.formats.svg.markup import STORED, element, layer, page, path_data
-from tearsim.formats.svg.measures import IDENTITY, moved, shift
-from tearsim.formats.svg.page import on_page, read_page
-from tearsim.formats.svg.scene import GROUPS, Item, Scene, naming
-from tearsim.formats.svg.stored import stored, stored_sheet
+from tearsim.formats.svg.document import read_page, reading
+from tearsim.formats.svg.layers import PARTS, stored, stored_sheet
+from tearsim.formats.svg.measures import IDENTITY, length, moved, on_page, shift
+from tearsim.formats.svg.paint import CLIPPED, TOLERANCE, Painter
+from tearsim.formats.svg.scene import GROUPS, HIDDEN, Clip, Item, Scene
+from tearsim.formats.svg.sheet_out import element, layer, page, path_data
+from tearsim.formats.svg.tree import STORED, Cost, naming
 from tearsim.formats.tears import TearsModel
 from tearsim.paper.tear import Tear, as_tears
-from tearsim.paper.units import SIDES, Side
+from tearsim.paper.units import SIDES, Points, Side
+from tearsim.quest.icons import Area
 
 _COLOURS = {"front": "#c8553d", "back": "#2a6f97"}
 _SAYS_BACK = re.compile(r"(?<![a-z])back(?![a-z])|backside", re.I)
@@ -50,7 +51,8 @@ def read_svg_tears(text: str, source: str, width: float | None) -> tuple[Tear, .
         root = scene.root(shift(*origin) @ paper.matrix, paper.viewport)
         has_layer = any(PARTS.of(node) == "tears" for node in document.nodes[1:] if node.tag in GROUPS)
         marks = _Finder(scene, exported=sheet is not None).marks(root, "front", wanted=not has_layer)
-        tears = as_tears(tear for mark, side in marks for tear in _tears(scene, mark, side))
+        painter = Painter(scene)
+        tears = as_tears(tear for mark, side in marks for tear in _tears(painter, mark, side))
         if not tears and not ours:
             document.note("no lines were found, so there are no tears")
         return tears
@@ -82,12 +84,57 @@ class _Finder:
         return symbol is not None and bool(symbol.get(STORED))
 
 
-def _tears(scene: Scene, mark: Item, side: Side) -> Iterator[Tear]:
-    if mark.clips:
-        scene.document.note("a clip can't be used on a tear; read as if it had none", mark.node)
-    if mark.style.get("stroke", "none") == "none" and any(subpath.closed for subpath in scene.figure(mark)):
-        scene.document.note("a shape without a stroke was read as a tear round its edge", mark.node)
+def _tears(painter: Painter, mark: Item, side: Side) -> Iterator[Tear]:
+    """Only what shows is torn."""
+    scene = painter.scene
     exact = np.allclose(mark.matrix, IDENTITY, rtol=0, atol=1e-12)
-    for line in scene.lines(mark, TOLERANCE):
-        with naming(mark.node):
-            yield Tear(on_page(line if exact else moved(line, mark.matrix).round(_DECIMALS)), side)
+    with naming(mark.node):
+        lines = scene.lines(mark, TOLERANCE)
+        lines = [on_page(line if exact else moved(line, mark.matrix).round(_DECIMALS)) for line in lines]
+        if _is_invisible(painter, mark, lines):
+            scene.document.note(HIDDEN, mark.node)
+            return
+        if mark.style.get("stroke", "none") == "none" and any(subpath.closed for subpath in scene.figure(mark)):
+            scene.document.note("a shape without a stroke was read as a tear round its edge", mark.node)
+        for clip in mark.clips:
+            lines = [part for line in lines for part in _inside(painter, line, clip, mark)]
+        yield from (Tear(line, side) for line in lines)
+
+
+def _is_invisible(painter: Painter, mark: Item, lines: list[Points]) -> bool:
+    """A line that says nothing of its stroke, as a script writes it, still counts."""
+    stroke, style = mark.style.get("stroke"), mark.style
+    no_width = length(style.get("stroke-width", "1"), 1) <= 0
+    if stroke is None or (not no_width and (stroke.startswith("url(") or painter.palette.paint(mark, "stroke"))):
+        return False
+    fills_an_area = any(len(line) > 2 and shapely.multipoints(line).convex_hull.area > 0 for line in lines)
+    return not (stroke == "none" and fills_an_area and painter.palette.paint(mark, "fill"))
+
+
+def _inside(painter: Painter, line: Points, clip: Clip, mark: Item) -> list[Points]:
+    """The stretches of a line that a clip shows, each in the order that it was drawn."""
+    window, budget = painter.window(clip), painter.scene.document.budget
+    line = line[np.append(True, np.diff(line, axis=0).any(axis=1))]
+    if len(line) < 2 or window.covers(shapely.LineString(line)):
+        return [line]
+    painter.scene.document.note(CLIPPED, mark.node)
+    # Step by step, because an overlay of the whole line would also cut it wherever it crosses itself.
+    steps = shapely.linestrings(np.stack([line[:-1], line[1:]], axis=1))
+    whole, met = shapely.covers(window, steps), shapely.intersects(window, steps)
+    budget.spend(Cost.NODES, len(steps) + int((met & ~whole).sum() * (100 + shapely.get_num_coordinates(window))))
+    stretches: list[list[Points]] = []
+    for n in np.flatnonzero(met):
+        for start, end in [line[n : n + 2]] if whole[n] else _parts_of_step(steps[n], window):
+            if not stretches or math.dist(stretches[-1][-1], start) > 10**-_DECIMALS:
+                stretches.append([start])
+            stretches[-1].append(end)
+    return [np.array(stretch) for stretch in stretches]
+
+
+def _parts_of_step(step: shapely.LineString, window: Area) -> list[Points]:
+    def along(point: Points) -> float:
+        return math.dist(step.coords[0], point)
+
+    parts = [shapely.get_coordinates(part) for part in shapely.get_parts(step & window) if part.length]
+    ends = [np.array(sorted(part[[0, -1]], key=along)).round(_DECIMALS) for part in parts]
+    return sorted(ends, key=lambda pair: along(pair[0]))

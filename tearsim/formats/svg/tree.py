@@ -1,10 +1,18 @@
-"""XML text as a tree of elements. Nothing that the text names is ever opened."""
+"""An SVG file's XML as a tree of elements, and the limits on the work that it may ask for."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import Enum
 from xml.parsers import expat
 
 from tearsim.errors import InputError, LimitError, quote, within_limit
+from tearsim.files.text import without_controls
+
+#: What a drawing can't say, such as ids, categories and exact numbers, is kept as JSON in this attribute.
+STORED = "data-tearsim"
 
 MAX_ELEMENTS = 100_000
 MAX_QUOTES = 2_000_000
@@ -12,7 +20,6 @@ MAX_DEPTH = 100
 _DECLARATIONS = 1_000
 _ENTITY_LENGTH = 1_000
 _ENTITY_GROWTH = 50_000_000  # characters
-
 # Scripts rename prefixes (`ns1:label`), so a prefix is known by its namespace.
 _PREFIXES = {
     "http://www.w3.org/2000/svg": "",
@@ -21,8 +28,47 @@ _PREFIXES = {
     "http://www.serif.com/": "serif:",
 }
 _VALUE_LENGTH = 2_000
-_LONG_VALUES = ("d", "points", "style", "transform", "data-tearsim")
+_LONG_VALUES = (
+    "d",
+    "points",
+    "style",
+    "transform",
+    STORED,
+)
 _NESTED = re.compile(r"<|&(?!(?:amp|lt|gt|quot|apos);)")
+_NAMES_A_NODE = re.compile(r".{1,60} \(line \d+\): ")
+_LISTED = 20  # elements in one note
+
+
+class Cost(Enum):
+    ELEMENTS = 100_000, "elements drawn, counting each copy that <use> makes"
+    STYLE = 1_000_000, "style declarations and selector tests"
+    STYLE_TEXT = 3_000_000, "characters of different styles"
+    NUMBERS = 1_200_000, "numbers and commands in paths and transforms"
+    SUBPATHS = 50_000, "separate lines and rings"
+    NODES = 3_000_000, "points in paths, counting each copy that <use> makes"
+    POINTS = 500_000, "points once curves are made straight"
+    SHAPES = 12_000, "painted shapes and the areas that their own lines enclose"
+    STROKE_PARTS = 25_000, "corners and stretches of strokes; turn strokes into paths, or simplify them"
+    NEIGHBOURS = 3_000_000, "pairs of edges that crowd each other; simplify the drawing"
+    CROSSINGS = 20_000, "crossings of edges; simplify the drawing"
+    PICTURES = 200, "images to cut out or draw again"
+    PIXELS = 200_000_000, "pixels in embedded images"
+    WINDINGS = 100_000_000, "pairs of a path's edges and the areas between them; simplify the drawing"
+
+    def __init__(self, limit: int, what: str) -> None:
+        self.limit, self.what = limit, what
+
+
+class Budget:
+    """A few bytes can ask for a lot of work, so each step is counted before it starts."""
+
+    def __init__(self) -> None:
+        self._spent: Counter[Cost] = Counter()
+
+    def spend(self, cost: Cost, count: int = 1) -> None:
+        self._spent[cost] += count
+        within_limit(self._spent[cost], cost.limit, cost.what)
 
 
 @dataclass(eq=False)
@@ -105,7 +151,7 @@ class _Builder:
         for key, value in given.items():
             if key.startswith("xmlns:") and value in _PREFIXES:
                 self._prefixes[key[6:].lower()] = _PREFIXES[value]
-            if len(value) > _VALUE_LENGTH and key.lower() not in _LONG_VALUES:
+            if len(value) > _VALUE_LENGTH and key.lower() not in _LONG_VALUES and not value.startswith("data:"):
                 given[key] = value[:_VALUE_LENGTH] + "..."  # no use as a number or name, and slow for each copy
         parent = self._open[-1] if self._open else None
         node = Node(self._plain(tag), {self._plain(key): value for key, value in given.items()}, self._line, parent)
@@ -142,3 +188,28 @@ class _Builder:
 
 def too_deep(line: int) -> LimitError:
     return LimitError(f"line {line}: nested too deeply: over the limit of {MAX_DEPTH} levels of elements")
+
+
+@contextmanager
+def naming(node: Node) -> Iterator[None]:
+    """Say which element an error raised inside is about, unless it names one already."""
+    try:
+        yield
+    except InputError as error:
+        named = (defect if _NAMES_A_NODE.match(defect) else f"{node}: {defect}" for defect in error.defects)
+        raise type(error)(*named) from None
+
+
+def listed(nodes: list[Node]) -> str:
+    return ", ".join(map(str, nodes[:_LISTED])) + (
+        f" and {len(nodes) - _LISTED:,} more" if len(nodes) > _LISTED else ""
+    )
+
+
+def legible(text: str) -> str:
+    return without_controls(text, keep="\t\n\r")
+
+
+def same_words(shown: str, stored: str) -> bool:
+    """Whether text that has been through XML and an editor still says what was written."""
+    return legible(shown).split() == legible(stored).split()

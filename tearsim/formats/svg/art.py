@@ -8,13 +8,12 @@ import shapely
 
 from tearsim.errors import InputError
 from tearsim.formats.svg.areas import check_shapes
-from tearsim.formats.svg.coats import Coat, art_of
 from tearsim.formats.svg.colours import WHITE
 from tearsim.formats.svg.document import reading
-from tearsim.formats.svg.inking import Inker
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, attribute, moved, scale, shift, view_box
-from tearsim.formats.svg.scene import Clip, Item, Scene, naming
-from tearsim.formats.svg.tree import Node
+from tearsim.formats.svg.paint import FilledShape, Painter, art_of
+from tearsim.formats.svg.scene import Item, Scene
+from tearsim.formats.svg.tree import Node, naming
 from tearsim.paper.units import Point
 
 #: Art has no scale. At about the size of a large icon, curves are as true as a sheet's.
@@ -28,19 +27,19 @@ def read_art(text: str, source: str) -> list[dict[str, Any]]:
         with naming(document.root):
             corner, size = view_box(document.root) or ((0, 0), _size(document.root))
         marks = _on_page(list(scene.marks(scene.root(IDENTITY, size))), scene, corner, size)
-        inker = Inker(scene)
-        coats, matrix = scaled_coats(inker, marks)
+        painter = Painter(scene)
+        fills, matrix = scaled_fills(painter, marks)
         page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
-        if len(coats) > 1 and coats[0].area.intersection(page).area > 0.99 * page.area:
-            background = coats[0]
+        if len(fills) > 1 and fills[0].area.intersection(page).area > 0.99 * page.area:
+            background = fills[0]
             if background.colour.hex == WHITE.hex:
                 document.note("a white background was left out", background.node)
-                coats, _ = scaled_coats(inker, [mark for mark in marks if mark.node is not background.node])
+                fills, _ = scaled_fills(painter, [mark for mark in marks if mark.node is not background.node])
             else:
                 document.note("a background fills the page, so the icon is a rectangle", background.node)
-        if not coats:
+        if not fills:
             raise InputError("nothing in it is painted; an icon needs a shape with a fill or a stroke")
-        return art_of(coats)
+        return art_of(fills)
 
 
 def _on_page(marks: list[Item], scene: Scene, corner: Point, size: Point) -> list[Item]:
@@ -63,15 +62,15 @@ def _size(root: Node) -> Point:
     return width, height
 
 
-def scaled_coats(inker: Inker, marks: list[Item]) -> tuple[list[Coat], Matrix]:
+def scaled_fills(painter: Painter, marks: list[Item]) -> tuple[list[FilledShape], Matrix]:
     """The marks' paint at the scale of a kind's art, and the matrix that took it there."""
-    painted = [mark for mark in marks if inker.paints(mark)]
-    points = [moved(line, mark.matrix) for mark in painted for line in inker.scene.rough_lines(mark)]
+    painted = [mark for mark in marks if painter.paints(mark)]
+    points = [moved(line, mark.matrix) for mark in painted for line in painter.scene.rough_lines(mark)]
     if not points:
         return [], IDENTITY
     low, high = np.vstack(points).min(axis=0), np.vstack(points).max(axis=0)
     factor = _SPAN / max(float((high - low).max()), 1 / HUGE) if (high > low).any() else 1
     matrix = scale(factor, factor) @ shift(*-low)
-    clips = {clip: Clip(matrix @ clip.matrix, clip.size, clip.path) for mark in painted for clip in mark.clips}
+    clips = {clip: replace(clip, matrix=matrix @ clip.matrix) for mark in painted for clip in mark.clips}
     scaled = [replace(m, matrix=matrix @ m.matrix, clips=tuple(clips[clip] for clip in m.clips)) for m in painted]
-    return inker.coats(inker.trace(scaled)), matrix
+    return painter.fills(painter.flatten(scaled)), matrix
