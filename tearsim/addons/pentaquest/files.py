@@ -5,7 +5,6 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
-from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -96,7 +95,7 @@ def _holds_counts(heading: str, cells: list[str]) -> bool:
     if set(cells) <= {"1"}:
         return False
     numbers = [int(found[1]) for cell in cells if (found := re.fullmatch(r"[x×]? ?(\d{1,2}) ?[x×]?", cell))]
-    numbering = len(numbers) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
+    numbering = numbers == list(range(1, len(numbers) + 1))
     return bool(_COUNT_HEADING.search(heading)) or (len(numbers) == len(cells) and not numbering)
 
 
