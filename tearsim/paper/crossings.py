@@ -7,11 +7,14 @@ import shapely
 
 from tearsim.errors import within_limit
 from tearsim.paper import limits
-from tearsim.paper.segments import BoxIndex, Segments, as_multiline, frame, polylines
+from tearsim.paper.segments import FEW_VERTICES, BoxIndex, Segments, frame, in_runs, polylines
 from tearsim.paper.units import GRID, HAIR, ComplexPoints, Geometries, Indices, Points
 
 _CLOSE = 2 * GRID  # more than the diagonal of a grid square
 _AT_ONCE = 16_384  # pairs whose arrays stay in the processor's cache
+_NEIGHBOURS = 3
+_RINGS_AT_ONCE = 100
+RUN = FEW_VERTICES
 
 
 class CrossingFinder:
@@ -69,12 +72,6 @@ def _folds(segments: Segments) -> ComplexPoints:
     return np.concatenate([starts[close], stops[segments.following[close]]])
 
 
-#: So few vertices are cheap however they lie.
-RUN = 256
-_NEIGHBOURS = 3
-_RINGS_AT_ONCE = 100
-
-
 def crowded_pairs(rings: Sequence[Points], reach: float = 0) -> Iterator[int]:
     """How many pairs of one ring's edges have boxes within `reach`, a chunk at a time."""
     # Side by side, so that rings which overlap are not compared.
@@ -104,5 +101,4 @@ def check_shrinkable(areas: Geometries, depth: float) -> None:
 
 def _simplified(ring: Points, flat: float) -> Points:
     """In short runs, because simplifying a long ragged line is slow too."""
-    runs = as_multiline([ring[n : n + RUN + 1] for n in range(0, len(ring) - 1, RUN)])
-    return shapely.get_coordinates(shapely.simplify(runs, flat, preserve_topology=False))
+    return shapely.get_coordinates(shapely.simplify(in_runs([ring], FEW_VERTICES), flat, preserve_topology=False))

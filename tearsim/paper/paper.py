@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from tearsim.paper.segments import Segments, boxes_around
+from tearsim.paper.segments import FEW_VERTICES, Segments, boxes_around, in_runs, polylines
 from tearsim.paper.units import GRID, Geometries, Indices, Points, as_complex
+
+_RUN = 6  # segments; measured as the quickest on jitter
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +29,16 @@ class Paper:
 
     @cached_property
     def edges(self) -> shapely.MultiLineString:
+        return shapely.MultiLineString(list(self.edge_lines))
+
+    @property
+    def edge_lines(self) -> Geometries:
         """Everywhere that the paper stops: the rim, the rims of holes, and the slits."""
-        return shapely.MultiLineString([*shapely.get_rings(self.shape), *self.slit_lines])
+        return np.append(shapely.get_parts(self.shape.boundary), self.slit_lines)
+
+    @cached_property
+    def vertices(self) -> int:
+        return int(shapely.get_num_coordinates(self.shape) + shapely.get_num_coordinates(self.slit_lines).sum())
 
     def slit_tears(self) -> Indices:
         """For each slit line, the number of the tear that made it; -1 for a link."""
@@ -41,13 +51,12 @@ class Paper:
                 np.maximum.at(made_by, slit[on_it], drawn.line[segment[on_it]])
         return made_by
 
-    def loose_ends(self) -> Points:
-        """The ends of earlier tears that lie inside this piece."""
-        if not len(self.slit_lines):
+    def old_ends(self) -> Points:
+        """The ends of earlier tears that lie on this piece, in it or on its rim."""
+        if not self.tears:
             return np.empty((0, 2))
-        ends = np.concatenate([tear[[0, -1]] for tear in self.tears])
-        spots = np.asarray(shapely.buffer(shapely.points(ends), GRID, quad_segs=2))
-        return ends[np.sort(shapely.STRtree(spots).query(self.shape, predicate="contains"))]
+        ends = np.unique(np.concatenate([tear[[0, -1]] for tear in self.tears]), axis=0)
+        return ends[self.holds(ends, reach=GRID)]
 
     def holds(self, points: Points, *, reach: float = 0) -> Indices:
         """Which of the points lie strictly inside the paper; or, given `reach`, no further off than that."""
@@ -57,11 +66,36 @@ class Paper:
             return np.flatnonzero(shapely.dwithin(shape, shapely.points(points), reach))
         return np.flatnonzero(shapely.contains_xy(shape, *points.T))
 
-    def bodies(self, neck: float) -> list[shapely.Polygon]:
-        """The parts that remain when the paper is shrunk by half of `neck`, slits counting as edges (rule S9)."""
+    def bodies(self, neck: float, *, smoothing: float = 0) -> list[shapely.Polygon]:
+        """The parts that remain when the paper is shrunk by half of `neck`, slits counting as edges (rule S9).
+
+        With `smoothing`, which must be less than half of `neck`, the edges may first be moved by that much.
+        """
         depth = max(neck / 2 - 2 * GRID, 0)  # a strip exactly `neck` wide still holds
-        shrunk: shapely.Geometry = self.shape.buffer(-depth)
-        if len(self.slit_lines):
-            strokes = shapely.get_parts(shapely.line_merge(self.slits))
-            shrunk = shapely.difference(shrunk, shapely.union_all(shapely.buffer(strokes, depth, quad_segs=16)))
-        return [part for part in shapely.get_parts(shrunk) if not part.is_empty]
+        if not depth:
+            return [self.shape]
+        if self.vertices <= FEW_VERTICES:
+            shrunk: shapely.Geometry = self.shape.buffer(-depth)
+            if len(self.slit_lines):
+                shrunk = shapely.difference(shrunk, _widened(shapely.line_merge(self.slits), depth))
+            return [part for part in shapely.get_parts(shrunk) if not part.is_empty]
+        edges = np.append(shapely.get_rings(self.shape), shapely.get_parts(shapely.line_merge(self.slits)))
+        margin = _widened(_smoothed(edges, smoothing) if smoothing else edges, depth)
+        parts = shapely.get_parts(shapely.difference(self.shape.envelope, margin))
+        parts = parts[~shapely.is_empty(parts)]
+        return list(parts[self.holds(shapely.get_coordinates(shapely.point_on_surface(parts)))])
+
+
+def _smoothed(lines: Geometries, error: float) -> Geometries:
+    """Fewer lines with fewer points, nowhere further than `error` from these, nor these from them."""
+    low, high = np.hsplit(shapely.bounds(lines), 2)
+    # Of the specks in one small square, one stands for all.
+    is_speck = np.hypot(*(high - low).T) < error / 2
+    _, kept = np.unique(np.floor(low[is_speck] / (error / 3)), axis=0, return_index=True)
+    runs = in_runs(polylines(lines[~is_speck]), FEW_VERTICES)
+    return np.append(shapely.simplify(runs, error, preserve_topology=False), lines[is_speck][kept])
+
+
+def _widened(lines: shapely.Geometry | Geometries, depth: float) -> shapely.Geometry:
+    """All that is within `depth` of the lines. In short runs: a ragged line's buffer takes quadratic time."""
+    return shapely.union_all(shapely.buffer(in_runs(polylines(lines), _RUN), depth, quad_segs=16))

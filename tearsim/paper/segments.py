@@ -1,4 +1,4 @@
-"""Polylines as arrays of segments, and a grid index of their boxes. Points are complex numbers here."""
+"""Polylines as arrays of segments, and a grid index of their boxes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,15 +12,13 @@ from numpy.typing import NDArray
 from tearsim.paper.units import GRID, ComplexPoints, Geometries, Indices, Points, as_xy
 from tearsim.paper.units import as_complex as as_complex
 
-# Finding the boxes that overlap, in chunks that can't exhaust memory.
-#
-# A round has tens of thousands of short segments. Sorting them into a grid with NumPy is several times quicker
-# than making each a Shapely object for a tree, so the tree is kept for input that crowds the grid.
-
-
 #: Four rows: left, top, right and bottom.
 Boxes = NDArray[np.float64]
+#: Cells of a grid, and keys made from them. They need 64 bits also where an index has 32.
+Keys = NDArray[np.int64]
 
+#: So few vertices are cheap however they lie.
+FEW_VERTICES = 256
 _PAIRS_AT_ONCE = 1_000_000
 _CELLS_ACROSS = 2**16
 
@@ -33,13 +31,19 @@ def box_pairs(tree: shapely.STRtree, geometries: Geometries) -> Iterator[tuple[I
         yield ours + first, theirs
 
 
-def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+def ranges(starts: Indices | Keys, counts: Indices) -> tuple[Indices, Indices]:
     """Many `range(start, start + count)` end to end: which range each value is from, and the values."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) + (starts - counts.cumsum() + counts)[owner]
 
 
 class BoxIndex:
+    """Finds the boxes that overlap, in chunks that can't exhaust memory.
+
+    A round has tens of thousands of short segments. Sorting them into a grid with NumPy is several times quicker
+    than making each a Shapely object for a tree, so the tree is kept for input that crowds the grid.
+    """
+
     def __init__(self, boxes: Boxes) -> None:
         self.boxes = boxes
         self._origin = np.tile(boxes[:2].min(axis=1), 2)[:, None]
@@ -49,10 +53,11 @@ class BoxIndex:
         self._cell = max(np.sqrt((width * height).mean()), 1.5 * (width + height).mean(), span / (_CELLS_ACROSS - 2))
         self._cells = self._cells_of(boxes)
         box, cell = _cover(self._cells)
-        self._cell_keys, self._members = np.divmod(np.sort(cell * len(width) + box), len(width))
+        self._cell_keys, members = np.divmod(np.sort(cell * len(width) + box), len(width))
+        self._members = members.astype(np.intp, copy=False)
 
-    def _cells_of(self, boxes: Boxes) -> Indices:
-        return np.asarray(np.clip((boxes - self._origin) / self._cell, 0, _CELLS_ACROSS - 1), dtype=np.intp)
+    def _cells_of(self, boxes: Boxes) -> Keys:
+        return np.asarray(np.clip((boxes - self._origin) / self._cell, 0, _CELLS_ACROSS - 1), dtype=np.int64)
 
     @cached_property
     def _tree(self) -> shapely.STRtree:
@@ -62,7 +67,7 @@ class BoxIndex:
         """Each pair (i, j) of the index's own boxes that overlap, with i < j."""
         after = np.arange(1, len(self._members) + 1)
         counts = np.searchsorted(self._cell_keys, self._cell_keys, side="right") - after
-        if counts.sum() > _PAIRS_AT_ONCE:
+        if counts.sum(dtype=np.int64) > _PAIRS_AT_ONCE:
             for i, j in box_pairs(self._tree, self._tree.geometries):
                 yield i[i < j], j[i < j]
         else:
@@ -76,13 +81,13 @@ class BoxIndex:
             box, cell = _cover(cells)
             first = np.searchsorted(self._cell_keys, cell)
             counts = np.searchsorted(self._cell_keys, cell, side="right") - first
-            if counts.sum() <= _PAIRS_AT_ONCE:
+            if counts.sum(dtype=np.int64) <= _PAIRS_AT_ONCE:
                 entry, other = ranges(first, counts)
                 yield self._overlapping(boxes, cells, box[entry], other)
                 return
         yield from box_pairs(self._tree, np.asarray(shapely.box(*boxes)))
 
-    def _overlapping(self, boxes: Boxes, cells: Indices, ours: Indices, entries: Indices) -> tuple[Indices, Indices]:
+    def _overlapping(self, boxes: Boxes, cells: Keys, ours: Indices, entries: Indices) -> tuple[Indices, Indices]:
         theirs = self._members[entries]
         for axis in (0, 1):
             low, high = self.boxes[axis][theirs], self.boxes[axis + 2][theirs]
@@ -94,11 +99,11 @@ class BoxIndex:
         return ours[keep], theirs[keep]
 
 
-def _cover(cells: Indices) -> tuple[Indices, Indices]:
+def _cover(cells: Keys) -> tuple[Indices, Keys]:
     """Every (box, key of a cell that it covers)."""
     left, top, right, bottom = cells
-    box, column = ranges(left, right - left + 1)
-    strip, key = ranges(column * _CELLS_ACROSS + top[box], (bottom - top + 1)[box])
+    box, column = ranges(left, (right - left + 1).astype(np.intp))
+    strip, key = ranges(column * _CELLS_ACROSS + top[box], (bottom - top + 1).astype(np.intp)[box])
     return box[strip], key
 
 
@@ -165,6 +170,12 @@ def polylines(geometry: shapely.Geometry | Geometries) -> list[Points]:
     """The points of each line in a geometry, or in an array of them."""
     points, line = shapely.get_coordinates(shapely.get_parts(geometry), return_index=True)
     return np.split(points, np.flatnonzero(np.diff(line)) + 1) if len(points) else []
+
+
+def in_runs(lines: Sequence[Points], segments: int) -> Geometries:
+    """The lines cut into pieces of at most so many segments."""
+    runs = [line[n : n + segments + 1] for line in lines for n in range(0, len(line) - 1, segments)]
+    return np.asarray(shapely.get_parts(as_multiline(runs)))
 
 
 def as_multiline(lines: Sequence[Points]) -> shapely.MultiLineString:

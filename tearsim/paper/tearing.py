@@ -212,7 +212,7 @@ def _link(paper: Paper, tears: Sequence[Points], snap: float) -> tuple[shapely.M
         target, made_by = np.arange(len(lines)), paper.slit_tears()
         target[len(rims) : len(rims) + len(slits)] = np.where(made_by < 0, -1, len(lines) + made_by)
         first_new = int(np.searchsorted(segments.line, len(rims) + len(slits)))
-        ends = find_ends(list(tears), paper.loose_ends(), first_new, snap)
+        ends = find_ends(list(tears), paper.old_ends(), first_new, snap)
         links = find_links(ends, paper.holds(ends.points, reach=GRID), segments, target[segments.line], snap)
     if links:
         tangle.add(Segments.of(links))

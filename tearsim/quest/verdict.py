@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import shapely
+import numpy as np
 
+from tearsim.paper.neck import reaches
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Card, Quest
@@ -112,15 +113,12 @@ def holds_for_any_shape(verdict: Verdict, cards: Sequence[Card], neck: float) ->
 
 def _bodies(piece: PieceFacts, front: Face, corners: Sequence[Point], sheet: Sheet) -> list[PieceFacts]:
     """The piece as each of its bodies has it: with only the treasure and corners that the body reaches (rule S9)."""
-
-    def reached(body: shapely.Polygon) -> PieceFacts:
-        whole = tuple(
-            icon
-            for icon in piece.whole_back
-            if icon.kind.category == "curse" or body.intersects(sheet.mirror(icon.silhouette))
-        )
-        has_corner = any(body.distance(shapely.Point(corner)) <= piece.neck for corner in corners)
-        return replace(piece, whole_back=whole, has_corner=has_corner)
-
-    bodies = piece.paper.bodies(piece.neck)
-    return [reached(body) for body in bodies if all(body.intersects(icon.silhouette) for icon in front.whole)]
+    treasure = of_category(piece.whole_back, "treasure")
+    anchors = np.array([icon.silhouette for icon in front.whole], dtype=object)
+    extras = np.array([sheet.mirror(icon.silhouette) for icon in treasure], dtype=object)
+    bodies = []
+    for reach in reaches(piece.paper, piece.neck, anchors, extras, corners):
+        loose = {icon.id for icon, is_held in zip(treasure, reach.extras, strict=True) if not is_held}
+        whole = tuple(icon for icon in piece.whole_back if icon.id not in loose)
+        bodies.append(replace(piece, whole_back=whole, has_corner=reach.corner))
+    return bodies
