@@ -11,18 +11,21 @@ from shapely.geometry.base import BaseGeometry
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import as_multiline
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import Point
+from tearsim.paper.units import Indices, Point
 from tearsim.quest.cards import Card
 from tearsim.quest.scoring import Piece, Result, faces_of, score_paper
 from tearsim.quest.settings import Settings, torn_length
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import judge
+from tearsim.solver.geometry import Flags
 
 LENGTH = 600.0
 CLEARANCE = 1.0
 NECK = 3.0
 #: Millimetres by which a plan that is exactly at a limit may seem to miss it.
 SLACK = 0.005
+#: Further than the solver's tears run past an edge.
+_AT_AN_EDGE = 0.02
 
 
 @dataclass(frozen=True)
@@ -54,16 +57,25 @@ def held_points(piece: Piece, result: Result, limits: Limits, *, given: int = 0)
         whole = shapely.contains(paper.shape, shapes) & ~shapely.dwithin(paper.edges, shapes, limits.margin)
         partial = ~whole
     else:
-        torn = {icon.id for icon in piece.front.partial + piece.back.partial}
-        intact = {icon.id for icon in piece.front.whole + piece.back.whole}
-        ids = [sheet.icons[n].id for n in near]
-        partial = shapely.dwithin(as_multiline(sheet.front_lines(result.tears[given:])), shapes, limits.margin)
-        partial |= np.array([name in torn for name in ids])
-        whole = ~partial & np.array([name in intact for name in ids])
+        whole, partial = _after_new_tears(piece, result, near, limits.margin, given)
     front, back = faces_of(sheet, near[whole].tolist(), near[partial].tolist())
     corners = [sheet.corners[n] for n in np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))]
     verdict = judge(paper, front, back, corners, sheet=sheet, cards=result.cards, neck=limits.neck)
     return min(piece.points, verdict.attempt.points) if verdict.attempt and not verdict.reason else 0
+
+
+def _after_new_tears(piece: Piece, result: Result, near: Indices, margin: float, given: int) -> tuple[Flags, Flags]:
+    """Which of the icons count as whole on the piece, and which as partial, if only new tears need the margin."""
+    sheet, lines = result.sheet, result.sheet.front_lines(result.tears)
+    whole, partial = (
+        np.isin([sheet.icons[n].id for n in near], [icon.id for icon in icons])
+        for icons in (piece.front.whole + piece.back.whole, piece.front.partial + piece.back.partial)
+    )
+    gaps = shapely.shortest_line(as_multiline(lines[given:]), sheet.silhouettes[near])
+    old = shapely.GeometryCollection([(result.paper or sheet.paper).edges, as_multiline(lines[:given])])
+    # A tear that strays can't bring in an icon from beyond an old edge.
+    at_risk = (shapely.length(gaps) <= margin) & (whole | ~shapely.dwithin(gaps, old, _AT_AN_EDGE))
+    return whole & ~at_risk, partial | at_risk
 
 
 @dataclass(frozen=True)
