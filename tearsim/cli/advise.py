@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import tearsim
-from tearsim.cli import options
+from tearsim.cli import options, plotting
 from tearsim.cli.solve import check_outputs, search_options
 from tearsim.cli.verdicts import print_verdicts
 from tearsim.errors import blame
@@ -21,14 +21,14 @@ from tearsim.terminal import console, plain, print_json, progress_bar, tell
 @options.millimetres("--neck", None, f"The narrowest paper to leave.  [default: the game's, or {NECK:g}]")
 @search_options
 @options.out("Write the tears (.json, .csv or .svg).", required=False)
-@options.plot
+@plotting.plot
 @options.as_json
 def command(
     record: Path,
     player: str | None,
     start_file: Path | None,
     out_file: Path | None,
-    plot_file: Path | None,
+    picture: plotting.PictureRequest,
     as_json: bool,
     **search: Any,
 ) -> None:
@@ -37,7 +37,7 @@ def command(
     GAME is a record of a game that is not finished. The advice is for the paper that the player kept. It doesn't
     look at the cards that are still face down, and it saves icons that later rounds are likely to need.
     """
-    check_outputs(out_file, TEARS_FORMATS, plot_file)
+    check_outputs(out_file, TEARS_FORMATS, picture.path)
     game = tearsim.load_game(record)
     start = tearsim.load_tears(start_file) if start_file else ()
     with blame(str(record)), progress_bar("Solving") as progress:
@@ -45,8 +45,7 @@ def command(
     if out_file:
         tearsim.save_tears(advice.tears, out_file)
         tell(f"Wrote {out_file}")
-    if plot_file:
-        tearsim.plot(advice.result, plot_file)
+    picture.save(advice.result)
     if not as_json:
         _print_advice(advice)
         return

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import tearsim
-from tearsim.cli import options
+from tearsim.cli import options, plotting
 from tearsim.cli.replay import print_rounds
 from tearsim.cli.verdicts import print_verdicts
 from tearsim.errors import blame
@@ -72,7 +72,7 @@ def check_outputs(out_file: Path | None, formats: tuple[str, ...], plot_file: Pa
 @options.decks
 @options.opener
 @options.out("Write the tears (.json, .csv or .svg), or a game's record (.json).", required=False)
-@options.plot
+@plotting.plot
 @options.as_json
 def command(
     sheet: str,
@@ -84,7 +84,7 @@ def command(
     decks: options.Decks,
     opener: options.Opener,
     out_file: Path | None,
-    plot_file: Path | None,
+    picture: plotting.PictureRequest,
     as_json: bool,
     **search: Any,
 ) -> None:
@@ -97,7 +97,7 @@ def command(
         raise click.UsageError("Give either --card for one round, or --boss and three of --monster for a game.")
     if boss and start_file:
         raise click.UsageError("--start is for one round. For the next round of a game, use `tearsim advise`.")
-    check_outputs(out_file, ("json",) if boss else TEARS_FORMATS, plot_file)
+    check_outputs(out_file, ("json",) if boss else TEARS_FORMATS, picture.path)
     page = opener.sheet(sheet)
     with blame(f"{sheet}, with --tolerance"):
         page.cores(search["tolerance"])
@@ -119,8 +119,7 @@ def command(
             tearsim.save_tears(plan.tears, out_file)
     if out_file:
         tell(f"Wrote {out_file}")
-    if plot_file:
-        tearsim.plot(plan.result, plot_file)
+    picture.save(plan.result)
     if as_json:
         print_json(plan.to_dict())
     else:

@@ -18,6 +18,8 @@ from tearsim.solver.geometry import Bend, funnel, tighten
 
 #: The label of the paper that is in no candidate.
 WASTE = -1
+#: SciPy's defaults, less the search for coplanar points and the final check of precision, which cost a tenth.
+_QHULL = "Qbb Qz Q12 Q5"
 
 
 @dataclass
@@ -46,7 +48,7 @@ def borders(board: Board, candidates: Sequence[Candidate]) -> tuple[list[Border]
     rim = np.unique(np.concatenate([candidate.rim for candidate in candidates]))
     coords = np.append(obstacles, board.rim.coords[rim])
     try:
-        mesh = Delaunay(as_xy(coords))
+        mesh = Delaunay(as_xy(coords), qhull_options=_QHULL)
     except QhullError:
         return None
     labels = np.append(labels, _rim_labels(board.rim.coords[rim], waste, candidates))

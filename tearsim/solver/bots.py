@@ -94,7 +94,8 @@ def move_of(bot: Bot, seen: Observation, seed: int) -> Move:
     length = _PLANNED_LENGTH * bot.speed * _length_allowed(settings)
     limits = Limits(length, bot.hand.clearance, settings.neck + _NECK_SIGMAS * sigma, old_edges=False)
     worth = icon_worth(sheet, seen.later, bot.saving) if seen.later and bot.saving else None
-    task = Task(sheet, seen.paper, tuple(_considered(bot, card) for card in seen.cards), limits, settings, worth)
+    cards = tuple(_considered(bot, card) for card in seen.cards)
+    task = Task(sheet, seen.paper, cards, limits, settings, worth, broad=True)
     planned = best_outcome(task, SearchBudget.of(effort=bot.effort), seed).result.tears
     lines = wobbled(seen.paper, sheet.front_lines(planned), sigma=sigma, seed=seed, snap=settings.snap)
     tears = _as_allowed(seen.paper, lines, settings)

@@ -37,7 +37,7 @@ _LONE_OUTLINE, _LONE_EDGE_SAVING = 2.7, 1.2
 #: The cost of touching a back icon that the quest forbids.
 _FORBIDDEN = 1e4
 #: What a group is set back by when its icons are in better groups, so that the candidates cover the sheet.
-_REUSE_PENALTY = 0.6
+_REUSE_PENALTY, _BROAD_REUSE_PENALTY = 0.6, 3.5
 _GROUPS_A_PASS = 400
 
 #: Perturbed costs: the number of sine waves in the noise on corridors, its greatest strength, and that on pairs.
@@ -189,8 +189,8 @@ class _Costs:
 class CandidateGenerator:
     """Each pass draws new corridor costs and builds candidates from the cheapest groups of one region."""
 
-    def __init__(self, board: Board, random: np.random.Generator) -> None:
-        self.board, self.random = board, random
+    def __init__(self, board: Board, random: np.random.Generator, *, broad: bool = False) -> None:
+        self.board, self.random, self._broad = board, random, broad
         self._regions = _regions(board)
         self._graphs: dict[int, CorridorGraph] = {}
         self._seen: set[object] = set()
@@ -214,7 +214,8 @@ class CandidateGenerator:
             budget.spend(_GRAPH_STEPS)
         graph = self._graphs[number]
         costs = self._costs(graph, beside, torn, rate)
-        for paths, group in self._ranked(graph, costs if first else self._perturbed_costs(graph, costs), budget):
+        reuse = _BROAD_REUSE_PENALTY if self._broad and first else _REUSE_PENALTY
+        for paths, group in self._ranked(graph, costs if first else self._perturbed_costs(graph, costs), reuse, budget):
             tied = [n for n in group.targets[group.quest.size :] if board.ties[graph.targets[n]]]
             strips = paths.strips([n for n in group.targets if n not in tied])
             if strips is None:
@@ -260,7 +261,7 @@ class CandidateGenerator:
         )
 
     def _ranked(
-        self, graph: CorridorGraph, costs: _Costs, budget: SearchBudget
+        self, graph: CorridorGraph, costs: _Costs, reuse: float, budget: SearchBudget
     ) -> Iterator[tuple[ShortestPaths, Group]]:
         board = self.board
         by_penalties: dict[bytes, ShortestPaths] = {}
@@ -286,7 +287,7 @@ class CandidateGenerator:
         ranks = []
         for cost, _, group in found:
             icons = group.targets[: group.quest.size]
-            ranks.append(cost + board.unit * _REUSE_PENALTY * (sum(uses[n] for n in icons) / len(icons)) ** 0.5)
+            ranks.append(cost + board.unit * reuse * (sum(uses[n] for n in icons) / len(icons)) ** 0.5)
             uses.update(icons)
         for n in np.argsort(ranks, kind="stable")[:_GROUPS_A_PASS].tolist():
             yield found[n][1:]

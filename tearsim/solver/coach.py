@@ -87,7 +87,8 @@ def coach(
         played.sheet, played.paper, played.cards, Limits(0, clearance, settings.neck, old_edges=False), settings
     )
     own = as_torn(task, played.tears)
-    task = task.within(length=max(LENGTH, own.length) if settings.meter is None else settings.meter)
+    length = max(LENGTH, own.length) if settings.meter is None else settings.meter
+    task = replace(task.within(length=length), broad=True)
     budget = SearchBudget.of(effort=effort, progress=progress)
     parts = budget.parts([1, _IMPROVING_SHARE, _CHANGES_SHARE])
     fresh = best_outcome(task, next(parts), seed).result
@@ -105,7 +106,7 @@ def _rank(change: Change) -> tuple[int, int, float]:
 
 
 def _changes(task: Task, own: Outcome, budget: SearchBudget, seed: int) -> Iterator[Change]:
-    tears, task = own.result.tears, replace(task, most_pieces=1)
+    tears, task = own.result.tears, replace(task, most_pieces=1, broad=False)
     fewer = [((n,), outcome) for n in longest_first(tears) if (outcome := without(task, tears, tears[n]))]
     yield from (_change(own, dropped, outcome, outcome, None) for dropped, outcome in fewer)
 

@@ -91,6 +91,9 @@ class Task:
     worth: tuple[float, ...] | None = None
     #: The most pieces to go for. None is no limit.
     most_pieces: int | None = None
+    #: Whether first candidates spread widely over the sheet, which suits a short search. `solve` by effort does
+    #: without, so that its plans, and the ratings that rest on them, stay the same from release to release.
+    broad: bool = False
 
     def within(self, **limits: Any) -> "Task":
         """The same round with some limits changed."""

@@ -33,7 +33,7 @@ _ON_OUTLINE = 0.1
 #: The most candidates from a pass that starts afresh, and from one that adds to a set. The second is also the least.
 _FRESH_CANDIDATES, _ADDED_CANDIDATES = 50, 16
 #: The share of the remaining budget that a pass may spend on candidates.
-_GENERATING_SHARE = 0.6
+_GENERATING_SHARE, _BROAD_GENERATING_SHARE = 0.6, 0.8
 #: The last point costs this much more tearing than the average one, since the cheapest are taken first.
 _MARGINAL_RATE = 1.2
 #: A point's worth in board units before there is a plan, and at most.
@@ -55,6 +55,8 @@ _LENGTH_NOISE = 0.1
 _HOPEFUL, _SURE = 1.04, 0.95
 #: Sets laid out after each pass, and how many of the next are estimated again after each.
 _TRIES, _REESTIMATED = 8, 40
+#: Each last resort is a set of at most this share of the one before's length.
+_FALLBACK = 0.88
 #: Millimetres that a laid-out set may lose when its lines become strokes.
 _MERGING_GAIN = 1
 
@@ -82,7 +84,7 @@ class Search:
 
     @cached_property
     def generator(self) -> CandidateGenerator:
-        return CandidateGenerator(self.board, self.random)
+        return CandidateGenerator(self.board, self.random, broad=self.task.broad)
 
     @cached_property
     def pool(self) -> Pool:
@@ -121,7 +123,7 @@ class Search:
         torn = [line for line in lines if any(line.dwithin(other.shape, _ON_OUTLINE) for other in beside)]
         rate = _MARGINAL_RATE * self.task.limits.length / total if total else _FIRST_RATE * unit
         candidates = self.generator.generate(beside, torn, min(rate, _HIGHEST_RATE * unit), budget)
-        share = budget.share(_GENERATING_SHARE)
+        share = budget.share(_BROAD_GENERATING_SHARE if self.task.broad and not total else _GENERATING_SHARE)
         for candidate in islice(candidates, _ADDED_CANDIDATES if beside else _FRESH_CANDIDATES):
             if outlined := self._outlined(candidate):
                 self._admit(*outlined)
@@ -177,6 +179,19 @@ class Search:
                 choices = choices[:1] + [choice for choice in choices if dropped not in choice.members]
             choices = [pool.choice(choice.members) for choice in choices[1:_REESTIMATED]] + choices[_REESTIMATED:]
             choices = [choice for choice in choices if choice.length < np.inf]
+        if budget.over:
+            self._fall_back(choices, budget)
+
+    def _fall_back(self, choices: list[Choice], budget: SearchBudget) -> None:
+        """With the budget spent and still no plan, try ever shorter sets."""
+        length = self.task.limits.length
+        for _ in range(_TRIES):
+            if self.best.total or not choices:
+                return
+            length *= _FALLBACK
+            choice = min(choices, key=lambda choice: (max(choice.length, length), -choice.merit))
+            self._try(choice, budget)
+            choices = [other for other in choices if other.length < choice.length]
 
     def _candidates(self, choice: Choice) -> _Set:
         return tuple(self.pool.candidates[n] for n in choice.members)
