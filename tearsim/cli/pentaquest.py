@@ -1,6 +1,7 @@
 """`tearsim pentaquest`: play the dice game, ask for its odds, or let bots test a deck."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,6 +14,7 @@ from tearsim.addons.pentaquest.simulation import DEFAULT_GAMES, DEFAULT_MAX_TURN
 from tearsim.addons.playing import find_saved, only_terminal
 from tearsim.cli import options
 from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or_new
+from tearsim.cli.print import printer_options
 from tearsim.draw.saving import save_figure
 from tearsim.errors import InputError, quote, suggest
 from tearsim.files.text import sparing_inputs
@@ -141,3 +143,18 @@ def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
             pentaquest.save_deck(deck, out_file)
             tell(f"Wrote {out_file}")
     show_deck(deck)
+
+
+@command.command("print")
+@_deck_file
+@options.out("The PDF to write.")
+@click.option("--rules/--no-rules", default=True, help="Whether a page of rules follows the cards.")
+@click.option("--save-ink", is_flag=True, help="Leave out large areas of colour.")
+@printer_options
+def print_cards(deck_file: Path | None, out_file: Path, **choices: Any) -> None:
+    """Make a PDF of a deck's cards and the rules, to play with real dice."""
+    with sparing_inputs():
+        steps = pentaquest.print_deck(pentaquest.load_deck(deck_file), out_file, **choices)
+    tell(f"Wrote {out_file}")
+    for step in steps:
+        click.echo(step)

@@ -1,10 +1,13 @@
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from support.apart import after, black, position, red
 from tearsim.addons import apart
 from tearsim.addons.apart import Claim, Draw, Play, Player, Replace, Score, Settings, Tear
+from tearsim.addons.apart.cards import RANKS
+from tearsim.addons.apart.tableau import HEIGHT, WIDTH
 from tearsim.draw.saving import figure_bytes
 from tearsim.errors import InputError
 
@@ -51,9 +54,18 @@ def test_bad_values_raise_our_own_error(call):
 
 def test_the_picture_shows_the_cards_and_the_half_where_it_fell_but_no_hand():
     campaign = after(START, Tear("7H", at="9S"), Claim("9S"))
-    ours, theirs = campaign.figure().axes
-    assert [[text.get_text() for text in axes.texts] for axes in (ours, theirs)] == [["7♦"], ["9♠", "9♣"]]
-    assert theirs.patches[-1].get_xy()[:-1].tolist() == [list(point) for point in campaign.players[0].throw.outline]
+    (axes,) = campaign.figure().axes
+    texts = {text.get_text(): text for text in axes.texts}
+    assert not axes.axison
+    assert texts.keys() & set(RANKS) == {"7", "9", "3"}  # the 3 is a half in the reserve
+    assert "Half of 7♥ touched 9♠" in " ".join(texts)
+
+    # The thrown half is drawn in its own card's frame, so that frame must put it on the outline that landed.
+    frame = [text for text in axes.texts if text.get_text() == "7"][-2].get_transform()
+    mat = next(text for text in axes.texts if text.get_text() == "9").get_transform()
+    corner = np.subtract(START.opponent.tableau.centre("9S"), (WIDTH / 2, HEIGHT / 2))
+    drawn = mat.inverted().transform(frame.transform(campaign.players[0].halves[-2].outline)) + corner
+    assert drawn == pytest.approx(np.array(campaign.players[0].throw.outline), abs=0.01)
 
 
 def test_a_name_stays_text_in_a_picture():

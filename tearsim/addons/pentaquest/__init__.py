@@ -3,7 +3,7 @@
 from tearsim.addons.pentaquest.bots import choose_move
 from tearsim.addons.pentaquest.cards import Card
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.files import load_deck, load_game, save_deck, save_game
+from tearsim.addons.pentaquest.files import load_deck, load_game, print_deck, save_deck, save_game
 from tearsim.addons.pentaquest.game import Claim, Game, GiveUp, Player, Reroll, Spend, new_game
 from tearsim.addons.pentaquest.simulation import simulate
 
@@ -20,6 +20,7 @@ __all__ = [
     "load_game",
     "new_game",
     "odds",
+    "print_deck",
     "save_deck",
     "save_game",
     "simulate",

@@ -1,9 +1,10 @@
-"""Deck files (JSON, CSV or a workbook) and saved games."""
+"""Deck files (JSON, CSV or a workbook, and PDF to print) and saved games."""
 
 import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib.resources import files
 from typing import Annotated, Any
 
@@ -12,11 +13,13 @@ from pydantic import BeforeValidator, Field
 from tearsim.addons.checks import MAX_NAME, MAX_SEED, clean_name, instance
 from tearsim.addons.pentaquest.cards import DICE, MAX_CARDS, Card, Cards, Power, as_deck, as_power, as_requirement
 from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE, Game, Player, as_players
+from tearsim.draw.print.printer import MARGIN, Printer
 from tearsim.errors import InputWarning, blame, quote, within_limit
 from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects, Document, Model, Whole, read_document
 from tearsim.files.table import is_workbook, read_rows
 from tearsim.files.text import PathLike, decode, file_format, read_bytes, read_text
+from tearsim.paper.units import Point
 
 _COLUMNS = {"name": clean_name, "requirement": as_requirement, "power": as_power}
 _COUNT_HEADING = re.compile(r"\b(qty|quantity|count|copies|amount|how many)\b")
@@ -126,6 +129,28 @@ def save_deck(deck: Iterable[Card], path: PathLike) -> None:
     """Write a deck as JSON."""
     file_format(path, ("json",))
     write_json(path, DeckModel.header() | {"cards": [card_to_dict(card) for card in as_deck(deck)]})
+
+
+def print_deck(
+    deck: Iterable[Card],
+    path: PathLike,
+    *,
+    page: str = "a4",
+    flip: str = "long",
+    back_offset: Point = (0, 0),
+    margin: float = MARGIN,
+    one_sided: bool = False,
+    rules: bool = True,
+    save_ink: bool = False,
+) -> tuple[str, ...]:
+    """Write a PDF of the cards, their backs and the rules. Returns the steps for printing it."""
+    # Late: matplotlib is slow to import.
+    from tearsim.addons.pentaquest.printing import sections
+    from tearsim.draw.print.pages import write_pdf
+
+    cards, printer = as_deck(deck), Printer.checked(page, flip, back_offset, margin)
+    draw = partial(sections, cards, printer, rules=rules, save_ink=save_ink)
+    return write_pdf(path, draw, printer, title="Pentaquest", one_sided=one_sided)
 
 
 _Pile = Annotated[list[str], Field(max_length=MAX_CARDS, description="Cards by name.")]
