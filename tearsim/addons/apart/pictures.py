@@ -26,7 +26,7 @@ _CARD = rounded_box(0, 0, WIDTH, HEIGHT, 3.5)
 _ROUGHNESS = 3
 #: The pips of the upper half and the middle row, as (column, row) from the card's middle. The rest mirror them.
 _FOUR, _SIDES, _EIGHT = [(-1, -3), (1, -3)], [(-1, 0), (1, 0)], [(-1, -3), (1, -3), (-1, -1), (1, -1)]
-_PIPS = {
+_PIPS: dict[str, Sequence[Point]] = {
     "2": [(0, -3)],
     "3": [(0, -3), (0, 0)],
     "4": _FOUR,
