@@ -48,7 +48,7 @@ def _pair(value: object) -> Point:
 def _colour(value: object) -> str:
     if isinstance(value, str) and re.fullmatch("#[0-9a-f]{6}", value):
         return value
-    from tearsim.formats.svg.colours import WHITE, css_colour  # late: few files need more than the line above
+    from tearsim.formats.colours import WHITE, css_colour  # late: few files need more than the line above
 
     try:
         colour = css_colour(value.strip().lower() if isinstance(value, str) and len(value) <= MAX_NAME else "")

@@ -16,7 +16,7 @@ from tearsim.files.json_text import step
 from tearsim.files.models import Defects, Folded, Model
 from tearsim.formats.builtin import DATA
 from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, number, point_list, without_defaults
-from tearsim.formats.pictures.embedded import embedded_picture
+from tearsim.formats.pictures.coding import embedded_picture
 from tearsim.paper.crossings import RUN, check_crowding, crowded_pairs
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Ring
@@ -194,3 +194,21 @@ def picture_to_dict(picture: Picture | None) -> dict[str, Any]:
 def kind_to_dict(kind: Kind) -> dict[str, Any]:
     described = without_defaults(category=kind.category, value=kind.value, notes=kind.notes)
     return described | without_defaults(art=art_to_list(kind.art), picture=picture_to_dict(kind.picture))
+
+
+def with_kinds(data: Any, kinds: tuple[Kind, ...]) -> Any:
+    """A sheet file's content with these kinds in place of its own. One that has no art keeps the art it had."""
+    own = data.get("kinds", {}) if isinstance(data, Mapping) else None
+    if not kinds or not isinstance(own, Mapping):
+        return data
+    merged = dict(own)
+    keys = {fold(str(key)): key for key in own}
+    for kind in kinds:
+        key = keys.get(kind.name, kind.name)
+        if key not in own and not kind.art and kind.name in built_in_kinds():
+            merged[key] = kind_to_dict(replace(kind, art=built_in_kinds()[kind.name].art))
+        else:
+            old = own[key] if isinstance(own.get(key), Mapping) else {}
+            kept = ("notes",) if kind.art else ("art", "picture", "notes")
+            merged[key] = {part: old[part] for part in kept if part in old} | kind_to_dict(kind)
+    return {**data, "kinds": merged}

@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.errors import InputError, quote, suggest
 from tearsim.files.models import Defects
-from tearsim.files.text import PathLike, as_path, decode, read_bytes, read_text
+from tearsim.files.text import PathLike, as_path, read_bytes, read_text
 from tearsim.formats import builtin
-from tearsim.formats.deck_json import MAX_CARDS, read_deck
+from tearsim.formats.deck_json import read_deck
+from tearsim.formats.deck_table import read_deck_file
 from tearsim.formats.game_json import RECORD_MB, read_game
-from tearsim.formats.own_kinds import as_kinds, with_kinds
+from tearsim.formats.kinds_json import with_kinds
+from tearsim.formats.own_kinds import as_kinds
+from tearsim.formats.pictures.coding import is_picture
 from tearsim.formats.sheet_json import read_sheet
-from tearsim.formats.svg.decoding import is_svg, read_svg_text
+from tearsim.formats.svg.decoding import decode_svg, is_svg, read_svg_text
 from tearsim.formats.tears import read_tears, read_tears_csv
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.quest.cards import Deck
@@ -42,7 +44,12 @@ def load_sheet(source: Source, *, kinds: Iterable[Kind] = (), width: float | Non
     if not path.suffix and not os.path.lexists(path):
         cause = f"neither a file nor a built-in sheet; {suggest(path.name, builtin.SHEET_NAMES)}"
         raise InputError(cause, source=str(source))
-    return parse_sheet(read_svg_text(path), str(source), kinds=kinds, width=width)
+    if is_picture(data := read_bytes(path)):
+        cause = (
+            "this is a picture, not a sheet; make it an icon with --kind, or put it in a folder for `tearsim create`"
+        )
+        raise InputError(cause, source=str(source))
+    return parse_sheet(decode_svg(data, str(source)), str(source), kinds=kinds, width=width)
 
 
 def parse_sheet(text: str, source: str, *, kinds: tuple[Kind, ...] = (), width: float | None = None) -> Sheet:
@@ -65,7 +72,10 @@ def _is_built_in(source: object, names: tuple[str, ...]) -> bool:
 
 
 def load_deck(source: Source | None = None, *, kinds: Iterable[Kind | str] = ()) -> Deck:
-    """The built-in deck; or one from a file, or from a dictionary in the form of a deck file."""
+    """The built-in deck; or one from a JSON, CSV, XLSX or ODS file, or from a dictionary in the form of a deck file.
+
+    `kinds` are your own kinds, or their names, which a table's `needs` may then use.
+    """
     if isinstance(source, Mapping):
         return read_deck(source, Defects(""))
     if source is None or _is_built_in(source, (builtin.DECK_NAME,)):
@@ -75,8 +85,7 @@ def load_deck(source: Source | None = None, *, kinds: Iterable[Kind | str] = ())
 
 def parse_deck(content: str | bytes, source: str, *, kinds: Iterable[Kind | str] = ()) -> Deck:
     """A deck from a file's content. `source` names it in errors, and is never opened."""
-    defects = Defects(source)
-    return read_deck(defects.parse(content if isinstance(content, str) else decode(content, source)), defects)
+    return read_deck_file(content.encode() if isinstance(content, str) else content, source, kinds)
 
 
 def deck_for(
@@ -86,16 +95,18 @@ def deck_for(
 
     Each deck in `add` then adds its cards, and replaces those of the same id.
     """
-    kinds = (*sheet.own_kinds, *(icon.kind for icon in sheet.icons)) if isinstance(sheet, Sheet) else ()
+    kinds = (
+        tuple(dict.fromkeys([*sheet.own_kinds, *(icon.kind for icon in sheet.icons)]))
+        if isinstance(sheet, Sheet)
+        else ()
+    )
 
     def opened(given: Deck | Source | None) -> Deck:
         return given if isinstance(given, Deck) else load_deck(given, kinds=kinds)
 
     chosen = opened(sheet.deck if deck is None and isinstance(sheet, Sheet) else deck)
     for extra in [add] if isinstance(add, str | Mapping) or not isinstance(add, Iterable) else add:
-        cards = {**chosen, **opened(extra)}
-        within_limit(len(cards), MAX_CARDS, "cards in a deck")
-        chosen = replace(chosen, cards=tuple(cards.values()))
+        chosen = chosen.adding(opened(extra))
     return chosen
 
 

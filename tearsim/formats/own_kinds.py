@@ -1,49 +1,80 @@
-"""A designer's own kinds: a name, a category and art from an SVG file."""
+"""A designer's own kinds: a name, a category and art from a picture or an SVG file."""
 
 import re
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from tearsim.errors import InputError, quote, suggest
+from tearsim.errors import InputError, InputWarning, blame, quote, suggest
 from tearsim.files.models import Defects
-from tearsim.files.text import PathLike
-from tearsim.formats.kinds_json import KindReader, RingReader, built_in_kinds, kind_to_dict
-from tearsim.formats.svg.decoding import read_svg_text
+from tearsim.files.text import PathLike, read_bytes
+from tearsim.formats.kinds_json import (
+    KindReader,
+    RingReader,
+    art_to_list,
+    built_in_kinds,
+    picture_to_dict,
+)
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, Cutout
+from tearsim.formats.svg.decoding import decode_svg, is_svg_file
 from tearsim.quest.icons import CATEGORIES, FRONT_CATEGORIES, Kind, fold
 
 KIND_FLAG = "NAME=CATEGORY[:VALUE][:FILE]"
+KEEP_TILE = "+tile"
 # The file comes last and takes all that is left, so a drive's colon is no trouble.
 _FLAG = re.compile(r"([^=]*)=([^:]*)(?::\s*([-+]?[\d.,]{1,20})\s*(?=:|$))?(?::(.*))?", re.DOTALL)
 
 
-def load_kind(name: str, category: str, svg_path: PathLike | None = None, *, value: int | None = None) -> Kind:
-    """A kind of icon, with the drawing in an SVG file as its art.
+def load_kind(
+    name: str, category: str, svg_path: PathLike | None = None, *, value: int | None = None, keep_tile: bool = False
+) -> Kind:
+    """A kind of icon, with the figure in a PNG, JPEG, WebP or SVG file as its art.
 
     `value` is what a treasure earns or a curse costs: by default 1, or that of the built-in kind of this name.
+    A tile behind the figure is left out, unless `keep_tile` is true.
     Without a file, the kind only gives a category to a name in an SVG sheet.
     """
-    if svg_path is None:
-        return parse_kind(name, category, None, "", value=value)
-    return parse_kind(name, category, read_svg_text(svg_path), str(svg_path), value=value)
+    content, source = (None, "") if svg_path is None else (read_bytes(svg_path), str(svg_path))
+    return parse_kind(name, category, content, source, value=value, cutout=Cutout(keep_tile=keep_tile))
 
 
-def parse_kind(name: str, category: str, svg_text: str | None, source: str, *, value: int | None = None) -> Kind:
-    """As `load_kind`, from a file's text. `source` names it in errors, and is never opened."""
+def parse_kind(
+    name: str,
+    category: str,
+    content: bytes | str | None,
+    source: str,
+    *,
+    value: int | None = None,
+    cutout: Cutout = DEFAULT_CUTOUT,
+) -> Kind:
+    """As `load_kind`, from a file's content. `source` names it in errors, and is never opened."""
     if not isinstance(name, str):
         raise InputError(f"expected the name of a kind, got {quote(name)}")
     if not isinstance(category, str) or fold(category) not in CATEGORIES:
         raise InputError(f"unknown category {quote(category)}; {suggest(str(category), CATEGORIES)}")
+    if fold(name).endswith(KEEP_TILE):
+        name, cutout = fold(name).removesuffix(KEEP_TILE), replace(cutout, keep_tile=True)
     data: dict[str, Any] = {"category": category, "value": _value(name, fold(category)) if value is None else value}
-    if svg_text is not None:
-        from tearsim.formats.svg.art import read_art  # late: few commands need it
-
-        data["art"] = read_art(svg_text, source)
+    if content is not None:
+        data |= _art(content, source, cutout)
     defects = Defects(source)
     kind = KindReader(defects, RingReader()).kinds({name: data})[fold(name)]
     if kind is None or defects.found:
         defects.refuse()
     return kind
+
+
+def _art(content: bytes | str, source: str, cutout: Cutout) -> dict[str, Any]:
+    if isinstance(content, str) or is_svg_file(content, source):
+        from tearsim.formats.svg.art import read_art  # late: few commands need it
+
+        return read_art(content if isinstance(content, str) else decode_svg(content, source), source, cutout)
+    from tearsim.formats.pictures.icon import cut_file  # late: it needs SciPy
+
+    with blame(source):
+        cut = cut_file(content, cutout, lambda cause: warnings.warn(f"{source}: {cause}", InputWarning, stacklevel=2))
+    return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
 
 
 def _value(name: str, category: str) -> int | None:
@@ -57,7 +88,7 @@ def kind_from_flag(flag: str) -> Kind:
     """A kind from `laser=weapon`, `laser=weapon:laser.svg` or `crystal=treasure:2:crystal.svg`."""
     found = _FLAG.fullmatch(flag)
     if not found:
-        raise InputError(f"expected {KIND_FLAG}, such as laser=weapon:laser.svg or gem=treasure:2:gem.svg")
+        raise InputError(f"expected {KIND_FLAG}, such as laser=weapon:laser.png or gem=treasure:2:gem.svg")
     name, category, value, path = found.groups()
     if value and not value.isdecimal():
         raise InputError(f"a value is a whole number above 0 (a curse's too), got {quote(value)}")
@@ -74,21 +105,3 @@ def as_kinds(kinds: Iterable[Kind]) -> tuple[Kind, ...]:
         if seen.setdefault(kind.name, kind) != kind:
             raise InputError(f"the kind {quote(kind.name)} is given twice")
     return tuple(seen.values())
-
-
-def with_kinds(data: Any, kinds: tuple[Kind, ...]) -> Any:
-    """A sheet file's content with these kinds in place of its own. One that has no art keeps the art it had."""
-    own = data.get("kinds", {}) if isinstance(data, Mapping) else None
-    if not kinds or not isinstance(own, Mapping):
-        return data
-    merged = dict(own)
-    keys = {fold(str(key)): key for key in own}
-    for kind in kinds:
-        key = keys.get(kind.name, kind.name)
-        if key not in own and not kind.art and kind.name in built_in_kinds():
-            merged[key] = kind_to_dict(replace(kind, art=built_in_kinds()[kind.name].art))
-        else:
-            old = own[key] if isinstance(own.get(key), Mapping) else {}
-            kept = ("notes",) if kind.art else ("art", "picture", "notes")
-            merged[key] = {part: old[part] for part in kept if part in old} | kind_to_dict(kind)
-    return {**data, "kinds": merged}

@@ -5,6 +5,7 @@ from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects
 from tearsim.files.text import PathLike, check_size, file_format, write_whole
 from tearsim.formats.deck_json import deck_to_dict, read_deck
+from tearsim.formats.deck_table import deck_to_csv
 from tearsim.formats.game_json import RECORD_MB, game_to_dict
 from tearsim.formats.loading import parse_sheet
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
@@ -16,6 +17,7 @@ from tearsim.quest.scoring import as_sheet
 from tearsim.quest.sheet import Sheet
 
 SHEET_FORMATS = ("json", "svg")
+DECK_FORMATS = ("json", "csv")
 TEARS_FORMATS = ("json", "csv", "svg")
 
 
@@ -40,11 +42,14 @@ def _within_size(text: str, path: PathLike) -> str:
 
 
 def save_deck(deck: Deck, path: PathLike) -> None:
-    """Write a deck file."""
-    file_format(path, ("json",))
+    """Write a deck as JSON or CSV, by the file's name."""
+    as_json = file_format(path, DECK_FORMATS) == "json"
     data = deck_to_dict(as_deck(deck))
-    read_deck(data, Defects(str(path)))
-    write_json(path, data)
+    checked = read_deck(data, Defects(str(path)))
+    if as_json:
+        write_json(path, data)
+    else:
+        write_whole(path, _within_size(deck_to_csv(checked), path))
 
 
 def save_tears(tears: TearsLike, path: PathLike) -> None:

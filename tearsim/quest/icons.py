@@ -10,11 +10,13 @@ from unicodedata import normalize
 import numpy as np
 import shapely
 
-from tearsim.paper.units import Point, Ring, Side
+from tearsim.paper.units import Point, Points, Ring, Side
 from tearsim.quest.pictures import Picture
 
 Category = Literal["weapon", "monster", "boss", "treasure", "curse"]
 Area = shapely.Polygon | shapely.MultiPolygon
+#: Areas with their colours, in painting order.
+Fills = tuple[tuple[Area, str], ...]
 #: An affine map, in the order of SVG's `matrix(a b c d e f)`.
 Matrix = tuple[float, float, float, float, float, float]
 
@@ -23,6 +25,16 @@ FRONT_CATEGORIES: tuple[Category, ...] = ("weapon", "monster", "boss")
 
 #: The shares of red, green and blue in how light a colour looks.
 LUMA = (0.299, 0.587, 0.114)
+
+INK = "#2b2733"
+# Brightnesses: one that is hard to see on white paper, and one that can't be seen.
+PALE, WHITISH = 0.8, 0.92
+#: Art is outlined if over this share of its edge is pale.
+PALE_RIM = 0.35
+#: As a share of an icon's size.
+OUTLINE_WIDTH = 0.028
+_RIM_DEPTH = 0.001
+_RIM_STEPS = (np.arange(48) + 0.5) / 48
 
 _PLAIN_COLOURS = {
     "weapon": "#8fa3b8",
@@ -83,9 +95,14 @@ class Kind:
         return self._to_unit(self._outline)
 
     @cached_property
-    def painted(self) -> tuple[tuple[Area, str], ...]:
-        """Each shape with its colour, in painting order and at the silhouette's scale."""
+    def fills(self) -> Fills:
+        """The art as it was given, at the silhouette's scale."""
         return tuple((self._to_unit(shape.area), shape.fill) for shape in self.art)
+
+    @cached_property
+    def painted(self) -> Fills:
+        """What is drawn: the art, with an outline if it is too pale for paper."""
+        return _outlined_if_pale(self.fills, self.silhouette) if self.art else ()
 
     @cached_property
     def pictured(self) -> Picture | None:
@@ -106,6 +123,37 @@ class Kind:
 def brightness(colour: str) -> float:
     """How light `#rrggbb` looks, from 0 to 1."""
     return float(np.dot(LUMA, list(bytes.fromhex(colour[1:])))) / 255
+
+
+def span(area: Area) -> float:
+    """The longer side of its bounding box."""
+    left, top, right, bottom = area.bounds
+    return float(max(right - left, bottom - top))
+
+
+def rim_points(area: Area) -> Points:
+    """Points spread evenly along its edge."""
+    return shapely.get_coordinates(shapely.line_interpolate_point(area.boundary, _RIM_STEPS, normalized=True))
+
+
+def _outlined_if_pale(fills: Fills, silhouette: Area) -> Fills:
+    """Art whose edge would not show on white paper gets a line of ink just inside its silhouette."""
+    dark = np.array([brightness(colour) <= PALE for _, colour in fills])
+    if dark.all():
+        return fills
+    areas, reach = np.array([area for area, _ in fills], dtype=object), _RIM_DEPTH * span(silhouette)
+    rim = shapely.points(rim_points(silhouette))
+    points, shapes = shapely.STRtree(areas).query(rim, predicate="dwithin", distance=reach)
+    top = np.full(len(rim), -1)
+    np.maximum.at(top, points, shapes)
+    shows = (top >= 0) & dark[top]
+    return (*fills, _outline_of(silhouette)) if (~shows).mean() > PALE_RIM else fills
+
+
+def _outline_of(silhouette: Area) -> tuple[Area, str]:
+    width = OUTLINE_WIDTH * span(silhouette)
+    inside = silhouette.simplify(width / 4).buffer(-width, quad_segs=3)
+    return areas_only(silhouette - inside), INK
 
 
 def enclosed(ring: Ring) -> shapely.Polygon:
@@ -158,10 +206,19 @@ class Icon:
         return parts[0] if len(parts) == 1 else solid(parts)
 
     @cached_property
-    def painted(self) -> tuple[tuple[Area, str], ...]:
-        """Each area with its colour, in painting order."""
+    def painted(self) -> Fills:
+        """What is drawn: the art, with an outline if it is too pale for paper. A bare polygon always has one."""
         if self.at is not None:
             return tuple((self._placed(area), fill) for area, fill in self.kind.painted)
+        if self.art and self.fills:
+            return _outlined_if_pale(self.fills, self.silhouette)
+        return (*self.fills, _outline_of(self.silhouette))
+
+    @cached_property
+    def fills(self) -> Fills:
+        """The art as it was given."""
+        if self.at is not None:
+            return tuple((self._placed(area), fill) for area, fill in self.kind.fills)
         if not self.art:
             return ((self.silhouette, self.kind.colour),)
         clipped = ((areas_only(shape.area & self.silhouette), shape.fill) for shape in self.art)

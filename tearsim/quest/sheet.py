@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, Self, TypeVar, get_args
+from typing import Literal, Self, TypeVar, get_args
 
 import numpy as np
 import shapely
@@ -18,11 +18,9 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.segments import box_pairs
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Point, Points, Ring, Side
+from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.pictures import Picture
-
-if TYPE_CHECKING:
-    from tearsim.quest.cards import Deck
 
 Scenery = Literal["meadow", "den", "sea", "stars", "map", "plain"]
 SCENERIES: tuple[str, ...] = get_args(Scenery)
@@ -110,7 +108,7 @@ class Sheet(Drawable):
     listed_corners: Ring | None = None
     notes: str = ""
     #: The cards that it is played with, unless others are given.
-    deck: "Deck | None" = None
+    deck: Deck | None = None
     #: One of SCENERIES: the background that is drawn on a face without a picture.
     scenery: str = ""
     front_picture: Picture | None = None

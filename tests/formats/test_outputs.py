@@ -66,7 +66,7 @@ def test_a_file_that_another_command_read_can_be_replaced(cli, files):
     ("args", "words"),
     [
         (("solve", "sheet.json", "--card", "slime", "--out", "a.svg", "--plot", "./a.svg"), "different files"),
-        (("list", "--export", "copies", "--deck", "tears.csv"), "tears.csv: line 1"),
+        (("list", "--export", "copies", "--deck", "tears.csv"), "tears.csv: no header row"),
         (("list", "--export", ""), "'--export': the name is empty"),
         (("check", "sheet.json", "--deck", ""), "'--deck': the name is empty"),
         (("check", ""), "expected the path of a file, got ''"),

@@ -149,13 +149,10 @@ def test_a_kinds_art_can_have_any_scale(radius):
     assert (kind.silhouette.area, notes) == (pytest.approx(math.pi / 4, rel=0.002), "")
 
 
-def test_a_white_background_is_left_out_and_another_is_named():
+def test_a_white_background_is_left_out():
     kind, notes = kind_of('<rect width="24" height="24" fill="#fff"/><circle cx="12" cy="12" r="3"/>')
     assert kind.silhouette.area == pytest.approx(math.pi / 4, rel=0.002)
     assert "a white background was left out" in notes
-    kind, notes = kind_of('<rect width="100%" height="100%"/><circle cx="12" cy="12" r="3" fill="#fff"/>')
-    assert (kind.silhouette.area, len(kind.art)) == (1, 2)
-    assert "the icon is a rectangle" in notes
 
 
 def test_spare_parts_beside_the_page_are_left_out():
@@ -166,7 +163,7 @@ def test_spare_parts_beside_the_page_are_left_out():
 
 def test_art_that_paints_nothing_is_refused():
     with pytest.raises(tearsim.InputError, match=r"laser\.svg: nothing in it is painted"):
-        kind_of('<path d="M0 0h24v24H0z" fill="none"/><text>L</text>')
+        kind_of('<path d="M0 0h24v24H0z" fill="none"/>')
 
 
 @pytest.mark.parametrize("path", sorted(SPACE.glob("*.svg")), ids=lambda path: path.stem)

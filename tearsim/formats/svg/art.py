@@ -1,45 +1,111 @@
 """A whole SVG file as the art of one kind."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import shapely
 
 from tearsim.errors import InputError
+from tearsim.formats.colours import WHITE, css_colour
+from tearsim.formats.kinds_json import art_to_list, picture_to_dict
+from tearsim.formats.pictures.coding import STORED_SIZE
+from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
 from tearsim.formats.svg.areas import check_shapes
-from tearsim.formats.svg.colours import WHITE
-from tearsim.formats.svg.document import reading
-from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, attribute, moved, scale, shift, view_box
+from tearsim.formats.svg.document import NO_PAGE, Document, page_of, reading
+from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, moved, scale, shift
 from tearsim.formats.svg.paint import FilledShape, Painter, art_of
-from tearsim.formats.svg.scene import Item, Scene
-from tearsim.formats.svg.tree import Node, naming
+from tearsim.formats.svg.rendering import markup_of, rendered
+from tearsim.formats.svg.scene import Item, Scene, is_embedded
+from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Point
+from tearsim.quest.icons import INK, WHITISH, solid
+from tearsim.quest.pictures import Box, Picture
 
 #: Art has no scale. At about the size of a large icon, curves are as true as a sheet's.
 _SPAN = 25
+_TILE = 0.85  # of the page: more than a circle covers, and less than a square with rounded corners
 
 
-def read_art(text: str, source: str) -> list[dict[str, Any]]:
-    """In the form of a sheet file's `art`."""
+def read_art(text: str, source: str, cutout: Cutout) -> dict[str, Any]:
+    """The `art` of a kind in a sheet file, and its `picture` if flat art would lose something."""
     with reading(text, source) as document:
         scene = Scene(document)
-        with naming(document.root):
-            corner, size = view_box(document.root) or ((0, 0), _size(document.root))
+        corner, size = page_of(document)
         marks = _on_page(list(scene.marks(scene.root(IDENTITY, size))), scene, corner, size)
         painter = Painter(scene)
         fills, matrix = scaled_fills(painter, marks)
         page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
-        if len(fills) > 1 and fills[0].area.intersection(page).area > 0.99 * page.area:
-            background = fills[0]
-            if background.colour.hex == WHITE.hex:
-                document.note("a white background was left out", background.node)
-                fills, _ = scaled_fills(painter, [mark for mark in marks if mark.node is not background.node])
-            else:
-                document.note("a background fills the page, so the icon is a rectangle", background.node)
+        tiles = {} if cutout.keep_tile or cutout.whole else _tiles(fills, page)
+        for node, colour in tiles.items():
+            document.note("a white background was left out" if colour == WHITE.hex else TILE_DROPPED, node)
+        if tiles:
+            fills, matrix = scaled_fills(painter, [mark for mark in marks if mark.node not in tiles])
+        by_pixels = any(node.tag == "pattern" or is_embedded(node) for node in document.nodes) or not fills
+        adjusted = cutout.whole or cutout.margin or cutout.parts != "all"
+        if (document.flattened and by_pixels) or (adjusted and fills):
+            return _cut_from_pixels(document, fills, matrix, tiles, cutout)
         if not fills:
             raise InputError("nothing in it is painted; an icon needs a shape with a fill or a stroke")
-        return art_of(fills)
+        if document.flattened:
+            return {"art": art_of(fills), "picture": picture_to_dict(_picture(document, fills, matrix, tiles))}
+        if all(min(shape.colour[:3]) > 255 * WHITISH for shape in fills):
+            document.note(INKED)
+            fills = [replace(shape, colour=css_colour(INK)) for shape in fills]
+        return {"art": art_of(fills)}
+
+
+def _tiles(fills: list[FilledShape], page: shapely.Polygon) -> dict[Node, str]:
+    """The first shapes, with their colours, if they about fill the page and something is drawn on them."""
+    covering = takewhile(lambda shape: solid([shape.area]).intersection(page).area > _TILE * page.area, fills)
+    tiles = {shape.node: shape.colour.hex for shape in covering}
+    is_filled = bool(tiles) and fills[0].area.area > _TILE * page.area
+    if not is_filled or all(shape.node in tiles for shape in fills):
+        return {fills[0].node: WHITE.hex} if len(tiles) > 1 and fills[0].colour.hex == WHITE.hex else {}
+    return tiles
+
+
+def _in_file_units(box: Box, matrix: Matrix) -> Box:
+    left, top, right, bottom = moved(np.reshape(box, (2, 2)), np.linalg.inv(matrix)).ravel().tolist()
+    return left, top, right, bottom
+
+
+def _picture(document: Document, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node]) -> Picture:
+    """The shapes still give the silhouette, so a drop shadow or a caption beside them is not scored."""
+    from tearsim.formats.pictures.icon import picture_over  # late: it needs SciPy
+
+    silhouette = solid(shape.area for shape in fills)
+    markup = markup_of(document, *page_of(document), tiles)
+    image = rendered(markup, _in_file_units(silhouette.bounds, matrix), STORED_SIZE)
+    document.forget_flattened()
+    return picture_over(silhouette, image)
+
+
+def _cut_from_pixels(
+    document: Document, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
+) -> dict[str, Any]:
+    from tearsim.formats.pictures.icon import cut_image  # late: it needs SciPy
+
+    corner, size = page_of(document)
+    if max(size) < HUGE:
+        box = (*corner, corner[0] + size[0], corner[1] + size[1])
+    elif fills:
+        box = _in_file_units(solid(shape.area for shape in fills).bounds, matrix)
+    else:
+        raise InputError(NO_PAGE)
+    markup = markup_of(document, corner, size, tiles)
+    # Drawn once to find what is on the page, and again to give that all the pixels.
+    rough = rendered(markup, box, STORED_SIZE)
+    if (drawn := rough.getbbox()) and not cutout.whole:
+        step = (box[2] - box[0]) / rough.width
+        left, top, right, bottom = (np.array(drawn) * step + [box[0], box[1]] * 2).tolist()
+        box = left, top, right, bottom
+    document.forget_flattened()
+    keeping = replace(cutout, keep_tile=True) if tiles else cutout
+    cut = cut_image(rendered(markup, box, 2 * STORED_SIZE), keeping, document.note)
+    return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
 
 
 def _on_page(marks: list[Item], scene: Scene, corner: Point, size: Point) -> list[Item]:
@@ -55,11 +121,6 @@ def _on_page(marks: list[Item], scene: Scene, corner: Point, size: Point) -> lis
         if mark not in kept:
             scene.document.note("not on the page, so left out", mark.node)
     return list(kept) or marks
-
-
-def _size(root: Node) -> Point:
-    width, height = (attribute(root, name, 0) or HUGE for name in ("width", "height"))
-    return width, height
 
 
 def scaled_fills(painter: Painter, marks: list[Item]) -> tuple[list[FilledShape], Matrix]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import tinycss2
 
 from tearsim.errors import InputError, quote
-from tearsim.formats.svg.colours import css_colour
+from tearsim.formats.colours import css_colour
 from tearsim.formats.svg.measures import DEFAULT_FONT, font_size, length, transform
 from tearsim.formats.svg.tree import Budget, Cost, Node
 

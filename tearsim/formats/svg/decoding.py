@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tearsim.files.text import PathLike, decode, read_bytes
+from tearsim.formats.pictures.coding import is_picture
 
 _DECLARED = re.compile(
     rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']((?:iso|win|cp|latin|mac|koi|shift|sjis|euc|gb|big)[\w-]*)""", re.I
@@ -13,6 +14,11 @@ _DECLARED = re.compile(
 
 def is_svg(text: str, source: str) -> bool:
     return Path(source).suffix.casefold() == ".svg" or text[:1000].lstrip().startswith("<")
+
+
+def is_svg_file(data: bytes, source: str) -> bool:
+    """For a file that may also be a PNG, JPEG or WebP picture, whatever its name says."""
+    return not is_picture(data) and is_svg(data[:1000].decode("ascii", "ignore").replace("\0", ""), source)
 
 
 def read_svg_text(path: PathLike) -> str:

@@ -17,9 +17,11 @@ from tearsim.errors import InputError, InputWarning, LimitError, blame, quote
 from tearsim.formats.svg.css import Styles
 from tearsim.formats.svg.measures import (
     DEFAULT_FONT,
+    HUGE,
     MM_PER,
     Font,
     Matrix,
+    attribute,
     fitted,
     font_size,
     length,
@@ -34,17 +36,20 @@ from tearsim.paper.units import Point
 
 _URL = re.compile(r"""url\(\s*+["']?([^"')]*+)["']?\s*+\)""", re.I)
 
+NO_PAGE = 'the page has no size; give <svg> a viewBox, such as viewBox="0 0 100 100"'
 _ASK = "give the page's true width with --width MM (in Python, width=)"
 
 
 class Document:
-    def __init__(self, text: str, source: str) -> None:
-        self.source = source
+    def __init__(self, text: str) -> None:
+        self.text = text
         self.nodes = parse_xml(text)
         self.root = self.nodes[0]
         self.editor = _last_editor(text[:2000], self.root)
         self.budget = Budget()
         self._notes: dict[str, dict[Node, None]] = defaultdict(dict)
+        #: The causes of notes on what flat art can't hold, but a picture can.
+        self.flattened: set[str] = set()
         named = [(node.get("id"), node) for node in reversed(self.nodes) if node.get("id")]
         self._by_id = {name.casefold(): node for name, node in named} | dict(named)
         self._measured: dict[Node, tuple[int, int] | None] = {}
@@ -61,6 +66,15 @@ class Document:
         concerned = self._notes[cause]
         if node:
             concerned[node] = None
+
+    def note_flattened(self, cause: str, node: Node) -> None:
+        self.flattened.add(cause)
+        self.note(cause, node)
+
+    def forget_flattened(self) -> None:
+        """For a drawing that became a picture, and so lost none of that."""
+        for cause in self.flattened:
+            self._notes.pop(cause, None)
 
     def notes(self) -> list[str]:
         return [f"{cause}: {listed(list(nodes))}" if nodes else cause for cause, nodes in self._notes.items()]
@@ -100,7 +114,7 @@ def _last_editor(head: str, root: Node) -> Literal["inkscape", "illustrator", ""
 def reading(text: str, source: str) -> Iterator[Document]:
     """Errors raised inside name the file. Notes become warnings, even then: they may explain the error."""
     with blame(source):
-        document = Document(text, source)
+        document = Document(text)
         try:
             with np.errstate(all="ignore"):  # results are checked; NumPy's remarks on the way would only puzzle
                 yield document
@@ -175,3 +189,10 @@ def _resolution(document: Document) -> tuple[int, str]:
     if version and (int(version[1]), int(version[2])) < (0, 92):
         return 90, ", as Inkscape before 0.92 counts"
     return 96, ""
+
+
+def page_of(document: Document) -> tuple[Point, Point]:
+    """Its top left corner and its size, in the file's own units. A side that is not stated is HUGE."""
+    with naming(document.root):
+        width, height = (attribute(document.root, name, 0) or HUGE for name in ("width", "height"))
+        return view_box(document.root) or ((0, 0), (width, height))

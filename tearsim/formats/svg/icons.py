@@ -1,8 +1,8 @@
 """A drawn icon in the form of a sheet file's: placed art where it still matches its kind's, or else a polygon."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,41 +10,26 @@ import shapely
 
 from tearsim.errors import InputError
 from tearsim.formats.fields import point_list, without_defaults
-from tearsim.formats.kinds_json import art_to_list, built_in_kinds, kind_to_dict
-from tearsim.formats.svg.areas import DECIMALS, on_grid, ring_lists, rings_of
+from tearsim.formats.kinds_json import art_to_list, built_in_kinds, kind_to_dict, picture_to_dict
+from tearsim.formats.pictures.coding import STORED_SIZE, embedded_picture, encoded
+from tearsim.formats.svg.areas import DECIMALS, on_grid, ring_lists
 from tearsim.formats.svg.art import scaled_fills
-from tearsim.formats.svg.colours import WHITE
 from tearsim.formats.svg.layers import stored
 from tearsim.formats.svg.measures import IDENTITY, Matrix, moved, scale, shift, stretch
-from tearsim.formats.svg.paint import FlattenedMark, Painter, art_of
-from tearsim.formats.svg.scene import Item
-from tearsim.formats.svg.tree import Node
-from tearsim.paper.segments import as_complex
-from tearsim.paper.units import Points, Ring
-from tearsim.quest.icons import Area, Icon, Kind, Shape, solid
+from tearsim.formats.svg.paint import FilledShape, FlattenedMark, Painter, art_of
+from tearsim.formats.svg.rendering import rendered
+from tearsim.formats.svg.scene import Item, is_embedded
+from tearsim.formats.svg.sheet_out import Figure, area_data, element, image, kind_figures, numbers, own_figures
+from tearsim.formats.svg.tree import Cost, Node
+from tearsim.paper.units import Points, Ring, as_complex
+from tearsim.quest.icons import Icon, Kind, Shape, solid
+from tearsim.quest.pictures import Picture
 
 #: An editor rounds what it saves. A change of less than this, in mm, is not an edit.
 SAME = 0.002
 
 #: An icon's place or polygon, or else the lines that are still to be painted.
 PendingIcon = Mapping[str, Any] | list[FlattenedMark]
-
-
-@dataclass(frozen=True)
-class Figure:
-    """One path: open rings, filled by the even-odd rule."""
-
-    rings: list[Points]
-    fill: str
-
-
-def figures_of(painted: Iterable[tuple[Area, str]]) -> list[Figure]:
-    return [Figure([ring[:-1] for ring in rings_of(area)], fill) for area, fill in painted if not area.is_empty]
-
-
-def own_figures(icon: Icon) -> list[Figure]:
-    """For an icon with its own polygon. Where its art leaves some bare, that is paper-white but still scored."""
-    return figures_of([(icon.silhouette, WHITE.hex), *icon.painted] if icon.art else icon.painted)
 
 
 def match_figures(figures: list[Figure], marks: list[Item], painter: Painter) -> Matrix | None:
@@ -69,6 +54,8 @@ def match_figures(figures: list[Figure], marks: list[Item], painter: Painter) ->
 
 
 def _points(figure: Figure, mark: Item, painter: Painter) -> Points | None:
+    if isinstance(figure.fill, Picture) or mark.node.tag == "image":
+        return _corners(figure, mark, painter)
     subpaths, fill = painter.scene.figure(mark), painter.palette.paint(mark, "fill")
     if mark.clips or painter.palette.paint(mark, "stroke") or not fill or fill.alpha < 1 or fill.hex != figure.fill:
         return None
@@ -81,6 +68,14 @@ def _points(figure: Figure, mark: Item, painter: Painter) -> Points | None:
             return None
         points.append(line[: len(ring)])
     return moved(np.vstack(points), mark.matrix)
+
+
+def _corners(figure: Figure, mark: Item, painter: Painter) -> Points | None:
+    if not (isinstance(figure.fill, Picture) and is_embedded(mark.node)):
+        return None
+    lines = painter.scene.rough_lines(mark)
+    same = embedded_picture(mark.node.get("href")).data == figure.fill.data
+    return moved(lines[0], mark.matrix) if same and len(lines) == 1 and len(lines[0]) == 4 else None
 
 
 def placing(matrix: Matrix, was: Icon | None) -> dict[str, object] | None:
@@ -116,13 +111,13 @@ class IconReader:
                 self._read_symbol(node, name)
 
     def _read_symbol(self, node: Node, name: str) -> None:
-        marks = list(self._scene.marks(self._scene.enter(self._plain, node)))
+        marks = list(self._scene.marks(self._scene.enter(self._plain, node), images=True))
         matrix = match_figures(self._figures_of(name), marks, self._painter)
         if (matrix is None or not placing(matrix, None)) and name not in self.redrawn:
             fills, to_art = scaled_fills(self._painter, marks)
             if not fills:
                 return
-            self.redrawn[name] = kind_to_dict(self._kinds[name]) | {"art": art_of(fills)}
+            self.redrawn[name] = kind_to_dict(replace(self._kinds[name], picture=None)) | self._art(fills)
             low, high = np.reshape(shapely.total_bounds([shape.area for shape in fills]), (2, 2))
             span = (high - low).max()
             matrix = np.linalg.inv(to_art) @ shift(*(low + high) / 2) @ scale(span, span)
@@ -134,17 +129,19 @@ class IconReader:
 
     def _figures_of(self, name: str) -> list[Figure]:
         if name not in self._figures:
-            self._figures[name] = figures_of(self._kinds[name].painted) if name in self._kinds else []
+            self._figures[name] = kind_figures(self._kinds[name]) if name in self._kinds else []
         return self._figures[name]
 
     def start(self, item: Item, kind: str, was: Icon | None) -> PendingIcon:
         """Quick, so that a file can be held to its limits before any of its icons is finished."""
         if (matrix := self._as_copy(item, kind)) is not None and (placed := placing(matrix, was)):
             return placed
-        marks = list(self._scene.marks(item))
+        marks = list(self._scene.marks(item, images=True))
         if was and was.rings:
             was = replace(was, kind=self._kinds.get(was.kind.name, was.kind))
-            if (matrix := match_figures(own_figures(was), marks, self._painter)) is not None:
+            matrix = match_figures(own_figures(was), marks, self._painter)
+            # A picture's box can't be turned or flipped, so then it is drawn again.
+            if matrix is not None and (not was.picture or _keeps_upright(matrix)):
                 return _moved_polygon(was, matrix)
         matrix = None if kind in self.redrawn else match_figures(self._figures_of(kind), marks, self._painter)
         if matrix is not None and (placed := placing(matrix, was)):
@@ -158,7 +155,19 @@ class IconReader:
         if not fills:
             raise InputError("it paints nothing that can be scored; an icon needs a fill or a stroke")
         parts = shapely.get_parts(on_grid(solid(shape.area for shape in fills)))
-        return {"polygon": [ring_lists(part)[0] for part in parts], "art": art_of(fills)}
+        return {"polygon": [ring_lists(part)[0] for part in parts]} | self._art(fills)
+
+    def _art(self, fills: list[FilledShape]) -> dict[str, Any]:
+        """The `art` of some shapes, and a `picture` of them all if one is an image."""
+        if not any(shape.picture for shape in fills):
+            return {"art": art_of(fills)}
+        self._scene.document.budget.spend(Cost.PICTURES)
+        box = solid(shape.area for shape in fills).bounds
+        markup = "".join(_markup(shape, n) for n, shape in enumerate(fills))
+        drawn = rendered(f'<g xmlns:xlink="http://www.w3.org/1999/xlink">{markup}</g>', box, STORED_SIZE)
+        flat = [shape for shape in fills if not shape.picture]
+        covered = bool(flat) and solid(shape.area for shape in flat).area > 0.99 * solid(s.area for s in fills).area
+        return {"art": art_of(flat if covered else fills), "picture": picture_to_dict(encoded(drawn).moved_to(box))}
 
     def _as_copy(self, item: Item, kind: str) -> Matrix | None:
         """The matrix from the kind's art to the page, if it is a plain copy of the kind's symbol."""
@@ -169,6 +178,21 @@ class IconReader:
         return item.matrix @ matrix
 
 
+def _markup(shape: FilledShape, number: int) -> str:
+    path = {"d": area_data(shape.area), "fill": shape.colour.hex, "fill-rule": "evenodd", "clip-rule": "evenodd"}
+    if shape.picture is None:
+        return element("path", path)
+    picture, matrix = shape.picture
+    placed = image(picture, {"transform": f"matrix({numbers(*matrix[:2].T.ravel())})"})
+    clip = element("clipPath", {"id": f"clip{number}"}, [element("path", path)])
+    return clip + element("g", {"clip-path": f"url(#clip{number})"}, [placed])
+
+
+def _keeps_upright(matrix: Matrix) -> bool:
+    (a, c, _), (b, d, _), _ = matrix.tolist()
+    return bool(min(a, d) > 0 and max(abs(b), abs(c)) < SAME / 10)
+
+
 def _moved_polygon(was: Icon, matrix: Matrix) -> dict[str, Any]:
     points = np.vstack(was.rings)
     still = np.abs(moved(points, matrix) - points).max() <= SAME
@@ -177,4 +201,9 @@ def _moved_polygon(was: Icon, matrix: Matrix) -> dict[str, Any]:
         return given if still else tuple(map(tuple, moved(np.array(given), matrix).round(DECIMALS + 3).tolist()))
 
     art = (Shape(ring(shape.polygon), shape.fill, tuple(map(ring, shape.holes)), shape.notes) for shape in was.art)
-    return {"polygon": [point_list(ring(given)) for given in was.rings]} | without_defaults(art=art_to_list(art))
+    picture = was.picture
+    if picture:
+        (left, top), (right, bottom) = ring((picture.box[:2], picture.box[2:]))
+        picture = picture.moved_to((left, top, right, bottom))
+    polygon = [point_list(ring(given)) for given in was.rings]
+    return {"polygon": polygon} | without_defaults(art=art_to_list(art), picture=picture_to_dict(picture))

@@ -11,7 +11,7 @@ from tearsim.errors import InputError, within_limit
 from tearsim.files.models import Defects
 from tearsim.formats.sheet_json import MAX_ICONS, IconModel, read_sheet
 from tearsim.formats.svg.document import Document
-from tearsim.formats.svg.scene import GROUPS, HIDDEN, Item, Scene
+from tearsim.formats.svg.scene import GROUPS, HIDDEN, Item, Scene, is_embedded
 from tearsim.formats.svg.tree import STORED, Node, same_words
 from tearsim.paper.units import SIDES, Side
 from tearsim.quest.icons import Icon, Kind, fold
@@ -73,6 +73,7 @@ def id_in(label: str, kind: str) -> str | None:
     return found[1].strip() if found else label if is_numbered(kind, label) else None
 
 
+BACKGROUNDS = "backgrounds"
 PARTS = Names([*SIDES, "outline", "corner", "tears"])
 
 
@@ -100,7 +101,9 @@ class Layers:
     def _search(self, item: Item) -> None:
         for child in self._scene.inside(item):
             part = PARTS.of(child.node)
-            if part in SIDES and child.node.tag in GROUPS:
+            if is_layer(child.node) and stored(child.node, self._scene.document).get("layer") == BACKGROUNDS:
+                self._note_strays(child.node)
+            elif part in SIDES and child.node.tag in GROUPS:
                 self._collect(child.shown(), self.faces.setdefault(part, []))
             elif part in ("outline", "corner") and child.node.tag not in GROUPS:
                 self.guides[part].append(child.shown())
@@ -112,6 +115,11 @@ class Layers:
                 self._search(child)
             else:
                 self.outside.append(child)
+
+    def _note_strays(self, layer: Node) -> None:
+        for node in layer.children:
+            if node.tag != "image":
+                self._note("only images belong in the layer `backgrounds`; left out", node)
 
     def _collect(self, item: Item, icons: list[Item]) -> None:
         for child in self._scene.inside(item):
@@ -153,6 +161,25 @@ def stored(node: Node, document: Document) -> dict[str, Any]:
     if not isinstance(data, dict):
         document.note(_DAMAGED, node)
         return {}
+    return _with_pictures(data, document)
+
+
+def _with_pictures(data: dict[str, Any], document: Document) -> dict[str, Any]:
+    """Stored data links to the images that are drawn. A picture whose image has been deleted is left out."""
+
+    def objects(value: object) -> list[dict[str, Any]]:
+        return [value] if isinstance(value, dict) else []
+
+    kinds = [kind for kinds in objects(data.get("kinds")) for value in kinds.values() for kind in objects(value)]
+    faces = [*objects(data.get("background")), *objects(data.get("scans"))]
+    places = [(owner, "picture") for owner in (data, *kinds)] + [(owner, side) for owner in faces for side in SIDES]
+    for owner, key in places:
+        holder, name = (owner[key], "data") if objects(owner.get(key)) else (owner, key)
+        if isinstance(link := holder.get(name), str) and link.startswith("#"):
+            if (node := document.linked(link)) and is_embedded(node):
+                holder[name] = node.get("href")
+            else:
+                del owner[key]
     return data
 
 
@@ -180,7 +207,12 @@ def stored_icons(nodes: list[Node], document: Document) -> dict[Node, Icon]:
             kind = Kind(model.kind, "weapon")
             icons[node] = Icon(model.id, kind, model.at, model.size or 0, model.rotate, notes=model.notes)
             if model.polygon is not None:
-                polygons[node] = {"kind": "sword", "polygon": model.polygon, "art": model.art}
+                polygons[node] = {
+                    "kind": "sword",
+                    "polygon": model.polygon,
+                    "art": model.art,
+                    "picture": data.get("picture"),
+                }
     try:
         # As one sheet, so that they share its limits.
         shaped = read_sheet({"size": [1, 1], "front": list(polygons.values())}, Defects("")).front
@@ -188,7 +220,8 @@ def stored_icons(nodes: list[Node], document: Document) -> dict[Node, Icon]:
         document.note(_DAMAGED, next(iter(polygons)))
         return icons
     return icons | {
-        node: replace(icons[node], rings=icon.rings, art=icon.art) for node, icon in zip(polygons, shaped, strict=True)
+        node: replace(icons[node], rings=icon.rings, art=icon.art, picture=icon.picture)
+        for node, icon in zip(polygons, shaped, strict=True)
     }
 
 

@@ -171,9 +171,9 @@ def view_box(node: Node) -> tuple[Point, Point] | None:
     return (values[0], values[1]), (values[2], values[3])
 
 
-def fitted(node: Node, size: Point) -> Matrix:
-    """From the node's viewBox into a window of this size."""
-    box = view_box(node)
+def fitted(node: Node, size: Point, content: Point | None = None) -> Matrix:
+    """From the node's viewBox, or from an image's pixels, into a window of this size."""
+    box = view_box(node) if content is None else ((0, 0), content)
     if box is None:
         return IDENTITY
     (left, top), (width, height) = box

@@ -8,7 +8,10 @@ from typing import Any, Literal
 import numpy as np
 import shapely
 
+from tearsim.formats.colours import CLEAR, GREY, WHITE, Colour, css_colour
 from tearsim.formats.fields import without_defaults
+from tearsim.formats.pictures.coding import embedded_picture
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT
 from tearsim.formats.svg.areas import (
     FILE_GRID,
     check_shapes,
@@ -20,7 +23,6 @@ from tearsim.formats.svg.areas import (
     spend_on_overlay,
     stroked,
 )
-from tearsim.formats.svg.colours import CLEAR, GREY, WHITE, Colour, css_colour
 from tearsim.formats.svg.document import Document
 from tearsim.formats.svg.measures import (
     HUGE,
@@ -28,6 +30,7 @@ from tearsim.formats.svg.measures import (
     Matrix,
     attribute,
     diagonal,
+    fitted,
     fraction,
     length,
     moved,
@@ -41,10 +44,12 @@ from tearsim.formats.svg.tree import Cost, Node, naming
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.units import Points
 from tearsim.quest.icons import Area, areas_only, brightness
+from tearsim.quest.pictures import Picture
 
 _LINKS = 10
 TOLERANCE = 0.01  # mm, between a curve and the straight steps that stand for it
 CLIPPED = "cut to its clip or mask"
+_CUTS_PER_IMAGE = 2  # cutting out takes about as long as drawing two pictures
 _CLIP_DEPTH = 5
 _EVERYWHERE = shapely.box(-2 * COORDINATE, -2 * COORDINATE, 2 * COORDINATE, 2 * COORDINATE)
 _FAINT = 0.1  # the share of paint that must pass through a mask to count as showing
@@ -58,6 +63,8 @@ class FilledShape:
     area: Area
     colour: Colour
     node: Node
+    #: For an image: what is drawn in the area, and the matrix from the picture's box to the page.
+    picture: tuple[Picture, Matrix] | None = None
 
 
 class Palette:
@@ -86,9 +93,10 @@ class Palette:
     def _linked(self, text: str, mark: Item) -> Colour:
         server = self._document.linked(text)
         if server and server.tag in ("lineargradient", "radialgradient"):
-            self._document.note("a gradient became its average colour", mark.node)
+            self._document.note_flattened("a gradient became its average colour", mark.node)
             return self._average(server)
-        self._document.note("a pattern or a missing paint became a flat colour", mark.node)
+        note = self._document.note_flattened if server else self._document.note
+        note("a pattern or a missing paint became a flat colour", mark.node)
         fallback = text.partition(")")[2].strip().lower()
         return self._plain(fallback, mark.style.get("color", "black"), mark.node) if fallback else GREY
 
@@ -165,6 +173,7 @@ class FlattenedMark:
     lines: list[Points]
     reach: float
     matrix: Matrix
+    picture: Picture | None = None
 
 
 class Painter:
@@ -193,11 +202,38 @@ class Painter:
         return list(opaque(fills, self.scene.document))
 
     def paints(self, mark: Item) -> bool:
-        return bool(
+        return mark.node.tag == "image" or bool(
             (self.palette.paint(mark, "fill") or self.palette.paint(mark, "stroke")) and self.scene.figure(mark)
         )
 
+    def _flatten_image(self, mark: Item) -> FlattenedMark:
+        """An image that the designer has clipped is taken as it is. From any other, the figure is cut out."""
+        from tearsim.formats.pictures.icon import cut_file  # late: it needs SciPy
+
+        node, (across, down) = mark.node, mark.viewport
+        picture = embedded_picture(node.get("href"))
+        pixels, frame, colour = picture.pixels, picture.box, GREY
+        area: Area = shapely.box(*frame)
+        if mark.style.get("clip-path", "none") == "none":
+            self._budget.spend(Cost.PICTURES, _CUTS_PER_IMAGE)
+            cut = cut_file(picture.data, DEFAULT_CUTOUT, lambda cause: self._note(cause, node))
+            area, picture, frame, colour = cut.silhouette, cut.picture, cut.frame, css_colour(cut.colour)
+        size = (
+            attribute(node, "width", across, mark.font, pixels[0]),
+            attribute(node, "height", down, mark.font, pixels[1]),
+        )
+        corner = shift(attribute(node, "x", across, mark.font), attribute(node, "y", down, mark.font))
+        content = frame[2] - frame[0], frame[3] - frame[1]
+        matrix = mark.matrix @ corner @ fitted(node, size, content) @ shift(-frame[0], -frame[1])
+        window = (Clip(mark.matrix @ corner, size),) if "slice" in node.get("preserveaspectratio") else ()
+        lines = rings_of(area)
+        on_page(moved(np.vstack(lines), matrix))
+        return FlattenedMark(replace(mark, clips=mark.clips + window), colour, None, lines, 0, matrix, picture)
+
     def _flatten(self, mark: Item) -> FlattenedMark:
+        if mark.node.tag == "image":
+            with naming(mark.node):
+                return self._flatten_image(mark)
         fill, stroke = self.palette.paint(mark, "fill"), self.palette.paint(mark, "stroke")
         mitred = stroke is not None and mark.style.get("stroke-linejoin") != "round"
         lines, matrix = self.scene.lines(mark, TOLERANCE, true_ends=mitred) if fill or stroke else [], mark.matrix
@@ -208,7 +244,7 @@ class Painter:
             for line in lines:
                 on_page(moved(line, matrix), reach * stretch(matrix))
         if stroke and mark.style.get("stroke-dasharray", "none") != "none":
-            self._note("a dashed stroke became a solid one", mark.node)
+            self.scene.document.note_flattened("a dashed stroke became a solid one", mark.node)
         if any(mark.style.get(marker, "none") != "none" for marker in _MARKERS):
             self._note("markers, such as arrowheads, were left out", mark.node)
         return FlattenedMark(mark, fill, stroke, lines, reach, matrix)
@@ -226,7 +262,7 @@ class Painter:
             area = on_grid(area)
             for clip in mark.clips:
                 area = self._clipped(area, clip, mark.node)
-            yield FilledShape(area, colour, mark.node)
+            yield FilledShape(area, colour, mark.node, flattened.picture and (flattened.picture, flattened.matrix))
 
     def _stroke(self, flattened: FlattenedMark) -> Area:
         tolerance = TOLERANCE / max(stretch(flattened.matrix), 1 / HUGE)
@@ -247,7 +283,8 @@ class Painter:
         window = self.window(clip)
         if window.covers(area):
             return area
-        self._note(CLIPPED, node)
+        if node.tag != "image":
+            self._note(CLIPPED, node)
         return self._overlay(shapely.intersection, area, window)
 
     def _overlay(self, operation: Callable[[Area, Area], shapely.Geometry], area: Area, other: Area) -> Area:
@@ -290,7 +327,9 @@ class Painter:
         """Art has no half tones, so all that shows noticeably through a mask shows in full."""
         marks = self._content(clip, mask, "maskcontentunits")
         if any(mark.node.tag == "image" for mark in marks):
-            self._note("a mask can't be used if it holds an image; read as if it had none", mask)
+            self.scene.document.note_flattened(
+                "a mask can't be used if it holds an image; read as if it had none", mask
+            )
             return _EVERYWHERE
         by_alpha = self.scene.document.styles.declared(mask).get("mask-type") == "alpha"
         shown: Area = shapely.MultiPolygon()
@@ -298,7 +337,7 @@ class Painter:
             alpha = shape.colour.alpha
             light = 1 if by_alpha else brightness(shape.colour.hex)
             if alpha < 1 or _FAINT <= light < 1 - _FAINT:
-                self._note("a soft mask was read as a hard one", mask)
+                self.scene.document.note_flattened("a soft mask was read as a hard one", mask)
             if alpha * light >= _FAINT:
                 shown = self._overlay(shapely.union, shown, shape.area)
             elif alpha > 1 - _FAINT:

@@ -128,6 +128,8 @@ class Scene:
         elif tag in GROUPS or tag in ("use", "symbol"):
             for child in self.inside(item):
                 yield from self.marks(child, images=images)
+        elif tag == "text" or is_embedded(item.node):
+            self.document.note_flattened(_UNUSABLE[tag], item.node)
         else:
             self.document.note(_UNUSABLE.get(tag, "not a shape, so left out"), item.node)
 
@@ -185,7 +187,7 @@ class Scene:
     def _note_unused(self, node: Node, own: Style) -> None:
         for effect, cause in _EFFECTS.items():
             if own.get(effect, "none") not in ("none", "normal"):
-                self.document.note(cause, node)
+                self.document.note_flattened(cause, node)
         for key in sorted(own.keys() & (GEOMETRY if node.tag in FIGURES else MOVES)):
             if own[key] not in ("none", "auto"):
                 self.document.note(f"the style `{key}` was not applied; set shape and place by attributes", node)

@@ -13,9 +13,8 @@ import shapely
 from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.models import Defects
 from tearsim.formats.fields import point_list, without_defaults
-from tearsim.formats.kinds_json import VERTICES, built_in_kinds, kind_to_dict
-from tearsim.formats.own_kinds import with_kinds
-from tearsim.formats.sheet_json import read_sheet
+from tearsim.formats.kinds_json import VERTICES, built_in_kinds, kind_to_dict, with_kinds
+from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.formats.svg.areas import DECIMALS
 from tearsim.formats.svg.document import Document, read_page, reading
 from tearsim.formats.svg.icons import SAME, IconReader, PendingIcon
@@ -29,6 +28,7 @@ from tearsim.quest.icons import Icon, Kind, fold
 from tearsim.quest.sheet import Sheet, rectangle
 
 _SUGGESTIONS = 20
+_NOT_DRAWN = ("deck", "scenery", "background", "scans")
 
 _CORNER_SNAP = 1.5  # mm: a corner's mark is placed by eye
 
@@ -91,6 +91,7 @@ class _SheetReader:
             notes=words_of(root, "desc", was.notes if was else ""),
             kinds={kind.name: kind_to_dict(kind) for kind in self._own} | self._icons.redrawn,
         )
+        data |= {key: value for key, value in (sheet_to_dict(was) if was else {}).items() if key in _NOT_DRAWN}
         data |= read_paper(self._scene, self._layers.guides, self._page.size, was)
         if "size" in data and any(self._origin):
             raise InputError("the sheet's outline is gone; draw one, and name it `outline`")

@@ -52,8 +52,8 @@ class Cost(Enum):
     STROKE_PARTS = 25_000, "corners and stretches of strokes; turn strokes into paths, or simplify them"
     NEIGHBOURS = 3_000_000, "pairs of edges that crowd each other; simplify the drawing"
     CROSSINGS = 20_000, "crossings of edges; simplify the drawing"
-    PICTURES = 200, "images to cut out or draw again"
-    PIXELS = 200_000_000, "pixels in embedded images"
+    PICTURES = 100, "images to cut out or draw again"
+    PIXELS = 100_000_000, "pixels in embedded images"
     WINDINGS = 100_000_000, "pairs of a path's edges and the areas between them; simplify the drawing"
 
     def __init__(self, limit: int, what: str) -> None:

@@ -1,0 +1,234 @@
+"""Tells the marks of a figure from what lies behind them, in a picture that has no transparency.
+
+Behind them is one of three things: a flat colour, as in clip art; photographed paper, with shadows, ruled lines
+and perhaps a table round it; or another smooth surface, such as a cloth under a toy.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+Pixels = NDArray[np.uint8]  # rows × columns × RGB
+Mask = NDArray[np.bool_]
+Values = NDArray[np.floating[Any]]
+
+TOUCHING = np.ones((3, 3), dtype=bool)
+CELL = 4  # pixels on a side of the cells in which paper and light are measured
+
+_LINE_WIDTH = 11  # pixels: a mark that is narrower is a line
+_BLOCK = 32  # pixels: wider than the space between ruled lines
+# Contrasts, where 1 is black on white.
+_LEAST_CONTRAST = 0.07
+_MOST_CLUTTER = 0.45
+_SHARE_OF_DARKEST = 0.2
+_ROUGHEST_SURFACE = 0.07
+# A shadow leaves at least this much light, and tints the paper by no more than this.
+_DEEPEST_SHADOW = 0.4
+_SHADOW_TINT = 0.13
+
+
+@dataclass(frozen=True)
+class Marks:
+    mask: Mask
+    #: The colour behind them, unless that is photographed paper.
+    ground: Values | None = None
+    #: For photographed paper: the picture without its lines, and the cells that are paper.
+    unlined: Pixels | None = None
+    paper: Mask | None = None
+
+
+def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
+    """None for a picture that is busy up to its edges. The mask is empty for a blank one."""
+    strictness = 4 ** (1 - 2 * sensitivity)
+    unlined = ndimage.grey_closing(pixels, size=(_LINE_WIDTH, _LINE_WIDTH, 1))
+    light = _fill_basins(unlined[CELL // 2 :: CELL, CELL // 2 :: CELL])
+    flat = _flat_ground(pixels)
+    page = _page(light, flat)
+    if page is not None:
+        mask = _marks_on_paper(pixels, unlined, light, page, strictness)
+        if mask.any() or (flat is None and page.mean() > 0.9 and _roughness(_rim(pixels)) < _LEAST_CONTRAST):
+            return Marks(mask, unlined=unlined, paper=page)
+    if flat is not None:
+        contrast = _strongest(abs(pixels - flat)) / 255
+        lines = _strongest(unlined - pixels) / np.float32(255)
+        return Marks(_threshold(contrast, _clutter(lines), np.ones(lines.shape, bool), strictness, drawn=True), flat)
+    return _marks_on_surface(pixels, strictness)
+
+
+def _strongest(channels: NDArray[Any]) -> Values:
+    return np.asarray(np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2]))
+
+
+def _rim(values: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
+def _roughness(colours: Pixels) -> float:
+    return float(np.percentile(_strongest(abs(np.diff(colours.astype(np.float32), axis=0))), 99.8)) / 255
+
+
+def _same_paper(colours: NDArray[Any], paper: Values) -> Mask:
+    """Whether each colour could be this paper, in the light or in shadow."""
+    ratio = (colours + np.float32(1)) / (paper + 1)
+    level = ratio.mean(axis=-1, keepdims=True)
+    return np.asarray((level[..., 0] > _DEEPEST_SHADOW) & (_strongest(abs(ratio / level - 1)) < _SHADOW_TINT))
+
+
+def _flat_ground(pixels: Pixels) -> Values | None:
+    """The one colour round a drawn picture. The figure may touch the edges, but a shadow may not."""
+    rim = _rim(pixels).astype(np.float32)
+    _, first, counts = np.unique(rim // 4 @ [1, 64, 4096], return_index=True, return_counts=True)
+    ground: Values = rim[first[counts.argmax()]]
+    same = _strongest(abs(rim - ground)) <= 4
+    shaded = ~same & _same_paper(rim, ground)
+    return np.median(rim[same], axis=0) if same.mean() > 0.35 and shaded.mean() < 0.1 else None
+
+
+def _fill_basins(colours: Pixels) -> Pixels:
+    """Raises each dark patch to the level round it. Shadows and the table reach the edge, so they stay dark."""
+    filled = colours.copy()
+    filled[1:-1, 1:-1] = 255
+    for _ in range(2):  # each round follows a path round two more bends
+        for axis, step in ((0, 1), (1, 1), (0, -1), (1, -1)):
+            level, floor = filled.swapaxes(0, axis)[::step], colours.swapaxes(0, axis)[::step]
+            for n in range(1, len(level)):
+                np.maximum(np.minimum(level[n], level[n - 1]), floor[n], out=level[n])
+    return filled
+
+
+def _page(light: Pixels, flat: Values | None) -> Mask | None:
+    """The cells of a sheet of paper that fills the picture or lies on a table, if there is one."""
+    brightness = light.mean(axis=2)
+    paper = np.median(light[brightness >= np.percentile(brightness, 90)], axis=0)
+    cells = _same_paper(light, paper) if flat is None else brightness > flat.mean() + 12
+    if not cells.any() or paper.max() < 90:
+        return None
+    labels, _ = ndimage.label(cells)
+    cells = ndimage.binary_fill_holes(labels == np.bincount(labels[cells]).argmax())
+    hull = _hull(cells)
+    at_edge = _rim(cells).mean()
+    lies_whole = cells.mean() > 0.12 and cells.sum() > 0.85 * hull.area and (_is_oblong(hull, 0.82) or at_edge > 0.25)
+    if not isinstance(hull, shapely.Polygon) or not (lies_whole or at_edge > 0.6):
+        return None
+    page = Image.new("1", cells.shape[::-1])
+    ImageDraw.Draw(page).polygon(list(hull.exterior.coords), fill=1, outline=1)
+    return np.asarray(page)
+
+
+def _hull(mask: Mask) -> shapely.Geometry:
+    rows = np.flatnonzero(mask.any(axis=1))
+    left, right = mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1)
+    return shapely.multipoints(np.column_stack([np.append(left, right), np.tile(rows, 2)])).convex_hull
+
+
+def _is_oblong(hull: shapely.Geometry, share: float) -> bool:
+    return bool(hull.area > share * hull.minimum_rotated_rectangle.area)
+
+
+def enlarged(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """A value for each pixel from one for each cell."""
+    rows, columns = (np.minimum(np.arange(shape[axis]) // CELL, cells.shape[axis] - 1) for axis in (0, 1))
+    return cells.take(rows, axis=0).take(columns, axis=1)
+
+
+def _marks_on_paper(pixels: Pixels, unlined: Pixels, light: Pixels, page: Mask, strictness: float) -> Mask:
+    # Taking the darkest cell nearby keeps the dark side of a shadow's edge from counting as a mark.
+    paper = np.maximum(unlined, enlarged(ndimage.grey_erosion(light, size=(3, 3, 1)), pixels.shape))
+    # Against a floor, because a dark channel is mostly noise.
+    scale = 1 / np.maximum(paper, 70).astype(np.float32)
+    inside = enlarged(ndimage.binary_erosion(page, TOUCHING, border_value=1), pixels.shape)
+    contrast = _strongest((paper - pixels) * scale) * inside
+    lines = np.where(inside, _strongest((unlined - pixels) * scale), np.nan)
+    return _threshold(contrast, _clutter(lines), inside, strictness, drawn=False)
+
+
+def _clutter(lines: Values) -> float:
+    """The contrast of what is found all over the paper: grain, noise and ruled lines."""
+    rows, columns = (side // _BLOCK for side in lines.shape)
+    blocks = lines[: rows * _BLOCK, : columns * _BLOCK].reshape(rows, _BLOCK, columns, _BLOCK).max(axis=(1, 3))
+    blocks = blocks[~np.isnan(blocks)]
+    return float(np.percentile(blocks, 20)) if len(blocks) else 0
+
+
+def _threshold(contrast: Values, clutter: float, inside: Mask, strictness: float, *, drawn: bool) -> Mask:
+    """The marks above a contrast at which the figure is not joined to the paper's edge by ruled lines."""
+    darkest = float(np.partition(contrast, -30, axis=None)[-30])
+    least = max(_LEAST_CONTRAST, min(1.35 * clutter, _MOST_CLUTTER), 0 if drawn else _SHARE_OF_DARKEST * darkest)
+    edge = inside & ~ndimage.minimum_filter(inside, 5, mode="constant")
+    first = contrast > (level := min(least * strictness, 0.9))
+    mask = first
+    while level < 0.65 * darkest and mask.any():
+        main = _main_part(mask, contrast)
+        if not (main & edge).any() and (drawn or not _is_edge_of_page(main, contrast, darkest)):
+            if mask is not first:
+                mask = contrast > 1.15 * level  # clear of the lines' darkest stretches too
+            lost = ndimage.minimum_filter(first & ~mask, 5)
+            return _off_the_edge(first if drawn and lost.sum() > 0.02 * first.sum() else mask, edge)
+        level *= 1.25
+        mask = contrast > level
+    return _off_the_edge(first, edge)
+
+
+def _main_part(mask: Mask, contrast: Values) -> Mask:
+    """The connected marks with the most ink near the middle of the picture."""
+    labels, _ = ndimage.label(mask, TOUCHING)
+    rows, columns = np.nonzero(mask)
+    off_centre = (rows / mask.shape[0] - 0.5) ** 2 + (columns / mask.shape[1] - 0.5) ** 2
+    weights = contrast[mask] * np.exp(-8 * off_centre)
+    return np.asarray(labels == np.bincount(labels[mask], weights).argmax())
+
+
+def _is_edge_of_page(part: Mask, contrast: Values, darkest: float) -> bool:
+    """On a table as light as the paper, the page shows as a large, faint oblong."""
+    hull = _hull(part)
+    return hull.area > 0.3 * part.size and _is_oblong(hull, 0.85) and np.median(contrast[part]) < 0.45 * darkest
+
+
+def _off_the_edge(mask: Mask, edge: Mask) -> Mask:
+    """Without what reaches in from outside: the table, a thumb, a margin's line. A cropped figure stays."""
+    labels, count = ndimage.label(mask, TOUCHING)
+    areas, contact = (np.bincount(found, minlength=count + 1) for found in (labels[mask], labels[mask & edge]))
+    middle = labels[tuple(slice(2 * side // 5, 3 * side // 5 + 1) for side in mask.shape)]
+    outside = (contact > 0) & ~np.isin(np.arange(count + 1), middle)
+    # Where the picture is cropped to its figure, that touches the edges at a few points only.
+    outside &= (contact > 0.08 * edge.sum()) | (areas < 4 * max(mask.shape)) | (contact > 0.02 * areas)
+    return np.asarray(mask & ~outside[labels])
+
+
+def _marks_on_surface(pixels: Pixels, strictness: float) -> Marks | None:
+    """All that differs from a smooth surface fitted to the picture's edges."""
+    down, across = np.meshgrid(*(np.linspace(-1, 1, n, dtype=np.float32) for n in pixels.shape[:2]), indexing="ij")
+    terms = np.stack([np.ones_like(down), down, across, down * across], axis=-1)
+    rim, rim_terms = _rim(pixels).astype(np.float32), _rim(terms)
+    misses = _strongest(abs(rim - np.median(rim, axis=0)))
+    for _ in range(3):
+        near = misses <= np.percentile(misses, 75)
+        fit = np.linalg.lstsq(rim_terms[near], rim[near])[0]
+        misses = _strongest(abs(rim - rim_terms @ fit))
+    roughness = float(np.percentile(misses, 70)) / 255
+    if roughness > _ROUGHEST_SURFACE:
+        return None
+    contrast = ndimage.uniform_filter(_strongest(abs(pixels - terms @ fit)), 3) / 255
+    level = max(_LEAST_CONTRAST, 3 * roughness, _SHARE_OF_DARKEST * float(contrast.max())) * strictness
+    edge = np.pad(np.zeros(np.subtract(contrast.shape, 2), bool), 1, constant_values=True)
+    return Marks(_off_the_edge(contrast > level, edge), fit[0])
+
+
+def lighting(marks: Marks, figure: Mask) -> Pixels:
+    """For each cell, the colour that bare paper has there, filled in under the figure from the paper round it."""
+    assert marks.unlined is not None
+    assert marks.paper is not None
+    colours = marks.unlined[CELL // 2 :: CELL, CELL // 2 :: CELL].astype(np.float32)
+    covered = ndimage.binary_dilation(figure[CELL // 2 :: CELL, CELL // 2 :: CELL], TOUCHING, iterations=2)
+    bare = ndimage.binary_erosion(marks.paper, TOUCHING, border_value=1) & ~covered
+    if not bare.any():
+        return np.broadcast_to(colours.max(axis=(0, 1)), colours.shape).astype(np.uint8)
+    light = colours[tuple(ndimage.distance_transform_edt(~bare, return_distances=False, return_indices=True))]
+    for size in (21, 11, 5):
+        light = np.where(bare[..., None], colours, ndimage.uniform_filter(light, (size, size, 1)))
+    return np.asarray(ndimage.uniform_filter(light, (3, 3, 1)).astype(np.uint8))

@@ -1,0 +1,120 @@
+"""The silhouette of some marks: outlines closed and filled, specks dropped, and few enough points to score quickly."""
+
+from typing import Any
+
+import contourpy
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from tearsim.formats.pictures.figure import TOUCHING, Mask, Values
+from tearsim.paper.units import Indices
+from tearsim.quest.icons import Area, areas_only, solid, span
+
+_MOST_PARTS = 24
+_POINTS = 120  # about what a built-in icon has
+# Shares of the figure's longer side.
+_ACCURACY = (0.002, 0.003, 0.0045, 0.007, 0.01)
+_NEARBY = 0.25
+#: At 12 mm, this leaves a core once the default tolerance is taken off both sides.
+_THINNEST = 0.024
+_LONGEST_TIP = 0.1
+# Shares of its area.
+_SPECK = 0.004
+_LARGE_PART = 0.2
+_SMALLEST_POCKET = 0.15
+
+
+def bounds(mask: Mask) -> tuple[int, int, int, int]:
+    columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
+    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
+
+
+def _filled(mask: Mask) -> Mask:
+    labels, _ = ndimage.label(np.pad(~mask, 1, constant_values=True))  # far quicker than binary_fill_holes
+    return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
+
+
+def figure_of(mask: Mask, *, gaps: float, largest: bool, clean: bool) -> Mask:
+    """The marks that belong together, with all that they enclose. In a `clean` picture, far parts belong too."""
+    labels, count = ndimage.label(mask, TOUCHING)
+    areas = np.bincount(labels[mask], minlength=count + 1)
+    strokes = (areas >= max(min(4, areas.max()), _SPECK * areas.max()))[labels]
+    figure = _filled(_gaps_closed(strokes, gaps))
+    labels, count = ndimage.label(figure, TOUCHING)
+    areas = np.bincount(labels[figure], minlength=count + 1)
+    ranked = np.argsort(-areas)[: 1 if largest else _MOST_PARTS]
+    ranked = ranked[areas[ranked] >= _SPECK * (0.5 if clean else 2) * areas.max()]
+    chosen = np.zeros(count + 1, dtype=bool)
+    chosen[ranked if clean else _together(ranked, labels, areas)] = True
+    return np.asarray(chosen[labels])
+
+
+def _gaps_closed(mask: Mask, gaps: float) -> Mask:
+    """With the inside of each outline that is nearly closed. Notches in a solid figure stay open."""
+    left, top, right, bottom = bounds(mask)
+    reach = round(gaps * max(right - left, bottom - top) / 2)
+    if reach < 1:
+        return mask
+    pad = reach + 2
+    solid_part = np.pad(_filled(mask[top:bottom, left:right]), pad)
+    thick = widened(solid_part, reach)
+    pockets, count = ndimage.label(_filled(thick) & ~thick)
+    if not count:
+        return mask
+    large = np.bincount(pockets.ravel()) > _SMALLEST_POCKET * mask.sum()
+    large[0] = False
+    inside = widened(large[pockets], 2 * reach) & ~widened(~_filled(thick), reach)
+    closed = mask.copy()
+    closed[top:bottom, left:right] |= inside[pad:-pad, pad:-pad]
+    return closed
+
+
+def widened(values: NDArray[Any], steps: int) -> NDArray[Any]:
+    """The greatest value within so many pixels. An octagon stands for the disc, and is many times quicker."""
+    for step in range(steps):
+        before, values = values, values.copy()
+        np.maximum(values[1:], before[:-1], out=values[1:])
+        np.maximum(values[:-1], before[1:], out=values[:-1])
+        before = values.copy() if step % 3 == 1 else before
+        np.maximum(values[:, 1:], before[:, :-1], out=values[:, 1:])
+        np.maximum(values[:, :-1], before[:, 1:], out=values[:, :-1])
+    return values
+
+
+def _together(ranked: Indices, labels: Indices, areas: Indices) -> list[int]:
+    """The largest part, and those near it or near one that is. A large part may lie further off."""
+    slices = ndimage.find_objects(labels)
+    boxes = {n: shapely.box(x.start, y.start, x.stop, y.stop) for n in ranked.tolist() for y, x in [slices[n - 1]]}
+    group, rest = ranked[:1].tolist(), ranked[1:].tolist()
+    while True:
+        whole = shapely.union_all([boxes[n] for n in group])
+        reach = {n: _NEARBY * span(whole) * min(2, (areas[n] / areas.max() / _LARGE_PART) ** 0.4) for n in rest}
+        if not (near := [n for n in rest if whole.distance(boxes[n]) <= reach[n]]):
+            return list(group)
+        group, rest = group + near, [n for n in rest if n not in near]
+
+
+def traced(cover: Values) -> Area:
+    """The outline of the pixels that are over half covered, in pixels from the picture's top left corner."""
+    rings = contourpy.contour_generator(z=np.pad(cover, 1), line_type="Separate").lines(0.5)
+    polygons = [shapely.Polygon(np.asarray(ring) - 0.5).simplify(0.2) for ring in rings if len(ring) > 3]
+    return solid(areas_only(shapely.make_valid(polygon)) for polygon in polygons)
+
+
+def scorable(area: Area, margin: float) -> Area:
+    """With a margin, no strand too thin to have a core, and a moderate number of points."""
+    size = span(area)
+    area = areas_only(area.simplify(_ACCURACY[0] * size / 2).buffer(margin, quad_segs=4))
+    half = _THINNEST * size / 2
+    thin = shapely.get_parts(area - area.buffer(-half, quad_segs=2).buffer(1.5 * half, quad_segs=2))
+    strands = [part for part in thin if not part.is_empty and span(part) > _LONGEST_TIP * size]
+    # A thin shape's area over its perimeter is half its width.
+    widened_strands = [strand.buffer(max(0, half - strand.area / strand.length), quad_segs=2) for strand in strands]
+    area = solid([area, *widened_strands])
+    for accuracy in _ACCURACY:
+        simple = area.simplify(accuracy * size)
+        if shapely.get_num_coordinates(simple) <= _POINTS:
+            break
+    return solid([areas_only(shapely.set_precision(shapely.make_valid(simple), 0.125))])
