@@ -175,7 +175,8 @@ kinds = click.option(
     metavar=KIND_FLAG,
     multiple=True,
     callback=_load_kinds,
-    help="A kind of your own, with art from a picture: laser=weapon:laser.png, or gem=treasure:2:gem.svg. "
+    help="A kind of your own, with art from a PNG, JPEG, WebP or SVG file: laser=weapon:laser.png, or "
+    "gem=treasure:2:gem.svg. NAME+tile keeps a tile behind the figure. "
     "Without a file, it gives a category to a name in an SVG sheet. Repeat it for more.",
 )
 
