@@ -8,6 +8,7 @@ import click
 
 import tearsim
 from tearsim.cli import options
+from tearsim.design.balance.games import GAMES, MAX_GAMES
 from tearsim.design.balance.report import MAX_SHEETS, REPORT_FORMATS, unique
 from tearsim.design.balance.solving import EFFORT, HAND
 from tearsim.design.generate.presets import PRESETS
@@ -16,6 +17,7 @@ from tearsim.files.rows import write_csv
 from tearsim.files.text import output_format
 from tearsim.paper.wobble import HANDS
 from tearsim.processes import MAX_WORKERS
+from tearsim.quest.grammar import counted
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import LENGTH
 from tearsim.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
@@ -73,6 +75,12 @@ def progress_file(out_file: Path) -> Path:
     help="The work for each solve, as for `solve`. More finds better plans, and takes longer.",
 )
 @options.seed()
+@click.option(
+    "--games",
+    type=click.IntRange(0, MAX_GAMES),
+    metavar="N",
+    help=f"Whole games for bots to play on the best sheet. By default {GAMES}, and fewer below --effort 1.",
+)
 @solving_options
 @options.csv_file
 @options.as_json
@@ -99,7 +107,8 @@ def command(
     if not (out_file or as_json or csv_file):
         raise click.UsageError("Give --out FILE.html, --csv FILE or --json.")
     if out_file:
-        _check_out(out_file, [*map(Path, names), decks.deck_file, *decks.added_files, resume])
+        output_format(out_file, REPORT_FORMATS)
+        refuse_overwriting(out_file, [*map(Path, names), decks.deck_file, *decks.added_files, resume])
     sheets = _opened(names, opener)
     if decks.given:
         sheets = {name: replace(sheet, deck=decks.deck(sheet)) for name, sheet in sheets.items()}
@@ -130,8 +139,8 @@ def command(
         tell(f"Wrote {out_file}")
 
 
-def _check_out(out_file: Path, inputs: list[Path | None]) -> None:
-    output_format(out_file, REPORT_FORMATS)
+def refuse_overwriting(out_file: Path, inputs: list[Path | None]) -> None:
+    """Before the work starts, not when its result is saved."""
     for other in inputs:
         if other and other.resolve() == out_file.resolve():
             raise click.UsageError(f"--out would overwrite {plain(str(other))}.")
@@ -153,5 +162,10 @@ def _print_summary(report: tearsim.Balance) -> None:
     if len(report.ranking) > 1:
         for rank, (name, rating) in enumerate(list(report.ranking.items())[:_RANKS_SHOWN], 1):
             screen.print(f"{rank:3}. {rating:5.1f}  {plain(name)}")
+    if games := report.to_dict()["sheets"][0]["games"]:
+        expert, novice = (games["bots"][bot]["mean"] for bot in ("expert", "novice"))
+        screen.print(
+            f"Over {counted(games['count'], 'whole game')}, an expert averages {expert:.0f} and a novice {novice:.0f}."
+        )
     for line in advice:
         screen.print(f"\n- {plain(line)}")

@@ -187,7 +187,7 @@ def on_sheet(sheet: RatedSheet) -> list[Advice]:
             *found,
         ]
     found += [advice for card in sheet.cards for advice in on_card(card, sheet)]
-    found += [*_on_rounds(sheet), *_on_icons(sheet), *_on_tolerances(sheet)]
+    found += [*_on_rounds(sheet), *_on_icons(sheet), *_on_tolerances(sheet), *_on_games(sheet)]
     return sorted(found, key=lambda advice: get_args(Level).index(advice.level))
 
 
@@ -242,6 +242,16 @@ def _on_tolerances(sheet: RatedSheet) -> Iterator[Advice]:
         finding = f"A back printed {RATED_OFFSET} mm off costs {1 - sheet.marks['print']:.0%} of par."
         remedy = f"Start with {listed(ids)}: centre treasure behind a larger icon, and move curses away from the tears."
         yield Advice("consider", "misprint", finding, f"{remedy} {_TUNE_LAYOUT}", icons=ids)
+
+
+def _on_games(sheet: RatedSheet) -> Iterator[Advice]:
+    if sheet.games and (share := sheet.games.out_of_paper("expert")) > _OUT_OF_PAPER:
+        finding = f"The paper runs out: in {share:.0%} of its games, the expert had a round with no quest to go for."
+        shorter = round(sheet.solved.method.length * 0.7, -1)
+        remedy = (
+            f"Use a larger sheet with more icons, or play shorter rounds: try `tearsim balance --length {shorter:g}`."
+        )
+        yield Advice("consider", "out-of-paper", finding, remedy)
 
 
 def _room(hand: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
+from tearsim.design.balance.games import WholeGames
 from tearsim.design.balance.solving import RATED_OFFSET, Deal, Misprint, ScoredPiece, SolvedSheet
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Icon
@@ -154,7 +155,7 @@ MARKS = {
 @dataclass(frozen=True)
 class RatedSheet:
     solved: SolvedSheet
-    games: None = None
+    games: WholeGames | None = None
 
     @property
     def name(self) -> str:
@@ -207,6 +208,10 @@ class RatedSheet:
         }
 
     @property
+    def rounded_marks(self) -> dict[str, float]:
+        return {name: round(mark, 3) for name, mark in self.marks.items()}
+
+    @property
     def rating(self) -> float:
         """Out of 100."""
         return round(sum(MARKS[name].weight * mark for name, mark in self.marks.items()), 1)
@@ -215,7 +220,7 @@ class RatedSheet:
         return {
             "name": self.name,
             "rating": self.rating,
-            "marks": {name: round(mark, 3) for name, mark in self.marks.items()},
+            "marks": self.rounded_marks,
             "hands": {
                 hand: {"par": round(self.par(hand), 2), "expected": round(self.expected(hand), 2)}
                 for hand in self.solved.method.hands
@@ -225,6 +230,7 @@ class RatedSheet:
             "uses": {icon.id: self.uses[icon.id] for icon in self.solved.sheet.icons},
             "unused": {side: [icon.id for icon in self.unused(side)] for side in ("front", "back")},
             "misprint": [{**found, "losses": dict(found["losses"])} for found in self.solved.misprints],
+            "games": self.games and self.games.to_dict(),
         }
 
     def rows(self) -> Iterator[dict[str, Any]]:

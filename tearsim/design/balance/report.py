@@ -1,15 +1,16 @@
 """`balance`, and the report that it returns."""
 
 import html
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from tearsim.design.balance.advice import Advice, on_deck, on_sheet, verdict
+from tearsim.design.balance.games import GAMES, MAX_GAMES, play_games
 from tearsim.design.balance.rating import RatedSheet
-from tearsim.design.balance.solving import EFFORT, HAND, Method, deals_on, solve_sheets
+from tearsim.design.balance.solving import EFFORT, HAND, Method, Progress, deals_on, part_of, solve_sheets
 from tearsim.design.batch import batch
-from tearsim.errors import InputError, blame, quote, within_limit
+from tearsim.errors import InputError, as_count, blame, quote, within_limit
 from tearsim.files.json_text import dump_json
 from tearsim.files.text import PathLike, file_format, write_whole
 from tearsim.formats.loading import deck_for
@@ -92,27 +93,41 @@ def balance(
     seed: int = 0,
     length: float = LENGTH,
     hand: str = HAND,
+    games: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     resume: PathLike | None = None,
-    progress: Callable[[float, str], None] | None = None,
+    progress: Progress | None = None,
 ) -> Balance:
     """Solve every deal of the deck on each sheet, rank the sheets, and say what to change.
 
     `sheets` is one, several, or a mapping from the names to show. Without `deck`, each is played with its own.
     `effort` is that of each solve, `length` the most tearing in a round, and `hand` that of most players.
+    Bots play `games` whole games on the best sheet: by default 6, and fewer below an effort of 1.
     The work runs on `workers` processes (by default one a core; 1 stays in this process) or on the Dask cluster at
     `scheduler`, with the same result. Finished work is kept in the file `resume`, and is not done again.
     `progress` is called with the fraction done and a remark.
     """
-    method, games = Method.checked(effort, seed, length, hand), {}
+    method, report, decked = Method.checked(effort, seed, length, hand), as_progress(progress), {}
+    count = round(GAMES * min(method.effort, 1) ** 2) if games is None else as_count("games", games)
+    within_limit(count, MAX_GAMES, "whole games in a report")
     for name, sheet in _named(sheets).items():
-        games[name] = sheet, chosen_deck(sheet, deck)
+        decked[name] = sheet, chosen_deck(sheet, deck)
         with blame(name):
-            deals_on(*games[name])
+            deals = deals_on(*decked[name])
+    # On the progress bar, a whole game counts as two deals.
+    share = len(decked) * len(deals) / (len(decked) * len(deals) + 2 * count)
     with batch(workers=workers, scheduler=scheduler, resume=resume) as tasks:
-        solved = solve_sheets(games, method, tasks, progress or (lambda *_: None))
-    return Balance(tuple(sorted(map(RatedSheet, solved), key=lambda sheet: -sheet.rating)), method.effort, method.seed)
+        solved = solve_sheets(decked, method, tasks, part_of(report, 0, share))
+        best, *others = sorted(map(RatedSheet, solved), key=lambda sheet: -sheet.rating)
+        best = replace(best, games=play_games(best.solved, count, tasks, part_of(report, share, 1)))
+    return Balance((best, *others), method.effort, method.seed)
+
+
+def as_progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress must be a function of the fraction done and a remark, not {quote(progress)}")
+    return progress or (lambda *_: None)
 
 
 def chosen_deck(sheet: Sheet, deck: Deck | None) -> Deck:

@@ -1,0 +1,275 @@
+"""Random changes to a draft, aimed at the icons and quests that its estimate says are unused."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+import shapely
+
+from tearsim.design.balance.estimate import Estimate, Estimator
+from tearsim.design.balance.groups import Face, Hull, Layout, Numbers, gaps_between
+from tearsim.design.generate.spacing import DIRECTIONS, extents, reach_of
+from tearsim.design.tune.constraints import Prices, Spacing
+from tearsim.design.tune.drafts import Draft, Placement
+from tearsim.paper.units import Points, Side
+from tearsim.quest.cards import Quest
+from tearsim.quest.icons import Kind
+from tearsim.quest.sheet import Sheet
+
+#: Where an icon is tried round the place that it is meant for, in icons' widths, and at what sizes.
+_SHIFTS = np.concatenate([[[0, 0]], 0.07 * DIRECTIONS[::4], 0.15 * DIRECTIONS[2::4], 0.25 * DIRECTIONS[::4]])
+_SCALES = 1, 0.92, 0.84
+#: A gap is measured before its icon's place is rounded.
+_ROUNDING = 0.1
+#: The neighbours of a removed icon close in by this share of their distance. Two such are this many widths apart.
+_CLOSING_IN, _HOLES_APART = 0.16, 3.4
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A draft with its geometry."""
+
+    draft: Draft
+    layout: Layout
+
+    def placements(self, side: Side) -> tuple[Placement, ...]:
+        return self.draft.front if side == "front" else self.draft.back
+
+    def face(self, side: Side) -> Face:
+        return self.layout.front if side == "front" else self.layout.back
+
+    def with_icon(self, side: Side, number: int, placed: tuple[Placement, Hull] | None) -> Self:
+        """None removes the icon."""
+        placements, hulls = list(self.placements(side)), list(self.face(side).hulls)
+        placements[number : number + 1], hulls[number : number + 1] = ([placed[0]], [placed[1]]) if placed else ([], [])
+        if side == "front":
+            return type(self)(self.draft._replace(front=tuple(placements)), Layout(Face(hulls), self.layout.back))
+        return type(self)(self.draft._replace(back=tuple(placements)), Layout(self.layout.front, Face(hulls)))
+
+
+class Placer:
+    """Finds room for icons."""
+
+    def __init__(self, sheet: Sheet, estimator: Estimator, spacing: Spacing, random: np.random.Generator) -> None:
+        self._sheet, self._spacing, self._random = sheet, spacing, random
+        self._finder, self.width = estimator.finder, estimator.finder.width
+        self.originals = [self._finder.hull(icon) for icon in sheet.icons]
+        self._paper_reach = reach_of(sheet.paper.shape)
+        self._templates = {kind: [n for n, i in enumerate(sheet.icons) if i.kind == kind] for kind in sheet.supply}
+        self._hull = lru_cache(maxsize=4096)(lambda placement: self._finder.hull(placement.icon(sheet)))
+
+    def state(self, draft: Draft) -> State:
+        return State(draft, Layout(Face([*map(self._hull, draft.front)]), Face([*map(self._hull, draft.back)])))
+
+    def with_kind(self, state: State, number: int, kind: Kind) -> State | None:
+        """A front icon replaced by a copy of one of the sheet's own icons of this kind."""
+        slot, hull = state.draft.front[number].slot, state.layout.front.hulls[number]
+        if hull.icon.kind == kind:
+            return state
+        original = self.originals[slot]
+        if original.icon.kind == kind:
+            return self._fitted(state, "front", number, [slot], original.centre, _SCALES[:1])
+        templates = self._random.permutation(self._templates[kind])[:4].tolist()
+        scalable = all(self._sheet.icons[n].at for n in templates)
+        # After a neighbour is removed an icon is off its original place, and should stay so.
+        moved = np.hypot(*(hull.centre - original.centre)) > 0.16 * self.width
+        return self._fitted(
+            state, "front", number, templates, (hull if moved else original).centre, _SCALES[: 1 + 2 * scalable]
+        )
+
+    def moved(self, state: State, side: Side, number: int, target: Points) -> State | None:
+        placement = state.placements(side)[number]
+        return self._fitted(state, side, number, [placement.template], target, [placement.scale])
+
+    def _fitted(
+        self, state: State, side: Side, number: int, templates: Sequence[int], target: Points, scales: Sequence[float]
+    ) -> State | None:
+        """The icon as near to the target, and as large, as the gaps allow. None if it has no room there."""
+        face, gap, margin = state.face(side), self._spacing.gap[side], self._spacing.margin[side]
+        shapes = [(self.originals[template], template, scale) for scale in scales for template in templates]
+        centred = np.array([scale * (hull.reach - extents(hull.centre)) for hull, _, scale in shapes])
+        places = target + self.width * _SHIFTS
+        reach = (centred[:, None] + extents(places)).reshape(-1, len(DIRECTIONS))
+        near = np.hypot(*(face.centres - target).T) < centred.max() + 2 * face.radii + gap + self.width / 2
+        near[number] = False
+        room = gaps_between(reach, face.reach[near]).min(axis=1, initial=np.inf) - gap
+        room = np.minimum(room, (self._paper_reach - reach).min(axis=1) - margin) - _ROUNDING
+        strain = np.add.outer([3 * (1 - scale) for _, _, scale in shapes], np.hypot(*_SHIFTS.T)).ravel()
+        best = int(np.where(room >= 0, strain, np.inf).argmin())
+        if room[best] < 0:
+            return None
+        (original, template, scale), place = shapes[best // len(places)], places[best % len(places)]
+        right, down = (place - original.centre).round(1).tolist()
+        placement = Placement(
+            state.placements(side)[number].slot, template, right if side == "front" else -right, down, scale
+        )
+        hull = self._hull(placement)
+        # The search above takes the paper as convex, and a smaller icon as shrunk round its centre.
+        on_paper = hull.to_rim >= margin and shapely.contains_xy(self._sheet.paper.shape, *hull.centre)
+        if not on_paper or gaps_between(hull.reach[None], face.reach[near]).min(initial=np.inf) < gap:
+            return None
+        return state.with_icon(side, number, (placement, hull))
+
+
+Move = Callable[[State, Estimate], State | None]
+
+
+class Moves:
+    def __init__(
+        self, sheet: Sheet, estimator: Estimator, prices: Prices, spacing: Spacing, random: np.random.Generator
+    ) -> None:
+        self.placer = Placer(sheet, estimator, spacing, random)
+        self._estimator, self._prices, self._spacing, self._random = estimator, prices, spacing, random
+        self._kinds, self._fronts = list(sheet.supply), len(sheet.front)
+        front, back = (free.any() for free in np.split(spacing.free, [self._fronts]))
+        weights: dict[Move, float] = {
+            self._reprice: 10 * bool(prices.free),
+            self._change_kind: 16 * front,
+            self._exchange_kinds: 16 * front,
+            self._make_group: 24 * front,
+            self._remove_icon: 2 * front,
+            self._move_treasure: 20 * back,
+            self._centre_on_host: 6 * back,
+            self._move_curse: 6 * back,
+        }
+        self._moves, self._weights = list(weights), np.array(list(weights.values()), dtype=float)
+
+    def propose(self, state: State, estimate: Estimate) -> State | None:
+        """None if the change that was drawn can't be made."""
+        number = self._pick(self._weights)
+        changed = None if number is None else self._moves[number](state, estimate)
+        if changed is None or changed.draft == state.draft:
+            return None
+        same_front = changed.layout.front is state.layout.front
+        return changed if same_front or self._spacing.allows(changed.layout.front.kinds) else None
+
+    def _pick(self, weights: Numbers) -> int | None:
+        sums = np.cumsum(weights)
+        return int(np.searchsorted(sums, self._random.random() * sums[-1], "right")) if weights.any() else None
+
+    def _free(self, state: State, side: Side) -> Numbers:
+        return self._spacing.free[[placement.slot for placement in state.placements(side)]].astype(float)
+
+    def _unused_icon(self, state: State, estimate: Estimate, floor: float = 0.05) -> int | None:
+        return self._pick(self._free(state, "front") * (1 + floor - estimate.used[: len(state.layout.front)]))
+
+    def _reprice(self, state: State, _: Estimate) -> State:
+        """One quest, one card or two cards, up or down."""
+        points, free, card_of = np.array(state.draft.points), np.array(self._prices.free), self._estimator.card_of
+        unit = max(1, self._prices.highest // 12)
+        for _turn in range(1 + (self._random.random() < 0.3)):
+            quest, step = self._random.choice(free), unit * self._random.choice([-3, -2, -1, -1, -1, 1, 1, 1, 2, 3])
+            points[quest if self._random.random() < 0.6 else card_of == card_of[quest]] += step
+        return State(state.draft._replace(points=self._prices.repaired(points.tolist(), upward=step > 0)), state.layout)
+
+    def _change_kind(self, state: State, estimate: Estimate) -> State | None:
+        if (number := self._unused_icon(state, estimate, 0.15)) is None:
+            return None
+        return self.placer.with_kind(state, number, self._kinds[self._random.integers(len(self._kinds))])
+
+    def _exchange_kinds(self, state: State, estimate: Estimate) -> State | None:
+        """Mostly with a neighbour, which changes the groups least."""
+        if (one := self._unused_icon(state, estimate)) is None:
+            return None
+        front = state.layout.front
+        nearness = np.exp(-front.apart[one] / self.placer.width) if self._random.random() < 0.6 else 1
+        other = self._pick(self._free(state, "front") * nearness * [kind != front.kinds[one] for kind in front.kinds])
+        changed = None if other is None else self.placer.with_kind(state, one, front.kinds[other])
+        return changed and self.placer.with_kind(changed, other or 0, front.kinds[one])
+
+    def _make_group(self, state: State, estimate: Estimate) -> State | None:
+        """Turn an unused icon and some neighbours into a quest's recipe, perhaps with treasure behind."""
+        front, free = state.layout.front, self._free(state, "front")
+        quest = self._estimator.quests[self._pick(1 / (1 + estimate.pieces) ** 0.5) or 0]
+        first = self._unused_icon(state, estimate)
+        if quest.hints.corners:
+            first = self._pick(np.exp(-3 * np.minimum(front.to_corner / self.placer.width, 50)))
+        if first is None or not 0 < quest.size <= len(front):
+            return None
+        members, used = [first], estimate.used[: len(front)]
+        while len(members) < quest.size:
+            fits = [quest.takes({kind: 1}) for kind in front.kinds]
+            appeal = fits - used - 2 * front.apart[members].min(axis=0) / self.placer.width
+            appeal[members] = -np.inf
+            members.append(int((appeal + 0.4 * self._random.gumbel(size=len(front))).argmax()))
+        changed: State | None = state
+        for number, kind in self._recipe(quest, [front.kinds[n] for n in members], members).items():
+            changed = changed and (self.placer.with_kind(changed, number, kind) if free[number] else None)
+        if changed and (quest.hints.behind or self._random.random() < 0.35):
+            return self._put_behind(changed, estimate, members[self._random.integers(len(members))], quest) or changed
+        return changed
+
+    def _recipe(self, quest: Quest, kinds: Sequence[Kind], members: Sequence[int]) -> dict[int, Kind]:
+        """New kinds for as few of these icons as will make them the recipe."""
+        held, spare, new = Counter[Kind](), [], {}
+        for n in self._random.permutation(len(members)).tolist():
+            if quest.takes(held + Counter([kinds[n]])):
+                held[kinds[n]] += 1
+            else:
+                spare.append(members[n])
+        for number in spare:
+            if options := [kind for kind in self._kinds if quest.takes(held + Counter([kind]))]:
+                new[number] = options[self._random.integers(len(options))]
+                held[new[number]] += 1
+        return new
+
+    def _remove_icon(self, state: State, estimate: Estimate) -> State | None:
+        """Its neighbours close in, with what lies behind them, so that it leaves no hole."""
+        front, originals, width = state.layout.front, self.placer.originals, self.placer.width
+        number = self._pick(self._free(state, "front") * np.maximum(0.5 - estimate.used[: len(front)], 0))
+        if number is None or len(front) <= self._spacing.fewest_icons or front.radii[number] > 0.6 * width:
+            return None
+        hole, gone = front.centres[number], set(range(self._fronts)) - {one.slot for one in state.draft.front}
+        if any(np.hypot(*(originals[slot].centre - hole)) < _HOLES_APART * width for slot in gone):
+            return None
+        changed, distances = state.with_icon("front", number, None), np.hypot(*(front.centres - hole).T)
+        neighbours = (distances < 1.45 * np.sort(distances)[1]) * self._free(state, "front")
+        for n in np.flatnonzero(neighbours).tolist():
+            if n != number:
+                shift = _CLOSING_IN * (hole - front.centres[n])
+                changed = self.placer.moved(changed, "front", n - (n > number), front.centres[n] + shift) or changed
+                for back in np.flatnonzero(state.layout.tied[n] * self._free(state, "back")).tolist():
+                    changed = (
+                        self.placer.moved(changed, "back", back, state.layout.back.centres[back] + shift) or changed
+                    )
+        return changed
+
+    def _move_treasure(self, state: State, estimate: Estimate) -> State | None:
+        layout = state.layout
+        bare = ~layout.tied.any(axis=1)
+        host = self._pick((1.3 - estimate.used[: len(layout.front)]) * (0.1 + bare))
+        return self._put_behind(state, estimate, host or 0, None)
+
+    def _put_behind(self, state: State, estimate: Estimate, host: int, quest: Quest | None) -> State | None:
+        """Treasure, or a back icon that the quest asks for: above all one that no plan takes."""
+        layout = state.layout
+        wanted = (
+            [quest.hints.wants(kind) for kind in layout.back.kinds] if quest and quest.hints.behind else layout.treasure
+        )
+        number = self._pick(self._free(state, "back") * wanted * (1.15 - estimate.used[len(layout.front) :]))
+        return None if number is None else self.placer.moved(state, "back", number, self._behind(layout.front, host))
+
+    def _behind(self, front: Face, host: int) -> Points:
+        """Behind a front icon, a little off its centre; or at times between it and a neighbour."""
+        place = front.centres[host] + self._random.normal(0, 0.08 * front.radii[host], 2)
+        if self._random.random() < 0.2 and (other := self._pick(np.exp(-4 * front.apart[host] / self.placer.width))):
+            place += self._random.uniform(0.1, 0.5) * (front.centres[other] - front.centres[host])
+        return np.asarray(place)
+
+    def _centre_on_host(self, state: State, _: Estimate) -> State | None:
+        layout = state.layout
+        if (number := self._pick(self._free(state, "back") * layout.treasure * layout.exposed)) is None:
+            return None
+        return self.placer.moved(
+            state, "back", number, self._behind(layout.front, self._pick(layout.hosts[:, number]) or 0)
+        )
+
+    def _move_curse(self, state: State, _: Estimate) -> State | None:
+        """Only a short way from where the designer put it, so that curses still guard what they guarded."""
+        if (number := self._pick(self._free(state, "back") * ~state.layout.treasure)) is None:
+            return None
+        start = self.placer.originals[state.draft.back[number].slot].centre
+        return self.placer.moved(state, "back", number, start + self._random.normal(0, self.placer.width / 2, 2))

@@ -1,0 +1,169 @@
+"""`tune`, and the result that it returns."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from tearsim.design.balance.rating import RatedSheet
+from tearsim.design.balance.report import as_progress, chosen_deck
+from tearsim.design.balance.solving import HAND, Method, Progress, deals_on
+from tearsim.design.batch import batch
+from tearsim.design.tune.constraints import Part, as_locks
+from tearsim.design.tune.drafts import Change, changes, tally
+from tearsim.design.tune.search import Budget, Search
+from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.files.text import PathLike
+from tearsim.processes import worker_count
+from tearsim.quest.cards import Deck
+from tearsim.quest.grammar import counted, listed
+from tearsim.quest.scoring import as_sheet
+from tearsim.quest.settings import as_amount
+from tearsim.quest.sheet import Sheet
+from tearsim.solver.limits import LENGTH
+
+EFFORT = 1.0
+MAX_ICONS = 600
+#: Assumed of a cluster, to judge what fits in the time.
+_CLUSTER_WORKERS = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning:
+    """A tuned game, and what was changed."""
+
+    #: It carries its deck. If nothing better was found, both are as they were.
+    sheet: Sheet
+    #: Whether Ctrl-C or `cancel` ended the search early.
+    stopped: bool
+    _method: Method
+    _before: RatedSheet | None
+    _after: RatedSheet | None
+    _changes: tuple[Change, ...]
+
+    def __repr__(self) -> str:
+        return f"<Tuning. {self}>"
+
+    def __str__(self) -> str:
+        if self.before is None or self.after is None:
+            return "Stopped before the first rating, so the game is unchanged."
+        if not self.improved:
+            found = "Stopped before anything better was found" if self.stopped else "Nothing better was found"
+            return f"{found}, so the game is unchanged. It rates {self.before:.1f} of 100."
+        counts = tally(self._changes)
+        words = {"points": "{} repriced", "kind": "{} changed in kind", "move": "{} moved", "remove": "{} removed"}
+        done = listed(
+            text.format(counted(counts[key], "card" if key == "points" else "icon"))
+            for key, text in words.items()
+            if counts[key]
+        )
+        unconfirmed = " It was stopped early, so the new rating is from a seed that the search used." * self.stopped
+        return f"The rating rose from {self.before:.1f} to {self.after:.1f} of 100, with {done}.{unconfirmed}"
+
+    @property
+    def deck(self) -> Deck:
+        return chosen_deck(self.sheet, None)
+
+    @property
+    def before(self) -> float | None:
+        """The original's rating out of 100. None if the search was stopped before it had one."""
+        return self._before and self._before.rating
+
+    @property
+    def after(self) -> float | None:
+        return self._after and self._after.rating
+
+    @property
+    def improved(self) -> bool:
+        return bool(self._changes)
+
+    @property
+    def changes(self) -> list[str]:
+        """A sentence for each card and icon that differs."""
+        return [change.text for change in self._changes]
+
+    def to_dict(self) -> dict[str, Any]:
+        rated = {"before": self._before, "after": self._after}
+        return {
+            "before": self.before,
+            "after": self.after,
+            "improved": self.improved,
+            "stopped": self.stopped,
+            "summary": str(self),
+            "seed": self._method.seed,
+            "rating_effort": self._method.effort,
+            "marks": {when: sheet and sheet.rounded_marks for when, sheet in rated.items()},
+            "changes": [change.to_dict() for change in self._changes],
+        }
+
+
+class _CancelledError(Exception):
+    pass
+
+
+def tune(
+    sheet: Sheet,
+    *,
+    deck: Deck | None = None,
+    seconds: float | None = None,
+    effort: float | None = None,
+    seed: int = 0,
+    only: Part | None = None,
+    lock: Iterable[str] = (),
+    length: float = LENGTH,
+    hand: str = HAND,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    resume: PathLike | None = None,
+    progress: Progress | None = None,
+    cancel: Callable[[], bool] | None = None,
+) -> Tuning:
+    """Reprice the cards and rework the layout, for a better rating from `balance`.
+
+    It takes about `seconds`; or, given `effort` (1 by default), a fixed amount of work, so that a seed always gives
+    the same game. `only` is "points" or "layout", and `lock` has the ids of cards and icons to leave alone.
+    On Ctrl-C, or once `cancel()` is true, it returns its best so far. The other options are those of `balance`.
+    """
+    sheet, report = as_sheet(sheet), as_progress(progress)
+    cards = chosen_deck(sheet, deck)
+    within_limit(len(sheet.icons), MAX_ICONS, "icons on a sheet to tune")
+    if only is not None and only not in get_args(Part):
+        raise InputError(f"can't tune only {quote(only)}; {suggest(str(only), get_args(Part))}")
+    if cancel is not None and not callable(cancel):
+        raise InputError(f"cancel must be a function that says whether to stop, not {quote(cancel)}")
+    deals = deals_on(sheet, cards)
+    if seconds is None:
+        budget = Budget.of_effort(_positive("effort", EFFORT if effort is None else effort))
+    elif effort is None:
+        processes = worker_count(workers) if scheduler is None else _CLUSTER_WORKERS
+        budget = Budget.of_seconds(_positive("seconds", seconds), deals, processes)
+    else:
+        raise InputError("give seconds or effort, not both")
+    method = Method.checked(budget.depth, seed, length, hand)
+    search = Search(sheet, cards, method, budget, locks=as_locks(lock, sheet, cards), only=only)
+
+    def watch(fraction: float, remark: str) -> None:
+        report(fraction, remark)
+        if cancel and cancel():
+            raise _CancelledError
+
+    try:
+        with batch(workers=workers, scheduler=scheduler, resume=resume) as tasks:
+            search.run(tasks, watch)
+    except (KeyboardInterrupt, _CancelledError):
+        return _result(search, method, stopped=search.after is None)
+    report(1, "")
+    return _result(search, method, stopped=False)
+
+
+def _positive(name: str, value: float) -> float:
+    if not (amount := as_amount(name, value)):
+        raise InputError(f"{name} must be more than 0")
+    return amount
+
+
+def _result(search: Search, method: Method, *, stopped: bool) -> Tuning:
+    sheet, deck, before, best = search.sheet, search.deck, search.before, search.best
+    if before is None or best is None or best.rated.rating <= before.rating:
+        return Tuning(replace(sheet, deck=deck), stopped, method, before, before, ())
+    tuned = replace(best.rated.solved.sheet, deck=best.rated.solved.deck)
+    return Tuning(tuned, stopped, method, before, best.rated, tuple(changes(sheet, deck, search.cards, best.draft)))
