@@ -5,6 +5,8 @@ from .design.balance.report import balance as balance
 from .design.check import check as check
 from .design.findings import Findings as Findings
 from .design.generate.generator import generate as generate
+from .design.tune.tuning import Tuning as Tuning
+from .design.tune.tuning import tune as tune
 from .draw.plot import plot as plot
 from .draw.print.document import print_sheet as print_sheet
 from .errors import InputError as InputError
