@@ -1,6 +1,7 @@
 import re
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,18 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.design.findings import lines
-from tearsim.design.generate.generator import FitError, Remedy, advice
+from tearsim.design.generate.blank import blank_sheet
 from tearsim.design.generate.presets import GAP, PAGES, PRESETS
+from tearsim.design.generate.remedies import FitError, Remedy, advice
+from tearsim.draw.print.printer import paper_named
 from tearsim.errors import InputError, quote
 from tearsim.files.text import output_format
+from tearsim.formats.loading import deck_for
 from tearsim.formats.saving import SHEET_FORMATS
+from tearsim.quest.cards import Deck
+from tearsim.quest.grammar import counted
 from tearsim.quest.icons import fold
+from tearsim.quest.sheet import SCENERIES, Sheet
 from tearsim.terminal import plain, tell
 
 _WARNINGS_SHOWN = 5
@@ -29,7 +36,7 @@ def _size(_context: click.Context, _flag: click.Parameter, text: str | None) -> 
     return [float(length.replace(",", ".")) for length in found.groups()]
 
 
-def _by_kind(flag: str, name: str, value: click.ParamType[Any], metavar: str, text: str) -> Callable[[Any], Any]:
+def _by_kind(flag: str, name: str, value: "click.ParamType[Any]", metavar: str, text: str) -> Callable[[Any], Any]:
     def read(context: click.Context, param: click.Parameter, flags: tuple[str, ...]) -> dict[str, Any]:
         values: dict[str, Any] = {}
         for pair in flags:
@@ -43,36 +50,74 @@ def _by_kind(flag: str, name: str, value: click.ParamType[Any], metavar: str, te
     return click.option(flag, name, metavar=metavar, multiple=True, callback=read, help=text)
 
 
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS), case_sensitive=False),
+    default="meadow",
+    help="The style. kids has a few large icons, wide gaps and easy cards.",
+)
+size_option = click.option(
+    "--size",
+    metavar="PAGE|WxH",
+    callback=_size,
+    help=f"{', '.join(PAGES)}, or millimetres. By default a5; for kids, page.",
+)
+scenery_option = click.option(
+    "--scenery",
+    type=click.Choice(SCENERIES, case_sensitive=False),
+    help="The background. By default, one that suits the icons.",
+)
+
+
 @click.command("generate")
 @options.out("The sheet file to write: .json or .svg.")
 @options.seed()
-@click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), default="meadow", help="The style.")
-@click.option("--size", metavar="PAGE|WxH", callback=_size, help=f"{', '.join(PAGES)}, or millimetres. By default, a5.")
+@preset_option
+@size_option
 @click.option("--outline", metavar="FILE", help="The paper's shape: a sheet's, or an SVG drawing scaled to --size.")
 @_by_kind("--count", "counts", click.IntRange(min=0), "KIND=N", "How many icons of a kind or category.")
 @_by_kind("--icon-size", "sizes", options.Amount(min=0), "KIND=MM", "The longer side of a kind or category.")
 @click.option("--scale", type=options.Amount(min=0), metavar="FACTOR", default=1, help="Multiplies every icon's size.")
-@options.millimetres("--gap", GAP, "The least distance between two icons of a face.")
+@options.millimetres(
+    "--gap",
+    None,
+    f"The least distance between two icons of a face. By default {GAP:g}; for kids, {PRESETS['kids'].gap:g}.",
+)
 @click.option("--name", help="The sheet's title. By default, one with the seed in it.")
 @click.option("--built-in/--no-built-in", default=True, help="Whether built-in kinds may join those of --kind.")
-@options.deck
+@scenery_option
+@options.decks
 @options.kinds
-def command(out_file: Path, preset: str, deck_file: Path | None, **request: Any) -> None:
-    """Lay out a new sheet, on which the deck's quests can be torn."""
+def command(out_file: Path, preset: str, gap: float | None, decks: options.Decks, **request: Any) -> None:
+    """Lay out a new sheet, on which the deck's quests can be torn. A deck that you give is saved in the sheet."""
     output_format(out_file, SHEET_FORMATS)
-    deck = tearsim.load_deck(deck_file)
+    if gap is not None:
+        request["gap"] = gap
     try:
-        sheet = tearsim.generate(preset, deck=deck, **request)
+        # The deck of the preset is known only once it is laid out, and a table's plurals resolve against its kinds.
+        usual = tearsim.generate(preset, **request) if decks.added_files and not decks.deck_file else None
+        kinds_only = replace(blank_sheet(None), own_kinds=request["kinds"], deck=usual and _playable(usual))
+        sheet = tearsim.generate(preset, deck=decks.deck(kinds_only) if decks.given else None, **request)
     except FitError as error:
         raise InputError(advice(error.problem, map(_as_flags, error.remedies))) from None
-    findings = tearsim.check(sheet, deck=deck)
     tearsim.save_sheet(sheet, out_file)
-    click.echo(plain(f"Wrote {out_file}: {len(sheet.front):,} front and {len(sheet.back):,} back icons."))
+    report(sheet, out_file)
+
+
+def _playable(sheet: Sheet) -> Deck:
+    deck = deck_for(sheet)
+    return replace(deck, cards=tuple(card for card in deck.cards if card.suits(sheet)))
+
+
+def report(sheet: Sheet, path: Path) -> None:
+    """Say what was written, and what `check` and `print` would say of it."""
+    cards = f", and {counted(len(sheet.deck), 'card')}" if sheet.deck else ""
+    click.echo(plain(f"Wrote {path}: {len(sheet.front):,} front and {len(sheet.back):,} back icons{cards}."))
+    findings = tearsim.check(sheet)
     for line in lines(findings, most=_WARNINGS_SHOWN) if findings.warnings else ():
         tell(line)
-    if deck_file and deck.suited("boss", sheet):  # `check` takes any other boss to be meant for another sheet
-        bosses = [card for card in deck.cards if card.type == "boss"]
-        options.note_unsupplied(bosses, sheet, " To play it here, add its icons with --count.")
+    if paper := paper_named(sheet.size):
+        tell(f"Note: the sheet fills the paper, so print it with --page {paper}. --size page leaves room for a ruler.")
 
 
 def _as_flags(remedy: Remedy) -> str:

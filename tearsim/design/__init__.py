@@ -1,1 +1,1 @@
-"""Private. A designer's tools: generate, check and balance."""
+"""A designer's tools: creating a game, and generating, checking, rating and tuning its sheet."""

@@ -1,105 +1,26 @@
 """`check`: every defect of a layout, and warnings about how it plays with a deck."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from tearsim.design.findings import LISTED, Finding, Findings, report
-from tearsim.design.generate.presets import deck_or_built_in, known_kinds, quests_of
-from tearsim.errors import within_limit
-from tearsim.paper.units import Geometries, Indices
+from tearsim.design.findings import Finding, Findings, report
+from tearsim.design.generate.presets import known_kinds, quests_of
+from tearsim.design.nearness import TOUCH, PairSearch
+from tearsim.formats.loading import deck_for
 from tearsim.quest.cards import WILDS, Card, Deck, Quest
+from tearsim.quest.game import as_deck
+from tearsim.quest.grammar import count_words, counted, listed, plural
 from tearsim.quest.icons import Kind
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import TOLERANCE, Sheet
-from tearsim.quest.words import counted, listed, recipe
 from tearsim.solver.limits import CLEARANCE
 
-#: Less than this is rounding, not an overlap.
-TOUCH = 1e-3
-# Past this many partners there are more than can be listed, and each shape stops looking once it has one.
-_PLENTY = 4 * LISTED + 1
-_WORK = 100_000_000
-_WORK_PER_TEST = 40  # beside one for each vertex
-
-Test = Callable[[shapely.Geometry, Geometries], NDArray[np.bool_]]
-
-
-@dataclass
-class Partners:
-    of: dict[int, list[int]] = field(default_factory=dict)
-    #: Whether there are no others.
-    complete: bool = True
-
-    @property
-    def pairs(self) -> set[tuple[int, int]]:
-        return {(min(n, other), max(n, other)) for n, others in self.of.items() for other in others}
-
-
-def _overlapping(shape: shapely.Geometry, others: Geometries) -> NDArray[np.bool_]:
-    """Shapes that only touch don't overlap."""
-    found = shapely.intersects(shape, others)
-    if found.any():
-        inner = shapely.buffer(shape, -TOUCH, quad_segs=1)
-        shapely.prepare(inner)
-        found[found] = shapely.intersects(inner, others[found])
-    return np.asarray(found)
-
-
-class Search:
-    """Searches among some shapes, which share one allowance of work."""
-
-    def __init__(self, shapes: Geometries) -> None:
-        # Copies, as preparing changes a geometry that other threads may be using.
-        self._shapes: Geometries = shapely.from_wkb(shapely.to_wkb(shapes))
-        shapely.prepare(self._shapes)
-        self._boxes = shapely.bounds(self._shapes).reshape(-1, 4)
-        self._costs = shapely.get_num_coordinates(self._shapes) + _WORK_PER_TEST
-        self._work = 0
-
-    def overlaps(self, ours: Indices, theirs: Indices) -> Partners:
-        return self._partners(ours, theirs, 0, _overlapping)
-
-    def meeting(self, ours: Indices, theirs: Indices) -> Partners:
-        return self._partners(ours, theirs, 0, shapely.intersects)
-
-    def closer(self, ours: Indices | list[int], theirs: Indices, gap: float) -> Partners:
-        if (reach := gap - TOUCH) < 0:
-            return Partners()
-        ours = np.asarray(ours, dtype=int)
-        return self._partners(ours, theirs, reach, lambda shape, others: shapely.dwithin(shape, others, reach))
-
-    def gap(self, one: int, other: int) -> float:
-        # Unlike `distance`, this uses the prepared index.
-        return float(shapely.length(shapely.shortest_line(self._shapes[one], self._shapes[other])))
-
-    def _partners(self, ours: Indices, theirs: Indices, reach: float, test: Test) -> Partners:
-        """Each of ours, with those of theirs that pass the test."""
-        tree = shapely.STRtree(self._shapes[theirs])
-        boxes = shapely.box(*(self._boxes[ours] + [-reach, -reach, reach, reach]).T)
-        partners, total = Partners(), 0
-        for n, box in zip(ours.tolist(), np.asarray(boxes), strict=True):
-            waiting = theirs[tree.query(box)]
-            waiting = waiting[waiting != n]
-            found: list[int] = []
-            batch_size = len(waiting) if total < _PLENTY else 4
-            while len(waiting) and not found:
-                batch, waiting = waiting[:batch_size], waiting[batch_size:]
-                self._work += int(self._costs[batch].sum())
-                within_limit(self._work, _WORK, "vertices compared in one check; too many icons' boxes overlap")
-                found += batch[test(self._shapes[n], self._shapes[batch])].tolist()
-                batch_size *= 4
-            partners.of[n] = sorted(found)
-            partners.complete &= not len(waiting)
-            total += len(found)
-        return partners
-
-
+Pair = tuple[int, int]
 #: For a back icon's number, the numbers of front icons.
 Cover = Mapping[int, list[int]]
 
@@ -112,15 +33,14 @@ class Playability:
         self._quests = quests_of(deck)
         self._marked = sorted({n for icons in behind.values() for n in icons})
         self._blank = sheet.supply - self._kinds(self._marked)
-        self._curses = {n: self._kinds(behind[n]) for n in behind if sheet.icons[n].kind.category == "curse"}
         self._lacks = {quest: self._lack(quest) for quest in self._quests}
-        self._holders = [quest for quest in self._quests if not quest.blank_back and not self._lacks[quest]]
+        self._holders = [quest for quest in self._quests if not quest.hints.clear_back and not self._lacks[quest]]
         self._taken: dict[frozenset[tuple[Kind, int]], bool] = {}
         self._treasure = [n for n in behind if sheet.icons[n].kind.category == "treasure"]
         #: The treasure that a perfect hand might hold.
         self.holdable = [n for n in self._treasure if self._can_take(behind[n])]
 
-    def hemmed_in(self, near: Cover) -> Cover:
+    def too_close(self, near: Cover) -> Cover:
         """The treasure that no scoring piece can hold if these front icons must come with it."""
         return {n: icons for n, icons in near.items() if not self._can_take(icons)}
 
@@ -146,7 +66,7 @@ class Playability:
             if lacks:
                 quest, (cause, icons) = lacks[0]
                 others = f" That rules out {counted(len(lacks) - 1, 'more quest')} on the card." * (len(lacks) > 1)
-                defects.append((icons, f"{card.name} ({recipe(quest)}) can't be completed: {cause}.{others}"))
+                defects.append((icons, f"{card.name} ({quest.needs}) can't be completed: {cause}.{others}"))
         return report(self._sheet, "unsupplied-quest", defects, str)
 
     def _for_another_sheet(self, card: Card) -> bool:
@@ -159,18 +79,32 @@ class Playability:
         """Why no piece can complete a quest, and the icons concerned."""
         sheet = self._sheet
         if missing := quest.fit(sheet.supply).missing:
-            needs = listed(counted(count, WILDS.get(name, name)) for name, count in missing.items())
+            needs = count_words({WILDS.get(name, name): count for name, count in missing.items()})
             return f"the front needs {needs} more", []
-        if quest.corner and not sheet.corners:
-            return "the sheet has no corner", []
-        if quest.blank_back and quest.fit(self._blank).missing:
+        hints = quest.hints
+        if hints.corners > len(sheet.corners):
+            return "the sheet has too few corners" if sheet.corners else "the sheet has no corner", []
+        if hints.clear_back and quest.fit(self._blank).missing:
             spoiled = [n for n in self._marked if quest.takes(self._kinds([n]))]
             return "it needs a blank back, and its icons have something behind them", spoiled
-        if quest.whole_curses > len(self._curses):
-            return f"the back needs {counted(quest.whole_curses - len(self._curses), 'curse')} more", []
-        if quest.whole_curses and quest.whole_curses > sum(quest.takes(kinds) for kinds in self._curses.values()):
-            return "it needs a whole curse, and the curses lie behind icons that it can't take", list(self._curses)
+        wanted = [n for n in self._behind if hints.wants(sheet.icons[n].kind)]
+        if missing := hints.missing(sheet.icons[n].kind for n in wanted):
+            return f"the back needs {count_words(missing)} more", []
+        if missing := hints.missing(sheet.icons[n].kind for n in wanted if quest.takes(self._kinds(self._behind[n]))):
+            noun = next(iter(missing))
+            return f"it needs a whole {noun}, and the {plural(noun)} lie behind icons that it can't take", wanted
+        if hints.area < math.inf and (least := self._least_area(quest)) > hints.area:
+            return f"its icons alone cover {math.floor(least):,} mm², and the piece may have {hints.area:,g}", []
         return None
+
+    def _least_area(self, quest: Quest) -> float:
+        """The area of the smallest icons that each part of a recipe could take, which its piece must have at least."""
+        front, total = self._sheet.front, 0.0
+        areas = shapely.area(self._sheet.cores(TOLERANCE).shapes[: len(front)])
+        for name, count in quest.front:
+            fitting = [name == icon.kind.name or WILDS.get(name) == icon.kind.category for icon in front]
+            total += float(np.sort(areas[fitting])[:count].sum())
+        return total
 
     def _blocked_treasure(self) -> list[Finding]:
         icons = self._sheet.icons
@@ -197,17 +131,16 @@ class Playability:
         return report(self._sheet, "unused-kind", defects, lambda name: f"No card uses the kind {name}.")
 
 
-Pair = tuple[int, int]
-
-
 def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANCE) -> Findings:
     """Find what makes a sheet unplayable (`errors`), and what makes it play badly with a deck (`warnings`).
 
+    `deck` is the sheet's own by default, or else the built-in one.
     `clearance` is how many millimetres a hand needs on each side of a tear.
     """
-    sheet, deck, gap = as_sheet(sheet), deck_or_built_in(deck), 2 * as_amount("clearance", clearance)
+    sheet, gap = as_sheet(sheet), 2 * as_amount("clearance", clearance)
+    deck = deck_for(sheet) if deck is None else as_deck(deck)
     faces = front, back = np.split(np.arange(len(sheet.icons)), [len(sheet.front)])
-    search = Search(sheet.silhouettes)
+    search = PairSearch(sheet.silhouettes)
     overlaps: list[Pair] = []
     narrow: list[Pair] = []
     for face in faces:
@@ -216,8 +149,8 @@ def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANC
         if found.complete:  # a huge pile has overlaps that were never looked at, and they must not pass for gaps
             narrow += sorted(search.closer(face, face, gap).pairs - found.pairs)
     # The scorer goes by cores, so only they prove that no piece can have one icon without the other.
-    play = Playability(sheet, deck, Search(sheet.cores(TOLERANCE).insides).meeting(back, front).of)
-    hemmed_in = play.hemmed_in(search.closer(play.holdable, front, gap).of)
+    play = Playability(sheet, deck, PairSearch(sheet.cores(TOLERANCE).insides).meeting(back, front).of)
+    too_close = play.too_close(search.closer(play.holdable, front, gap).of)
 
     def both(pair: Pair) -> str:
         return " and ".join(sheet.icons[n].id for n in pair)
@@ -228,14 +161,14 @@ def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANC
     def gap_words(pair: Pair) -> str:
         return f"{both(pair)} are {int(search.gap(*pair) * 100 + TOUCH) / 100:g} mm apart; a tear needs {gap:g} mm."
 
-    def hemmed_in_words(n: int) -> str:
-        names = listed(sheet.icons[other].id for other in hemmed_in[n])
-        takes = "takes them together" if len(hemmed_in[n]) > 1 else "takes it"
+    def too_close_words(n: int) -> str:
+        names = listed(sheet.icons[other].id for other in too_close[n])
+        takes = "takes them together" if len(too_close[n]) > 1 else "takes it"
         return f"{sheet.icons[n].id} lies within {gap:g} mm of {names} on the front, and no quest {takes}."
 
     errors = report(sheet, "overlap", [(pair, pair) for pair in overlaps], overlap_words) + _off_sheet(sheet)
     warnings = report(sheet, "narrow-gap", [(pair, pair) for pair in narrow], gap_words)
-    warnings += report(sheet, "narrow-gap", [([n, *near], n) for n, near in hemmed_in.items()], hemmed_in_words)
+    warnings += report(sheet, "narrow-gap", [([n, *near], n) for n, near in too_close.items()], too_close_words)
     return Findings(sheet, tuple(errors), tuple(warnings + play.warnings()))
 
 

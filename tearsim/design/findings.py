@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from tearsim.display import Drawable
+from tearsim.quest.grammar import counted
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,7 +51,7 @@ class Findings(Drawable):
     def _picture(self, pen: "Pen") -> "Figure":
         from tearsim.design.findings_picture import findings_picture  # late: matplotlib is slow to import
 
-        return findings_picture(pen, self)
+        return findings_picture(pen, self.sheet, summary(self), self.errors, self.warnings)
 
     def __repr__(self) -> str:
         return f"<Findings: {summary(self).lower()}>"

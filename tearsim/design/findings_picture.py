@@ -1,12 +1,13 @@
 """Both faces of a checked sheet, with numbered marks and a list of what they mean."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 import shapely
 from matplotlib.figure import Figure
 
-from tearsim.design.findings import Finding, Findings, summary
 from tearsim.draw import palette
 from tearsim.draw.faces import IconPainter, paint_face, ring_round, seen_from
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
@@ -23,14 +24,22 @@ _AMBER = "#b26a00"
 _NARROWEST, _TEXT, _BADGE = 260, 14, 10
 
 
-def findings_picture(pen: Pen, findings: Findings) -> Figure:
-    sheet = findings.sheet
-    found = [(each, True) for each in findings.errors] + [(each, False) for each in findings.warnings]
+class Finding(Protocol):
+    @property
+    def icons(self) -> tuple[str, ...]: ...
+    @property
+    def message(self) -> str: ...
+
+
+def findings_picture(
+    pen: Pen, sheet: Sheet, summary: str, errors: Sequence[Finding], warnings: Sequence[Finding]
+) -> Figure:
+    found = [(each, True) for each in errors] + [(each, False) for each in warnings]
     bounds = _bounds(sheet)
     width, height = size_within(bounds, 520, 640)
     column = max(width, _NARROWEST)
     whole = 2 * column + 3 * MARGIN
-    heading(pen, name_of(sheet), summary(findings), whole)
+    heading(pen, name_of(sheet), summary, whole)
     for n, side in enumerate(SIDES):
         place = pen.at(MARGIN + n * (column + MARGIN), HEADING)
         view = seen_from(side, sheet, shapely.box(*bounds))

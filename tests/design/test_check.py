@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from tearsim.design import check as nearness
-from tearsim.design import findings
+from tearsim.design import findings, nearness
 
 WIDTH = 100
 DUEL = {"front": {"sword": 1, "slime": 1}}
@@ -183,3 +182,18 @@ def test_the_picture_numbers_each_finding_on_its_icons_and_in_the_list():
     texts = [text.get_text() for text in figure.axes[0].texts]
     assert "Error: sword-1 and $x^$ overlap on the front." in texts
     assert (texts.count("1"), texts.count("2")) == (3, 2)
+
+
+def test_a_quest_is_ruled_out_by_what_its_back_needs_or_by_its_largest_area():
+    def causes(back=(), **rules):
+        found = warnings(PAIR, back, [DUEL | rules])
+        return [each.message.partition(": ")[2] for each in found if each.code == "unsupplied-quest"]
+
+    coin = [behind("coin", 12, 12)]
+    assert causes(coin, max_area=300) == []
+    assert causes(max_area=150) == ["its icons alone cover 192 mm², and the piece may have 150."]
+    rules = {"back": {"coin": 2, "any-treasure": 1}}
+    found = warnings(PAIR, coin, [DUEL | rules])
+    assert found[0].message.endswith("the back needs 1 coin and 1 treasure more.")
+    found = warnings([*PAIR, box("axe", 60, 60)], [behind("coin", 62, 62)], [DUEL | {"back": {"coin": 1}}])
+    assert named(found, "unsupplied-quest") == [("unsupplied-quest", "coin-1")]

@@ -77,10 +77,27 @@ def test_warnings_alone_give_status_0_and_bad_input_2(cli):
     assert cli("check", "missing.json").exit_code == 2
 
 
-def test_generate_names_a_boss_of_your_deck_that_the_sheet_is_without(cli):
+def test_a_given_deck_gets_icons_for_every_boss_and_is_carried(cli):
     cli("list", "--export", "box")
-    assert "can't score" not in cli("generate", "--out", "a.json").stderr
-    assert "Greedy Dragon can't score" in cli("generate", "--deck", "box/deck.json", "--out", "b.json").stderr
-    both = cli("generate", "--deck", "box/deck.json", "--count", "dragon=1", "--out", "c.json")
-    assert both.exit_code == 0
-    assert "can't score" not in both.stderr
+    made = cli("generate", "--deck", "box/deck.json", "--out", "a.json")
+    sheet = tearsim.load_sheet("a.json")
+    assert (made.stderr, sheet.deck) == ("", tearsim.load_deck())
+    assert len(sheet.deck.suited("boss", sheet)) == 6
+    assert cli("check", "a.json").stdout == "No errors and no warnings.\n"
+
+
+def test_an_added_card_joins_those_of_the_preset(cli):
+    Path("more.csv").write_text("card,type,needs,points\nTwins,boss,2 cyclops,9\n")
+    assert cli("generate", "--size", "a6", "--add-deck", "more.csv", "--out", "a.json").exit_code == 0
+    deck = tearsim.load_sheet("a.json").deck
+    assert {"twins", "tough-cyclops", "slime"} <= set(deck)
+    assert "greedy-dragon" not in deck
+
+
+@pytest.mark.parametrize("page", ["a4", "letter"])
+def test_a_sheet_of_the_papers_own_size_prints_with_all_its_icons(cli, page):
+    assert f"--page {page}" in cli("generate", "--size", page, "--scale", 1.8, "--gap", 14, "--out", "a.json").stderr
+    printed = cli("print", "a.json", "--page", page, "--out", "a.pdf")
+    assert (printed.exit_code, printed.stderr) == (0, "Wrote a.pdf\n")
+    assert cli("generate", "--size", page, "--gap", 4, "--scale", 3, "--out", "b.json").exit_code == 0
+    assert cli("print", "b.json", "--page", page, "--out", "b.pdf").stderr == "Wrote b.pdf\n"

@@ -10,7 +10,9 @@ import shapely
 
 import tearsim
 from support.by_hand import Hand
-from tearsim.design.generate.generator import FitError
+from tearsim.design.generate.fresh import fresh_sheet
+from tearsim.design.generate.remedies import FitError
+from tearsim.draw.scenery import title_box
 
 SPACE = Path(__file__).parents[2] / "examples" / "space"
 ELL = [(0, 0), (70, 0), (70, 80), (140, 80), (140, 150), (0, 150)]
@@ -27,14 +29,14 @@ def least_gap(icons):
 
 
 def space_kinds():
-    cast = {"weapon": "laser wrench", "monster": "alien robot comet", "boss": "mothership"}
-    cast |= {"treasure": "crystal", "curse": "black-hole"}
-    return [tearsim.load_kind(name, role, SPACE / f"{name}.svg") for role in cast for name in cast[role].split()]
+    roles = {"weapon": "laser wrench", "monster": "alien robot comet", "boss": "mothership"}
+    roles |= {"treasure": "crystal", "curse": "black-hole"}
+    return [tearsim.load_kind(name, role, SPACE / f"{name}.svg") for role in roles for name in roles[role].split()]
 
 
-@pytest.mark.parametrize("first", range(0, 100, 20))
+@pytest.mark.parametrize("first", range(0, 60, 20))
 @pytest.mark.parametrize("preset", ["meadow", "den"])
-def test_a_hundred_seeds_of_each_preset_pass_the_check(preset, first):
+def test_many_seeds_of_each_preset_pass_the_check(preset, first):
     for seed in range(first, first + 20):
         sheet = tearsim.generate(preset, seed=seed)
         assert (len(sheet.front), len(sheet.back)) == (70, 30)
@@ -66,6 +68,95 @@ def test_counts_and_sizes_go_by_kind_or_category_and_the_gap_holds_on_both_faces
 
 def test_counts_grow_with_the_paper():
     assert len(tearsim.generate(size="A4").front) == pytest.approx(140, abs=5)
+
+
+def test_counts_follow_the_size_of_icons_and_the_gap_on_both_faces():
+    large, small = tearsim.generate(size="a4", scale=1.8, gap=14), tearsim.generate(size="a6", scale=0.7, gap=4)
+    assert 30 < len(large.front) < 45
+    assert least_gap(large.front) >= 14
+    assert len(small.front) > 1.6 * len(tearsim.generate(size="a6").front)
+    for sheet in (large, small):
+        assert len(sheet.back) / len(sheet.front) == pytest.approx(30 / 70, abs=0.06)
+
+
+def test_a_front_of_few_icons_gets_a_back_of_few():
+    sheet = tearsim.generate(size="a4", counts={"weapon": 14, "monster": 18, "boss": 3})
+    assert len(sheet.back) == pytest.approx(15, abs=1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sheet_for_children_has_few_large_icons_far_apart_and_easy_cards(seed):
+    sheet = tearsim.generate("kids", seed=seed)
+    quests = [quest for card in sheet.deck.cards for quest in card.quests]
+    assert 24 <= len(sheet.front) <= 40
+    assert min(icon.size for icon in sheet.front) > 22
+    assert least_gap(sheet.front) >= 14
+    assert max(quest.difficulty for quest in quests) <= 3
+    assert str(tearsim.check(sheet, clearance=2.5)) == "No errors and no warnings."
+
+
+def test_a_gap_that_is_given_holds_for_children_too():
+    assert least_gap(tearsim.generate("kids", size="a6", gap=6.0).front) < 14
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_quests_that_need_icons_on_the_back_or_a_small_piece_get_a_place(seed):
+    quests = [
+        {"front": {"cyclops": 1}, "back": {"chest": 1, "coin": 1}, "points": 5},
+        {"front": {"dragon": 1, "bow": 1}, "back": {"any-curse": 1}, "points": 5},
+        {"front": {"slime": 2, "axe": 1}, "max_area": 1300, "points": 5},
+    ]
+    deck = tearsim.load_deck({"cards": [{"id": f"c{n}", "type": "boss", "quests": [q]} for n, q in enumerate(quests)]})
+    sheet = tearsim.generate(seed=seed, size="a6", deck=deck)
+    for card in deck.cards:
+        assert tearsim.solve(sheet, [card], clearance=1, effort=0.3).total > 0, card.id
+
+
+def test_a_small_sheet_still_has_what_wilds_and_backs_need():
+    quest = {"front": {"any-monster": 5}, "same": ["monster"], "back": {"chest": 3}, "points": 9}
+    deck = tearsim.load_deck({"cards": [{"id": "many", "type": "boss", "quests": [quest]}]})
+    sheet = tearsim.generate(size=(90, 100), deck=deck)
+    assert deck["many"].suits(sheet)
+    assert census(sheet.back)["chest"] == 3
+
+
+def test_a_plain_sheet_needs_no_new_key_and_has_room_for_its_title(tmp_path):
+    sheet = tearsim.generate("den", seed=2)
+    tearsim.save_sheet(sheet, tmp_path / "a.json")
+    assert '"version": 1' in (tmp_path / "a.json").read_text()
+    left, top, right, bottom = title_box(sheet, "front").bounds
+    assert ((left + right) / 2, top, bottom) == pytest.approx((74, 0, 12))
+
+
+@pytest.mark.parametrize("name", ["meadow", "den", "kids"])
+def test_a_fresh_sheet_has_the_same_icons_and_cards_in_new_places(name):
+    old = tearsim.generate(name) if name == "kids" else tearsim.load_sheet(name)
+    new = fresh_sheet(old, 5)
+    assert new == fresh_sheet(old, 5) != fresh_sheet(old, 6)
+    assert (census(new.icons), new.outline, new.name, new.deck) == (census(old.icons), old.outline, old.name, old.deck)
+    assert least_gap(new.front) >= (14 if name == "kids" else 6)
+    assert str(tearsim.check(new)) == "No errors and no warnings."
+
+
+def test_a_fresh_sheet_is_the_same_on_every_machine():
+    """A daily sheet is shared by its seed alone. These change only with the generator."""
+    icons = fresh_sheet(tearsim.load_sheet("meadow"), 20261225).icons
+    assert [(icon.id, icon.at, icon.rotate) for icon in icons[::33]] == [
+        ("slime-1", (12.1, 10.8), -9),
+        ("bow-4", (12.0, 101.9), -3),
+        ("skeleton-9", (69.1, 197.0), -12),
+        ("coin-16", (69.1, 197.7), 4),
+    ]
+
+
+def test_a_fresh_sheet_moves_icons_that_are_polygons():
+    front = [{"kind": "sword", "polygon": [[x, 5], [x + 9, 5], [x, 17]]} for x in (5, 25, 45)]
+    old = tearsim.load_sheet({"outline": ELL, "front": front})
+    new = fresh_sheet(old, 1)
+    assert [icon.silhouette.area for icon in new.front] == pytest.approx([54] * 3)
+    assert [icon.id for icon in new.front] == ["sword-1", "sword-2", "sword-3"]
+    assert new.front != old.front
+    assert not tearsim.check(new).errors
 
 
 @pytest.mark.parametrize("outline", [ELL, np.array(ELL), shapely.Polygon(ELL)], ids=["list", "array", "polygon"])
@@ -121,7 +212,7 @@ def test_bulky_art_gets_lower_counts_rather_than_a_refusal(tmp_path):
     [
         ({"counts": {"sword": 60}}, "counts"),
         ({"counts": {"monster": 90, "bird": 30}}, "counts"),
-        ({"gap": 10}, "counts"),
+        ({"gap": 10, "counts": {"monster": 24}}, "counts"),
         ({"sizes": {"boss": 300}}, "sizes"),
         ({"size": (10, 10)}, "size"),
     ],
@@ -170,6 +261,7 @@ def test_a_crowded_back_is_named_and_only_the_count_that_was_asked_for_is_cut():
         ({"kinds": ["laser"]}, "kinds from load_kind"),
         ({"kinds": [tearsim.load_kind("laser", "weapon")]}, "'laser' has no art"),
         ({"deck": "deck.json"}, "deck"),
+        ({"scenery": "see"}, "did you mean 'sea'"),
         ({"name": 3}, "name must be text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

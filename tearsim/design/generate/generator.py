@@ -1,241 +1,42 @@
-"""`generate`: a new sheet from a seed, or what to change in a request that doesn't fit."""
+"""`generate`: a new sheet from a seed."""
 
-import bisect
-import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
-import shapely
-
-from tearsim.design.generate.layout import EASY_FILL, Brief, fill, lay_out
-from tearsim.design.generate.presets import (
-    GAP,
-    PAGES,
-    SIZES,
-    Outline,
-    Preset,
-    Size,
-    as_preset,
-    blank_sheet,
-    by_name,
-    deck_or_built_in,
-    head_count,
-    known_kinds,
-    quests_of,
-    shares,
-    size_of,
-)
-from tearsim.design.generate.spacing import room
-from tearsim.errors import InputError, as_count, quote, within_limit
+from tearsim.design.generate.blank import Outline, Size, blank_sheet
+from tearsim.design.generate.counts import by_name
+from tearsim.design.generate.layout import lay_out
+from tearsim.design.generate.presets import GAP, as_preset, deck_or_built_in, known_kinds, quests_of
+from tearsim.design.generate.remedies import FitError, fit_error
+from tearsim.design.generate.request import Request
+from tearsim.design.invent import invent_deck
+from tearsim.draw.scenery import scenery_name
+from tearsim.errors import InputError, as_count, quote, suggest
 from tearsim.formats.own_kinds import as_kinds
-from tearsim.formats.sheet_json import MAX_ICONS
-from tearsim.paper.units import SIDES
-from tearsim.quest.cards import Deck, Quest
+from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Kind, fold
 from tearsim.quest.settings import as_amount
-from tearsim.quest.sheet import TOLERANCE, Sheet, rectangle
-from tearsim.quest.words import counted, listed
+from tearsim.quest.sheet import SCENERIES, Sheet
 
-_TOO_MANY = "icons on a sheet; ask for a smaller page or lower counts"
+__all__ = ["FitError", "generate"]
 
-
-@dataclass(frozen=True)
-class Request:
-    """The fields that a remedy may change have the names of `generate`'s options."""
-
-    preset: Preset
-    seed: int
-    blank: Sheet
-    counts: Mapping[str, int]
-    sizes: Mapping[str, float]
-    scale: float
-    gap: float
-    kinds: tuple[Kind, ...]
-    built_in: bool
-    quests: tuple[Quest, ...]
-
-    def brief(self) -> Brief:
-        within_limit(max(self.counts.values(), default=0), MAX_ICONS, _TOO_MANY)
-        usual = shares(self.preset, self.kinds, self.quests, built_in=self.built_in)
-        pages = _pages(self.blank.paper.shape, usual)
-        stock = head_count(usual, pages, self.counts, known_kinds(self.kinds), self.quests)
-        _check_stock(stock)
-        sizes = {kind: round(size_of(kind, self.sizes) * self.scale, 2) for kind in stock}
-        if tiny := [kind for kind in stock if not _has_core(kind, sizes[kind])]:
-            raise InputError(*(f"{quote(kind.name)} is too thin to score at {sizes[kind]:g} mm" for kind in tiny))
-        return Brief(self.blank, stock, sizes, self.gap, self.preset, self.quests, self.seed)
+#: For counts that are left open, tried in turn if the icons jam.
+_DENSITIES = (1, 0.88, 0.75)
+#: Words in the names of a designer's kinds that suggest a background. With none of them it is a map.
+_SCENERY_WORDS = {
+    "sea": "sea ocean pirate shark crab fish whale octopus kraken squid anchor jellyfish mermaid pearl ship shell",
+    "stars": "space alien rocket robot comet laser planet ufo star mothership astronaut moon meteor",
+    "den": "dungeon cave castle ghost witch vampire zombie skeleton pumpkin bat spider troll mummy halloween",
+    "meadow": "garden forest farm bee snail slug frog rabbit fox mole flower mushroom acorn caterpillar cow sheep",
+}
 
 
-def _pages(paper: shapely.Polygon, usual: Mapping[Kind, float]) -> float:
-    """How many times an A5 sheet's icons the paper gets: by its room, but fewer if the art is bulky."""
-    here, on_a5 = (room(each, SIZES["monster"] / 2, GAP) for each in (paper, shapely.box(0, 0, *PAGES["a5"])))
-    front = {kind: share for kind, share in usual.items() if kind.side == "front" and kind.art}
-    once = fill(paper, front, {kind: size_of(kind, {}) for kind in front}, GAP)
-    return min(here / on_a5, EASY_FILL / once) if once else here / on_a5
+class _PresetGap(float):
+    """The default of `gap`: that of most presets, but told apart from a gap that the caller gives."""
 
 
-def _has_core(kind: Kind, size: float) -> bool:
-    return size > 0 and not kind.silhouette.buffer(-1.1 * TOLERANCE / size, quad_segs=2).is_empty
-
-
-def _check_stock(stock: Counter[Kind]) -> None:
-    if artless := [kind for kind in stock if not kind.art]:
-        raise InputError(*(f"the kind {quote(kind.name)} has no art to place; give it an SVG file" for kind in artless))
-    if not any(kind.side == "front" for kind in stock):
-        raise InputError("the front would be empty; a sheet needs at least one weapon, monster or boss")
-    within_limit(stock.total(), MAX_ICONS, _TOO_MANY)
-
-
-_LAYOUTS = 3  # tried for each remedy
-_ICONS_LAID_OUT = 1_000  # past this, one remedy will do
-_NARROWEST_GAP = 2
-_SMALLEST_ICON = 5
-#: Ever bolder changes, as factors.
-_STEPS = tuple(0.96**n for n in range(1, 220))
-
-
-@dataclass(frozen=True)
-class Remedy:
-    words: str
-    #: The options of `generate` that change. `counts` and `sizes` have only the entries that do.
-    changes: dict[str, Any]
-    #: The same, with the entries that the request had already.
-    options: dict[str, Any]
-
-    def __str__(self) -> str:
-        return f"{self.words}: " + ", ".join(f"{option}={value}" for option, value in self.options.items())
-
-
-class FitError(InputError):
-    """The icons don't fit on the paper."""
-
-    problem = ""
-    remedies: tuple[Remedy, ...] = ()
-
-
-def advice(problem: str, remedies: Iterable[str]) -> str:
-    lines = "".join(f"\n  {remedy}" for remedy in remedies)
-    return f"{problem} " + (f"This would fit:{lines}" if lines else "Try more paper, with smaller icons.")
-
-
-def refusal(request: Request) -> FitError:
-    brief = request.brief()
-    remedies: list[Remedy] = []
-    for ways in ((_fewer_as_asked, _fewer), (_narrower,), (_smaller_as_asked, _smaller), (_larger_page,)):
-        if not remedies or brief.stock.total() * (len(remedies) + 1) <= _ICONS_LAID_OUT:
-            found = next(filter(None, (_mildest(request, list(way(request, brief))) for way in ways)), None)
-            remedies += [found] if found else []
-    side, (width, height) = max(SIDES, key=brief.fill_of), (round(length, 1) for length in request.blank.size)
-    icons = counted(brief.supply(side).total(), f"{side} icon")
-    problem = f"{width:g} × {height:g} mm has no room for {icons} with gaps of {request.gap:g} mm."
-    error = FitError(advice(problem, map(str, remedies)))
-    error.problem, error.remedies = problem, tuple(remedies)
-    return error
-
-
-def _mildest(request: Request, remedies: list[Remedy]) -> Remedy | None:
-    """The first of these ever bolder remedies that leaves room to spare and can be laid out."""
-
-    def brief_for(remedy: Remedy) -> Brief:
-        options = dict(remedy.options)
-        blank = blank_sheet(options.pop("size")) if "size" in options else request.blank
-        return replace(request, blank=blank, **options).brief()
-
-    def roomy(remedy: Remedy) -> bool:
-        with suppress(InputError):  # too bold: too small to score, or past a limit
-            return brief_for(remedy).fill <= ceiling
-        return True
-
-    ceiling = EASY_FILL
-    for _ in range(_LAYOUTS):
-        if (n := bisect.bisect(remedies, False, key=roomy)) == len(remedies):
-            break
-        try:
-            if lay_out(brief := brief_for(remedies[n])):
-                return remedies[n]
-        except InputError:
-            break
-        ceiling = 0.8 * brief.fill
-    return None
-
-
-def _remedy(words: str, request: Request, **changes: Any) -> Remedy:
-    merged = {name: {**getattr(request, name), **changes[name]} for name in ("counts", "sizes") if name in changes}
-    return Remedy(words, changes, changes | merged)
-
-
-def _narrower(request: Request, _brief: Brief) -> Iterator[Remedy]:
-    for gap in dict.fromkeys(math.floor(2 * request.gap * step) / 2 for step in _STEPS):
-        if gap >= _NARROWEST_GAP:
-            yield _remedy(f"gaps of {gap:g} mm", request, gap=gap)
-
-
-def _smaller_as_asked(request: Request, _brief: Brief) -> Iterator[Remedy]:
-    for step in _STEPS:
-        sizes = {name: math.floor(size * step) for name, size in request.sizes.items()}
-        if sizes and min(sizes.values()) * request.scale >= _SMALLEST_ICON:
-            words = listed(f"{name} {size} mm" for name, size in sizes.items())
-            yield _remedy(f"smaller icons ({words})", request, sizes=sizes)
-
-
-def _smaller(request: Request, brief: Brief) -> Iterator[Remedy]:
-    for step in _STEPS:
-        if step * min(brief.sizes.values()) >= _SMALLEST_ICON:
-            scale = float(f"{request.scale * step:.2g}")
-            yield _remedy(f"icons at a scale of {scale:g}", request, scale=scale)
-
-
-def _fewer_as_asked(request: Request, brief: Brief) -> Iterator[Remedy]:
-    return _thinned(request, brief, lambda kind: kind.name in request.counts or kind.category in request.counts)
-
-
-def _fewer(request: Request, brief: Brief) -> Iterator[Remedy]:
-    return _thinned(request, brief, lambda _: True)
-
-
-def _thinned(request: Request, brief: Brief, may_go: Callable[[Kind], bool]) -> Iterator[Remedy]:
-    """A face with room to spare keeps its icons, and of two full faces the fuller loses more."""
-    if math.isinf(brief.fill):
-        return
-    full = min(EASY_FILL, brief.fill)
-    factors = {side: brief.fill / brief.fill_of(side) for side in SIDES if brief.fill_of(side) >= full}
-    kinds = [kind for kind in brief.stock if kind.side in factors and may_go(kind)]
-    for step in _STEPS:
-        stock = {kind: max(1, math.floor(brief.stock[kind] * min(1, step * factors[kind.side]))) for kind in kinds}
-        if counts := _as_counts(request, brief, stock):
-            left = replace(brief, stock=Counter({**brief.stock, **stock}))
-            words = listed(counted(left.supply(side).total(), f"{side} icon") for side in factors)
-            yield _remedy(f"only {words}", request, counts=counts)
-
-
-def _as_counts(request: Request, brief: Brief, stock: Mapping[Kind, int]) -> dict[str, int]:
-    """Counts that change the stock so, in the request's own terms: by category where it used one."""
-    names = {kind.name for kind in brief.stock}
-    totals: Counter[str] = Counter()
-    counts = {}
-    for kind, count in stock.items():
-        by_category = kind.category in request.counts and kind.category not in names
-        totals[kind.category] += count * by_category
-        if count != brief.stock[kind] and (kind.name in request.counts or not by_category):
-            counts[kind.name] = count
-    return counts | {category: total for category, total in (+totals).items() if total != request.counts[category]}
-
-
-def _larger_page(request: Request, brief: Brief) -> Iterator[Remedy]:
-    """Counts that are left open would grow with the page, so it states them."""
-    width, height = request.blank.size
-    names = {kind.name for kind in brief.stock}
-    counts: Counter[str] = Counter()
-    for kind, count in brief.stock.items():
-        if kind.category in names or kind.category not in request.counts:
-            counts[kind.name if kind.category in names else kind.category] += count
-    if request.blank.outline == rectangle(width, height):
-        for step in _STEPS:
-            size = math.ceil(width / step), math.ceil(height / step)
-            yield _remedy(f"the same icons on {size[0]} × {size[1]} mm", request, size=size, counts=dict(counts))
+_PRESET_GAP = _PresetGap(GAP)
 
 
 def generate(
@@ -247,41 +48,61 @@ def generate(
     counts: Mapping[str, int] | None = None,
     sizes: Mapping[str, float] | None = None,
     scale: float = 1,
-    gap: float = GAP,
+    gap: float = _PRESET_GAP,
     kinds: Iterable[Kind] = (),
     built_in: bool = True,
     deck: Deck | None = None,
     name: str | None = None,
+    scenery: str | None = None,
 ) -> Sheet:
     """Lay out a sheet for a deck's cards. The same arguments give the same sheet.
 
-    The paper is A5, or `size` (a page's name, or width and height), or `outline`: points, a sheet to take them from,
-    or an SVG drawing, which is scaled to `size`. The preset's counts grow with the paper. `counts` and `sizes` are by
-    kind or by category, and `scale` multiplies every size. `gap` is the least distance between two icons of a face.
-    Lengths are millimetres.
-    `kinds` adds kinds from `load_kind`; with `built_in=False` they are the only ones.
+    `preset` is "meadow", "den" or "kids". The paper is the preset's, or `size` (a page's name, or width and height), or
+    `outline`: points, a sheet to take them from, or a drawing, which is scaled to `size`. `counts` and `sizes` are by
+    kind or by category, and `scale` multiplies every size. `gap` is the least distance between two icons of a face;
+    for "kids" it is 14 by default. Lengths are millimetres. Counts that are left open follow all of these.
+
+    `kinds` adds kinds from `load_kind`; with `built_in=False` they are the only ones. A `deck` gets icons for all its
+    bosses, and the sheet carries it; "kids" without one invents easy cards. `scenery` names the background.
 
     If the icons don't fit, the error says what would.
     """
-    own = as_kinds(kinds)
+    own, style = as_kinds(kinds), as_preset(preset)
     known = known_kinds(own)
     if not isinstance(name, str | None):
         raise InputError(f"name must be text, not {quote(name)}")
+    if scenery is not None and (not isinstance(scenery, str) or fold(scenery) not in SCENERIES):
+        raise InputError(f"there is no scenery {quote(scenery)}; {suggest(str(scenery), SCENERIES)}")
     counted, sized = by_name("counts", counts, known), by_name("sizes", sizes, known)
     request = Request(
-        preset=as_preset(preset),
+        preset=style,
         seed=as_count("seed", seed),
-        blank=blank_sheet(size, outline, own),
+        blank=blank_sheet(style.size if size is None and outline is None else size, outline, own),
         counts={key: as_count(f"the count of {key}", count) for key, count in counted.items()},
         sizes={key: as_amount(f"the size of {key}", length) for key, length in sized.items()},
         scale=as_amount("scale", scale, most=1000),
-        gap=as_amount("gap", gap),
+        gap=style.gap if gap is _PRESET_GAP else as_amount("gap", gap),
         kinds=own,
         built_in=bool(built_in),
-        quests=quests_of(deck_or_built_in(deck)),
+        quests=(),
+        all_named=deck is not None,
     )
-    sheet = lay_out(request.brief())
+    if deck is None and style.easy:
+        deck = invent_deck(request.spec().counts, seed=request.seed, easy=True)
+    request = replace(request, quests=quests_of(deck_or_built_in(deck)))
+    specs = (replace(request, density=density).spec() for density in _DENSITIES[: 1 if request.counts else None])
+    sheet = next(filter(None, map(lay_out, specs)), None)
     if sheet is None:
-        raise refusal(request)
+        raise fit_error(request)
     title = f"{'Sheet' if own else fold(preset).title()} {request.seed}"
-    return replace(sheet, name=title if name is None else name, own_kinds=own)
+    sheet = replace(sheet, name=title if name is None else name, own_kinds=own, deck=deck)
+    scenery = fold(scenery) if scenery else _scenery_for(sheet) if own else style.scenery
+    # Without the key where it changes nothing, the file stays at version 1.
+    return sheet if scenery_name(sheet) == scenery else replace(sheet, scenery=scenery)
+
+
+def _scenery_for(sheet: Sheet) -> str:
+    names = " ".join([fold(sheet.name), *(kind.name for kind in sheet.own_kinds)])
+    words = [word.removesuffix("s") for word in re.findall(r"[a-z]+", names)]
+    votes = {name: sum(word in known.split() for word in words) for name, known in _SCENERY_WORDS.items()}
+    return max(votes, key=votes.__getitem__) if any(votes.values()) else "map"

@@ -1,4 +1,4 @@
-"""One attempt at a layout: spots, kinds, spacing, and then the back."""
+"""Making a layout: spots, kinds, spacing, and then the back."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,49 +9,60 @@ import numpy as np
 import shapely
 
 from tearsim.design.generate.back import Front, place_back
-from tearsim.design.generate.front import deal
+from tearsim.design.generate.front import assign_kinds
 from tearsim.design.generate.presets import TILTS, Preset
 from tearsim.design.generate.spacing import (
-    Dice,
     Hulls,
+    Random,
     footprint,
-    girth,
+    half_width,
     margin,
     mirrored,
-    part,
     reach_of,
     room,
     scatter,
+    separate,
     spread,
 )
+from tearsim.draw.print import printer
 from tearsim.errors import within_limit
 from tearsim.formats.kinds_json import VERTICES
 from tearsim.formats.sheet_json import numbered
 from tearsim.paper.units import SIDES, Points, Side
 from tearsim.quest.cards import Quest
 from tearsim.quest.icons import Icon, Kind
-from tearsim.quest.sheet import Sheet
+from tearsim.quest.sheet import Sheet, rectangle
 
-#: A fill that jostling nearly always reaches, and one that it never does.
+#: A fill that spreading nearly always reaches, and one that it never does.
 EASY_FILL, _HOPELESS_FILL = 0.72, 0.9
 _ICONS_TRIED = 400  # a small sheet that jams gets more attempts, as luck matters more there
 _MOST_ATTEMPTS = 6
+_TITLE_WIDTH, _TITLE_DEPTH = 0.36, 0.056  # shares of the sheet's width
 
 
 @dataclass(frozen=True)
-class Brief:
+class LayoutSpec:
     """All that decides a layout."""
 
     blank: Sheet
-    stock: Counter[Kind]
-    sizes: Mapping[Kind, float]
+    counts: Counter[Kind]
+    #: An icon of each kind, about (0, 0).
+    models: Mapping[Kind, Icon]
     gap: float
     preset: Preset
     quests: tuple[Quest, ...]
     seed: int
 
     def supply(self, side: Side) -> Counter[Kind]:
-        return Counter({kind: count for kind, count in self.stock.items() if kind.side == side})
+        return Counter({kind: count for kind, count in self.counts.items() if kind.side == side})
+
+    @cached_property
+    def paper(self) -> shapely.Polygon:
+        """On a sheet as large as a printer's paper, only what keeps the icons within the printer's reach."""
+        shape, inset = self.blank.paper.shape, printer.MARGIN - margin(self.gap)
+        if inset > 0 and self.blank.outline == rectangle(*self.blank.size) and printer.paper_named(self.blank.size):
+            return shape.buffer(-inset, join_style="mitre")
+        return shape
 
     @cached_property
     def fill(self) -> float:
@@ -59,59 +70,79 @@ class Brief:
         return max(self.fill_of(side) for side in SIDES)
 
     def fill_of(self, side: Side) -> float:
-        return fill(self.blank.paper.shape, self.supply(side), self.sizes, self.gap)
+        return fill(self.paper, self.supply(side), self.models, self.gap)
 
 
-def fill(paper: shapely.Polygon, counts: Mapping[Kind, float], sizes: Mapping[Kind, float], gap: float) -> float:
+def model_of(kind: Kind, size: float) -> Icon:
+    return Icon("", kind, (0, 0), size)
+
+
+def fill(paper: shapely.Polygon, counts: Mapping[Kind, float], models: Mapping[Kind, Icon], gap: float) -> float:
     """The share of the paper that these icons and their gaps would cover. Infinite if one is too large for it."""
     if not counts:
         return 0
-    reach = np.array([reach_of(kind.silhouette) * sizes[kind] for kind in counts])
+    reach = np.array([reach_of(models[kind].silhouette) for kind in counts])
     needed = float((footprint(reach, gap) * list(counts.values())).sum())
-    available = room(paper, float(girth(reach).min()), gap) if room(paper, float(girth(reach).max()), gap) else 0
+    widths = half_width(reach)
+    available = room(paper, float(widths.min()), gap) if room(paper, float(widths.max()), gap) else 0
     return needed / available if available else np.inf
 
 
-def lay_out(brief: Brief) -> Sheet | None:
-    """The sheet, or None if its icons don't fit."""
-    if brief.fill > _HOPELESS_FILL:
+def lay_out(spec: LayoutSpec) -> Sheet | None:
+    """The sheet, or None if its icons don't fit. It leaves room for a title where it can."""
+    if spec.fill > _HOPELESS_FILL:
         return None
-    vertices = sum(count * int(shapely.get_num_coordinates(kind.silhouette)) for kind, count in brief.stock.items())
+    vertices = sum(
+        n * int(shapely.get_num_coordinates(spec.models[kind].silhouette)) for kind, n in spec.counts.items()
+    )
     within_limit(vertices, VERTICES["all icons"], "vertices of all icons; ask for lower counts or simpler art")
-    dice = Dice(np.random.PCG64(brief.seed))
-    attempts = min(_MOST_ATTEMPTS, max(1, _ICONS_TRIED // brief.stock.total()))
-    return next(filter(None, (_attempt(brief, dice) for _ in range(attempts))), None)
+    random = Random(np.random.PCG64(spec.seed))
+    attempts = min(_MOST_ATTEMPTS, max(1, _ICONS_TRIED // spec.counts.total()))
+    fronts, titled = [spec.paper] * attempts, _without_title(spec.paper)
+    if titled and fill(titled, spec.supply("front"), spec.models, spec.gap) <= 1.05 * EASY_FILL:
+        fronts[:0] = [titled] * min(attempts, 3)
+    return next(filter(None, (_attempt(spec, front, random) for front in fronts)), None)
 
 
-def _attempt(brief: Brief, dice: Dice) -> Sheet | None:
-    blank, paper, supply = brief.blank, brief.blank.paper.shape, brief.supply("front")
-    quests = [quest for quest in brief.quests if not quest.fit(supply).missing]
-    slimmest = min(float(girth(reach_of(kind.silhouette))) * brief.sizes[kind] for kind in supply)
-    spots = scatter(paper, supply.total(), slimmest + margin(brief.gap), dice)
+def _without_title(paper: shapely.Polygon) -> shapely.Polygon | None:
+    """The paper less the room for a title at the top, if its top edge is straight there."""
+    left, top, right, bottom = paper.bounds
+    half, depth = _TITLE_WIDTH * (right - left) / 2, _TITLE_DEPTH * min(right - left, bottom - top)
+    title = shapely.box((left + right) / 2 - half, top, (left + right) / 2 + half, top + depth)
+    rest = paper - title
+    return rest if paper.covers(title) and isinstance(rest, shapely.Polygon) else None
+
+
+def _attempt(spec: LayoutSpec, front_paper: shapely.Polygon, random: Random) -> Sheet | None:
+    blank, paper, supply = spec.blank, spec.paper, spec.supply("front")
+    quests = [quest for quest in spec.quests if not quest.fit(supply).missing]
+    slimmest = min(float(half_width(reach_of(spec.models[kind].silhouette))) for kind in supply)
+    spots = scatter(front_paper, supply.total(), slimmest + margin(spec.gap), random)
     if spots is None:
         return None
-    kinds, scenes = deal(spots, supply, quests, blank.corners, brief.preset.herding, dice)
-    front, reach = _tilted(kinds, brief.sizes, dice)
-    hulls = spread(Hulls(spots, reach), paper, brief.gap)
+    kinds, clusters = assign_kinds(spots, supply, quests, blank.corners, spec.preset.grouping, random)
+    front, reach = _tilted(kinds, spec.models, random)
+    hulls = spread(Hulls(spots, reach), front_paper, spec.gap)
     if hulls is None:
         return None
     sheet = replace(blank, front=_placed(front, hulls.at))
-    if not (hidden := list(brief.supply("back").elements())):
+    if not (hidden := list(spec.supply("back").elements())):
         return sheet
-    back, reach = _tilted(hidden, brief.sizes, dice)
+    back, reach = _tilted(hidden, spec.models, random)
     reach = mirrored(reach)
-    places = place_back(Front(paper, hulls, kinds, scenes), hidden, reach, quests, brief.gap, brief.preset.traps, dice)
-    behind = part(Hulls(places, reach), paper, brief.gap)
+    laid = Front(paper, hulls, kinds, clusters)
+    places = place_back(laid, hidden, reach, quests, spec.gap, spec.preset.traps, random)
+    behind = separate(Hulls(places, reach), paper, spec.gap)
     if behind is None:
         return None
     return replace(sheet, back=_placed(back, blank.mirror_points(behind.at).round(2)))
 
 
-def _tilted(kinds: Sequence[Kind], sizes: Mapping[Kind, float], dice: Dice) -> tuple[list[Icon], Points]:
-    """Icons at (0, 0), mostly near upright, and their reaches."""
-    leans = dice.triangular(-1, 0, 1, len(kinds)).tolist()
+def _tilted(kinds: Sequence[Kind], models: Mapping[Kind, Icon], random: Random) -> tuple[list[Icon], Points]:
+    """Icons at (0, 0), mostly near upright, and their reaches. One that is a polygon stays as it was drawn."""
+    leans = random.triangular(-1, 0, 1, len(kinds)).tolist()
     icons = [
-        Icon("", kind, (0, 0), sizes[kind], round(lean * TILTS[kind.category]))
+        replace(models[kind], rotate=round(lean * TILTS[kind.category])) if models[kind].at else models[kind]
         for kind, lean in zip(kinds, leans, strict=True)
     ]
     return icons, np.array([reach_of(icon.silhouette) for icon in icons])
@@ -119,5 +150,5 @@ def _tilted(kinds: Sequence[Kind], sizes: Mapping[Kind, float], dice: Dice) -> t
 
 def _placed(icons: Sequence[Icon], places: Points) -> tuple[Icon, ...]:
     """In reading order, so that `sword-1` is the top one."""
-    moved = [replace(icon, at=(x, y)) for icon, (x, y) in zip(icons, places.tolist(), strict=True)]
+    moved = [icon.moved(x, y) for icon, (x, y) in zip(icons, places.tolist(), strict=True)]
     return numbered(tuple(moved[n] for n in np.lexsort(places.T)))

@@ -1,4 +1,9 @@
-"""Spreading icons evenly over any outline, with gaps measured between convex hulls."""
+"""Spreading icons evenly over any outline, with gaps measured between convex hulls.
+
+A hull is held as its reach in fixed directions, so that all gaps on a face take a few array operations. A gap measured
+here is never more than the true gap between the silhouettes. Sines are rounded and no matrix product is used, so that
+a layout doesn't depend on the machine's maths libraries.
+"""
 
 import math
 from dataclasses import dataclass
@@ -11,17 +16,19 @@ import shapely
 from tearsim.paper.units import HAIR, Indices, Points
 from tearsim.quest.icons import Area
 
-# Convex hulls, each held as its reach in fixed directions, so that all gaps on a face take a few array operations.
-#
-# A gap measured here is never more than the true gap between the silhouettes. Sines are rounded and no matrix
-# product is used, so that a layout doesn't depend on the machine's maths libraries.
-
-
 _COUNT = 32
 _ANGLES = np.arange(_COUNT) * 2 * np.pi / _COUNT
 DIRECTIONS: Points = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(9)
 _OPPOSITE = (np.arange(_COUNT) + _COUNT // 2) % _COUNT
 _MIRRORED = (_COUNT // 2 - np.arange(_COUNT)) % _COUNT
+
+Random = np.random.RandomState  # the one NumPy generator whose streams never change
+
+_ROUNDING = 0.15  # mm lost from a gap when both places are rounded to 0.1 mm
+_SMOOTHING = 0.2  # mm by which the rim is simplified
+_SAMPLES, _MOST_SAMPLES = 24, 2_000_000
+_PRESSURE = 1.04  # the icons ask for this much of the room, so that they leave no holes
+_STEPS, _SPREADING_ROUNDS, _SEPARATING_ROUNDS = 8, 14, 50
 
 
 def lengths(vectors: Points) -> Points:
@@ -38,7 +45,7 @@ def reach_of(shape: shapely.Geometry) -> Points:
     return np.asarray(extents(shapely.get_coordinates(shape)).max(axis=0).round(4))
 
 
-def girth(reach: Points) -> Points:
+def half_width(reach: Points) -> Points:
     """Half the width of each hull, where it is narrowest."""
     return np.asarray((reach + reach[..., _OPPOSITE]).min(axis=-1) / 2)
 
@@ -55,7 +62,7 @@ def corners(reach: Points) -> Points:
     return np.asarray(np.stack([x, y], axis=-1) / DIRECTIONS[1, 1])
 
 
-def partings(offsets: Points, ours: Points, theirs: Points) -> Points:
+def separations(offsets: Points, ours: Points, theirs: Points) -> Points:
     """In each direction, the width of the clear strip between two hulls. The widest is their gap."""
     return extents(offsets) - ours - theirs[..., _OPPOSITE]
 
@@ -95,17 +102,8 @@ class Hulls:
 
     def gaps(self, places: Points, reach: Points) -> Points:
         """For one more hull at each of `places`, its gap to the nearest of these; below 0 is an overlap."""
-        strips = partings(self.at[None] - places[:, None], reach, self.reach[None])
+        strips = separations(self.at[None] - places[:, None], reach, self.reach[None])
         return np.asarray(strips.max(axis=2).min(axis=1))
-
-
-Dice = np.random.RandomState  # the one NumPy generator whose streams never change
-
-_ROUNDING = 0.15  # mm lost from a gap when both places are rounded to 0.1 mm
-_SMOOTHING = 0.2  # mm by which the rim is simplified
-_SAMPLES, _MOST_SAMPLES = 24, 2_000_000
-_PRESSURE = 1.04  # the icons ask for this much of the room, so that they leave no holes
-_STEPS, _SPREADING_ROUNDS, _PARTING_ROUNDS = 8, 14, 50
 
 
 def margin(gap: float) -> float:
@@ -115,60 +113,58 @@ def margin(gap: float) -> float:
 
 def room(paper: shapely.Polygon, radius: float, gap: float) -> float:
     """The area that icons of this radius can cover, each with half the gap round it. Narrow arms don't count."""
-    return float(
-        _inland(paper, radius + margin(gap)).buffer(radius + gap / 2, join_style="mitre", mitre_limit=1.5).area
-    )
+    return float(_inset(paper, radius + margin(gap)).buffer(radius + gap / 2, join_style="mitre", mitre_limit=1.5).area)
 
 
-def _inland(paper: shapely.Polygon, depth: float) -> Area:
+def _inset(paper: shapely.Polygon, depth: float) -> Area:
     return paper.simplify(_SMOOTHING).buffer(-depth)
 
 
-def scatter(paper: shapely.Polygon, count: int, depth: float, dice: Dice) -> Points | None:
-    """ComplexPoints that share the paper equally, all `depth` from its rim. None if it has no such room."""
-    inland = _inland(paper, depth)
-    if inland.is_empty:
+def scatter(paper: shapely.Polygon, count: int, depth: float, random: Random) -> Points | None:
+    """Points that share the paper equally, all `depth` from its rim. None if it has no such room."""
+    inset = _inset(paper, depth)
+    if inset.is_empty:
         return None
     # Shares are cut from the whole paper, or those along the rim would be too small.
-    land = inland.buffer(0.8 * depth, join_style="mitre", mitre_limit=1.2) & paper
-    low, high = np.reshape(land.bounds, (2, 2))
-    tries = min(_MOST_SAMPLES, math.ceil(count * _SAMPLES * (high - low).prod() / land.area))
-    points = dice.uniform(low, high, (tries, 2))
-    points = points[shapely.contains_xy(land, points)]
-    return np.array(_shares(points, count, dice)) if len(points) >= 2 * count else None
+    shared = inset.buffer(0.8 * depth, join_style="mitre", mitre_limit=1.2) & paper
+    low, high = np.reshape(shared.bounds, (2, 2))
+    tries = min(_MOST_SAMPLES, math.ceil(count * _SAMPLES * (high - low).prod() / shared.area))
+    points = random.uniform(low, high, (tries, 2))
+    points = points[shapely.contains_xy(shared, points)]
+    return np.array(_shares(points, count, random)) if len(points) >= 2 * count else None
 
 
-def _shares(points: Points, count: int, dice: Dice) -> list[Points]:
+def _shares(points: Points, count: int, random: Random) -> list[Points]:
     """Halve the points again and again, and take the most central point of each share."""
     if count == 1:
         return [points[lengths(points - points.mean(axis=0)).argmin()]]
     ordered = points[np.argsort(points[:, np.ptp(points, axis=0).argmax()], kind="stable")]
-    first = round(count * dice.uniform(0.35, 0.65))
+    first = round(count * random.uniform(0.35, 0.65))
     cut = len(points) * first // count
-    return _shares(ordered[:cut], first, dice) + _shares(ordered[cut:], count - first, dice)
+    return _shares(ordered[:cut], first, random) + _shares(ordered[cut:], count - first, random)
 
 
 def spread(hulls: Hulls, paper: shapely.Polygon, gap: float) -> Hulls | None:
     """The hulls moved until they fill the paper evenly and keep the gap. None if they jam."""
-    crowd = _Crowd(hulls, paper)
+    relaxation = _Relaxation(hulls, paper)
     even = _even_gap(hulls, paper, gap)
     for _ in range(_SPREADING_ROUNDS):
-        crowd.jostle(even, max(even / 2, margin(gap) + 1))
-    return part(Hulls(crowd.at, hulls.reach), paper, gap)
+        relaxation.step(even, max(even / 2, margin(gap) + 1))
+    return separate(Hulls(relaxation.at, hulls.reach), paper, gap)
 
 
-def part(hulls: Hulls, paper: shapely.Polygon, gap: float) -> Hulls | None:
+def separate(hulls: Hulls, paper: shapely.Polygon, gap: float) -> Hulls | None:
     """The hulls moved no more than it takes to keep the gap, to places rounded to 0.1 mm. None if they jam."""
-    crowd = _Crowd(hulls, paper)
+    relaxation = _Relaxation(hulls, paper)
     between, rim = gap + _ROUNDING, margin(gap) + _ROUNDING + _SMOOTHING
-    strains = []
-    for _ in range(_PARTING_ROUNDS):
-        strains.append(crowd.strain(between, rim))
-        if not strains[-1]:
-            return Hulls(crowd.at.round(1), hulls.reach)
-        if len(strains) > 8 and strains[-1] > 0.9 * max(strains[-8:-5]):
+    shortfalls = []
+    for _ in range(_SEPARATING_ROUNDS):
+        shortfalls.append(relaxation.shortfall(between, rim))
+        if not shortfalls[-1]:
+            return Hulls(relaxation.at.round(1), hulls.reach)
+        if len(shortfalls) > 8 and shortfalls[-1] > 0.9 * max(shortfalls[-8:-5]):
             break
-        crowd.jostle(between + 0.2, rim + 0.2)
+        relaxation.step(between + 0.2, rim + 0.2)
     return None
 
 
@@ -181,8 +177,8 @@ def _even_gap(hulls: Hulls, paper: shapely.Polygon, least: float) -> float:
     return max(least + 1, round((math.sqrt(b * b + 4 * a * spare) - b) / (2 * a), 2))
 
 
-class _Crowd:
-    """Hulls in motion."""
+class _Relaxation:
+    """Hulls that push each other, and are pushed by the rim, a step at a time."""
 
     def __init__(self, hulls: Hulls, paper: shapely.Polygon) -> None:
         self.at = hulls.at
@@ -194,20 +190,20 @@ class _Crowd:
         self._edges = np.stack([rim[:-1], rim[1:]], axis=1)
         self._edge_tree = shapely.STRtree(np.asarray(shapely.linestrings(self._edges)))
 
-    def strain(self, gap: float, rim: float) -> float:
+    def shortfall(self, gap: float, rim: float) -> float:
         """By how many millimetres, in all, the gaps fall short."""
-        pairs, shores = self._neighbours(gap, rim)
-        return float(self._between(pairs, gap)[0].sum() + self._off_rim(shores, rim)[0].sum())
+        pairs, edge_pairs = self._neighbours(gap, rim)
+        return float(self._between(pairs, gap)[0].sum() + self._off_rim(edge_pairs, rim)[0].sum())
 
-    def jostle(self, gap: float, rim: float) -> None:
+    def step(self, gap: float, rim: float) -> None:
         stride = (float(np.median(self._radii)) + gap / 2) / 8
-        pairs, shores = self._neighbours(gap + 2 * stride, rim + 4 * stride)
+        pairs, edge_pairs = self._neighbours(gap + 2 * stride, rim + 4 * stride)
         for _ in range(_STEPS):
-            (short, away), (beached, inward) = self._between(pairs, gap), self._off_rim(shores, rim)
+            (short, away), (rim_short, inward) = self._between(pairs, gap), self._off_rim(edge_pairs, rim)
             push = self._summed(pairs[1], short, away) - self._summed(pairs[0], short, away)
             # A curved rim has many edges near one icon, which together must push no harder than a corner.
-            touching = np.bincount(shores[0], beached > 0, len(self.at))[:, None]
-            push += self._summed(shores[0], beached, inward) * 3 / np.maximum(touching, 2)
+            touching = np.bincount(edge_pairs[0], rim_short > 0, len(self.at))[:, None]
+            push += self._summed(edge_pairs[0], rim_short, inward) * 3 / np.maximum(touching, 2)
             speed = 0.7 * self._speed + 0.3 * push
             speed *= (stride / np.maximum(lengths(speed), stride))[:, None]
             self._speed = speed * shapely.contains_xy(self._paper, self.at + speed)[:, None]
@@ -218,8 +214,8 @@ class _Crowd:
         boxes = self._boxes(gap / 2)
         pairs = shapely.STRtree(boxes).query(boxes)
         found = pairs[:, pairs[0] < pairs[1]], self._edge_tree.query(self._boxes(rim))
-        pairs, shores = (each[:, np.lexsort(each)] for each in found)
-        return pairs, shores
+        pairs, edge_pairs = (each[:, np.lexsort(each)] for each in found)
+        return pairs, edge_pairs
 
     def _boxes(self, extra: float) -> Points:
         half = (self._radii + extra)[:, None]
@@ -228,17 +224,17 @@ class _Crowd:
     def _between(self, pairs: Indices, gap: float) -> tuple[Points, Points]:
         """How far each pair falls short of the gap, and the way from its first to its second."""
         i, j = pairs
-        strips = partings(self.at[j] - self.at[i], self._reach[i], self._reach[j])
+        strips = separations(self.at[j] - self.at[i], self._reach[i], self._reach[j])
         widest = strips.argmax(axis=1)
         return np.maximum(gap - strips[np.arange(len(i)), widest], 0), DIRECTIONS[widest]
 
-    def _off_rim(self, shores: Indices, rim: float) -> tuple[Points, Points]:
+    def _off_rim(self, edge_pairs: Indices, rim: float) -> tuple[Points, Points]:
         """How far each hull is too close to an edge, and the way from that edge."""
-        at, (start, stop) = self.at[shores[0]], np.moveaxis(self._edges[shores[1]], 1, 0)
+        at, (start, stop) = self.at[edge_pairs[0]], np.moveaxis(self._edges[edge_pairs[1]], 1, 0)
         along = ((at - start) * (stop - start)).sum(axis=1) / ((stop - start) ** 2).sum(axis=1)
         offset = at - start - along.clip(0, 1)[:, None] * (stop - start)
         inward = offset / np.maximum(lengths(offset), HAIR)[:, None]
-        outline = self._corners[shores[0]]
+        outline = self._corners[edge_pairs[0]]
         reach = -(outline[..., 0] * inward[:, :1] + outline[..., 1] * inward[:, 1:]).min(axis=1)
         return np.maximum(rim + reach - lengths(offset), 0), inward
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Self
 
@@ -60,7 +60,7 @@ class Printer:
 
     def is_paper(self, size: Point) -> bool:
         """Whether a sheet is the very size of the paper, either way up. It is then printed whole, and not cut."""
-        return math.dist(sorted(size), self.size) < _SAME_SIZE
+        return paper_named(size) == self.page
 
     def fit(self, size: Point, *, fill: bool = False) -> tuple[int, int, int]:
         """The degrees by which a sheet is turned, 0 or 90, and the columns and rows of copies: one, or all that fit."""
@@ -90,7 +90,7 @@ class Printer:
 
     def _remedy(self, size: Point) -> str:
         for name, page in PAGES.items():
-            if self._turn(size, page, self.margin) is not None or replace(self, page=name).is_paper(size):
+            if self._turn(size, page, self.margin) is not None or paper_named(size) == name:
                 return f"it fits with --page {name}"
         if self._turn(size, self.size, 0) is not None:
             room = self._room(self.size, 0)
@@ -109,6 +109,11 @@ class Printer:
             if width <= across + _ROUNDING and height <= down + _ROUNDING:
                 return turn
         return None
+
+
+def paper_named(size: Point) -> str | None:
+    """The paper that is this very size, either way up."""
+    return next((name for name, page in PAGES.items() if math.dist(sorted(size), page) < _SAME_SIZE), None)
 
 
 def _choice(name: str, value: object, known: Iterable[str]) -> str:
