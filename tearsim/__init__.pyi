@@ -3,6 +3,7 @@
 from .design.balance.report import Balance as Balance
 from .design.balance.report import balance as balance
 from .design.check import check as check
+from .design.create import create as create
 from .design.findings import Findings as Findings
 from .design.generate.generator import generate as generate
 from .design.tune.tuning import Tuning as Tuning
