@@ -57,7 +57,7 @@ def _sheet_or_drawing(path: PathLike, kinds: tuple[Kind, ...]) -> Sheet | shapel
         return load_sheet(path, kinds=kinds)
     with suppress(InputError):
         return load_sheet(path, kinds=kinds)
-    shape = load_kind("outline", "boss", path).silhouette
+    shape = load_kind("outline", "boss", path, keep_tile=True).silhouette
     if not isinstance(shape, shapely.Polygon):
         raise InputError(f"an outline must be in one piece; this drawing has {len(shape.geoms)}", source=str(path))
     return shape

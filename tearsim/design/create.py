@@ -1,0 +1,141 @@
+"""`create`: a whole game from a folder of pictures."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from tearsim.design.generate.blank import Size
+from tearsim.design.generate.counts import named_kinds
+from tearsim.design.generate.generator import generate
+from tearsim.design.generate.presets import as_preset, quests_of
+from tearsim.design.generate.remedies import FitError
+from tearsim.design.invent import invent_deck, with_missing_categories
+from tearsim.errors import InputError, InputWarning, blame
+from tearsim.files.text import PathLike
+from tearsim.formats.folder import load_folder
+from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.formats.own_kinds import as_kinds
+from tearsim.quest.cards import Card, Deck
+from tearsim.quest.game import ROUNDS, as_deck
+from tearsim.quest.grammar import counted, listed
+from tearsim.quest.icons import Kind
+from tearsim.quest.settings import as_amount
+from tearsim.quest.sheet import Sheet
+
+EFFORT = 0.5
+_ICONS_A_KIND = 4  # fewer than this on average, and the sheet gets a whole page
+_SHRINKS = (1, 0.85, 0.7, 0.55)  # factors on icons and gaps, tried in turn
+_NARROWEST_GAP = 4
+_CARDS_NEEDED = {"boss": 1, "monster": ROUNDS}
+
+
+def create(
+    folder: PathLike,
+    *,
+    seed: int = 0,
+    size: Size | None = None,
+    preset: str = "meadow",
+    name: str | None = None,
+    scenery: str | None = None,
+    effort: float = EFFORT,
+    workers: int | None = None,
+    progress: Callable[[float, str], None] | None = None,
+) -> Sheet:
+    """Make a game from a folder of pictures: a tuned sheet that carries its art and its deck.
+
+    The folder has the subfolders `weapons`, `monsters`, `bosses`, `treasure` and `curses`, and may hold `cards.*`,
+    `front.*` and `back.*`. Without cards, a deck is invented. With them, their points stay as they are.
+
+    `seed`, `size`, `preset` and `scenery` are as for `generate`, and `name` is the folder's by default. `effort`,
+    `workers` and `progress` are as for `tune`; an effort of 0 leaves the game untuned.
+    """
+    effort = as_amount("effort", effort)
+    found = load_folder(folder)
+    name = _title(found.name) if name is None else name
+    with blame(str(folder)):
+        sheet = lay_out_game(
+            found.kinds, deck=found.deck, seed=seed, size=size, preset=preset, name=name, scenery=scenery
+        )
+    sheet = replace(sheet, front_picture=found.front, back_picture=found.back)
+    if not effort:
+        return sheet
+    from tearsim.design.tune.tuning import tune  # late: it imports the solver
+
+    tuning = tune(
+        sheet,
+        effort=effort,
+        seed=seed,
+        only=None if found.deck is None else "layout",
+        hand="child" if as_preset(preset).easy else "average",
+        workers=workers,
+        progress=progress,
+    )
+    if tuning.stopped:
+        warnings.warn("tuning was stopped early; the game is the best found until then", InputWarning, stacklevel=2)
+    return tuning.sheet
+
+
+def _title(folder_name: str) -> str:
+    """`Haunted House` for "haunted_house". A name with capitals is as its owner wants it."""
+    if folder_name != folder_name.lower():
+        return folder_name
+    return " ".join(word.capitalize() for word in folder_name.replace("_", " ").replace("-", " ").split())
+
+
+def lay_out_game(
+    kinds: Iterable[Kind],
+    *,
+    deck: Deck | None = None,
+    seed: int = 0,
+    size: Size | None = None,
+    preset: str = "meadow",
+    name: str | None = None,
+    scenery: str | None = None,
+) -> Sheet:
+    """An untuned game from these kinds, with built-in ones where a category has none, and invented cards if need be."""
+    own, style = as_kinds(kinds), as_preset(preset)
+    named = set() if deck is None else named_kinds(quests_of(as_deck(deck))) - {kind.name for kind in own}
+    borrowed = [kind for kind in built_in_kinds().values() if kind.name in named]
+    everything = with_missing_categories([*own, *borrowed], easy=style.easy)
+    invented = invent_deck(everything, seed=seed, easy=style.easy)
+    deck = invented if deck is None else _completed(deck, invented)
+    usual = sum(count for kind, count in style.counts.items() if built_in_kinds()[kind].side == "front")
+    if size is None and sum(kind.side == "front" for kind in everything) * _ICONS_A_KIND > usual:
+        size = "page"
+    for shrink in _SHRINKS:
+        with suppress(FitError):
+            gap = max(_NARROWEST_GAP, round(style.gap * shrink, 1))
+            sheet = generate(
+                preset,
+                seed=seed,
+                size=size,
+                scale=shrink,
+                gap=gap,
+                kinds=everything,
+                built_in=False,
+                deck=deck,
+                name=name,
+                scenery=scenery,
+            )
+            if shrink < 1:
+                message = f"the icons are at {shrink:.0%} of their usual size, as {len(everything)} kinds need the room"
+                warnings.warn(message, InputWarning, stacklevel=2)
+            return replace(sheet, own_kinds=own)
+    raise InputError(
+        f"the icons that {counted(len(everything), 'kind')} and their cards need don't fit on the paper; "
+        "give a larger --size, or use fewer pictures"
+    )
+
+
+def _completed(deck: Deck, invented: Deck) -> Deck:
+    """The designer's deck, with as many invented cards as it takes to play a game."""
+    added: list[Card] = []
+    for card_type, needed in _CARDS_NEEDED.items():
+        lacking = max(0, needed - sum(card.type == card_type for card in deck.cards))
+        added += [card for card in invented.cards if card.type == card_type and card.id not in deck][:lacking]
+    if added:
+        names = listed(card.name for card in added)
+        message = f"a game needs a boss card and {ROUNDS} monster cards, so the deck also gets {names}"
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return replace(deck, cards=(*deck.cards, *added))
