@@ -20,9 +20,9 @@ from tearsim.quest.icons import CATEGORIES, FRONT_CATEGORIES, Category, Kind, fo
 from tearsim.quest.pictures import Picture
 
 MAX_PICTURES = 100
-_PICTURES = (*SUFFIXES, ".svg")
+PICTURE_SUFFIXES = (*SUFFIXES, ".svg")
 #: Best first. A spreadsheet is often kept beside the CSV that was exported from it.
-_TABLES = (".xlsx", ".ods", ".xls", ".csv", ".tsv", ".json")
+TABLE_SUFFIXES = (".xlsx", ".ods", ".xls", ".csv", ".tsv", ".json")
 _SUBFOLDERS: dict[str, Category] = {name + ending: name for name in CATEGORIES for ending in ("", "s")}
 _SUBFOLDERS["bosses"] = "boss"
 _PLURALS = ("weapons", "monsters", "bosses", "treasure", "curses")
@@ -104,7 +104,7 @@ class _FolderReader:
         kinds = self._kinds()
         deck: Deck | None = None
         # With a picture that failed, the cards that need it would be blamed too.
-        if (table := self._named("cards", _TABLES)) and not self._defects.found:
+        if (table := self._named("cards", TABLE_SUFFIXES)) and not self._defects.found:
             with self._defects.at(""):
                 deck = parse_deck(self._content(table), str(table), kinds=kinds)
         front, back = map(self._background, SIDES)
@@ -123,7 +123,7 @@ class _FolderReader:
         return found[0] if found else None
 
     def _background(self, side: str) -> Picture | None:
-        if name := self._named(side, _PICTURES):
+        if name := self._named(side, PICTURE_SUFFIXES):
             with self._defects.at(""):
                 return parse_background(self._content(name), str(name))
         return None
@@ -133,11 +133,11 @@ class _FolderReader:
         for name in self._names:
             category = category_named(name.parts[0]) if len(name.parts) == 2 else None
             suffix = name.suffix.casefold()
-            if category and suffix in _PICTURES:
+            if category and suffix in PICTURE_SUFFIXES:
                 yield category, name
             elif suffix in OTHER_SUFFIXES and (category or (len(name.parts) == 1 and fold(name.stem) in SIDES)):
                 self._note(name, "passed over; export it as PNG, JPEG, WebP or SVG")
-            elif suffix in _PICTURES and len(name.parts) == 2:
+            elif suffix in PICTURE_SUFFIXES and len(name.parts) == 2:
                 strays[name.parts[0]] = None
         for stray in strays:
             self._note(stray, f"passed over, as it is no category; {suggest(stray, _PLURALS)}")

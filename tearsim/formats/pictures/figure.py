@@ -10,20 +10,17 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
 from scipy import ndimage
 
-Pixels = NDArray[np.uint8]  # rows × columns × RGB
-Mask = NDArray[np.bool_]
-Values = NDArray[np.floating[Any]]
+from tearsim.formats.pictures.masks import TOUCHING, Mask, Pixels, Values, convex_hull, drawn, filled, narrowed, widened
 
-TOUCHING = np.ones((3, 3), dtype=bool)
 CELL = 4  # pixels on a side of the cells in which paper and light are measured
 
 _LINE_WIDTH = 11  # pixels: a mark that is narrower is a line
 _BLOCK = 32  # pixels: wider than the space between ruled lines
 # Contrasts, where 1 is black on white.
 _LEAST_CONTRAST = 0.07
+_SHARP_EDGE = 0.09
 _MOST_CLUTTER = 0.45
 _SHARE_OF_DARKEST = 0.2
 _ROUGHEST_SURFACE = 0.07
@@ -46,8 +43,12 @@ def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
     """None for a picture that is busy up to its edges. The mask is empty for a blank one."""
     strictness = 4 ** (1 - 2 * sensitivity)
     unlined = ndimage.grey_closing(pixels, size=(_LINE_WIDTH, _LINE_WIDTH, 1))
-    light = _fill_basins(unlined[CELL // 2 :: CELL, CELL // 2 :: CELL])
-    flat = _flat_ground(pixels)
+    cells, flat = _cells_of(unlined), _flat_ground(pixels)
+    if flat is None and (page := _coloured_page(cells)) is not None:
+        mask = _marks_on_paper(pixels, unlined, _fill_basins(cells * page[..., None]), page, strictness)
+        if mask.any() and convex_hull(mask).area > 0.03 * CELL**2 * page.sum():
+            return Marks(mask, unlined=unlined, paper=page)
+    light = _fill_basins(cells)
     page = _page(light, flat)
     if page is not None:
         mask = _marks_on_paper(pixels, unlined, light, page, strictness)
@@ -56,7 +57,7 @@ def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
     if flat is not None:
         contrast = _strongest(abs(pixels - flat)) / 255
         lines = _strongest(unlined - pixels) / np.float32(255)
-        return Marks(_threshold(contrast, _clutter(lines), np.ones(lines.shape, bool), strictness, drawn=True), flat)
+        return Marks(_threshold(contrast, _clutter(lines), np.ones(lines.shape, bool), strictness, digital=True), flat)
     return _marks_on_surface(pixels, strictness)
 
 
@@ -108,29 +109,41 @@ def _page(light: Pixels, flat: Values | None) -> Mask | None:
     cells = _same_paper(light, paper) if flat is None else brightness > flat.mean() + 12
     if not cells.any() or paper.max() < 90:
         return None
-    labels, _ = ndimage.label(cells)
-    cells = ndimage.binary_fill_holes(labels == np.bincount(labels[cells]).argmax())
-    hull = _hull(cells)
+    cells = _largest_patch(cells)
+    hull = convex_hull(cells)
     at_edge = _rim(cells).mean()
     lies_whole = cells.mean() > 0.12 and cells.sum() > 0.85 * hull.area and (_is_oblong(hull, 0.82) or at_edge > 0.25)
     if not isinstance(hull, shapely.Polygon) or not (lies_whole or at_edge > 0.6):
         return None
-    page = Image.new("1", cells.shape[::-1])
-    ImageDraw.Draw(page).polygon(list(hull.exterior.coords), fill=1, outline=1)
-    return np.asarray(page)
+    return np.asarray(drawn(hull, cells.shape[::-1])) > 0
 
 
-def _hull(mask: Mask) -> shapely.Geometry:
-    rows = np.flatnonzero(mask.any(axis=1))
-    left, right = mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1)
-    return shapely.multipoints(np.column_stack([np.append(left, right), np.tile(rows, 2)])).convex_hull
+def _coloured_page(colours: Pixels) -> Mask | None:
+    """The cells of pale, tinted paper on a lighter table, such as a sticky note on a white desk."""
+    middle = colours[tuple(slice(side // 4, 3 * side // 4 + 1) for side in colours.shape[:2])]
+    paper = np.median(middle, axis=(0, 1))
+    cells = _same_paper(colours, paper)
+    if paper.mean() < 130 or not cells.any() or _rim(cells).mean() > 0.05:
+        return None
+    cells = _largest_patch(cells)
+    hull = convex_hull(cells)
+    return cells if cells.mean() > 0.12 and cells.sum() > 0.97 * hull.area and _is_oblong(hull, 0.95) else None
+
+
+def _largest_patch(cells: Mask) -> Mask:
+    labels, _ = ndimage.label(cells)
+    return filled(labels == np.bincount(labels[cells]).argmax())
+
+
+def _cells_of(pixels: NDArray[Any]) -> NDArray[Any]:
+    return pixels[CELL // 2 :: CELL, CELL // 2 :: CELL]
 
 
 def _is_oblong(hull: shapely.Geometry, share: float) -> bool:
     return bool(hull.area > share * hull.minimum_rotated_rectangle.area)
 
 
-def enlarged(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+def _enlarged(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     """A value for each pixel from one for each cell."""
     rows, columns = (np.minimum(np.arange(shape[axis]) // CELL, cells.shape[axis] - 1) for axis in (0, 1))
     return cells.take(rows, axis=0).take(columns, axis=1)
@@ -138,13 +151,32 @@ def enlarged(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
 
 def _marks_on_paper(pixels: Pixels, unlined: Pixels, light: Pixels, page: Mask, strictness: float) -> Mask:
     # Taking the darkest cell nearby keeps the dark side of a shadow's edge from counting as a mark.
-    paper = np.maximum(unlined, enlarged(ndimage.grey_erosion(light, size=(3, 3, 1)), pixels.shape))
+    paper = np.maximum(unlined, _enlarged(ndimage.grey_erosion(light, size=(3, 3, 1)), pixels.shape))
     # Against a floor, because a dark channel is mostly noise.
     scale = 1 / np.maximum(paper, 70).astype(np.float32)
-    inside = enlarged(ndimage.binary_erosion(page, TOUCHING, border_value=1), pixels.shape)
+    inside = _enlarged(ndimage.binary_erosion(page, TOUCHING, border_value=1), pixels.shape)
     contrast = _strongest((paper - pixels) * scale) * inside
     lines = np.where(inside, _strongest((unlined - pixels) * scale), np.nan)
-    return _threshold(contrast, _clutter(lines), inside, strictness, drawn=False)
+    mask = _threshold(contrast, _clutter(lines), inside, strictness, digital=False)
+    return mask | _lit_patches(mask, unlined, inside, strictness)
+
+
+def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -> Mask:
+    """Colour that is paler than a shadow which falls across it. Unlike the shadow, it has a sharp edge all round."""
+    plain = widened(~widened(~unlined, 2), 2)  # without light lines too, such as blue rules on yellow paper
+    near = widened(plain, 2)
+    step, slope = (_strongest(top - plain) for top in (near, widened(near, 4)))
+    sharp = (step > _SHARP_EDGE * strictness * _strongest(near)) & (step > 0.45 * slope) & inside
+    patches = widened(narrowed(filled(widened(sharp, 1) | mask), 5), 4) & inside
+    labels, count = ndimage.label(patches, TOUCHING)
+    patches = (np.bincount(labels[patches & mask], minlength=count + 1) > 0)[labels]
+    adds_much = narrowed(patches & ~filled(mask), 3).sum() > 0.02 * patches.sum()
+    return patches & (adds_much and not _is_page_sized(patches))
+
+
+def _is_page_sized(mask: Mask) -> bool:
+    hull = convex_hull(mask)
+    return hull.area > 0.3 * mask.size and _is_oblong(hull, 0.85)
 
 
 def _clutter(lines: Values) -> float:
@@ -155,20 +187,20 @@ def _clutter(lines: Values) -> float:
     return float(np.percentile(blocks, 20)) if len(blocks) else 0
 
 
-def _threshold(contrast: Values, clutter: float, inside: Mask, strictness: float, *, drawn: bool) -> Mask:
+def _threshold(contrast: Values, clutter: float, inside: Mask, strictness: float, *, digital: bool) -> Mask:
     """The marks above a contrast at which the figure is not joined to the paper's edge by ruled lines."""
     darkest = float(np.partition(contrast, -30, axis=None)[-30])
-    least = max(_LEAST_CONTRAST, min(1.35 * clutter, _MOST_CLUTTER), 0 if drawn else _SHARE_OF_DARKEST * darkest)
+    least = max(_LEAST_CONTRAST, min(1.35 * clutter, _MOST_CLUTTER), 0 if digital else _SHARE_OF_DARKEST * darkest)
     edge = inside & ~ndimage.minimum_filter(inside, 5, mode="constant")
     first = contrast > (level := min(least * strictness, 0.9))
     mask = first
     while level < 0.65 * darkest and mask.any():
         main = _main_part(mask, contrast)
-        if not (main & edge).any() and (drawn or not _is_edge_of_page(main, contrast, darkest)):
+        if not (main & edge).any() and (digital or not _is_edge_of_page(main, contrast, darkest)):
             if mask is not first:
                 mask = contrast > 1.15 * level  # clear of the lines' darkest stretches too
-            lost = ndimage.minimum_filter(first & ~mask, 5)
-            return _off_the_edge(first if drawn and lost.sum() > 0.02 * first.sum() else mask, edge)
+            lost = narrowed(first & ~mask, 2)
+            return _off_the_edge(first if digital and lost.sum() > 0.02 * first.sum() else mask, edge)
         level *= 1.25
         mask = contrast > level
     return _off_the_edge(first, edge)
@@ -185,8 +217,7 @@ def _main_part(mask: Mask, contrast: Values) -> Mask:
 
 def _is_edge_of_page(part: Mask, contrast: Values, darkest: float) -> bool:
     """On a table as light as the paper, the page shows as a large, faint oblong."""
-    hull = _hull(part)
-    return hull.area > 0.3 * part.size and _is_oblong(hull, 0.85) and np.median(contrast[part]) < 0.45 * darkest
+    return _is_page_sized(part) and bool(np.median(contrast[part]) < 0.45 * darkest)
 
 
 def _off_the_edge(mask: Mask, edge: Mask) -> Mask:
@@ -223,8 +254,8 @@ def lighting(marks: Marks, figure: Mask) -> Pixels:
     """For each cell, the colour that bare paper has there, filled in under the figure from the paper round it."""
     assert marks.unlined is not None
     assert marks.paper is not None
-    colours = marks.unlined[CELL // 2 :: CELL, CELL // 2 :: CELL].astype(np.float32)
-    covered = ndimage.binary_dilation(figure[CELL // 2 :: CELL, CELL // 2 :: CELL], TOUCHING, iterations=2)
+    colours = _cells_of(marks.unlined).astype(np.float32)
+    covered = widened(_cells_of(figure), 3)
     bare = ndimage.binary_erosion(marks.paper, TOUCHING, border_value=1) & ~covered
     if not bare.any():
         return np.broadcast_to(colours.max(axis=(0, 1)), colours.shape).astype(np.uint8)

@@ -12,16 +12,19 @@ from scipy import ndimage
 from tearsim.errors import InputError
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
 from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
-from tearsim.formats.pictures.figure import CELL, Marks, Mask, Values, find_marks, lighting
-from tearsim.formats.pictures.silhouette import bounds, figure_of, scorable, traced, widened
-from tearsim.quest.icons import INK, OUTLINE_WIDTH, PALE, PALE_RIM, WHITISH, Area, Shape, rim_points, span
+from tearsim.formats.pictures.figure import CELL, Marks, find_marks, lighting
+from tearsim.formats.pictures.masks import Mask, Values, bounds, drawn, widened, without_specks
+from tearsim.formats.pictures.silhouette import figure_of, scorable, traced
+from tearsim.quest.icons import INK, LUMA, OUTLINE_WIDTH, PALE, PALE_RIM, WHITISH, Area, Shape, rim_points, span
 from tearsim.quest.pictures import Box, Picture
 
 _DECODED_SIZE = 960
 _SEARCH_SIZE = 512
 _PIXEL_ART = 96  # pixels: a picture this small is enlarged without smoothing
 _SMALL_FIGURE = 0.35  # of the picture's length: a smaller figure is looked at again, closer
-_LINE_WIDTH = 0.016  # of the figure's length: a quarter of a millimetre on a usual icon
+_DUST = 0.03  # of the same
+_LINE_WIDTH = 0.02  # of the figure's length: a third of a millimetre on a usual icon
+_SPECK = 0.011  # of the same
 _PAPER_WHITE = 0.92  # of the paper's own brightness: anything lighter prints as white
 _BLANK = "no figure was found: the picture is blank, or too faint. Use dark lines on plain paper, or a clear background"
 
@@ -103,14 +106,22 @@ def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
     if marks is None:
         note("no plain background was found round a figure, so the icon is the whole rectangle")
         return _Search(image, Marks(everything), everything, everything.astype(np.float32))
-    if marks.mask.sum() < 20:
+    if not marks.mask.any():
         raise InputError(_BLANK)
     if marks.ground is not None and marks.ground.min() < 255 * PALE:
         note(TILE_DROPPED)
     figure = figure_of(marks.mask, gaps=cutout.gaps, largest=cutout.parts == "largest", clean=False)
+    if _is_dust_or_rule(figure):
+        raise InputError(_BLANK)
     # Blurring rounds off the pixels' steps; the maximum keeps lines that are one pixel wide.
     cover = np.maximum(ndimage.uniform_filter(figure.astype(np.float32), 3), figure * np.float32(0.6))
     return _Search(image.convert("RGB"), marks, figure, cover)
+
+
+def _is_dust_or_rule(figure: Mask) -> bool:
+    left, top, right, bottom = bounds(figure)
+    shares = (right - left) / figure.shape[1], (bottom - top) / figure.shape[0]
+    return max(shares) < _DUST or min(shares) < _DUST / 2
 
 
 def _tile_colour(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
@@ -137,10 +148,10 @@ def _finished(search: _Search, cutout: Cutout, note: Note) -> CutFigure:
     left, top, right, bottom = outline.bounds
     zoom = min(STORED_SIZE / span(outline), max(1, search.scale))
     pixels = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
-    image = _cleaned(search, outline.bounds, pixels, note)
+    image = _cleaned(search, outline.bounds, pixels, note, lines=bolder > 0)
     if steps := round(bolder * zoom):
         image = Image.fromarray(~widened(~np.asarray(image), steps))
-    mean = ImageStat.Stat(image, _drawn(_in_pixels(outline, pixels), pixels)).mean
+    mean = ImageStat.Stat(image, drawn(_in_pixels(outline, pixels), pixels)).mean
     picture = picture_over(outline, image)
     height, width = search.figure.shape
     return CutFigure(outline, picture, "#" + bytes(round(part) for part in mean).hex(), (0, 0, width, height))
@@ -164,14 +175,7 @@ def _part(image: Image.Image, box: Box, scale: float, pixels: tuple[int, int], f
     return padded.resize(pixels, Image.Resampling.BICUBIC, tuple((wanted + pad).tolist()))
 
 
-def _drawn(area: Area, pixels: tuple[int, int]) -> Image.Image:
-    mask = Image.new("L", pixels)
-    for part in shapely.get_parts(area):
-        ImageDraw.Draw(mask).polygon(list(part.exterior.coords), fill=255, outline=255)
-    return mask
-
-
-def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note) -> Image.Image:
+def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note, *, lines: bool) -> Image.Image:
     """The figure on white, without the paper's tint, shadows and ruled lines."""
     marks = search.marks
 
@@ -181,21 +185,24 @@ def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note) -> 
     image = _part(search.image, box, search.scale, pixels, "white" if search.image.mode == "RGB" else 0)
     ink = crop((marks.mask & search.figure) * np.uint8(255))
     if marks.unlined is not None:
-        near_ink = crop(widened(marks.mask, 2) * np.uint8(255))
+        strokes = without_specks(marks.mask, least=(_SPECK * (box[2] - box[0])) ** 2)
+        near_ink = crop(widened(strokes, 2) * np.uint8(255))
         image = Image.composite(image, crop(marks.unlined, fill="white"), near_ink)
         light = np.asarray(crop(lighting(marks, search.figure), 1 / CELL, "white"))
         even = np.asarray(image) / (np.maximum(light, 40) * np.float32(_PAPER_WHITE))
         # Pencil and thin pen come out grey. The darkest marks are taken most of the way to black.
         black = 0.8 * min(0.8, float(np.percentile(even[::2, ::2].min(axis=2), 0.5)))
         image = Image.fromarray(((even - black) * (255 / (1 - black))).clip(0, 255).astype(np.uint8))
-    elif _is_white(image, ink):
-        if image.mode == "RGBA":
+    elif image.mode == "RGBA" and _is_white(image, ink):
+        note(INKED)
+        image = ImageOps.colorize(image.getchannel("A"), "white", INK)
+    elif marks.ground is not None and (ground := float(marks.ground @ LUMA)) < 255 * PALE:
+        grey = image.convert("L")
+        level = ImageStat.Stat(grey, ink).median[0]
+        if level > ground + 40 and (lines or _is_white(image, ink)):  # chalk on a board, or white on a tile
             note(INKED)
-            image = ImageOps.colorize(image.getchannel("A"), "white", INK)
-        elif marks.ground is not None and marks.ground.mean() < 255 * PALE:
-            note(INKED)
-            ground = Image.new("RGB", (1, 1), tuple(map(int, marks.ground.clip(0, 255)))).convert("L")
-            image = ImageOps.colorize(image.convert("L"), "white", INK, blackpoint=np.asarray(ground).item())
+            darkest = max(0, round(0.8 * ground + 0.2 * level))
+            image = ImageOps.colorize(grey, "white", INK, blackpoint=darkest, whitepoint=level)
     keep = crop(widened(search.figure, int(image.mode == "RGBA")) * np.uint8(255))
     return Image.composite(on_white(image), Image.new("RGB", pixels, "white"), keep)
 

@@ -1,14 +1,11 @@
 """The silhouette of some marks: outlines closed and filled, specks dropped, and few enough points to score quickly."""
 
-from typing import Any
-
 import contourpy
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from scipy import ndimage
 
-from tearsim.formats.pictures.figure import TOUCHING, Mask, Values
+from tearsim.formats.pictures.masks import TOUCHING, Mask, Values, bounds, filled, narrowed, widened, without_specks
 from tearsim.paper.units import Indices
 from tearsim.quest.icons import Area, areas_only, solid, span
 
@@ -26,22 +23,10 @@ _LARGE_PART = 0.2
 _SMALLEST_POCKET = 0.15
 
 
-def bounds(mask: Mask) -> tuple[int, int, int, int]:
-    columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
-    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
-
-
-def _filled(mask: Mask) -> Mask:
-    labels, _ = ndimage.label(np.pad(~mask, 1, constant_values=True))  # far quicker than binary_fill_holes
-    return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
-
-
 def figure_of(mask: Mask, *, gaps: float, largest: bool, clean: bool) -> Mask:
     """The marks that belong together, with all that they enclose. In a `clean` picture, far parts belong too."""
-    labels, count = ndimage.label(mask, TOUCHING)
-    areas = np.bincount(labels[mask], minlength=count + 1)
-    strokes = (areas >= max(min(4, areas.max()), _SPECK * areas.max()))[labels]
-    figure = _filled(_gaps_closed(strokes, gaps))
+    strokes = without_specks(mask, least=4, share=_SPECK)
+    figure = filled(_gaps_closed(strokes, gaps, hatched=not clean))
     labels, count = ndimage.label(figure, TOUCHING)
     areas = np.bincount(labels[figure], minlength=count + 1)
     ranked = np.argsort(-areas)[: 1 if largest else _MOST_PARTS]
@@ -51,36 +36,27 @@ def figure_of(mask: Mask, *, gaps: float, largest: bool, clean: bool) -> Mask:
     return np.asarray(chosen[labels])
 
 
-def _gaps_closed(mask: Mask, gaps: float) -> Mask:
-    """With the inside of each outline that is nearly closed. Notches in a solid figure stay open."""
+def _gaps_closed(mask: Mask, gaps: float, *, hatched: bool) -> Mask:
+    """With the inside of each outline that is nearly closed. Notches in a solid figure stay open.
+
+    In a `hatched` drawing, the narrow spaces between strokes are closed too.
+    """
     left, top, right, bottom = bounds(mask)
     reach = round(gaps * max(right - left, bottom - top) / 2)
     if reach < 1:
         return mask
     pad = reach + 2
-    solid_part = np.pad(_filled(mask[top:bottom, left:right]), pad)
+    solid_part = np.pad(filled(mask[top:bottom, left:right]), pad)
     thick = widened(solid_part, reach)
-    pockets, count = ndimage.label(_filled(thick) & ~thick)
-    if not count:
-        return mask
+    pockets, _ = ndimage.label(filled(thick) & ~thick)
     large = np.bincount(pockets.ravel()) > _SMALLEST_POCKET * mask.sum()
     large[0] = False
-    inside = widened(large[pockets], 2 * reach) & ~widened(~_filled(thick), reach)
+    inside = widened(large[pockets], 2 * reach) & narrowed(filled(thick), reach)
+    if hatched:
+        inside |= narrowed(widened(solid_part, reach // 2), reach // 2)
     closed = mask.copy()
     closed[top:bottom, left:right] |= inside[pad:-pad, pad:-pad]
     return closed
-
-
-def widened(values: NDArray[Any], steps: int) -> NDArray[Any]:
-    """The greatest value within so many pixels. An octagon stands for the disc, and is many times quicker."""
-    for step in range(steps):
-        before, values = values, values.copy()
-        np.maximum(values[1:], before[:-1], out=values[1:])
-        np.maximum(values[:-1], before[1:], out=values[:-1])
-        before = values.copy() if step % 3 == 1 else before
-        np.maximum(values[:, 1:], before[:, :-1], out=values[:, 1:])
-        np.maximum(values[:, :-1], before[:, 1:], out=values[:, :-1])
-    return values
 
 
 def _together(ranked: Indices, labels: Indices, areas: Indices) -> list[int]:
