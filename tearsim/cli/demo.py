@@ -1,29 +1,26 @@
-from pathlib import Path
-
 import click
 
 import tearsim
-from tearsim.cli import options
+from tearsim.cli import plotting
 from tearsim.cli.verdicts import print_verdicts
-from tearsim.draw.saving import picture_format
 from tearsim.formats import builtin
-from tearsim.quest.words import counted, listed
+from tearsim.quest.grammar import counted, listed
 from tearsim.terminal import console, plain
 
 _SHEET = builtin.SHEET_NAMES[0]
 
 
 @click.command("demo")
-@click.option("--plot", "plot_file", type=options.FILE, default="tearsim-demo.png", help="A .png, .svg or .pdf file.")
-def command(plot_file: Path) -> None:
+@plotting.plot_to("tearsim-demo.png")
+def command(picture: plotting.PictureRequest) -> None:
     """Tear and score a built-in example, and draw it."""
-    picture_format(plot_file)
     result, screen = _example(), console()
     cards = listed(card.name for card in result.cards)
     screen.print(f"The {_SHEET}, after {counted(len(result.tears), 'tear')}, with the cards {cards}:\n")
     print_verdicts(result)
-    tearsim.plot(result, plot_file)
-    screen.print(plain(f"Picture: {plot_file.absolute()}"), soft_wrap=True, new_line_start=True)
+    picture.save(result)
+    if picture.path:
+        screen.print(plain(f"Picture: {picture.path.absolute()}"), soft_wrap=True, new_line_start=True)
     screen.print(_hints(result), soft_wrap=True)
 
 

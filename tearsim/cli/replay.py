@@ -3,23 +3,26 @@ from pathlib import Path
 import click
 
 import tearsim
-from tearsim.cli import options
+from tearsim.cli import options, plotting
 from tearsim.cli.verdicts import print_verdicts
+from tearsim.files.rows import write_csv
 from tearsim.quest.game import ROUNDS
+from tearsim.quest.grammar import listed
 from tearsim.quest.standings import RoundScore, Standings
-from tearsim.quest.words import listed
 from tearsim.terminal import console, plain, print_json
 
 
 @click.command("replay")
 @click.argument("game", type=options.FILE)
-@options.plot
+@plotting.plot
+@options.csv_file
 @options.as_json
-def command(game: Path, plot_file: Path | None, as_json: bool) -> None:
+def command(game: Path, picture: plotting.PictureRequest, csv_file: Path | None, as_json: bool) -> None:
     """Score a game record, round by round."""
     standings = tearsim.replay(game)
-    if plot_file:
-        tearsim.plot(standings, plot_file)
+    picture.save(standings)
+    if csv_file:
+        write_csv(csv_file, standings.rows())
     if as_json:
         print_json(standings.to_dict())
     else:

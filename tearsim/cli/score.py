@@ -1,10 +1,11 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-import tearsim
-from tearsim.cli import options
+from tearsim.cli import options, plotting
 from tearsim.cli.verdicts import print_verdicts
+from tearsim.files.rows import write_csv
 from tearsim.terminal import print_json
 
 
@@ -12,33 +13,34 @@ from tearsim.terminal import print_json
 @click.argument("sheet")
 @click.argument("tears", type=options.FILE)
 @options.cards()
-@options.deck
+@options.decks
 @options.opener
 @options.snap
 @options.tolerance
 @options.neck()
-@options.plot
+@options.back_offset
+@plotting.plot
+@options.csv_file
 @options.as_json
 def command(
     sheet: str,
     tears: Path,
     card_ids: tuple[str, ...],
-    deck_file: Path | None,
+    decks: options.Decks,
     opener: options.Opener,
-    snap: float,
-    tolerance: float,
-    neck: float,
-    plot_file: Path | None,
+    picture: plotting.PictureRequest,
+    csv_file: Path | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Tear a sheet and score every piece.
 
     SHEET is a built-in name (meadow, den) or a .json or .svg file. TEARS is a .json, .csv or .svg file.
     """
-    cards = options.chosen_cards(deck_file, card_ids)
-    result = opener.result(sheet, tears, cards, snap=snap, tolerance=tolerance, neck=neck)
-    if plot_file:
-        tearsim.plot(result, plot_file)
+    result = opener.round(sheet, tears, decks, card_ids, **settings)
+    picture.save(result)
+    if csv_file:
+        write_csv(csv_file, result.rows())
     if as_json:
         print_json(result.to_dict())
     else:

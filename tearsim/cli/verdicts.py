@@ -1,7 +1,7 @@
 """A round's verdicts as a table in the terminal."""
 
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Result
-from tearsim.quest.words import counted
 from tearsim.terminal import console, plain
 
 _SCRAPS_SHOWN = 20

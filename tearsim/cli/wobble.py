@@ -1,12 +1,15 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 import tearsim
-from tearsim.cli import options
+from tearsim.cli import options, plotting
 from tearsim.errors import blame
+from tearsim.files.rows import write_csv
+from tearsim.paper.units import Point
 from tearsim.paper.wobble import HANDS, MAX_SIGMA
-from tearsim.quest.words import counted
+from tearsim.quest.grammar import counted, icon_words
 from tearsim.solver.wobble import DEFAULT_HAND, MAX_TRIALS, TRIALS, Spread
 from tearsim.terminal import console, plain, print_json, progress_bar
 
@@ -26,12 +29,14 @@ _SIZES = ", ".join(f"{hand.name} {hand.sigma:g} mm" for hand in HANDS.values())
 )
 @click.option("--trials", type=click.IntRange(1, MAX_TRIALS), metavar="N", default=TRIALS, help="How many attempts.")
 @options.seed()
-@options.deck
+@options.decks
 @options.opener
 @options.snap
 @options.tolerance
 @options.neck()
-@options.plot
+@options.back_offset
+@plotting.plot
+@options.csv_file
 @options.as_json
 def command(
     sheet: str,
@@ -41,11 +46,13 @@ def command(
     hand: str | None,
     trials: int,
     seed: int,
-    deck_file: Path | None,
+    decks: options.Decks,
     opener: options.Opener,
-    plot_file: Path | None,
+    picture: plotting.PictureRequest,
+    csv_file: Path | None,
     as_json: bool,
-    **settings: float,
+    back_offset: Point,
+    **settings: Any,
 ) -> None:
     """Score tears many times over, as an unsteady hand makes them.
 
@@ -53,7 +60,7 @@ def command(
     """
     if sigma is not None and hand:
         raise click.UsageError("Give --sigma or --hand, not both.")
-    meant = opener.result(sheet, tears, options.chosen_cards(deck_file, card_ids), **settings)
+    meant = opener.round(sheet, tears, decks, card_ids, back_offset=back_offset, **settings)
     with blame(str(tears)), progress_bar("Wobbling") as progress:
         spread = tearsim.wobble(
             meant.sheet,
@@ -66,8 +73,9 @@ def command(
             progress=progress,
             **settings,
         )
-    if plot_file:
-        tearsim.plot(spread, plot_file)
+    picture.save(spread)
+    if csv_file:
+        write_csv(csv_file, spread.rows())
     if as_json:
         print_json(spread.to_dict())
     else:
@@ -83,9 +91,9 @@ def _print_pieces(spread: Spread) -> None:
     for title in ("Piece", "Points", "Survives"):
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("Icons", overflow="fold")
-    for piece in spread.to_dict()["pieces"]:
-        cells = piece["piece"] + 1, piece["points"], f"{piece['chance']:.0%}", plain(", ".join(piece["front"]))
-        table.add_row(*map(str, cells))
+    for number, (piece, chance) in enumerate(zip(spread.result.pieces, spread.chances, strict=True), 1):
+        if piece.points:
+            table.add_row(str(number), str(piece.points), f"{chance:.0%}", plain(icon_words(piece.front.whole)))
     console().print(table if table.row_count else "As drawn, no piece scores.")
 
 

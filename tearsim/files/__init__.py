@@ -1,1 +1,1 @@
-"""Private. What every reader and writer needs: encodings, whole writes, strict JSON and spreadsheet CSV."""
+"""Reads and writes files for every format: encodings, whole writes, strict JSON, CSV and workbooks. Private."""

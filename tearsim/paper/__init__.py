@@ -1,1 +1,1 @@
-"""Private. Tears, links, pieces, limits and wobble. Knows no game."""
+"""Tears paper into pieces, exactly or with an unsteady hand. It knows no game. Private."""

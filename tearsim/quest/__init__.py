@@ -1,1 +1,1 @@
-"""Private. Icons, sheets, cards, scoring and the three-round game. Knows no file, screen or clock."""
+"""The rules: icons, sheets, cards, scoring and the three-round game. No file, screen or clock. Private."""

@@ -13,12 +13,14 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.tear import TearsLike, as_points, as_tears
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Card, CardType, Deck
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Piece, Result, as_sheet, score_paper
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import counted, recipe
 
 ROUNDS = 3
+MAX_PLAYERS = 50
+MAX_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -139,10 +141,6 @@ def _piece_at(result: Result, point: Point) -> Piece:
     raise RuleError(f"the point to keep, [{x:g}, {y:g}], is not inside any piece (rule G6)")
 
 
-MAX_PLAYERS = 50
-MAX_NAME = 200
-
-
 def new_game(
     sheet: Sheet,
     deck: Deck,
@@ -255,7 +253,7 @@ def _card_fault(card: Card, card_type: str, sheet: Sheet, *, solo: bool) -> str 
     if card.type != card_type:
         return f"is a {card.type} card, not a {card_type} card"
     if card.type == "boss" and not card.suits(sheet):
-        return f"does not suit this sheet, which can't supply {recipe(card.quests[0])} (rule G2)"
+        return f"does not suit this sheet, which can't supply {card.quests[0].needs} (rule G2)"
     if card.goal and solo:
         return "is a goal, and solo play has no goals (rule G9)"
     return None

@@ -16,13 +16,15 @@ from tearsim.paper.tear import Tear, TearsLike, as_points, as_tears
 from tearsim.paper.tearing import SNAP, Torn, tear_apart
 from tearsim.paper.units import Geometries, Point
 from tearsim.quest.cards import Card
-from tearsim.quest.icons import Icon
+from tearsim.quest.grammar import counted
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import TOLERANCE, Sheet
 from tearsim.quest.verdict import Attempt, Face, Reason, Verdict, judge
-from tearsim.quest.words import Explanation, counted, explain
+from tearsim.quest.words import Explanation, explain
 
 FlatRow = dict[str, str | int | float | bool | None]
+
+_BLANK = Face()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -144,10 +146,6 @@ class Result(Drawable):
 
 def _row(piece: Piece) -> FlatRow:
     done = piece.completed
-    treasure, curses = (
-        sum(done.quest.hints.worth(icon.kind) for icon in icons) if done else 0
-        for icons in ((done.treasure, done.curses) if done else ((), ()))
-    )
     faces = {"front": piece.front, "back": piece.back}
     return {
         "area": round(piece.area, 4),
@@ -155,15 +153,12 @@ def _row(piece: Piece) -> FlatRow:
         "card": piece.card,
         "quest": done.number + 1 if done else None,
         "points": piece.points,
-        "treasure_points": treasure,
-        "curse_points": curses,
+        "treasure_points": done.worth(done.treasure) if done else 0,
+        "curse_points": done.worth(done.curses) if done else 0,
         "reason": piece.reason,
         **{f"{side}_{state}": ", ".join(ids) for side, face in faces.items() for state, ids in _ids(face).items()},
         "message": piece.message,
     }
-
-
-_BLANK = Face()
 
 
 def score(
@@ -204,12 +199,7 @@ def misprinted(sheet: Sheet, back_offset: Point) -> Sheet:
         raise InputError(f"back_offset must be two numbers, right and down in mm, not {quote(back_offset)}") from None
     if not right and not down:
         return sheet
-
-    def moved(icon: Icon) -> Icon:
-        rings = tuple(tuple((x + right, y + down) for x, y in ring) for ring in icon.rings)
-        return replace(icon, at=icon.at and (icon.at[0] + right, icon.at[1] + down), rings=rings, art=())
-
-    return replace(sheet, back=tuple(map(moved, sheet.back)))
+    return replace(sheet, back=tuple(icon.moved(right, down) for icon in sheet.back))
 
 
 def as_sheet(sheet: object) -> Sheet:

@@ -15,6 +15,15 @@ from tearsim.paper.tearing import SNAP
 from tearsim.paper.units import Points
 from tearsim.quest.sheet import TOLERANCE
 
+NECK = 3
+#: Millimetres a second. An assumption: we know of no measurements of people tearing.
+SPEED = 5
+#: An untimed round has the meter of the longest timed one.
+LONGEST_MINUTES = 5
+#: A tear that starts this near an edge is taken to start on it.
+REACH = 5
+_LEAST_TEAR = 0.05
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -42,16 +51,6 @@ def as_amount(name: str, value: object, *, most: float = COORDINATE) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not (value <= most and not value < 0):
         raise InputError(f"{name} must be a number from 0 to {most:,g}, not {quote(value)}")
     return float(value)
-
-
-NECK = 3
-#: Millimetres a second. An assumption: we know of no measurements of people tearing.
-SPEED = 5
-#: An untimed round has the meter of the longest timed one.
-LONGEST_MINUTES = 5
-#: A tear that starts this near an edge is taken to start on it.
-REACH = 5
-_LEAST_TEAR = 0.05
 
 
 def table_settings(minutes: float | None, *, from_edge: bool, neck: bool, meter: bool) -> Settings:

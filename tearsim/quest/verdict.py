@@ -60,8 +60,11 @@ class Attempt:
     @property
     def points(self) -> int:
         """The quest's points, plus its treasure, less its curses."""
-        quest = self.quest
-        return quest.points + sum(quest.hints.worth(icon.kind) for icon in self.treasure + self.curses)
+        return self.quest.points + self.worth(self.treasure) + self.worth(self.curses)
+
+    def worth(self, icons: Iterable[Icon]) -> int:
+        """What back icons add under the quest's factors. For curses it is negative."""
+        return sum(self.quest.hints.worth(icon.kind) for icon in icons)
 
 
 @dataclass(frozen=True)

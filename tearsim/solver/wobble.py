@@ -13,20 +13,25 @@ from numpy.typing import NDArray
 
 from tearsim.display import Drawable
 from tearsim.errors import InputError, as_count, blame, within_limit
+from tearsim.paper.copies import TornCopies, tear_copies
 from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.paper.tearing import SNAP
 from tearsim.paper.units import GRID, Point, Points
-from tearsim.paper.wobble import MAX_SIGMA, TornCopies, Wobbler, as_hand, tear_copies
+from tearsim.paper.wobble import MAX_SIGMA, Wobbler, as_hand
 from tearsim.quest.cards import Card
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import FlatRow, Piece, Result, corners_held, faces_of, score, score_paper
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import TOLERANCE, Sheet
 from tearsim.quest.verdict import Face, holds_for_any_shape, judge
-from tearsim.quest.words import counted
 
 #: The points of each scoring piece, by the ids of its front icons.
 PointsByPiece = dict[tuple[str, ...], int]
 
+TRIALS = 1_000
+MAX_TRIALS = 1_000_000
+DEFAULT_HAND = "average"
+_PERCENTILES = (5, 25, 50, 75, 95)
 _POINTS_AT_ONCE = 25_000
 _COPIES_AT_ONCE = 100
 _FEWEST_COPIES = 4
@@ -71,8 +76,6 @@ class Trials:
         for attempts in self._hand.attempts(count, seed=seed):
             for batch in np.array_split(attempts, -(-len(attempts) // max(1, self._at_once))):
                 yield from self._together(batch) or map(self._alone, batch)
-
-    hauls = scores
 
     def _alone(self, points: Points) -> PointsByPiece:
         meant = self._meant
@@ -140,12 +143,6 @@ class Trials:
             if points:
                 scores[copies.shape_copy[n]][ids] = points
         return scores
-
-
-TRIALS = 1_000
-MAX_TRIALS = 1_000_000
-DEFAULT_HAND = "average"
-_PERCENTILES = (5, 25, 50, 75, 95)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -66,12 +66,43 @@ def test_csv_as_spreadsheets_save_it(saved, text):
         (CSV.replace("a,35", "a.,35"), r"only one row .*: 'a' \(line 2\), 'a.' \(line 3\)", "b"),
         (CSV.replace("b,", "A,"), r"only in letter case .*: 'A' \(line 4\)", "fb"),
         ("tear,x,y,a,0,40\na,9,40\na,35,42\n", "the numbers in the header were ignored", "f"),
+        (CSV.replace(",side", ",,side"), "line 4: a column with no heading was ignored", "ff"),
+        (CSV.replace(",side", ",note,side"), "line 4: the column 'note' was ignored", "ff"),
+        ("tear,x,y,notes\na,117,0,start\na,119,5,22\n", "line 3: read as x 119 and y 5, with 22 left over", "f"),
+        ("tear,x,y\n1,0,4\n1,9,4\n\ntear,x,y\n1,0,9\n1,9,9\n", "line 6: .*'1' of line 2 .*second header", "f"),
+        ("tear,x,y\n1,0,4\n1,9,4\n2,1,1\n2,3,3\n1,0,9\n1,9,9\n", "line 6: .*after other tears", "ff"),
+        ("who,tear,x,y\nA,1,0,4\nA,1,9,4\nB,1,0,9\nB,1,9,9\n", "line 4: .*with another 'who'", "f"),
     ],
-    ids=["side", "lone row", "letter case", "a row in the header"],
+    ids=[
+        "side",
+        "lone row",
+        "letter case",
+        "a row in the header",
+        "shifted",
+        "shifted onto a note",
+        "split decimal",
+        "two tables",
+        "a label again",
+        "two players",
+    ],
 )
 def test_a_csv_that_may_not_mean_what_it_says_gets_a_note(saved, text, note, sides):
     with pytest.warns(tearsim.InputWarning, match=f"t.csv: .*{note}"):
         assert "".join(tear.side[0] for tear in tearsim.load_tears(saved("t.csv", text))) == sides
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_column_of_numbers_beside_y_is_no_split_decimal(saved):
+    assert len(tearsim.load_tears(saved("t.csv", "tear,x,y,pressure\na,0,40,3\na,9,40,3\na,35,42,7\n"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("ゴブリンのリーダー", "cp932"), ("竜王", "cp932"), ("Größe", "cp1252"), ("“Hi” – €3", "cp1252")],
+)
+def test_windows_code_pages_are_told_apart(saved, name, encoding):
+    text = json.dumps({"size": [9, 9], "front": [], "notes": "long " * 999, "name": name}, ensure_ascii=False, indent=1)
+    assert tearsim.load_sheet(saved("s.json", text, encoding)).name == name
 
 
 @pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])

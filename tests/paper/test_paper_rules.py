@@ -61,6 +61,11 @@ def test_p5_an_end_ignores_the_last_millimetre_of_its_own_stroke():
     assert piece.paper.slits.length == pytest.approx(30.6)
 
 
+def test_p5_an_end_links_to_its_own_stroke_from_a_millimetre_away():
+    assert areas([[[50, 50], [56, 50], [56, 56], [50, 56], [50, 50.3]]]) == [9964, 36]
+    assert areas([[[50, 50], [51.1, 50], [51.1, 51.1], [50, 51.1], [50, 50.3]]]) == [9998.8, 1.2]
+
+
 def test_p5_a_link_spoils_an_icon_like_any_tear():
     page = sheet([{"kind": "sword", "polygon": box(40, 0, 60, 0.4)}])
     assert ids(score(page, [[[50, 30], [50, 0.45]]]).pieces[0].front.partial) == ["sword-1"]
@@ -81,6 +86,17 @@ def _two_rounds(first, second, keep=None):
 
 def test_p5_an_old_end_links_to_a_new_tear():
     assert _two_rounds([[[0, 50], [49.7, 50]]], [down(50)]) == [5000, 2500, 2500]
+
+
+def test_p5_an_old_end_on_the_kept_pieces_rim_links_to_a_new_tear():
+    notch = [[[0, 10], [50, 40]], [[100, 10], [50, 40]]]
+    assert _two_rounds(notch, [across(40.3)], keep=(50, 80)) == [5970, 765, 765]
+    assert _two_rounds([[[0, 10], [50, 40], [100, 10]]], [across(40.3)], keep=(50, 80)) == [5970, 1530]
+
+
+def test_p5_an_old_end_off_the_kept_piece_does_not_link():
+    first = [across(40), [[50, 0], [50, 39.9]]]
+    assert _two_rounds(first, [across(40.3)], keep=(50, 80)) == [5970, 30]
 
 
 def test_p5_a_new_end_links_to_an_old_slit_and_to_a_hole():

@@ -10,8 +10,8 @@ from support.plain import behind, icon, score, sheet
 from support.random_tears import tear, tears
 from tearsim.paper import tearing
 from tearsim.paper.crossings import CrossingFinder
+from tearsim.paper.noding import noded
 from tearsim.paper.segments import BoxIndex, Segments, as_multiline
-from tearsim.paper.tearing import noded
 from tearsim.paper.units import GRID
 
 SHEET = sheet(
@@ -67,10 +67,10 @@ def test_a_tear_on_the_back_equals_its_mirror_on_the_front(lines):
 
 @given(tears)
 def test_noded_edges_meet_only_at_their_ends_and_follow_the_lines(lines):
-    arrays, tangle = [np.array(line, dtype=float) for line in lines], CrossingFinder()
-    tangle.add(Segments.of(arrays))
+    arrays, crossings = [np.array(line, dtype=float) for line in lines], CrossingFinder()
+    crossings.add(Segments.of(arrays))
     drawn = as_multiline(arrays)
-    edges = shapely.multilinestrings(noded(tangle, drawn))
+    edges = shapely.multilinestrings(noded(crossings, drawn))
     for a, b in combinations(edges.geoms, 2):
         ends = shapely.multipoints([a.coords[0], a.coords[-1]]) & shapely.multipoints([b.coords[0], b.coords[-1]])
         assert ((a & b) - ends).is_empty
@@ -86,3 +86,26 @@ def test_the_box_index_finds_the_pairs_that_a_tree_finds(largest):
     expected = {(i, j) for i, j in shapely.STRtree(shapes).query(shapes).T.tolist() if i < j}
     found = [pair for chunk in BoxIndex(boxes).pairs() for pair in zip(*chunk, strict=True)]
     assert sorted(found) == sorted(expected)
+
+
+class NumpyOn32Bits:
+    """NumPy with the index type of a 32-bit platform."""
+
+    intp = np.int32
+
+    def __getattr__(self, name):
+        return getattr(np, name)
+
+    def arange(self, *limits):
+        return np.arange(*limits, dtype=np.int32)
+
+    def repeat(self, values, counts):
+        return np.repeat(values, counts.astype(np.int32, casting="safe"))
+
+
+def test_the_box_grid_finds_every_pair_on_32_bits(monkeypatch):
+    monkeypatch.setattr("tearsim.paper.segments.np", NumpyOn32Bits())
+    along = np.arange(1000.0)
+    index = BoxIndex(np.array([along, along, along + 1, along + 1]))
+    assert sorted(pair for i, j in index.pairs() for pair in zip(i, j, strict=True)) == [(n, n + 1) for n in range(999)]
+    assert sum(len(i) for i, _ in index.query(index.boxes)) == 1000 + 2 * 999
