@@ -120,11 +120,11 @@ def decode(data: bytes, source: str) -> str:
 def _from_code_page(data: bytes) -> str | None:
     import chardet  # late: it is slow to import, and most files are Unicode
 
-    # Lines of plain ASCII say nothing of the encoding, and would outweigh one name in a long table.
-    telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii()) + b"\n"
-    found = chardet.detect(telling, include_encodings=["cp1252", "shift_jis"])["encoding"] or ""
+    # Words in plain ASCII say nothing of the encoding, and would outweigh one name in a long table.
+    telling = b"".join(word + b"\n" for word in re.findall(rb"[@-\xff]+", data) if not word.isascii())
+    found = chardet.detect(telling, include_encodings=["cp1252", "shift_jis"], empty_input_encoding="cp1252")
     with suppress(UnicodeDecodeError):
-        return data.decode("cp932" if "jis" in found.casefold() else "cp1252")
+        return data.decode("cp932" if "jis" in str(found["encoding"]).casefold() else "cp1252")
     return None
 
 

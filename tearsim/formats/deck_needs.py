@@ -52,7 +52,7 @@ def _plurals(name: str) -> set[str]:
     return {plural(name), f"{name}s", f"{name}es", *irregular}
 
 
-def exact_names(text: str) -> Iterator[str]:
+def _exact_names(text: str) -> Iterator[str]:
     """The names that a text gives in square brackets."""
     return (fold(name.replace("]]", "]")) for name in re.findall(_EXACT, text[:MAX_LENGTH]))
 
@@ -61,18 +61,27 @@ class Vocabulary:
     """The known kinds, by every spelling of their names."""
 
     def __init__(self, kinds: KnownKinds = ()) -> None:
-        self._sides: dict[str, Side | None] = {name: kind.side for name, kind in built_in_kinds().items()}
-        for kind in kinds:
-            if isinstance(kind, Kind):
-                self._sides[kind.name] = kind.side
-            else:
-                self._sides.setdefault(fold(kind), None)
+        self._sides: dict[str, Side | None] = {}
         self._singular: dict[str, set[str]] = defaultdict(set)
         self._plural: dict[str, set[str]] = defaultdict(set)
-        for name in self._sides:
-            self._singular[_loose(name)].add(name)
-            for form in _plurals(_loose(name)):
-                self._plural[form].add(name)
+        for kind in (*built_in_kinds().values(), *kinds):
+            if isinstance(kind, Kind):
+                self._add(kind.name, kind.side)
+            elif fold(kind) not in self._sides:
+                self._add(fold(kind), None)
+
+    def _add(self, name: str, side: Side | None) -> None:
+        self._sides[name] = side
+        self._singular[_loose(name)].add(name)
+        for form in _plurals(_loose(name)):
+            self._plural[form].add(name)
+
+    def learn(self, text: str) -> None:
+        """Add the names that a text gives in brackets, unless a known kind could be mistaken for one."""
+        for name in _exact_names(text):
+            forms = (_loose(name), *_plurals(_loose(name)))
+            if not any(form in self._singular or form in self._plural for form in forms):
+                self._add(name, None)
 
     def read(self, text: str, side: Side) -> dict[str, Any]:
         """The counts under the key `side`, with `same` and `different` if the words say so."""
@@ -126,7 +135,7 @@ class Vocabulary:
 
     def _slot(self, noun: str, number: int, side: Side, *, wild: bool) -> str:
         if re.fullmatch(_EXACT, noun):
-            return next(exact_names(noun))
+            return next(_exact_names(noun))
         one = {noun} if noun in self._sides else self._singular.get(_loose(noun), set())
         many = self._plural.get(_loose(noun), set())
         names = sorted(one if one and number == 1 else one | many)

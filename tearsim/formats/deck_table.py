@@ -17,7 +17,7 @@ from tearsim.files.table import Row, read_flag, read_number, read_rows
 from tearsim.files.text import decode
 from tearsim.files.workbook import is_workbook
 from tearsim.formats.deck_json import MAX_QUESTS, read_card, read_deck, read_quest
-from tearsim.formats.deck_needs import KnownKinds, Vocabulary, exact_names
+from tearsim.formats.deck_needs import KnownKinds, Vocabulary
 from tearsim.quest.cards import MAX_CARDS, WILDS, Card, CardType, Deck, Measure, Quest, card_id
 from tearsim.quest.conditions import CONDITIONS, Form
 from tearsim.quest.grammar import listed, plural
@@ -73,7 +73,9 @@ def _read_table(data: bytes, source: str, kinds: KnownKinds) -> Deck:
     with blame(source):
         within_limit(len(drafts), MAX_CARDS, "cards in a deck")
     # A name that any row gives in brackets is known to all of them.
-    words = Vocabulary([*kinds, *(name for row in rows for name in exact_names(row.cells["needs"]))])
+    words = Vocabulary(kinds)
+    for row in rows:
+        words.learn(row.cells["needs"])
     cards = []
     for draft in drafts:
         if not any(draft.values(column) for column in ("type", "needs", *_GOAL_COLUMNS)):
@@ -90,7 +92,7 @@ def _text(row: Row, column: str) -> str:
     """A cell without the apostrophe that keeps it text. Spaces round it are kept only after such an apostrophe."""
     cell = row.cells.get(column, "")
     if cell.startswith("'"):
-        cell = from_cell(next(given for given in row.given if given.strip() == cell).lstrip())
+        cell = from_cell(row.given[row.header.index(column)].lstrip())
     return cell
 
 

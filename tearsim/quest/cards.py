@@ -211,4 +211,4 @@ def card_id(name: str) -> str:
 
 
 def default_name(card_id: str) -> str:
-    return card_id.replace("-", " ").replace("_", " ").title()
+    return card_id.replace("-", " ").replace("_", " ").strip().title() or card_id

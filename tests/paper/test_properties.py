@@ -99,6 +99,9 @@ class NumpyOn32Bits:
     def arange(self, *limits):
         return np.arange(*limits, dtype=np.int32)
 
+    def searchsorted(self, *arrays, **options):
+        return np.searchsorted(*arrays, **options).astype(np.int32)
+
     def repeat(self, values, counts):
         return np.repeat(values, counts.astype(np.int32, casting="safe"))
 

@@ -1,5 +1,6 @@
 """Kept pieces torn again from Python, a misprinted back, and flat rows."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -34,7 +35,7 @@ def test_a_back_offset_moves_the_icons_of_the_back_as_seen_there():
 
 
 def test_commands_write_the_rows_that_python_gives(cli):
-    tearsim.save_sheet(SHEET, "s.json")
+    tearsim.save_sheet(replace(SHEET, deck=DECK), "s.json")
     tearsim.save_tears([across(20)], "t.json")
     flags = "s.json", "t.json", "--card", "duel", "--back-offset", "0", "1.5", "--csv", "out.csv"
     cli("score", *flags)

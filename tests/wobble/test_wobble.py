@@ -129,7 +129,7 @@ def test_the_command_prints_what_python_gives(command):
 
 def test_the_command_takes_a_hand_and_draws(command):
     text = command("--hand", "Steady", "--trials", 20, "--plot", "w.png").stdout
-    assert "100%   axe-1, bird-1" in text
+    assert "100%   an axe and a bird" in text
     assert "Mean: 3.0 ± 0.0 of the 3 points drawn, in 20 trials at sigma 0.3 mm" in text
     with Image.open("w.png") as picture:
         assert picture.width > 1000
