@@ -11,11 +11,12 @@ from PIL import Image, ImageDraw
 from shapely.affinity import translate
 
 from tearsim.draw import cards, palette
+from tearsim.draw.edges import slit_lines
 from tearsim.draw.frame import size_within
 from tearsim.draw.layout import Layout, PieceGroup
 from tearsim.draw.marks import BadgePlacer, matters, outcome_badge
 from tearsim.draw.palette import Theme
-from tearsim.draw.pen import Bounds, Pen
+from tearsim.draw.pen import Bounds, Pen, line_path
 from tearsim.draw.pieces import PiecePainter
 from tearsim.draw.plain_picture import PlainPicture
 from tearsim.draw.sprites import Camera, Frame, Sprite, camera_for, encoded, frame_size
@@ -23,15 +24,16 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import Points
 from tearsim.quest.cards import Card
-from tearsim.quest.icons import Icon
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.standings import Standings
+from tearsim.quest.verdict import Face
 from tearsim.quest.words import counted
 
 # Lengths are in points, which are pixels at the usual width.
 _MARGIN, _HEADING, _GAP = 18, 58, 12
 _STAGE, _ALL_STAGES = (540, 520), 800
 _CARD_WIDTH = 150
+_PULLED = 1.7  # the width of a tear as it runs
 _BADGE = 26  # room each way from its middle
 _MOST_PLAYERS, _MOST_CARDS, _MOST_MOVING = 4, 4, 40
 _TICK, _BEAT, _PAUSE, _END = 50, 330, 900, 2600  # milliseconds
@@ -66,8 +68,11 @@ class _Stage:
         self._turn, self._camera, self._label = turn, camera, label
         self._painter = painter.suited_to([piece.paper for piece in result.pieces])
         self._path = _path(result)
-        self._whole = [self._paper([paper], result.sheet.icons) for paper in _whole_and_slit(result)]
-        self._groups = [(group, self._paper(group.papers, group.icons)) for group in turn.layout.groups]
+        self._whole = [
+            self._paper([paper], Face(result.sheet.front), pulled=n > 0)
+            for n, paper in enumerate(_whole_and_slit(result))
+        ]
+        self._groups = [(group, self._paper(group.papers, group.face("front"))) for group in turn.layout.groups]
         self.badges = self._badges()
 
     def tear(self, frame: Image.Image, share: float) -> None:
@@ -107,10 +112,14 @@ class _Stage:
             frame
         )
 
-    def _paper(self, papers: Sequence[Paper], icons: Sequence[Icon]) -> Sprite:
+    def _paper(self, papers: Sequence[Paper], face: Face, *, pulled: bool = False) -> Sprite:
+        """Paper that is being `pulled` has its slits held wide open."""
+
         def paint(pen: Pen) -> None:
             self._painter.shadow(pen, papers, "front")
-            self._painter.suited_to(papers).paper(pen, papers, icons, "front")
+            self._painter.suited_to(papers).paper(pen, papers, face, "front")
+            if pulled:
+                pen.inside(papers[0].shape).stroke(line_path(slit_lines(papers[0])), pen.theme.gap, _PULLED / pen.scale)
 
         box = shapely.box(*shapely.total_bounds([paper.shape for paper in papers]))
         return self._camera.sprite(box.buffer(0.014 * max(self._painter.sheet.size)).bounds, paint)

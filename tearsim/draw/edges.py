@@ -49,6 +49,10 @@ class Edges:
     #: The opening of each slit, as a ring.
     gaps: list[Points]
 
+    @property
+    def slits(self) -> list[Points]:
+        return self.torn[len(self.torn) - len(self.gaps) :]
+
 
 @dataclass(frozen=True, eq=False)
 class EdgeMaker:
@@ -157,8 +161,8 @@ def _bevel(points: ComplexPoints) -> ComplexPoints:
 
     So a bevel shows on the front of one piece and on the back of its neighbour, and now and then changes sides.
     """
-    slant = _clamped(4 * noise(points / 17, 3), 1) * (1.35 + 0.8 * noise(points / 4.7, 4).real)
-    return np.asarray(slant + 0.36 * noise(points / 1.3, 5) + 0.17 * noise(points / 0.47, 6))
+    slant = _clamped(4 * noise(points / 17, 3), 1) * (1.5 + 0.9 * noise(points / 4.7, 4).real)
+    return np.asarray(slant + 0.42 * noise(points / 1.3, 5) + 0.2 * noise(points / 0.47, 6))
 
 
 def _fibres(true: ComplexPoints, shift: ComplexPoints, room: Lengths) -> NDArray[np.float64]:

@@ -13,8 +13,8 @@ from tearsim.draw.marks import matters
 from tearsim.draw.pen import Bounds
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point, Points, Side
-from tearsim.quest.icons import Icon
 from tearsim.quest.scoring import Piece, Result
+from tearsim.quest.verdict import Face
 
 Cells = NDArray[np.bool_]
 
@@ -96,10 +96,11 @@ class PieceGroup:
     def papers(self) -> list[Paper]:
         return [piece.paper for piece in self.pieces.values()]
 
-    @property
-    def icons(self) -> list[Icon]:
-        faces = (face for piece in self.pieces.values() for face in (piece.front, piece.back))
-        return list({icon.id: icon for face in faces for icon in face.icons}.values())
+    def face(self, side: Side) -> Face:
+        """The icons of all its pieces, each once."""
+        faces = [piece.front if side == "front" else piece.back for piece in self.pieces.values()]
+        partial = {icon.id: icon for face in faces for icon in face.partial}
+        return Face(tuple(icon for face in faces for icon in face.whole), tuple(partial.values()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,18 +11,17 @@ from tearsim.draw import palette
 from tearsim.draw.backgrounds import paint_background
 from tearsim.draw.edges import EdgeMaker, Edges
 from tearsim.draw.faces import IconPainter, seen_from
-from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Layout, PieceGroup, notable
+from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Layout, notable
 from tearsim.draw.marks import BadgePlacer, Marker, matters
-from tearsim.draw.pen import Pen, area_path, line_path
-from tearsim.draw.torn_paper import paint_core, paint_edges, paint_grain, paint_shadow
+from tearsim.draw.pen import Pen, line_path
+from tearsim.draw.torn_paper import paint_core, paint_edges, paint_grain, paint_shadow, paint_slits
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point, Side
-from tearsim.quest.icons import Icon
 from tearsim.quest.scoring import Piece
 from tearsim.quest.sheet import Sheet
+from tearsim.quest.verdict import Face
 
-_FADE = 0.33
-_GLOW = 13  # points
+_FADE = 0.42
 _ROOMY_ICON = 36  # points across; marks shrink with smaller icons
 _SMALLEST_MARKS = 0.6
 _BACK_MARKS = 0.62
@@ -55,7 +54,7 @@ class PiecePainter:
         """One piece alone, in the coordinates of the face shown. With clean edges it has no shadow."""
         if self.torn:
             self.shadow(pen, [piece.paper], side)
-        self.suited_to([piece.paper]).paper(pen, [piece.paper], piece.front.icons + piece.back.icons, side)
+        self.suited_to([piece.paper]).paper(pen, [piece.paper], piece.front if side == "front" else piece.back, side)
 
     def shadow(self, pen: Pen, papers: Sequence[Paper], side: Side) -> None:
         shapes = seen_from(side, self.sheet, shapely.MultiPolygon([paper.shape for paper in papers]))
@@ -65,13 +64,13 @@ class PiecePainter:
         self,
         pen: Pen,
         papers: Sequence[Paper],
-        icons: Sequence[Icon],
+        face: Face,
         side: Side,
         *,
         faded: Sequence[Paper] = (),
         decorated: bool = True,
     ) -> None:
-        """Pieces where they lay on the sheet, with those of the `icons` that are on this side."""
+        """Pieces where they lay on the sheet, with the icons that they carry on this side."""
         torn = self.torn and pen.scale >= _SMALLEST_TORN
         edges = [self._edges_of(paper) for paper in papers] if torn else []
         outlines = {paper: self._edges[paper].outline if torn else paper.shape for paper in papers}
@@ -84,14 +83,17 @@ class PiecePainter:
         if torn and decorated:
             paint_grain(on_front, shapes.bounds)
         if torn:
-            paint_core(on_front, edges)
-        self.icons.paint(on_face, [icon for icon in icons if icon.side == side])
+            paint_core(on_front, edges, side)
+        self.icons.paint(on_face, face.partial)
+        if slits := [line for each in edges for line in each.slits]:
+            paint_slits(on_front, slits)
+        self.icons.paint(on_face, face.whole)
         if faded:
             front.fill([outlines[paper] for paper in faded], palette.SCRAP, alpha=_FADE)
         if torn:
             paint_edges(front, edges, side)
-        elif slits := [line for paper in papers for line in paper.slit_lines]:
-            on_front.stroke(line_path(slits), pen.theme.gap, max(_CLEAN_SLIT, 0.6 / pen.scale))
+        elif lines := [line for paper in papers for line in paper.slit_lines]:
+            on_front.stroke(line_path(lines), pen.theme.gap, max(_CLEAN_SLIT, 0.6 / pen.scale))
         if len(papers) > 1:
             front.outline(shapes, pen.theme.gap, (1 if len(papers) <= MOST_APART else 0.4) / pen.scale)
 
@@ -114,12 +116,12 @@ def paint_pieces(
     painter = painter.suited_to([piece.paper for piece in result.pieces])
     for group in layout.groups:
         painter.shadow(pen.at(*group.shift_on(side)), group.papers, side)
-    for group in layout.groups:
-        _glow(pen.at(*group.shift_on(side)), sheet, group, side, point)
     contrast, decorated = any(map(matters, result.pieces)), len(layout.groups) <= _MOST_DECORATED
     for group in layout.groups:
         faded = [piece.paper for piece in group.pieces.values() if contrast and not matters(piece)]
-        painter.paper(pen.at(*group.shift_on(side)), group.papers, group.icons, side, faded=faded, decorated=decorated)
+        painter.paper(
+            pen.at(*group.shift_on(side)), group.papers, group.face(side), side, faded=faded, decorated=decorated
+        )
     shifts = {number: group.shift_on(side) for group in layout.groups for number in group.pieces}
     paper = [translate(seen_from(side, sheet, group.shapes), *group.shift_on(side)) for group in layout.groups]
     marker, marked = Marker(pen, sheet, side, point, BadgePlacer(shapely.get_parts(paper))), notable(result)
@@ -130,14 +132,6 @@ def paint_pieces(
         numbered = rank < MOST_NUMBERED and not brief
         if numbered or matters(piece):
             marker.tag(piece, number if numbered else None, shifts[number])
-
-
-def _glow(pen: Pen, sheet: Sheet, group: PieceGroup, side: Side, point: float) -> None:
-    """Round a scoring piece that lies alone."""
-    first, *others = group.pieces.values()
-    if first.points and not others:
-        path = area_path(seen_from(side, sheet, first.geometry.simplify(point / 4)))
-        pen.glow(path, palette.GOLD, _GLOW * point, alpha=0.55, steps=6)
 
 
 def _mark_size(sheet: Sheet, scale: float) -> float:

@@ -43,6 +43,7 @@ def own_style() -> Iterator[None]:
     with _STYLE_LOCK, one_note_on_letters(), matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams["svg.hashsalt"] = "tearsim"
+        matplotlib.rcParams["text.hinting"] = "no_hinting"  # hinted text is not as wide as it was measured
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         fonts = logging.getLogger("matplotlib.font_manager")  # it remarks on each stand-in font that has no bold
         level = fonts.level

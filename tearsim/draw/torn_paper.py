@@ -18,10 +18,12 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.units import Points, Side
 
 # Lengths are in millimetres. static/draw/board.css gives the pages the same colours and widths.
-_CORE, _CORE_WIDTH = "#fffefa", 0.6  # the bare inside of the paper, and how much of it every torn edge shows
+_CORE = "#fffefa"  # the bare inside of the paper
+_CORE_WIDTH, _CORE_SHARE = 1, 0.25  # every torn edge shows a line of it, this far across the bevel
 _INNER_CORE, _INNER_SHARE = "#f8f3e6", 0.55  # the bevel is a shade darker where it is near the skin
 _SKIN_EDGE, _SKIN_EDGE_WIDTH = "#6b4f2a47", 0.07
-_RIM, _RIM_WIDTH = "#5b402259", 0.08
+_RIM, _RIM_WIDTH = "#5b402280", 0.1
+_SLIT_WIDTH = 0.22
 _FIBRE, _FIBRE_WIDTH = "#fffefad9", 0.05
 _SHADOW_SHIFT, _SHADOW_BLUR, _SHADOW_STEPS = (0.35, 0.7), 2.8, 7
 _GRAIN_COLOUR, _GRAIN_ALPHA = (110, 84, 48), 22
@@ -46,15 +48,15 @@ def paint_scrap(
     if paint:
         paint(inside)
     paint_grain(inside, shape.bounds)
-    paint_core(inside, [edges])
+    paint_core(inside, [edges], side)
     paint_edges(pen, [edges], side)
 
 
 def paint_shadow(pen: Pen, shapes: Shapes, *, size: float = 1) -> None:
     """`size` scales its shift and blur, which suit an A5 sheet."""
     below, path = pen.at(*(size * shift for shift in _SHADOW_SHIFT)), area_path(shapely.simplify(shapes, 0.1 * size))
-    below.paint([(path, pen.theme.shadow)], alpha=0.2)
-    below.glow(path, pen.theme.shadow, _SHADOW_BLUR * size, alpha=0.24, steps=_SHADOW_STEPS)
+    below.paint([(path, pen.theme.shadow)], alpha=0.13)
+    below.glow(path, pen.theme.shadow, _SHADOW_BLUR * size, alpha=0.3, steps=_SHADOW_STEPS)
 
 
 def paint_grain(pen: Pen, bounds: Bounds) -> None:
@@ -66,15 +68,22 @@ def paint_grain(pen: Pen, bounds: Bounds) -> None:
         pen.picture(_Grain(tiles, pixels))
 
 
-def paint_core(inside: Pen, pieces: Sequence[Edges]) -> None:
+def paint_core(inside: Pen, pieces: Sequence[Edges], side: Side) -> None:
     """The thin pale line along every torn edge. Paint it under the icons, since it doesn't keep clear of them."""
-    inside.stroke(_joined([line for edges in pieces for line in edges.torn]), _CORE, _CORE_WIDTH)
+    lines = [edge + _CORE_SHARE * (skin - edge) for edge, skin in _stretches(pieces, side)]
+    inside.stroke(_joined(lines), _CORE, _CORE_WIDTH)
+
+
+def paint_slits(inside: Pen, lines: Sequence[Points]) -> None:
+    """At their full width, whatever they cross. Paint them over torn icons and under whole ones."""
+    inside.stroke(_joined(lines), _CORE, _CORE_WIDTH)
+    inside.stroke(_joined(lines), inside.theme.gap, _SLIT_WIDTH)
 
 
 def paint_edges(pen: Pen, pieces: Sequence[Edges], side: Side) -> None:
     """What lies over the print: bevels, fibres and slits."""
     outlines = [edges.outline for edges in pieces]
-    stretches = [pair for edges in pieces for pair in zip(edges.torn, edges.skins[side], strict=True)]
+    stretches = _stretches(pieces, side)
     inside = pen.inside(outlines)
     for colour, share in ((_INNER_CORE, 1), (_CORE, _INNER_SHARE)):
         inside.paint(
@@ -85,6 +94,10 @@ def paint_edges(pen: Pen, pieces: Sequence[Edges], side: Side) -> None:
     inside.paint((Path(gap), pen.theme.gap) for edges in pieces for gap in edges.gaps)
     if len(fibres := np.concatenate([edges.fibres for edges in pieces])):
         pen.stroke(line_path(shapely.linestrings(fibres)), _FIBRE, _FIBRE_WIDTH)
+
+
+def _stretches(pieces: Sequence[Edges], side: Side) -> list[tuple[Points, Points]]:
+    return [pair for edges in pieces for pair in zip(edges.torn, edges.skins[side], strict=True)]
 
 
 def _joined(lines: Sequence[Points]) -> Path:

@@ -2,25 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import shapely
 
+from tearsim.draw.edges import slit_lines
+from tearsim.draw.palette import WHITE
+from tearsim.draw.scenery import backdrop
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.segments import polylines
-from tearsim.paper.units import Geometries, Indices, Point, Points
+from tearsim.paper.units import SIDES, Geometries, Indices, Point, Points, Side
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Area, Icon, Kind
 from tearsim.quest.pictures import Picture
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.verdict import of_category
 from tearsim.quest.words import conditions, counted, goal_text, recipe
 
 View = dict[str, Any]
 
 _DIGITS = 3
+_BACKGROUND_DIGITS = 2
 _UNIT_DIGITS = 4  # a kind's art is 1 long
 
 
@@ -33,7 +37,25 @@ def sheet_view(sheet: Sheet) -> View:
         "bounds": list(sheet.paper.shape.bounds),
         "kinds": {name: kind_view(kind) for name, kind in kinds.items()},
         "icons": [icon_view(icon) for icon in sheet.icons],
+        "backgrounds": backgrounds_view(sheet),
     }
+
+
+def backgrounds_view(sheet: Sheet) -> View:
+    """For each face, what lies under its icons, from the bottom up: a `colour`, a `picture`, `art` and a `title`."""
+    return {side: _background(sheet, side) for side in SIDES}
+
+
+def _background(sheet: Sheet, side: Side) -> View:
+    under, picture = backdrop(sheet, side), sheet.background(side)
+    view = {
+        "colour": under.colour,
+        "art": _filled(under.shapes, _BACKGROUND_DIGITS),
+        "title": under.title and asdict(under.title),
+    }
+    return view | (
+        {"colour": WHITE, "picture": _picture(picture) | {"opacity": under.picture_opacity}} if picture else {}
+    )
 
 
 def kind_view(kind: Kind) -> View:
@@ -104,10 +126,14 @@ def _lines_of_each(lines: Geometries, owners: Indices) -> dict[int, list[Any]]:
 
 
 def _shape(piece: Piece, rings: list[Any]) -> View:
+    """`partial` is for drawing slits over the icons that they tear, and is empty without slits."""
     return {
         "rings": rings,
-        "slits": _lines(polylines(shapely.line_merge(piece.paper.slits))) if len(piece.paper.slit_lines) else [],
+        "slits": _lines(slit_lines(piece.paper)),
         "icons": [icon.id for icon in (*piece.front.icons, *piece.back.icons)],
+        "partial": [icon.id for icon in (*piece.front.partial, *piece.back.partial)]
+        if len(piece.paper.slit_lines)
+        else [],
         "area": round(piece.area, 2),
     }
 
@@ -119,8 +145,8 @@ def _verdict(piece: Piece, sheet: Sheet) -> View:
         "reason": piece.reason,
         "card": piece.card,
         "message": piece.message,
+        **piece.explanation.to_dict(),
         "whole": [icon.kind.name for icon in piece.front.whole],
-        "marks": _marks(piece),
         "torn": {icon.id: _part_at(icon, piece, sheet) for icon in (*piece.front.partial, *piece.back.partial)},
     }
 
@@ -132,33 +158,10 @@ def _part_at(icon: Icon, piece: Piece, sheet: Sheet) -> list[float]:
     return [round(at, _DIGITS) for at in (part or shape).representative_point().coords[0]]
 
 
-def _marks(piece: Piece) -> list[View]:
-    """The icons that decide a verdict: `spoiled`, `treasure`, `lost` treasure or `curse`, each with a short label."""
-    if piece.reason == "partial-icon":
-        return _marked(piece.front.partial, "spoiled")
-    attempt = piece.verdict.attempt
-    if attempt is None or piece.reason in ("kept", "flimsy"):
-        return []
-    if piece.reason == "condition":
-        return _marked(piece.back.icons if "blank_back" in attempt.unmet else (), "spoiled")
-    return [
-        *_marked(attempt.treasure, "treasure", attempt.quest.treasure_factor),
-        *_marked(attempt.curses, "curse", -attempt.quest.curse_factor),
-        *_marked(of_category(piece.back.partial, "treasure"), "lost", 0),
-    ]
-
-
-def _marked(icons: Iterable[Icon], mark: str, factor: int | None = None) -> list[View]:
-    return [
-        {"icon": icon.id, "mark": mark, "label": "×" if factor is None else f"{factor * icon.kind.value:+}"}
-        for icon in icons
-    ]
-
-
 def card_view(card: Card) -> View:
     goal = card.goal and {"text": goal_text(card.goal), "points": card.goal.points}
     quests = [_quest(quest) for quest in card.quests]
-    return {"id": card.id, "type": card.type, "name": card.name, "quests": quests, "goal": goal}
+    return {"id": card.id, "type": card.type, "name": card.name, "text": card.text, "quests": quests, "goal": goal}
 
 
 def _quest(quest: Quest) -> View:

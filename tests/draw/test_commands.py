@@ -107,7 +107,7 @@ def test_score_and_replay_draw_beside_their_json(cli, files):
         "score missing.json missing.csv --card x --plot",
     ],
 )
-@pytest.mark.parametrize(("name", "words"), [("a.gif", "must end in"), ("nowhere/a.pdf", "folder does not exist")])
+@pytest.mark.parametrize(("name", "words"), [("a.bmp", "must end in"), ("nowhere/a.pdf", "folder does not exist")])
 def test_the_output_is_checked_before_any_work(cli, command, name, words):
     run = cli(*command.split(), name)
     assert (run.exit_code, run.stdout) == (2, "")

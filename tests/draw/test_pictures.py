@@ -57,16 +57,18 @@ def test_a_result_gives_each_sum_and_what_each_back_icon_does():
 
 def test_torn_icons_and_slits_are_marked_and_explained():
     figure = tearsim.plot(scored(ACROSS, THROUGH_WAND, SLIT))
-    assert {"Spoiled: wand-1 is torn.", "a torn icon", "a slit, which frees nothing"} <= set(texts(figure))
+    assert {"Spoiled: a wand is torn.", "a torn icon", "a slit, which frees nothing"} <= set(texts(figure))
     image = pixels(figure)
     red = where(image, palette.RED, slack=2)
     assert (red[:, 1] < image.shape[0] / 2).sum() > 300  # the key is at the foot
 
 
 def test_a_slit_is_drawn_in_its_piece():
-    with_slit, without = (pixels(tearsim.plot(scored(*tears))) for tears in ([SLIT], []))
-    paper = where(without[:, :600], palette.PAPER, slack=0).astype(int)
-    assert (with_slit[paper[:, 1], paper[:, 0]].sum(axis=1) < 250).sum() > 100
+    without = pixels(tearsim.plot(scored().pieces[0]))
+    paper = where(without, palette.SHEET["front"]).astype(int)
+    for edges in ("torn", "clean"):
+        with_slit = pixels(tearsim.plot(scored(SLIT).pieces[0], edges=edges))
+        assert (with_slit[paper[:, 1], paper[:, 0]].sum(axis=1) < 450).sum() > 60
 
 
 def test_without_cards_both_faces_of_every_piece_are_shown():
@@ -86,7 +88,7 @@ def test_of_many_pieces_only_some_are_listed_and_the_rest_are_counted(lines, pie
     words = texts(tearsim.plot(scored(*tears)))
     assert any(f"{pieces} pieces" in text for text in words)
     assert any(text.startswith("… and") for text in words)
-    assert len(words) < 100
+    assert len([text for text in words if text != SHEET.name]) < 100
 
 
 def test_a_sheet_torn_to_crumbs_says_so():

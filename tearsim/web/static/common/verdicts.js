@@ -30,7 +30,7 @@ export function inPlainWords(sheet, message) {
 function row(sheet, piece, index, picked, onPick) {
   const badge = piece.reason === "kept" ? "keep" : piece.points ? `+${piece.points}` : "0";
   const isTooBig = piece.whole.length > MOST_TOKENS;
-  const tokens = isTooBig ? html("small", {}, `A piece with ${piece.whole.length} icons`) : piece.whole.map((name) => token(sheet, name));
+  const tokens = isTooBig ? piece.status !== "rest" && html("small", {}, `A piece with ${piece.whole.length} icons`) : piece.whole.map((name) => token(sheet, name));
   const attributes = { "data-key": `piece ${index}`, "aria-pressed": String(index === picked), onclick: () => onPick(index) };
   return html(
     "li",
@@ -39,7 +39,7 @@ function row(sheet, piece, index, picked, onPick) {
       "button",
       { class: "verdict", "data-verdict": piece.points ? "scores" : piece.reason, ...attributes },
       html("b", {}, badge),
-      html("span", {}, html("span", { class: "tokens" }, tokens), inPlainWords(sheet, piece.message)),
+      html("span", {}, html("span", { class: "tokens" }, tokens), piece.message),
     ),
   );
 }
@@ -47,8 +47,8 @@ function row(sheet, piece, index, picked, onPick) {
 /** Scoring pieces first, then the kept one, then the failures, and last what is left of the sheet. Scraps are only counted. */
 export function verdictList(sheet, pieces, picked, onPick) {
   const matters = (piece) => piece.points || piece.reason === "kept";
-  const rank = (index) => pieces[index].points || (pieces[index].reason === "kept" ? 0.5 : index ? 0 : -1);
-  const isBlank = (piece) => !piece.whole.length && piece.reason === "no-quest";
+  const rank = (index) => pieces[index].points || (pieces[index].reason === "kept" ? 0.5 : pieces[index].status === "rest" ? -1 : 0);
+  const isBlank = (piece) => piece.status === "blank";
   const shown = [...pieces.keys()]
     .sort((a, b) => rank(b) - rank(a))
     .filter((index, place) => index === picked || matters(pieces[index]) || (place < MOST_ROWS && !isBlank(pieces[index])));

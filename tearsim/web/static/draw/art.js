@@ -12,7 +12,7 @@ export function svg(tag, attributes = {}, ...children) {
 /** An id that no other board has, even one from another copy of this module in the same notebook. */
 export const freshId = () => `ts-${Math.random().toString(36).slice(2)}`;
 
-const paint = (art) => art.map(([d, fill]) => svg("path", { d, fill, "fill-rule": "evenodd" }));
+export const paint = (art) => art.map(([d, fill]) => svg("path", { d, fill, "fill-rule": "evenodd" }));
 
 /** A short address for each data URI, so that a picture is decoded once however many icons show it. */
 const addresses = new Map();
@@ -27,7 +27,7 @@ function addressOf(href) {
 }
 
 /** A picture stretched over its box. */
-function imageNode({ href, box: [x, y, right, bottom], opacity = 1 }) {
+export function imageNode({ href, box: [x, y, right, bottom], opacity = 1 }) {
   return svg("image", { href: addressOf(href), x, y, width: right - x, height: bottom - y, opacity, preserveAspectRatio: "none" });
 }
 

@@ -1,24 +1,33 @@
 // A sheet on the table: either face, whole or in pieces, under a camera. Styled by board.css.
-import { mirroring, svg } from "./art.js";
+import { freshId, mirroring, svg } from "./art.js";
+import { bridgeNode, bridgesOf } from "./attached.js";
+import { prefersStill } from "./counting.js";
 import { Gestures } from "./gestures.js";
 import { boxOf, gap, isInside, linePath, middleOf, minus } from "./lines.js";
-import { marksNode, pieceNode, wholeSheet } from "./pieces.js";
+import { Opening } from "./opening.js";
+import { edgePaths } from "./paper.js";
+import { marksNode, pieceNode, sharedNodes, wholeSheet } from "./pieces.js";
+import { restingPlaces } from "./resting.js";
 
 const MARGIN = 0.065; // of the sheet's shorter side: room to start a tear from the table
 const MOST_ZOOM = 12;
 const DRIFT = 1.3; // how far a loose piece lies from its place, in label units
 const LABEL_PIXELS = [5.5, 11]; // a label unit stays readable on a phone, and modest when zoomed in
+const SMALLEST_FRAME = 0.3; // of the sheet: the view comes no closer to a kept scrap by itself
+const MOST_DECORATED = 60; // pieces; more get no background or grain
+const MOST_OPENINGS = 30;
 const AT_HOME = [0, 0];
 
 const shifted = ([x, y], more = "") => `translate(${x}px, ${y}px) ${more}`;
 const pieceKey = (piece) => `${piece.area} ${boxOf(piece.rings[0])}`;
 
 /**
- * Fills `element`, which needs a height. Fires "ts-view" on it when the side, light or camera changes.
+ * Fills `element`, which needs a height. Fires "ts-view" on it when the side, light or camera changes,
+ * and "ts-draw" before the pieces are drawn anew.
  *
  * `tool` takes the pointer: an object with any of down, move, up, hover and tap, each `(point, event)` in the
  * millimetres of the face shown, and cancel() and key(event). If `down` returns false or is absent, a drag pans
- * and a click is a tap. `key` returns true for a key that it used. `overlay` is an SVG group in the same
+ * and a click is a tap; drag() hears once of each such drag. `key` returns true for a key that it used. `overlay` is an SVG group in the same
  * millimetres, for the caller to fill.
  */
 export class Board {
@@ -32,11 +41,26 @@ export class Board {
   pieces = [];
   /** Lines in front coordinates that are drawn but not yet in a result. */
   pending = [];
+  /** Whether to mark where a tear stopped just short; and the millimetres of such a gap that the last result added. */
+  showAttached = false;
+  attached = null;
 
+  #id = freshId();
+  #shared = svg("g");
+  #raised = svg("g");
+  #openings = svg("g");
+  #opened = new Map();
+  #underlays = {};
+  /** Boxes in front coordinates: the paper that the view fits, if not the sheet, and what else it must reach. */
+  #frame = null;
+  #included = null;
+  #paths = [];
+  #bridges = [];
+  #rests = [];
   #paper = svg("g");
   #ink = svg("g");
   #pendingPath = svg("path", { class: "ts-ink" });
-  #layers = [svg("svg", {}, this.#paper), svg("svg", {}, this.#ink, this.overlay)];
+  #layers = [svg("svg", {}, this.#shared, this.#paper), svg("svg", {}, this.#raised, this.#ink, this.overlay)];
   #stage = document.createElement("div");
   #centre = [0, 0];
   #nodes = [];
@@ -53,7 +77,7 @@ export class Board {
     element.tabIndex = 0;
     this.#stage.className = "ts-stage";
     this.#stage.append(...this.#layers);
-    this.#ink.append(this.#pendingPath);
+    this.#ink.append(this.#pendingPath, this.#openings);
     element.append(this.#stage);
     new Gestures(this, { wheelNeedsCtrl, signal: this.#stop.signal });
     this.#resizing.observe(element);
@@ -67,8 +91,10 @@ export class Board {
 
   /** Show a sheet_view, untorn. The camera stays if the sheet's size does. */
   setSheet(sheet) {
-    const resized = String(sheet.bounds) !== String(this.sheet?.bounds);
+    const resized = String(sheet.bounds) !== String(this.sheet?.bounds) || this.#frame;
     this.sheet = sheet;
+    this.#frame = null;
+    this.#share();
     this.setResult(null);
     if (resized) this.fit();
   }
@@ -78,7 +104,10 @@ export class Board {
     const known = new Set(this.pieces.map(pieceKey));
     this.pieces = result?.pieces ?? [wholeSheet(this.sheet)];
     const freed = this.pieces.map((piece, n) => n > 0 && !known.has(pieceKey(piece)));
-    this.#offsets = this.pieces.map((_, n) => this.#gathered ?? (freed[n] ? AT_HOME : this.#restingPlace(n)));
+    this.#paths = edgePaths(this.sheet, this.pieces);
+    this.#rests = restingPlaces(this.pieces, DRIFT * this.#unit);
+    this.#findBridges();
+    this.#offsets = this.pieces.map((_, n) => this.#gathered ?? (freed[n] ? AT_HOME : this.#rests[n]));
     this.#draw();
     this.#arrange(freed);
     return freed.filter(Boolean).length;
@@ -104,7 +133,10 @@ export class Board {
     if (side === this.side) return;
     this.side = side;
     this.#centre = this.mirror(this.#centre);
+    this.#opened.clear();
+    this.#showPending(this.pending);
     this.#draw();
+    this.#arrange();
     this.#aim();
     const turn = (degrees) => ({ transform: `perspective(1600px) rotateY(${degrees}deg)` });
     this.#animate(this.#stage, [turn(side === "back" ? 85 : -85), turn(0)], 260);
@@ -123,8 +155,41 @@ export class Board {
 
   fit() {
     this.zoom = 1;
-    this.#centre = middleOf(this.sheet.bounds);
+    this.#centre = this.turned(middleOf(this.#box));
     this.#aim();
+  }
+
+  /** Fit the view to the pieces shown, such as a kept one, in place of the sheet. It holds until `setSheet`. */
+  fitPaper() {
+    const points = this.pieces.flatMap((piece) => piece.rings[0]);
+    this.#frame = points.length ? boxOf(points) : null;
+    this.fit();
+  }
+
+  /** Let the view reach a box beyond the paper, in front coordinates, and show the icons there; null for none. */
+  include(box) {
+    this.#included = box;
+    this.element.classList.toggle("ts-overhanging", Boolean(box));
+    this.#aim();
+  }
+
+  /** Lay a picture, {href, box, opacity} in a face's own millimetres, under that face's icons; null for none. */
+  setUnderlay(side, picture) {
+    this.#underlays[side] = picture;
+    if (this.sheet) this.#share();
+  }
+
+  /** A piece's paper and its marks. */
+  nodesOf(index) {
+    return this.#nodes[index];
+  }
+
+  /** A new drawing of either face of a piece, in front coordinates and above all paper. The caller removes it. */
+  raisedCopy(index, side) {
+    const [piece, look] = [this.pieces[index], { ...this.#look(), side }];
+    const marks = marksNode(piece, look);
+    marks.classList.add("ts-uncounted");
+    return this.#raised.appendChild(svg("g", { class: "ts-raised", "data-side": side }, pieceNode(piece, this.#paths[index], look), marks));
   }
 
   /** Zoom about a pixel, in client coordinates; by default about the middle. */
@@ -183,13 +248,13 @@ export class Board {
   grip(index, node) {
     this.#gathered = this.offsetOf(index);
     this.#gripped = true;
-    this.#ink.replaceChildren(this.#pendingPath, node);
+    this.#ink.replaceChildren(this.#pendingPath, this.#openings, node);
     this.#arrange();
   }
 
   letGo() {
     this.#gripped = false;
-    this.#ink.replaceChildren(this.#pendingPath);
+    this.#ink.replaceChildren(this.#pendingPath, this.#openings);
     this.#arrange();
   }
 
@@ -198,8 +263,15 @@ export class Board {
     return [right - left, bottom - top];
   }
 
+  /** What the view fits, in front coordinates. */
+  get #box() {
+    const boxes = [this.#frame ?? this.sheet?.bounds ?? [0, 0, 1, 1], this.#included].filter(Boolean);
+    return boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)]));
+  }
+
   get #extent() {
-    return this.#size.map((length) => length + 2 * MARGIN * Math.min(...this.#size));
+    const [box, size] = [this.#box, this.#size];
+    return size.map((length, n) => Math.max(box[n + 2] - box[n], SMALLEST_FRAME * length) + 2 * MARGIN * Math.min(...size));
   }
 
   get #unit() {
@@ -209,29 +281,50 @@ export class Board {
   #showPending(lines) {
     this.pending = lines;
     this.#pendingPath.setAttribute("d", linePath(lines));
+    const known = this.#opened;
+    this.#opened = new Map(lines.slice(-MOST_OPENINGS).map((line) => [String(line), known.get(String(line)) ?? new Opening(this, line).node]));
+    this.#openings.replaceChildren(...this.#opened.values());
+  }
+
+  #share() {
+    this.#shared.replaceChildren(sharedNodes(this.sheet, this.#id, this.#underlays));
+  }
+
+  #findBridges() {
+    const known = new Set(this.#bridges.flat().map(({ tip }) => String(tip)));
+    this.#bridges = this.pieces.map((piece) => (this.showAttached ? bridgesOf(piece) : []));
+    const fresh = this.#bridges.flat().filter(({ tip }) => !known.has(String(tip)));
+    this.attached = fresh.length ? Math.max(...fresh.map(({ length }) => length)) : null;
   }
 
   #aim() {
     if (!this.sheet) return;
     const seen = [this.element.clientWidth / this.scale, this.element.clientHeight / this.scale];
-    this.#centre = middleOf(this.sheet.bounds).map((middle, n) => {
+    this.#centre = this.turned(middleOf(this.#box)).map((middle, n) => {
       const slack = Math.max(0, (this.#extent[n] - seen[n]) / 2) + (seen[n] / 4) * Math.min(1, this.zoom - 1);
       return Math.min(middle + slack, Math.max(middle - slack, this.#centre[n]));
     });
     const viewBox = [...minus(this.#centre, seen.map((length) => length / 2)), ...seen].join(" ");
     for (const layer of this.#layers) layer.setAttribute("viewBox", viewBox);
     const pixels = this.#unit * this.scale;
-    this.#paper.style.setProperty("--ts-label-scale", Math.min(LABEL_PIXELS[1], Math.max(LABEL_PIXELS[0], pixels)) / pixels);
+    for (const node of [this.#paper, this.#raised]) node.style.setProperty("--ts-label-scale", Math.min(LABEL_PIXELS[1], Math.max(LABEL_PIXELS[0], pixels)) / pixels);
     this.element.dispatchEvent(new CustomEvent("ts-view"));
   }
 
-  #draw() {
+  #look() {
     const { sheet, side } = this;
+    const shared = this.pieces.length > MOST_DECORATED ? null : this.#id;
     const labelled = new Map(this.pieces.flatMap((piece) => (piece.marks ?? []).map((mark) => [mark.icon, piece])));
-    const look = { sheet, side, labelled, icons: new Map(sheet.icons.map((icon) => [icon.id, icon])), unit: this.#unit };
-    this.#nodes = this.pieces.map((piece) => [pieceNode(piece, look), marksNode(piece, look)]);
+    return { sheet, side, shared, labelled, icons: new Map(sheet.icons.map((icon) => [icon.id, icon])), unit: this.#unit };
+  }
+
+  #draw() {
+    const [{ sheet, side }, look] = [this, this.#look()];
+    this.element.dispatchEvent(new CustomEvent("ts-draw"));
+    this.#nodes = this.pieces.map((piece, n) => [pieceNode(piece, this.#paths[n], look), marksNode(piece, look)]);
+    this.#bridges.forEach((bridges, n) => this.#nodes[n][1].append(...bridges.map(bridgeNode)));
     this.#paper.replaceChildren(...this.#nodes.map(([paper]) => paper), ...this.#nodes.map(([, marks]) => marks));
-    this.#paper.setAttribute("transform", side === "back" ? mirroring(sheet) : "");
+    for (const node of [this.#paper, this.#raised]) node.setAttribute("transform", side === "back" ? mirroring(sheet) : "");
     this.element.dataset.side = side;
     this.#offsets.forEach((offset, n) => this.#lay(n, offset));
   }
@@ -244,30 +337,24 @@ export class Board {
     }
   }
 
-  /** The largest piece stays; the others lie a little way out from its middle. */
-  #restingPlace(index) {
-    const [ours, largest] = [index, 0].map((n) => middleOf(boxOf(this.pieces[n].rings[0])));
-    if (index === 0) return AT_HOME;
-    const away = gap(ours, largest) > 1 ? minus(ours, largest) : [1, -1];
-    return away.map((step) => (step / Math.hypot(...away)) * DRIFT * this.#unit);
-  }
-
   #arrange(freed = []) {
     if (!this.#gripped && !this.pending.length) this.#gathered = null;
     else this.#gathered ??= AT_HOME;
+    this.#paper.classList.toggle("ts-gathered", Boolean(this.#gathered) && this.pieces.length > 1);
     const turning = this.side === "back" ? mirroring(this.sheet) : "";
     this.#ink.setAttribute("transform", `${turning} translate(${this.#gathered ?? AT_HOME})`);
     this.pieces.forEach((_, n) => {
-      const [from, to] = [this.#offsets[n], this.#gathered ?? this.#restingPlace(n)];
+      const [from, to] = [this.#offsets[n], this.#gathered ?? this.#rests[n]];
       if (gap(from, to) === 0) return;
       this.#lay(n, to);
       const lift = shifted(to.map((step) => 2 * step), `scale(1.07) rotate(${n % 2 ? 4 : -4}deg)`);
       const frames = [shifted(from), ...(freed[n] ? [lift] : []), shifted(to)].map((transform) => ({ transform }));
       for (const node of this.#nodes[n]) this.#animate(node, frames, freed[n] ? 650 : 110);
+      if (freed[n]) this.#animate(this.#nodes[n][0].querySelector(".ts-shadow"), [{}, { transform: shifted([0, this.#unit]) }, {}], 650);
     });
   }
 
   #animate(node, frames, duration) {
-    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) node.animate(frames, { duration, easing: "ease-out" });
+    if (!prefersStill()) node.animate(frames, { duration, easing: "ease-out" });
   }
 }

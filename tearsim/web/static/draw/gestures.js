@@ -2,7 +2,8 @@
 import { between, gap, minus } from "./lines.js";
 
 const TAP_PIXELS = 6;
-const SETTLED_PIXELS = 30; // a finger that has drawn this far is not the first half of a pinch
+const SETTLED_PIXELS = 30; // a finger that has drawn this far is not at once taken for the first half of a pinch
+const JOINING_PIXELS = 16; // a later touch that moves this far is a second finger; one that rests is a palm
 const KEY_PIXELS = 50;
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -11,6 +12,8 @@ export class Gestures {
   #pointers = new Map();
   /** The pointer that leads: its id, where it began, how far it has strayed, and the tool that took it. */
   #lead = null;
+  /** Where each touch landed that came while a finger was tearing. */
+  #late = new Map();
 
   constructor(board, { wheelNeedsCtrl, signal }) {
     this.#board = board;
@@ -27,24 +30,40 @@ export class Gestures {
 
   #down(event) {
     const pixel = pixelOf(event);
-    if (this.#lead?.tool && (this.#lead.strayed > SETTLED_PIXELS || this.#lead.type !== "touch")) return; // a palm
+    if (event.pointerType === "pen") this.#drop(); // what touched first was the hand that holds it
+    else if (this.#lead && this.#lead.type !== "touch") return; // a palm
     this.#board.element.setPointerCapture(event.pointerId);
+    if (this.#lead?.tool && this.#lead.strayed > SETTLED_PIXELS) return this.#late.set(event.pointerId, pixel);
     this.#pointers.set(event.pointerId, pixel);
-    if (this.#pointers.size > 1) {
-      this.#lead?.tool?.cancel?.();
-      this.#lead = null;
-      return;
-    }
+    if (this.#pointers.size > 1) return this.#cancel();
     const { tool } = this.#board;
     const taken = event.button === 0 && tool?.down && tool.down(this.#board.pointAt(pixel), event) !== false;
     this.#lead = { id: event.pointerId, type: event.pointerType, start: pixel, strayed: 0, tool: taken ? tool : null };
   }
 
+  #cancel() {
+    this.#lead?.tool?.cancel?.();
+    this.#lead = null;
+    this.#late.clear();
+  }
+
+  #drop() {
+    this.#cancel();
+    this.#pointers.clear();
+  }
+
   #move(event) {
+    const landed = this.#late.get(event.pointerId);
+    if (landed && gap(landed, pixelOf(event)) > JOINING_PIXELS) {
+      this.#pointers.set(event.pointerId, landed);
+      this.#cancel();
+    }
     const [board, lead, pixel] = [this.#board, this.#lead, pixelOf(event)];
     const before = this.#pointers.get(event.pointerId);
     if (!before) return this.#pointers.size || board.tool?.hover?.(board.pointAt(pixel), event);
     this.#pointers.set(event.pointerId, pixel);
+    const isNewDrag = lead && !lead.tool && lead.strayed < TAP_PIXELS && gap(lead.start, pixel) >= TAP_PIXELS;
+    if (isNewDrag && event.buttons === 1) board.tool?.drag?.();
     if (lead) lead.strayed = Math.max(lead.strayed, gap(lead.start, pixel));
     if (lead?.tool) {
       const samples = event.getCoalescedEvents?.() ?? []; // absent on plain http
@@ -60,8 +79,10 @@ export class Gestures {
   #up(event) {
     const lead = this.#lead;
     this.#pointers.delete(event.pointerId);
+    this.#late.delete(event.pointerId);
     if (lead?.id !== event.pointerId) return;
     this.#lead = null;
+    this.#late.clear();
     const point = this.#board.pointAt(pixelOf(event));
     if (event.type === "pointercancel") lead.tool?.cancel?.();
     else if (lead.tool) lead.tool.up?.(point, event);

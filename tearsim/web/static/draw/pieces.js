@@ -1,9 +1,7 @@
 // One piece of paper as SVG, in front coordinates: its shadow, print, torn edges and verdict marks.
-import { freshId, iconArt, iconOutline, mirroring, svg } from "./art.js";
-import { between, gap, linePath } from "./lines.js";
-
-const FRAY_STEP = 0.7;
-const FRAY_POINTS = 3000;
+import { freshId, iconArt, iconOutline, imageNode, mirroring, svg } from "./art.js";
+import { linePath } from "./lines.js";
+import { backgroundNodes, bevelNodes, grainPattern, paperPath, shadowNode } from "./paper.js";
 
 /** The whole sheet, in the form of a result's piece. */
 export function wholeSheet(sheet) {
@@ -11,69 +9,76 @@ export function wholeSheet(sheet) {
   return { rings: [sheet.outline], slits: [], icons, fresh: true };
 }
 
-/** `look` has the `sheet`, its `icons` by id, the `side` shown, and the `unit` that sizes labels. */
-export function pieceNode(piece, look) {
-  const d = linePath(piece.rings);
-  const clip = freshId();
-  const far = look.side === "front" ? "back" : "front";
-  const printed = svg(
-    "g",
-    { "clip-path": `url(#${clip})` },
-    svg("path", { class: "ts-fray", d: piece.fresh ? "" : linePath(frayed(piece, look.sheet)) }),
-    faceNode(piece, look, far, "ts-far"),
-    faceNode(piece, look, look.side, "ts-near"),
-  );
+/** What all pieces refer to: the grain, and each face's background with any scan that lies over it. */
+export function sharedNodes(sheet, id, underlays) {
+  const face = (side) => onFace(sheet, side, { id: `${id}-${side}` }, ...backgroundNodes(sheet, side), underlays[side] ? imageNode(underlays[side]) : "");
+  return svg("defs", {}, grainPattern(`${id}-grain`), face("front"), face("back"));
+}
+
+/**
+ * `paths` are its edgePaths. `look` has the `sheet`, its `icons` by id, the `side` shown, the `unit` that sizes labels,
+ * and the `shared` id of sharedNodes, or null for bare paper.
+ */
+export function pieceNode(piece, paths, look) {
+  const { outline: d, gaps, slits } = paths;
+  const { side, shared } = look;
+  const [clip, fray] = [freshId(), paths.fray?.[side]];
+  const clipped = (className, ...nodes) => svg("g", { class: className, "clip-path": `url(#${clip})` }, ...nodes);
+  const far = side === "front" ? "back" : "front";
+  const under = [
+    shared ? svg("use", { class: "ts-background", href: `#${shared}-${side}` }) : "",
+    shared ? svg("path", { d: linePath([piece.rings[0]]), fill: `url(#${shared}-grain)` }) : "",
+    fray ? paperPath("core", fray.core) : "",
+  ];
+  // Marks on the far face show faintly, and under the near face's icons, which they would otherwise hide.
+  const ghosts = marksOf(piece, look, far).map((mark) => ghostNode(mark, look));
+  // A slit shows at its full width across the icons that it tears, and goes under those that stay whole.
+  const partial = (slits && piece.partial) || [];
+  const torn = partial.length ? [faceNode(partial, look, side, "ts-near")] : [];
+  if (slits) torn.push(paperPath("core", slits), paperPath("slit", slits));
+  const whole = piece.icons.filter((id) => !partial.includes(id));
+  const print = [faceNode(piece.icons, look, far, "ts-far"), ...ghosts, ...torn, faceNode(whole, look, side, "ts-near")];
+  const over = [...(fray ? bevelNodes(fray) : []), paperPath("gap", gaps)];
   return svg(
     "g",
     { class: "ts-piece", "data-verdict": piece.points ? "scores" : (piece.reason ?? "none") },
-    clipNode(clip, piece),
-    svg("path", { class: "ts-shadow", d }),
-    svg("path", { class: "ts-paper", d }),
-    printed,
-    svg("path", { class: "ts-rim", d }),
-    svg("path", { class: "ts-slit", d: linePath(piece.slits) }),
+    clipNode(clip, d),
+    shadowNode(piece.rings),
+    paperPath("halo", linePath(piece.rings)),
+    paperPath("paper", d),
+    ...(piece.fresh ? [clipped("", ...under), clipped("ts-print", ...print)] : [clipped("", ...under, ...print, ...over)]),
+    paperPath("rim", d),
+    fray ? paperPath("fibres", fray.fibres) : "",
   );
 }
 
-const clipNode = (id, piece) => svg("clipPath", { id }, svg("path", { d: linePath(piece.rings), "clip-rule": "evenodd" }));
+const clipNode = (id, d) => svg("clipPath", { id }, svg("path", { d, "clip-rule": "evenodd" }));
+const marksOf = (piece, { icons }, side) => (piece.marks ?? []).filter((mark) => icons.get(mark.icon)?.side === side);
+
+function ghostNode({ icon: id, mark }, { sheet, icons }) {
+  const icon = icons.get(id);
+  const nodes = [iconArt(sheet, icon), iconOutline(sheet, icon, { class: "ts-ring" })];
+  return onFace(sheet, icon.side, { class: `ts-ghost ts-${mark}`, "data-marks": id }, ...nodes);
+}
 
 function onFace(sheet, side, attributes, ...children) {
   return svg("g", side === "back" ? { transform: mirroring(sheet), ...attributes } : attributes, ...children);
 }
 
-function faceNode(piece, { sheet, icons }, side, className) {
-  const carried = piece.icons.map((id) => icons.get(id)).filter((icon) => icon?.side === side);
+function faceNode(ids, { sheet, icons }, side, className) {
+  const carried = ids.map((id) => icons.get(id)).filter((icon) => icon?.side === side);
   return onFace(sheet, side, { class: className }, ...carried.map((icon) => iconArt(sheet, icon)));
 }
 
-/** Ragged lines along every edge that was torn, not cut: the white fibre that a tear lays bare. */
-function frayed(piece, { bounds }) {
-  const isCut = (a, b) => bounds.some((edge, n) => a[n % 2] === edge && b[n % 2] === edge);
-  const segments = [...piece.rings, ...piece.slits]
-    .flatMap((line) => line.slice(1).map((b, n) => [line[n], b]))
-    .filter(([a, b]) => !isCut(a, b));
-  const step = Math.max(FRAY_STEP, segments.reduce((sum, [a, b]) => sum + gap(a, b), 0) / FRAY_POINTS);
-  return segments.map(([a, b]) => {
-    const steps = Math.ceil(gap(a, b) / step) || 1;
-    return Array.from({ length: steps + 1 }, (_, n) => ragged(between(a, b, n / steps)));
-  });
-}
-
-// The same spot always frays the same way, so edges hold still when they are drawn again.
-function ragged([x, y]) {
-  const noise = (seed) => ((Math.sin(x * 91.7 + y * 47.3 + seed) * 4375.85) % 1) * 0.4;
-  return [(x + noise(0)).toFixed(2), (y + noise(1)).toFixed(2)];
-}
-
 /**
- * What is drawn above all paper for a piece: the icons that decide its verdict, and its points.
+ * What is drawn above all paper for a piece: the icons on the face shown that decide its verdict, and its points.
  * A torn icon is marked on each piece that has a part of it, and labelled on the one that `look.labelled` names.
  */
 export function marksNode(piece, look) {
-  const marks = (piece.marks ?? []).filter((mark) => look.icons.has(mark.icon));
+  const marks = marksOf(piece, look, look.side);
   const clip = freshId();
   const node = svg("g", { class: "ts-marks" }, ...marks.map((mark) => markNode(mark, piece, clip, look)));
-  if (marks.length) node.append(clipNode(clip, piece));
+  if (marks.length) node.append(clipNode(clip, linePath(piece.rings)));
   const top = piece.rings[0].reduce((best, point) => (point[1] < best[1] ? point : best));
   if (piece.points) node.append(labelNode(`+${piece.points}`, top, "ts-points", 1.5, look));
   if (piece.reason === "kept") node.append(labelNode("keep", top, "ts-keep", 1.3, look));
@@ -81,15 +86,14 @@ export function marksNode(piece, look) {
 }
 
 function markNode({ icon: id, mark, label }, piece, clip, look) {
-  const { sheet, icons, side } = look;
+  const { sheet, icons } = look;
   const icon = icons.get(id);
   const isLabelled = mark !== "spoiled" || look.labelled.get(id) === piece;
-  const ghost = icon.side === side ? "" : svg("g", { class: "ts-ghost" }, iconArt(sheet, icon));
   const x = icon.side === "back" ? sheet.bounds[0] + sheet.bounds[2] - icon.box[0] : icon.box[2];
   return svg(
     "g",
     { class: `ts-mark ts-${mark}`, "data-marks": id },
-    svg("g", { "clip-path": `url(#${clip})` }, onFace(sheet, icon.side, {}, ghost, iconOutline(sheet, icon, { class: "ts-ring" }))),
+    svg("g", { "clip-path": `url(#${clip})` }, onFace(sheet, icon.side, {}, iconOutline(sheet, icon, { class: "ts-ring" }))),
     isLabelled ? labelNode(label.replace("-", "−"), piece.torn[id] ?? [x - 1, icon.box[1] + 1], "", 0.9, look) : "",
   );
 }

@@ -1,6 +1,8 @@
 // The board's tool that turns a drag into a tear.
 import { svg } from "./art.js";
 import { between, gap, isInside, linePath, minus, nearestOn, thinned } from "./lines.js";
+import { Opening } from "./opening.js";
+import { tearingSound } from "./sound.js";
 
 const START_PIXELS = { touch: 24, other: 14 };
 const END_PIXELS = { touch: 10, other: 6 };
@@ -37,6 +39,7 @@ export class TearTool {
   down(point, event) {
     if (!this.#board.pieces.length) return false;
     this.#dot.remove();
+    tearingSound.ready();
     this.#approach = { line: [point], event, crossed: [] };
     return true;
   }
@@ -50,6 +53,8 @@ export class TearTool {
     stroke.moved = true;
     if (!this.#extend(at)) return this.finish();
     stroke.path.setAttribute("d", linePath([stroke.line]));
+    stroke.opening.draw();
+    tearingSound.follow(stroke.torn);
     this.#hooks.onDraw(() => this.#tear(stroke.line), stroke.torn);
   }
 
@@ -59,6 +64,7 @@ export class TearTool {
     const stroke = this.#stroke;
     const edge = stroke?.moved && this.#endFor(stroke);
     if (edge) this.#extend(edge);
+    tearingSound.ready();
     this.finish();
   }
 
@@ -115,8 +121,9 @@ export class TearTool {
     if (!edge && this.#isPaper(at) && this.#hooks.fromEdge()) return this.#hooks.onMisstart();
     const path = svg("path", { class: "ts-ink" });
     const start = edge && this.#isPaper(at) ? edge : at;
-    this.#stroke = { path, offset: board.offsetOf(index), line: [start], torn: 0, event };
-    board.grip(index, path);
+    const opening = new Opening(board);
+    this.#stroke = { path, opening, offset: board.offsetOf(index), line: [start], torn: 0, event };
+    board.grip(index, svg("g", {}, path, opening.node));
     if (gap(start, at) > 0) this.#extend(at);
     line.slice(1).forEach((point) => this.move(point));
   }
@@ -160,7 +167,9 @@ export class TearTool {
     const from = stroke.line.at(-1);
     const steps = Math.min(MOST_STEPS, Math.ceil(gap(from, to) / METER_STEP));
     for (let n = 1; n <= steps; n++) {
-      if (this.#isPaper(between(from, to, (n - 0.5) / steps))) stroke.torn += gap(from, to) / steps;
+      const isPaper = this.#isPaper(between(from, to, (n - 0.5) / steps));
+      if (isPaper) stroke.torn += gap(from, to) / steps;
+      stroke.opening.add(between(from, to, (n - 1) / steps), between(from, to, n / steps), isPaper);
       if (stroke.torn < this.#hooks.allowance()) continue;
       stroke.line.push(between(from, to, n / steps));
       return false;

@@ -2,6 +2,7 @@
 // widget_model.py joins this file and those that it imports into one module.
 import { freshId } from "../draw/art.js";
 import { Board } from "../draw/board.js";
+import { soundButton } from "../draw/sound.js";
 import { TearTool } from "../draw/tearing.js";
 import { backLegend, cardNode } from "../common/cards.js";
 import { html } from "../common/page.js";
@@ -34,13 +35,14 @@ class WidgetView {
     this.#model = model;
     const [board, { sheet, cards }] = [this.#board, model.get("_box")];
     const face = html("div", { class: "face" });
-    const bar = html("div", { class: "bar" }, this.#tools.node, html("div", { class: "tools" }, this.#undo, this.#clear));
+    const bar = html("div", { class: "bar" }, this.#tools.node, html("div", { class: "tools" }, soundButton(), this.#undo, this.#clear));
     const quests = html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card)));
     const side = html("div", { class: "side" }, quests, backLegend(sheet), html("section", { class: "panel" }, this.#total, this.#verdicts));
     const middle = html("div", { class: "middle" }, board.element, face, this.#caption);
     root.append(html("style", {}, model.get("_styles")), html("div", { class: "widget", onkeydown: (event) => this.#key(event) }, middle, bar, side));
     board.element.addEventListener("ts-view", () => (face.textContent = board.side === "back" ? "Back" : ""));
     board.element.addEventListener("contextmenu", (event) => event.stopPropagation()); // the right button pans
+    board.showAttached = true;
     board.setSheet(sheet);
     board.tool = new TearTool(board, { onTear: (tear) => this.#tear(tear), onDraw: (getTear) => this.#follow(getTear) });
     for (const [name, listener] of Object.entries(this.#listeners)) model.on(name, listener);
@@ -120,7 +122,7 @@ class WidgetView {
     // Not `disabled`: a button that turned so under the focus would hand the keyboard back to the notebook.
     this.#undo.ariaDisabled = String(!paper.undo);
     this.#clear.ariaDisabled = String(!paper.tears);
-    this.#say("");
+    this.#say(this.#board.attached ? `Still attached by ${Math.ceil(this.#board.attached)} mm. Tear on from the ring.` : "");
     this.#showVerdicts();
   }
 

@@ -1,0 +1,88 @@
+// A tear that is in no result yet: the paper opens along it, with the edge that it will have when it is scored.
+import { svg } from "./art.js";
+import { EdgeMaker, samples, slitGap } from "./edges.js";
+import { between, gap, isInside } from "./lines.js";
+import { bevelNodes, frayPaths, paperPath, shortPath } from "./paper.js";
+
+/**
+ * @typedef {import("./edges.js").Point} Point
+ * @typedef {import("./edges.js").EdgePoint} EdgePoint
+ */
+
+const PULLED = 0.16; // mm by which each side gapes more than a finished slit's
+const BARED = 0.65; // and by which the white of the paper shows
+const [CHUNK, TIP] = [90, 30]; // points: only the last few are drawn again as the tear grows
+const MOST_OPENED = 6000; // points; beyond them there is only the line of ink
+const PROBE_STEP = 0.5;
+
+export class Opening {
+  /** In front coordinates. */
+  node = svg("g", { class: "ts-opening" });
+  #board;
+  #cores = svg("g");
+  #rest = svg("g");
+  /** The nodes of the stretch that is still growing, and its points. */
+  #growing = [svg("g"), svg("g")];
+  /** @type {EdgePoint[]} */
+  #points = [];
+  #left = MOST_OPENED;
+
+  /**
+   * @param {any} board
+   * @param {Point[]} line Any part of the tear that is drawn already.
+   */
+  constructor(board, line = []) {
+    this.#board = board;
+    this.node.append(this.#cores, this.#rest);
+    this.#restart([]);
+    line.slice(1).forEach((to, n) => {
+      const steps = this.#left > 0 ? Math.min(MOST_OPENED, Math.ceil(gap(line[n], to) / PROBE_STEP)) : 0;
+      for (let step = 0; step < steps; step++) {
+        const [a, b] = [step, step + 1].map((at) => between(line[n], to, at / steps));
+        this.add(
+          a,
+          b,
+          board.pieces.some((/** @type {any} */ { rings }) => isInside(rings, between(a, b, 0.5))),
+        );
+      }
+    });
+    this.draw();
+  }
+
+  /** The next short step of the tear. @type {(from: Point, to: Point, isOnPaper: boolean) => void} */
+  add(from, to, isOnPaper) {
+    if (isOnPaper && this.#left > 0) {
+      const maker = EdgeMaker.of(this.#board.sheet);
+      const points = samples(from, to).map((point) => maker.point(point));
+      this.#left -= points.length;
+      this.#points.push(...points);
+      if (this.#points.length < CHUNK + TIP) return;
+      this.#show(this.#points.slice(0, CHUNK + 1), false);
+      this.#restart(this.#points.slice(CHUNK - 1));
+    } else if (this.#points.length) {
+      this.#show(this.#points, false);
+      this.#restart([]);
+    }
+  }
+
+  draw() {
+    if (this.#points.length) this.#show(this.#points, true);
+  }
+
+  /** @type {(points: EdgePoint[], isTip: boolean) => void} */
+  #show(points, isTip) {
+    const fray = frayPaths([points], this.#board.side);
+    const opening = paperPath("gap", shortPath([slitGap(points, [false, isTip], PULLED)]));
+    this.#growing[0].replaceChildren(
+      paperPath("bright", shortPath([slitGap(points, [false, isTip], BARED)])),
+      ...bevelNodes(fray),
+    );
+    this.#growing[1].replaceChildren(opening, paperPath("fibres", fray.fibres));
+  }
+
+  /** @param {EdgePoint[]} points */
+  #restart(points) {
+    this.#points = points;
+    this.#growing = [this.#cores, this.#rest].map((layer) => layer.appendChild(svg("g")));
+  }
+}
