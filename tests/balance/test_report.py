@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import tearsim
 from support import plain
@@ -39,6 +40,32 @@ def test_icons_and_treasure_that_no_plan_takes_are_listed(report):
     assert sheet["unused"] == {"front": ["bow-1"], "back": ["coin-1"]}
     assert sheet["uses"]["chest-1"] == 3
     assert advice_of(sheet)["idle-treasure"]["icons"] == ["coin-1"]
+
+
+def test_there_is_a_row_for_each_deal_and_hand(report):
+    steady, *others = report.rows()
+    assert [row["hand"] for row in others] == ["average", "shaky"]
+    assert [steady[key] for key in ("sheet", "boss", "par", "boss_points", "bonus_points")] == [
+        NAME,
+        "giant",
+        12,
+        11,
+        None,
+    ]
+
+
+def test_advice_carries_its_points_and_the_icons_concerned(report):
+    found = advice_of(report.to_dict()["sheets"][0])
+    assert "Raise its points from 1/3/2 to 2/4/3" in found["weak-card"]["remedy"]
+    assert (found["weak-card"]["points"], found["dominant-card"]["icons"]) == ([2, 4, 3], ["cyclops-1"])
+    assert "`tearsim tune --only layout`" in found["idle-treasure"]["remedy"]
+
+
+def test_a_sheets_own_deck_a_length_and_a_childs_hand_are_used():
+    report = tearsim.balance(replace(SHEET, deck=DECK), length=45, hand="child", workers=1, **QUICK)
+    assert {row["hand"]: row["par"] for row in report.rows()} == {"average": 11, "shaky": 11, "child": 11}
+    (sheet,) = report.to_dict()["sheets"]
+    assert sheet["marks"]["hands"] == pytest.approx(sheet["hands"]["child"]["expected"] / 11, abs=0.002)
 
 
 def test_a_misprint_loses_the_treasure_that_it_pushes_over_a_tear():
@@ -156,6 +183,15 @@ def test_it_runs_on_the_space_theme():
     assert kinds[0].art[-1].fill in report.to_html()
 
 
+def test_the_page_shows_a_picture_kind(tmp_path):
+    Image.new("RGBA", (40, 40), "red").rotate(45, expand=True).save(tmp_path / "cyclops.png")
+    kind = tearsim.load_kind("cyclops", "boss", tmp_path / "cyclops.png")
+    sheet = tearsim.load_sheet(
+        {"size": [30, 30], "front": [{"kind": "cyclops", "at": [12, 12], "size": 9}]}, kinds=[kind]
+    )
+    assert tearsim.balance(sheet, deck=DECK, workers=1, **QUICK).to_html().count(kind.picture.uri) == 1
+
+
 @pytest.mark.parametrize(
     "options, words",
     [
@@ -190,11 +226,12 @@ def test_the_command_resumes_after_ctrl_c_and_then_tidies_up(command, report, mo
         patch.setattr(tasks, "misprint", interrupt)
         stopped = command("s.json", "--out", "r.html")
     assert stopped.exit_code == 130 and "r.html.progress" in stopped.stderr and not Path("r.html").exists()
-    done = command("s.json", "--out", "r.html", "--json")
+    done = command("s.json", "--out", "r.html", "--json", "--csv", "r.csv")
     assert "1 from an earlier run" in done.stderr
     assert json.loads(done.stdout) == report.to_dict()
     assert Path("r.html").read_text(encoding="utf-8") == report.to_html()
     assert not Path("r.html.progress").exists()
+    assert Path("r.csv").read_text(encoding="utf-8-sig").startswith("sheet,rating,boss,monster,bonus,hand,par,")
 
 
 def test_the_command_judges_generator_seeds_beside_files(command, report, monkeypatch):

@@ -6,16 +6,18 @@ correct the model, so it is best for games that are close to those.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit
 
 from tearsim.design.balance.groups import LENGTH_WEIGHTS, GroupFinder, Groups, Layout, Numbers
-from tearsim.design.balance.rating import EVEN_SHARE, MARKS
-from tearsim.design.balance.solving import Deal, Play, cards_of
+from tearsim.design.balance.rating import EVEN_SHARE, MARKS, RatedSheet
+from tearsim.design.balance.solving import Deal, Play, cards_of, deals_on, points_of
+from tearsim.errors import InputError
 from tearsim.paper.units import Indices
+from tearsim.quest.cards import Deck
 from tearsim.quest.sheet import Sheet
 
 #: The tearing that any piece takes, and by how much the solver's choices stray, in icons' widths.
@@ -238,6 +240,26 @@ class Estimator:
                 site_variance[sites[icons]] += count
         self._group_bias += (surplus - self._group_bias / _GROUP_ERROR**2) / (variance / 2 + 1.5 / _GROUP_ERROR**2)
         self._site_bias += (site_surplus - self._site_bias / _SITE_ERROR**2) / (site_variance + 2 / _SITE_ERROR**2)
+
+
+def rerated(rated: RatedSheet, sheet: Sheet, deck: Deck) -> float:
+    """The solved marks, each moved by as much as its estimate moves."""
+    solved, deals = rated.solved, deals_on(sheet, deck)
+    if (sheet.outline, sheet.corners) != (solved.sheet.outline, solved.sheet.corners):
+        raise InputError("the paper has changed, so the rating can't be estimated; run balance again")
+    if _recipes(deals) != _recipes(solved.plays) or sheet.supply.keys() - solved.sheet.supply.keys():
+        raise InputError("the cards or kinds have changed, so the rating can't be estimated; run balance again")
+    estimator = Estimator(solved.sheet, list(solved.plays), solved.method.length)
+    layout, points = estimator.finder.layout(solved.sheet), points_of(estimator.cards)
+    estimator.learn([Observation(layout, points, list(solved.plays.values()), rated.marks["print"])])
+    before = estimator.estimate(layout, points).marks
+    after = estimator.estimate(estimator.finder.layout(sheet), points_of(cards_of(deals))).marks
+    moved = {name: mark + after.get(name, 0) - before.get(name, 0) for name, mark in rated.marks.items()}
+    return round(sum(MARKS[name].weight * min(max(mark, 0), 1) for name, mark in moved.items()), 1)
+
+
+def _recipes(deals: Iterable[Deal]) -> list[object]:
+    return [(card.type, [replace(q, points=0, notes="") for q in card.quests]) for card in cards_of(deals)]
 
 
 def _share_out(odds: Numbers, needs: Numbers, prices: Numbers) -> Numbers:

@@ -54,6 +54,17 @@ class Balance:
         found = [*on_deck(self._ranked), *on_sheet(self._ranked[0])]
         return [verdict(self._ranked), *(f"{one.finding} {one.remedy}" for one in found)]
 
+    def rerate(self, sheet: Sheet | None = None, *, deck: Deck | None = None) -> float:
+        """Estimate the rating of the best sheet after a change of points or of a few icons, without solving again.
+
+        The deck is `deck`, else the one that `sheet` carries, else the report's. Paper and recipes must be the same.
+        """
+        from tearsim.design.balance.estimate import rerated  # late: SciPy is slow to import
+
+        sheet = replace(self.best, deck=None) if sheet is None else as_sheet(sheet)
+        cards = self._ranked[0].solved.deck if deck is None and sheet.deck is None else chosen_deck(sheet, deck)
+        return rerated(self._ranked[0], sheet, cards)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": "tearsim-balance",

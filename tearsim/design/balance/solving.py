@@ -141,6 +141,10 @@ def cards_of(deals: Iterable[Deal]) -> list[Card]:
     return sorted(dealt, key=lambda card: ("boss", "monster", "bonus").index(card.type))
 
 
+def points_of(cards: Iterable[Card]) -> tuple[int, ...]:
+    return tuple(quest.points for card in cards for quest in card.quests)
+
+
 @dataclass(frozen=True)
 class SolvedSheet:
     name: str

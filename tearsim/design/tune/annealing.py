@@ -82,6 +82,7 @@ def anneal(
     length: float,
     locks: list[str],
     only: Part | None,
+    title: list[float] | None,
     history: Sequence[dict[str, Any]],
     start: Sequence[Any],
     steps: int,
@@ -100,7 +101,7 @@ def anneal(
         ]
     )
     prices = Prices(estimator.cards, locks, only)
-    moves = Moves(page, estimator, prices, Spacing(page, deck, locks, only), random)
+    moves = Moves(page, estimator, prices, Spacing(page, deck, locks, only, title), random)
     first = Draft.from_json(start)
     state = moves.placer.state(first._replace(points=prices.repaired(first.points)))
     objective = Objective(estimator, moves.placer.state(Draft.unchanged(page, estimator.cards)), first, caution)

@@ -24,6 +24,7 @@ _HIGHEST = 8, 10
 _REMOVABLE = 0.1
 #: The back need not keep a gap wider than this, in millimetres, nor either face a wider margin.
 _WIDEST_BACK_GAP, _WIDEST_MARGIN = 10.0, 8.0
+_ROUND_THE_TITLE = 0.7  # mm
 
 
 def as_locks(lock: object, sheet: Sheet, deck: Deck) -> list[str]:
@@ -83,7 +84,11 @@ class Prices:
 class Spacing:
     """What a changed layout must keep of the original."""
 
-    def __init__(self, sheet: Sheet, deck: Deck, locks: Collection[str], only: Part | None) -> None:
+    def __init__(
+        self, sheet: Sheet, deck: Deck, locks: Collection[str], only: Part | None, title: Sequence[float] | None = None
+    ) -> None:
+        #: The front's title is printed in this box, so no icon may move into it.
+        self.title = shapely.box(*title).buffer(_ROUND_THE_TITLE, join_style="mitre") if title else None
         #: By number in the sheet's `icons`.
         self.free = np.array([fold(icon.id) not in locks and only != "points" for icon in sheet.icons])
         self.fewest_icons = math.ceil(len(sheet.front) * (1 - _REMOVABLE) - 1e-9)

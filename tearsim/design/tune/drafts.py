@@ -1,13 +1,13 @@
 """A changed game, held as its differences from the original, and those differences in words."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import Any, Literal, NamedTuple, Self
 
 from tearsim.design.balance.advice import slashed
+from tearsim.design.balance.solving import points_of
 from tearsim.paper.units import Point, Side
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.grammar import some
@@ -53,8 +53,7 @@ class Draft(NamedTuple):
     @classmethod
     def unchanged(cls, sheet: Sheet, cards: Sequence[Card]) -> Self:
         icons = tuple(Placement(n, n) for n in range(len(sheet.icons)))
-        points = tuple(quest.points for card in cards for quest in card.quests)
-        return cls(icons[: len(sheet.front)], icons[len(sheet.front) :], points)
+        return cls(icons[: len(sheet.front)], icons[len(sheet.front) :], points_of(cards))
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> Self:
@@ -117,10 +116,6 @@ def changes(sheet: Sheet, deck: Deck, cards: Sequence[Card], draft: Draft) -> It
             start, end = middle(was), middle(now)
             text = f"{now.id} is moved {math.dist(start, end):.1f} mm on the {now.side}, to {end[0]:g}, {end[1]:g}."
             yield Change("move", text, list(start), list(end), icon=now.id, side=now.side)
-
-
-def tally(found: Sequence[Change]) -> Counter[str]:
-    return Counter(one.change for one in found)
 
 
 def middle(icon: Icon) -> Point:

@@ -58,6 +58,7 @@ class Placer:
         self._finder, self.width = estimator.finder, estimator.finder.width
         self.originals = [self._finder.hull(icon) for icon in sheet.icons]
         self._paper_reach = reach_of(sheet.paper.shape)
+        self._title = None if spacing.title is None else reach_of(spacing.title)[None]
         self._templates = {kind: [n for n, i in enumerate(sheet.icons) if i.kind == kind] for kind in sheet.supply}
         self._hull = lru_cache(maxsize=4096)(lambda placement: self._finder.hull(placement.icon(sheet)))
 
@@ -97,6 +98,8 @@ class Placer:
         near[number] = False
         room = gaps_between(reach, face.reach[near]).min(axis=1, initial=np.inf) - gap
         room = np.minimum(room, (self._paper_reach - reach).min(axis=1) - margin) - _ROUNDING
+        if side == "front" and self._title is not None:
+            room = np.minimum(room, gaps_between(reach, self._title)[:, 0] - _ROUNDING)
         strain = np.add.outer([3 * (1 - scale) for _, _, scale in shapes], np.hypot(*_SHIFTS.T)).ravel()
         best = int(np.where(room >= 0, strain, np.inf).argmin())
         if room[best] < 0:

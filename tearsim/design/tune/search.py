@@ -2,12 +2,14 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any, Self
 
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.solving import (
+    EFFORT,
     Deal,
     Method,
     Progress,
@@ -22,6 +24,7 @@ from tearsim.design.balance.solving import (
 from tearsim.design.batch import Batch, task
 from tearsim.design.tune.constraints import Part
 from tearsim.design.tune.drafts import Draft
+from tearsim.draw.scenery import title_box
 from tearsim.quest.cards import Deck
 from tearsim.quest.sheet import Sheet
 
@@ -36,7 +39,6 @@ _REPEATED = 3
 #: The search ends after so many rounds in a row that propose nothing new.
 _PATIENCE = 3
 _SEARCH_TRIALS = 20
-_LEAST_EFFORT = 0.05
 #: On a usual processor, for one solve at an effort of 1.
 _SOLVE_SECONDS = 0.6
 
@@ -47,20 +49,24 @@ class Budget:
 
     rounds: float
     seconds: float
-    #: Below 1, solves and annealing are cut short, since the budget has no room for a full round.
-    depth: float
-    #: A guess at one rating, in case none can be timed because all were done by an earlier run.
+    #: Of annealing, in each round.
+    steps: int
+    solver_effort: float = EFFORT
+    #: A guess at one rating, in case none can be timed because an earlier run did them all.
     rating_seconds: float = 0
 
     @classmethod
     def of_effort(cls, effort: float) -> Self:
-        return cls(max(1, round(ROUNDS_AN_EFFORT * effort)), math.inf, min(max(2.5 * effort, _LEAST_EFFORT), 1))
+        """Less than a round's worth is one round that is cut short."""
+        rounds = ROUNDS_AN_EFFORT * effort
+        share = min(rounds, 1)
+        return cls(max(1, round(rounds)), math.inf, max(round(_STEPS * share), _FEWEST_STEPS), EFFORT * share)
 
     @classmethod
     def of_seconds(cls, seconds: float, deals: Sequence[Deal], workers: int) -> Self:
         rating = _SOLVE_SECONDS * sum(1 if deal.bonus else 3 for deal in deals) / min(workers, len(deals))
-        depth = min(max(round(seconds / (5 * rating), 2), _LEAST_EFFORT), 1)
-        return cls(math.inf, seconds, depth, rating * depth)
+        share = min(seconds / (4 * rating), 1)
+        return cls(math.inf, seconds, max(round(_STEPS * share), _FEWEST_STEPS), rating_seconds=rating)
 
 
 @dataclass(frozen=True)
@@ -85,51 +91,57 @@ class Search:
         self.sheet, self.deck, self.cards = sheet, deck, cards_of(deals_on(sheet, deck))
         self._method, self._budget, self._began = method, budget, time.monotonic()
         self._original = Draft.unchanged(sheet, self.cards)
-        self._given = {"sheet": sheet_text(sheet), "cards": cards_text(self.cards), "locks": locks, "only": only}
+        title = title_box(sheet, "front")
+        self._given = {"sheet": sheet_text(sheet), "cards": cards_text(deck.cards), "locks": locks, "only": only}
+        self._given |= {"title": title.bounds if title else None}
         self._trials: list[Trial] = []
-        #: The original and the best draft, rated on the method's seed, which no round uses.
+        #: The original and the chosen draft, rated on the method's seed, which no round uses.
         self.before: RatedSheet | None = None
-        self.after: RatedSheet | None = None
+        self.confirmed: Trial | None = None
 
     @property
     def best(self) -> Trial | None:
-        """Once `after` is known it alone decides, so that luck on a round's seed can't."""
-        best = max(self._trials, key=lambda trial: trial.rated.rating, default=None)
-        return best and Trial(best.draft, self.after or best.rated)
+        return self.confirmed or max(self._trials, key=lambda trial: trial.rated.rating, default=None)
 
     def run(self, batch: Batch, progress: Progress) -> None:
         budget = self._budget
-        # A round counts as two ratings on the bar.
-        step = 1 / (2 + 2 * budget.rounds)
+        # The steps are the first rating, two for each round, and the last rating.
+        steps, done = 2 + 2 * budget.rounds, count()
 
-        def phase(start: float, stop: float, what: str) -> Progress:
+        def step(what: str) -> Progress:
             def report(fraction: float, _remark: str) -> None:
                 progress(min(max(fraction, self._elapsed / budget.seconds), 0.99), what + self._so_far())
 
-            return part_of(report, start * step, stop * step)
+            number = next(done)
+            return part_of(report, number / steps, (number + 1) / steps)
 
-        self.before = self._rate(self._original, self._method, batch, phase(0, 1, "rating the game as it is"))
+        self.before = self._rate(self._original, self._method, batch, step("rating the game as it is"))
+        if (draft := self._rounds(batch, step)) != self._original:
+            rated = self._rate(draft, self._method, batch, step("rating the result"))
+            self.confirmed = Trial(draft, rated)
+
+    def _rounds(self, batch: Batch, step: Callable[[str], Progress]) -> Draft:
+        """The best draft, leaving time for its last rating."""
+        budget, stale = self._budget, 0
         rating_seconds = max(self._elapsed, budget.rating_seconds / 2)
-        round_seconds, number, stale = 2 * rating_seconds, 0, 0
-        while number < budget.rounds and stale < _PATIENCE:
-            if number and self._elapsed + round_seconds + rating_seconds > budget.seconds:
-                break
-            began, what = self._elapsed, f"round {number + 1}"
-            draft = self._anneal(number, batch, phase(2 * number + 1, 2 * number + 2, f"{what}: trying changes"))
+        for number in count(1):
+            began = self._elapsed
+            draft = self._anneal(number - 1, batch, step(f"round {number}, trying changes"))
+            annealed = self._elapsed
+            if number == 1 and not self._has_room(2, annealed - began + 3 * rating_seconds):
+                return draft  # there will be no other to compare it with
             if draft == self._original or any(draft == trial.draft for trial in self._trials):
                 stale += 1
             else:
                 method = replace(self._method, seed=self._method.seed + 1000 + number, trials=_SEARCH_TRIALS)
-                solving = self._elapsed
-                rated = self._rate(draft, method, batch, phase(2 * number + 2, 2 * number + 3, f"{what}: solving"))
-                self._trials.append(Trial(draft, rated))
-                rating_seconds = max(1.15 * (self._elapsed - solving), budget.rating_seconds / 2)
-                round_seconds, stale = max(self._elapsed - began, rating_seconds), 0
-            number += 1
-        if best := self.best:
-            self.after = self._rate(
-                best.draft, self._method, batch, phase(2 * number + 1, 2 * number + 2, "rating the result")
-            )
+                self._trials.append(Trial(draft, self._rate(draft, method, batch, step(f"round {number}, solving"))))
+                rating_seconds, stale = max(1.15 * (self._elapsed - annealed), budget.rating_seconds / 2), 0
+            if stale == _PATIENCE or not self._has_room(number + 1, annealed - began + 2 * rating_seconds):
+                break
+        return self.best.draft if self.best else self._original
+
+    def _has_room(self, rounds: int, seconds: float) -> bool:
+        return rounds <= self._budget.rounds and self._elapsed + seconds <= self._budget.seconds
 
     @property
     def _elapsed(self) -> float:
@@ -154,7 +166,7 @@ class Search:
             "length": self._method.length,
             "history": [trial.to_json() for trial in self._trials[-MOST_OBSERVATIONS:]],
             "start": start,
-            "steps": max(round(_STEPS * self._budget.depth), _FEWEST_STEPS),
+            "steps": self._budget.steps,
         }
         seeds = ([self._method.seed, number, chain] for chain in range(_CHAINS))
         tasks = [task(anneal, heat=heat, caution=caution, seed=seed, **given) for seed in seeds]

@@ -1,5 +1,6 @@
 """`tune`, and the result that it returns."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -9,7 +10,7 @@ from tearsim.design.balance.report import as_progress, chosen_deck
 from tearsim.design.balance.solving import HAND, Method, Progress, deals_on
 from tearsim.design.batch import batch
 from tearsim.design.tune.constraints import Part, as_locks
-from tearsim.design.tune.drafts import Change, changes, tally
+from tearsim.design.tune.drafts import Change, changes
 from tearsim.design.tune.search import Budget, Search
 from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.text import PathLike
@@ -49,7 +50,7 @@ class Tuning:
         if not self.improved:
             found = "Stopped before anything better was found" if self.stopped else "Nothing better was found"
             return f"{found}, so the game is unchanged. It rates {self.before:.1f} of 100."
-        counts = tally(self._changes)
+        counts = Counter(change.change for change in self._changes)
         words = {"points": "{} repriced", "kind": "{} changed in kind", "move": "{} moved", "remove": "{} removed"}
         done = listed(
             text.format(counted(counts[key], "card" if key == "points" else "icon"))
@@ -138,7 +139,7 @@ def tune(
         budget = Budget.of_seconds(_positive("seconds", seconds), deals, processes)
     else:
         raise InputError("give seconds or effort, not both")
-    method = Method.checked(budget.depth, seed, length, hand)
+    method = Method.checked(budget.solver_effort, seed, length, hand)
     search = Search(sheet, cards, method, budget, locks=as_locks(lock, sheet, cards), only=only)
 
     def watch(fraction: float, remark: str) -> None:
@@ -150,7 +151,7 @@ def tune(
         with batch(workers=workers, scheduler=scheduler, resume=resume) as tasks:
             search.run(tasks, watch)
     except (KeyboardInterrupt, _CancelledError):
-        return _result(search, method, stopped=search.after is None)
+        return _result(search, method, stopped=search.confirmed is None)
     report(1, "")
     return _result(search, method, stopped=False)
 
