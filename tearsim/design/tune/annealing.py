@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tearsim.design.balance.estimate import Estimate, Estimator, Observation
+from tearsim.design.balance.groups import Numbers
 from tearsim.design.balance.rating import DOMINANT_BONUS
 from tearsim.design.balance.solving import deals_on, read_cards_text, read_sheet_text
 from tearsim.design.tune.constraints import Part, Prices, Spacing
@@ -18,13 +19,16 @@ from tearsim.quest.icons import Kind
 from tearsim.solver.limits import CLEARANCE
 
 # All in points of rating. A change must gain this much to be made at all:
-_PER_ICON, _PER_POINT = 0.012, 0.015
+_PER_ICON, _PER_POINT = 0.018, 0.02
 #: An icon that is smaller than its kind's others, or than the one that it replaces, for each tenth.
 _PER_TENTH_SMALLER = 0.04
-#: Each neighbour of an icon's own kind past the second: large patches of one kind don't look hand-placed.
-_PER_CROWDED = 0.06
+#: Each unit of clumping beyond the original's. Patches of one kind, or bare parts of the back, don't look hand-placed.
+_PER_FRONT_CLUMP, _PER_BACK_CLUMP = 0.04, 0.1
 #: Treasure that `check` would warn of.
 _PER_BLOCKED = 0.5
+
+#: The size of a clump, in icons' widths.
+_CLUMP = 2.5
 _COLDEST = 0.004
 
 
@@ -36,6 +40,7 @@ class Objective:
         self._started_with = {*start.front, *start.back}
         self._bonus = np.array([card.type == "bonus" for card in estimator.cards])
         self._width = estimator.finder.width
+        self._usual_clumping = self._clumping(original)
         holders = [quest for quest in estimator.quests if not quest.hints.clear_back]
 
         @cache
@@ -64,9 +69,17 @@ class Objective:
         front, placements = state.layout.front, state.draft.front
         replaced = self._original.layout.front.radii[[placement.slot for placement in placements]]
         smaller = np.maximum(0.85 - front.radii / replaced, 0).sum() + sum(1 - one.scale for one in placements)
-        names = np.array([kind.name for kind in front.kinds])
-        alike = ((front.apart < 1.1 * self._width) & (names[:, None] == names)).sum(axis=1)
-        return float(10 * _PER_TENTH_SMALLER * smaller + _PER_CROWDED * np.maximum(alike - 2, 0).sum())
+        clumps = np.maximum(self._clumping(state) - self._usual_clumping, 0)
+        return float(10 * _PER_TENTH_SMALLER * smaller + clumps @ [_PER_FRONT_CLUMP, _PER_BACK_CLUMP, _PER_BACK_CLUMP])
+
+    def _clumping(self, state: State) -> Numbers:
+        """Sums over near pairs: of front icons of one kind (less what chance gives), of treasure and of curses."""
+        layout = state.layout
+        front, back = (np.exp(-((face.apart / (_CLUMP * self._width)) ** 2)) for face in (layout.front, layout.back))
+        names = np.array([kind.name for kind in layout.front.kinds])
+        alike = names[:, None] == names
+        excess = (front * (alike - alike.mean())).sum()
+        return np.array([excess, *(back[chosen][:, chosen].sum() for chosen in (layout.treasure, ~layout.treasure))])
 
     def _blocked(self, state: State) -> float:
         layout, hosts = state.layout, dict[int, list[Kind]]()

@@ -222,7 +222,8 @@ class Moves:
     def _remove_icon(self, state: State, estimate: Estimate) -> State | None:
         """Its neighbours close in, with what lies behind them, so that it leaves no hole."""
         front, originals, width = state.layout.front, self.placer.originals, self.placer.width
-        number = self._pick(self._free(state, "front") * np.maximum(0.5 - estimate.used[: len(front)], 0))
+        inner = self._free(state, "front") * (front.to_rim > width)  # a gap in the outer row would show
+        number = self._pick(inner * np.maximum(0.6 - estimate.used[: len(front)], 0))
         if number is None or len(front) <= self._spacing.fewest_icons or front.radii[number] > 0.6 * width:
             return None
         hole, gone = front.centres[number], set(range(self._fronts)) - {one.slot for one in state.draft.front}
