@@ -23,7 +23,7 @@ _HEADER_LINES = 10  # a header's cells may be wrapped
 _OPEN_QUOTE = 'a quotation mark (") opens a cell that takes in the rows below; close it or remove it'
 _JOINED = "the numbers in the header were ignored; if they are a row, put it on a line of its own"
 _UNIT = re.compile(r"\s*[(\[]\s*mm[²2]?\s*[)\]]$| mm[²2]?$|\s*[?:]$")
-_NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # Spreadsheets save a truth value in the user's language.
 _TRUE = {"yes", "y", "x", "true", "1", "✓", "✔", "×", "wahr", "vrai", "verdadero"}
 _FALSE = {"no", "n", "false", "0", "", "-", "–", "—", "falsch", "faux", "falso"}

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from tearsim.quest.icons import Icon
 
 _NAMED = 4  # a longer list helps nobody
+_LAST_LATIN = "\u024f"
 _UNCHANGED = ("fish", "sheep", "deer", "moose", "dice", "undead")
-#: By the ending of the last word. Endings that also have regular words, such as "man" in "shaman", are left out.
+#: By the ending of the last word. "man" is left out, because of "shaman" and "human".
 _IRREGULAR = {
     "knife": "knives",
     "wolf": "wolves",
@@ -30,6 +31,8 @@ def plural(noun: str) -> str:
     head, of, tail = noun.partition(" of ")
     if of:
         return f"{plural(head)} of {tail}"
+    if noun[-1:] > _LAST_LATIN:  # an English ending would be wrong in another script
+        return noun
     # A name such as "bones" or "cyclops" serves for both, unlike "cutlass" or "octopus".
     if noun.endswith(_UNCHANGED) or (noun.endswith("s") and noun[-2:-1] not in "saiou"):
         return noun

@@ -88,11 +88,14 @@ def test_a_deck_is_version_2_only_if_it_uses_a_new_key(tmp_path):
         ("any 3 different weapons", {"front": {"any-weapon": 3}, "different": ["weapon"]}),
         ("2 cutlasses + 2 wolves + 2 octopi", {"front": {"cutlass": 2, "wolf": 2, "octopus": 2}}),
         ("2 Ray-Guns + ball and chain + 8 ball", {"front": {"ray gun": 2, "ball and chain": 1, "8 ball": 1}}),
+        ("2 剣、竜×3", {"front": {"剣": 2, "竜": 3}}),
         ("2 [Moon + Star]", {"front": {"moon + star": 2}}),
     ],
 )
 def test_needs_are_written_as_on_the_cards(text, expected):
-    assert parse_needs(text, ["cutlass", "wolf", "octopus", "ray gun", "ball and chain", "8 ball"]) == expected
+    assert (
+        parse_needs(text, ["cutlass", "wolf", "octopus", "ray gun", "ball and chain", "8 ball", "剣", "竜"]) == expected
+    )
 
 
 @pytest.mark.parametrize(
