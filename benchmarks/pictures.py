@@ -1,79 +1,97 @@
-"""What photographs cost: to become a kind, in a sheet's file, in scoring and in the PDF."""
+"""Pictures and the page beside the first release: a plot, an animation, frames during a stroke, and 200 pieces."""
 
-import io
+import json
+import shutil
+import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from beside import ROOT, median_seconds
-from PIL import Image
-from pypdf import PdfReader
-
-import tearsim
-from tearsim.formats.builtin import example_tears_file
+import numpy as np
+from beside import ROOT, first_release, median_seconds, python_in
+from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(ROOT / "tests"))
-from support.photos import drawing, on_table, photographed
+from support.board import BoardPage
+from support.browser import BROWSERS, FLAGS, PHONE
 
-PHONE = (4000, 3000)
-PHOTOGRAPHS = {
-    "a pen drawing on ruled paper, on a table": lambda: photographed(
-        on_table(drawing(PHONE, ruled="lines")), shadow=0.3
-    ),
-    "a small coloured drawing": lambda: photographed(drawing(PHONE, fill=(220, 60, 40), share=0.25)),
-    "a drawing without noise, which decodes fastest": lambda: photographed(drawing(PHONE, fill="teal"), noise=0),
-}
-
-
-def one_kind(what, path):
-    load, decode = median_seconds(
-        lambda: tearsim.load_kind("fish", "monster", path), lambda: Image.open(path).load(), runs=7
-    )
-    print(f"12 megapixels, {what}: {load * 1000:.0f} ms, {load / decode:.1f} full decodes (at most 5)")
-
-
-def photographed_meadow(folder):
-    """The meadow's layout, with a photograph for each of its kinds, and more kinds up to twelve."""
-    meadow = tearsim.load_sheet("meadow")
-    kinds = []
-    for n, kind in enumerate(dict.fromkeys(icon.kind for icon in meadow.icons)):
-        colour = (40 + 17 * n, 200 - 13 * n, 60 + 47 * n % 150)
-        photographed(drawing((2000, 1500), fill=colour, share=0.8), noise=9).save(folder / "kind.jpg", quality=92)
-        kinds.append(tearsim.load_kind(kind.name, kind.category, folder / "kind.jpg"))
-    for n in range(len(kinds), 12):
-        photographed(drawing((2000, 1500), fill=(9 * n, 90, 200), share=0.8), noise=9).save(folder / "kind.jpg")
-        kinds.append(tearsim.load_kind(f"fish {n}", "monster", folder / "kind.jpg"))
-    tearsim.save_sheet(tearsim.load_sheet("meadow", kinds=kinds), folder / "sheet.json")
-    print(
-        f"A sheet of {len(kinds)} photographed kinds: {(folder / 'sheet.json').stat().st_size / 1e6:.2f} MB (under 3)"
-    )
-    return tearsim.load_sheet(folder / "sheet.json")
+TEARS = ROOT / "sheets" / "meadow-tears.json"
+CARDS = ("--card", "tough-cyclops", "--card", "skeleton")
+VIEWS = """
+import json, sys, tearsim
+from tearsim.{}.views import result_view, sheet_view
+sheet, deck = tearsim.load_sheet("meadow"), tearsim.load_deck()
+result = tearsim.score(sheet, json.loads(sys.argv[1]), [deck["tough-cyclops"], deck["skeleton"]])
+print(json.dumps([sheet_view(sheet), result_view(result)]))
+"""
+# One move of a finger in each frame, from its landing to its lifting. Gives the milliseconds between frames.
+STROKE = """async (pixels) => {
+  board.element.setPointerCapture = () => {};
+  const times = [await new Promise(requestAnimationFrame)];
+  for (const [n, [clientX, clientY]] of pixels.entries()) {
+    const type = n === 0 ? "pointerdown" : n < pixels.length - 1 ? "pointermove" : "pointerup";
+    board.element.dispatchEvent(new PointerEvent(type, { pointerType: "touch", pointerId: 2, clientX, clientY }));
+    times.push(await new Promise(requestAnimationFrame));
+  }
+  await Promise.all(document.getAnimations().map((motion) => motion.finished));
+  return times.slice(1).map((time, n) => time - times[n]);
+}"""
 
 
-def scoring(sheet):
-    tears, cards = tearsim.load_tears(example_tears_file("meadow")), list(tearsim.load_deck().values())[:4]
-
-    def job(scored):
-        return lambda: [tearsim.score(scored, tears, cards) for _ in range(20)]
-
-    ours, meadow = median_seconds(job(sheet), job(tearsim.load_sheet("meadow")), runs=9)
-    print(f"It scores in {ours / meadow:.2f} times the meadow's time (at most 1.5)")
+def score(tree: Path, tears: Path, picture: Path) -> None:
+    python_in(tree, "-m", "tearsim", "score", "meadow", tears, *CARDS, "--plot", picture)
 
 
-def embedding(sheet, folder):
-    tearsim.print_sheet(sheet, folder / "game.pdf", cards=True, rules=True)
-    data = (folder / "game.pdf").read_bytes()
-    reader = PdfReader(io.BytesIO(data))
-    objects = (reader.get_object(number) for number in range(1, reader.trailer["/Size"]))
-    images = sum(hasattr(one, "get") and one.get("/Subtype") == "/Image" for one in objects)
-    used = len({icon.kind for icon in sheet.icons})
-    print(f"Its PDF with cards and rules: {len(data) / 1e6:.1f} MB, {images} images for the {used} kinds in use")
+def files(first: Path, folder: Path) -> None:
+    jobs = [(first, "old.png"), (ROOT, "new.png"), (ROOT, "new.gif"), (ROOT, "new.webp")]
+    old, new, *animated = median_seconds(*(partial(score, tree, TEARS, folder / name) for tree, name in jobs), runs=3)
+    print(f"score --plot: {new:.2f} s; first release {old:.2f} s; ratio {new / old:.2f}")
+    for name, seconds in zip(("new.gif", "new.webp"), animated, strict=True):
+        size = (folder / name).stat().st_size / 1e6
+        print(f"as {Path(name).suffix}: {seconds:.2f} s, or {seconds / new:.1f} stills; {size:.2f} MB")
+    across = [[[-1, y], [149, y + 3]] for y in np.linspace(0, 210, 21)[1:-1]]
+    down = [[[x, -1], [x + 3, 211]] for x in np.linspace(0, 148, 11)[1:-1]]
+    (folder / "many.json").write_text(json.dumps(across + down))
+    jobs = [partial(score, tree, folder / "many.json", folder / "many.png") for tree in (first, ROOT)]
+    old, new = median_seconds(*jobs, runs=1)
+    print(f"200 pieces: {new:.2f} s; first release {old:.2f} s")
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    for what, make in PHOTOGRAPHS.items():
-        make().save(Path(scratch, "photo.jpg"), quality=90)
-        one_kind(what, Path(scratch, "photo.jpg"))
-    sheet = photographed_meadow(Path(scratch))
-    scoring(sheet)
-    embedding(sheet, Path(scratch))
+def twenty_tears() -> list:
+    """Bites out of the left and right edges, drawn with an unsteady finger. Each frees a piece."""
+    random, turn = np.random.default_rng(1), np.linspace(-np.pi / 2, np.pi / 2, 60)
+    return [
+        (np.column_stack([x + depth * np.cos(turn), y + 8.5 * np.sin(turn)]) + random.normal(0, 0.12, (60, 2))).tolist()
+        for x, depth in ((-1, 40), (149, -40))
+        for y in np.linspace(12, 198, 10)
+    ]
+
+
+def frames(first: Path) -> None:
+    path = [[74 + 22 * np.sin(y / 15), y] for y in np.linspace(-3, 213, 90)]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, BROWSERS))), args=FLAGS
+        )
+        boards = []
+        for tree, package in ((first, "web"), (ROOT, "table")):
+            sheet, result = json.loads(python_in(tree, "-c", VIEWS.format(package), json.dumps(twenty_tears())))
+            page = browser.new_page(**PHONE, device_scale_factor=2)
+            boards.append(BoardPage(page, sheet, tree / "tearsim" / "web" / "static"))
+            boards[-1]("(result) => board.setResult(result)", result)
+            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        strokes = [[board(STROKE, board.pixels(*path).tolist()) for board in boards] for _ in range(6)][1:]
+        old, new = (
+            statistics.median(np.percentile(times, 95) for times in runs) for runs in zip(*strokes, strict=True)
+        )
+        print(f"95% of frames in a stroke: {new:.1f} ms; first release {old:.1f} ms; ratio {new / old:.2f}")
+        old, new = (statistics.median(map(max, runs)) for runs in zip(*strokes, strict=True))
+        print(f"the slowest frame: {new:.0f} ms; first release {old:.0f} ms")
+        browser.close()
+
+
+if __name__ == "__main__":
+    with first_release() as first, tempfile.TemporaryDirectory() as folder:
+        files(first, Path(folder))
+        frames(first)
