@@ -11,7 +11,6 @@ from PIL import Image, ImageDraw
 from shapely.affinity import translate
 
 from tearsim.draw import cards, palette
-from tearsim.draw.edges import slit_lines
 from tearsim.draw.frame import size_within
 from tearsim.draw.layout import Layout, PieceGroup
 from tearsim.draw.marks import BadgePlacer, matters, outcome_badge
@@ -119,7 +118,9 @@ class _Stage:
             self._painter.shadow(pen, papers, "front")
             self._painter.suited_to(papers).paper(pen, papers, face, "front")
             if pulled:
-                pen.inside(papers[0].shape).stroke(line_path(slit_lines(papers[0])), pen.theme.gap, _PULLED / pen.scale)
+                pen.inside(papers[0].shape).stroke(
+                    line_path(shapely.line_merge(papers[0].slits)), pen.theme.gap, _PULLED / pen.scale
+                )
 
         box = shapely.box(*shapely.total_bounds([paper.shape for paper in papers]))
         return self._camera.sprite(box.buffer(0.014 * max(self._painter.sheet.size)).bounds, paint)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -12,7 +12,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.path import Path
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
@@ -38,7 +40,15 @@ _SMALLEST_FONT = 1  # points; FreeType goes no lower
 
 def area_path(areas: Shapes) -> Path:
     """Polygons as one path. Matplotlib fills by winding, so holes must run against their shells."""
+    return _cached_area_path(areas) if isinstance(areas, shapely.Geometry) else _area_path(areas)
+
+
+def _area_path(areas: Shapes) -> Path:
     return _path(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(areas))), closed=True)
+
+
+#: A sheet's background and its kinds' art are painted again on every piece and card.
+_cached_area_path = lru_cache(maxsize=512)(_area_path)
 
 
 def line_path(lines: Shapes) -> Path:
@@ -95,6 +105,13 @@ class _Strokes(PathCollection):
         pixels = math.sqrt(abs(np.linalg.det(self.get_transform().get_affine().get_matrix())))
         self.set_linewidth([width * pixels / float(renderer.points_to_pixels(1)) for width in self.widths])  # type: ignore[arg-type]
         super().draw(renderer)
+
+
+def _found(properties: FontProperties) -> FontProperties:
+    """With its file, if it needs only one. Otherwise matplotlib searches all fonts again for each size."""
+    if len(properties.get_family()) == 1:
+        properties.set_file(findfont(properties))
+    return properties
 
 
 class _ClippedText(Text):
@@ -163,7 +180,15 @@ class Pen:
     def paint(self, filled: Iterable[FilledPath], *, alpha: float | None = None) -> None:
         if layers := list(filled):
             paths, colours = zip(*layers, strict=True)
-            self._add(PathCollection(paths, facecolors=colours, edgecolors="none", linewidths=0, alpha=alpha))
+            self._add(
+                PathCollection(
+                    paths,
+                    facecolors=np.array([to_rgba(colour) for colour in colours]),
+                    edgecolors="none",
+                    linewidths=0,
+                    alpha=alpha,
+                )
+            )
 
     def fill(self, areas: Shapes, colour: str, *, alpha: float | None = None) -> None:
         self.paint([(area_path(areas), colour)], alpha=alpha)
@@ -217,7 +242,7 @@ class Pen:
         if size * self.scale >= _SMALLEST_FONT:
             line, baseline = shortened(text, width, size, style), y + size * _CAP_HEIGHT / 2
             label = (_ClippedText if self._clip else Text)(
-                x, baseline, line, color=colour, fontproperties=font(style, line), parse_math=False
+                x, baseline, line, color=colour, fontproperties=_found(font(style, line)), parse_math=False
             )
             label.set(fontsize=size * self.scale, ha=align, rotation=-self._turn, rotation_mode="anchor")
             self._add(label)

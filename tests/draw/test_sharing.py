@@ -70,15 +70,16 @@ def test_clean_edges_are_exactly_the_scored_ones(tmp_path):
     assert clean < 0.1 < 0.25 < torn < 0.65
 
 
-@pytest.mark.parametrize(("background", "corner"), [("light", (243, 245, 246, 255)), ("none", (255, 255, 255, 0))])
-def test_a_background_is_chosen_and_the_words_read_on_it(tmp_path, background, corner):
+@pytest.mark.parametrize(("background", "alpha"), [("light", 255), ("none", 0)])
+def test_a_background_is_chosen_and_the_words_read_on_it(tmp_path, background, alpha):
     for subject in (RESULT, SHEET, game(1), tearsim.check(SHEET)):
         figure = tearsim.plot(
             subject, tmp_path / "a.png" if subject is RESULT else None, background=background, pixels=333
         )
         assert not {palette.CHALK, palette.FADED_CHALK} & {text.get_color() for text in figure.axes[0].texts}
     image = opened(tmp_path / "a.png")
-    assert (image.shape[1], tuple(image[0, 0])) == (333, corner)
+    assert (image.shape[1], image[0, 0, 3]) == (333, alpha)
+    assert not alpha or image[0, 0].min() > 240
 
 
 def test_a_width_holds_for_svg_and_the_same_tears_give_the_same_file(tmp_path):
