@@ -15,7 +15,7 @@ from tearsim.solver.observation import observe
 from tearsim.solver.solve import Plan, hand_limits
 
 #: The share of an icon's expected points to count on if it is saved for a later round.
-SAVING = 0.3
+SAVING = 0.45
 
 
 @dataclass(frozen=True, eq=False, repr=False)

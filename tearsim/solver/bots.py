@@ -27,6 +27,8 @@ class Bot:
     name: str
     description: str
     hand: Hand
+    #: How many sigmas it keeps from icons, up to its hand's clearance. With fewer, it spoils more pieces.
+    care: float
     #: Of its search in each round.
     effort: float
     #: The share of the length allowed that it gets through.
@@ -43,21 +45,28 @@ _BOTS = (
         "novice",
         "Goes for small quests close at hand, and never looks at the back.",
         HANDS["shaky"],
+        care=2,
         effort=0.3,
         speed=0.7,
         looks_at_back=False,
         largest_quest=3,
     ),
     Bot(
-        "regular", "Takes the most that it can in each round, treasure included.", HANDS["average"], effort=0.5, speed=1
+        "regular",
+        "Goes for big quests and treasure, with no thought for the next round.",
+        HANDS["average"],
+        care=2.2,
+        effort=0.4,
+        speed=0.8,
     ),
     Bot(
         "expert",
         "Plans ahead, and saves icons for the rounds to come.",
         HANDS["steady"],
+        care=2.8,
         effort=1.2,
         speed=1,
-        saving=0.3,
+        saving=0.6,
     ),
 )
 BOTS = MappingProxyType({bot.name: bot for bot in _BOTS})
@@ -92,7 +101,8 @@ def move_of(bot: Bot, seen: Observation, seed: int) -> Move:
     settings, sigma = seen.settings, bot.hand.sigma
     sheet = seen.sheet if bot.looks_at_back else replace(seen.sheet, back=())
     length = _PLANNED_LENGTH * bot.speed * _length_allowed(settings)
-    limits = Limits(length, bot.hand.clearance, settings.neck + _NECK_SIGMAS * sigma, old_edges=False)
+    clearance = min(bot.hand.clearance, bot.care * sigma)
+    limits = Limits(length, clearance, settings.neck + _NECK_SIGMAS * sigma, old_edges=False)
     worth = icon_worth(sheet, seen.later, bot.saving) if seen.later and bot.saving else None
     cards = tuple(_considered(bot, card) for card in seen.cards)
     task = Task(sheet, seen.paper, cards, limits, settings, worth, broad=True)

@@ -57,12 +57,14 @@ def with_kept(task: Task, outcome: Outcome) -> tuple[Outcome, shapely.Polygon | 
 
 
 def played(task: Task, tears: tuple[Tear, ...]) -> Outcome | None:
-    """The outcome, with a piece kept and trimmed to one body if the task asks for one. None if that can't be done."""
+    """The outcome, with a piece kept and trimmed to one body as the task asks. None if that can't be done."""
     for _ in range(_TRIMS):
         outcome = scored(task, tears)
         if task.worth is None or not outcome.result.pieces:
             return outcome
         outcome, body = with_kept(task, outcome)
+        if not task.trim:
+            return outcome
         if outcome.kept is None or body is None:
             return outcome if all(outcome.held) else None
         if not (trims := _trims(outcome.kept, body, task.limits.neck)):

@@ -89,6 +89,8 @@ class Task:
     settings: Settings
     #: What each icon is guessed to be worth if it stays on the kept piece. None if nothing is kept.
     worth: tuple[float, ...] | None = None
+    #: Whether paper that hangs by a thread must be torn off the kept piece.
+    trim: bool = False
     #: The most pieces to go for. None is no limit.
     most_pieces: int | None = None
     #: Whether first candidates spread widely over the sheet, which suits a short search. `solve` by effort does

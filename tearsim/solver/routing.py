@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import ComplexPoints, Geometries, as_xy
 from tearsim.solver.board import SLIT, Board
@@ -29,6 +30,8 @@ OVERRUN = 0.008
 _GRID, _DECIMALS = 1e-3, 4
 #: A stroke is compared with earlier ones at this many points.
 _RETRACE_SAMPLES = 16
+#: Slits of at least this many millimetres are worth finishing, and at most so many of the longest are tried.
+_LEAST_SLIT, _MOST_SLITS = 1, 6
 #: Stands for the rim among the forks that a cluster of borders has.
 _RIM = -1
 
@@ -176,6 +179,18 @@ def _clear(lines: Geometries, candidates: Sequence[Candidate]) -> shapely.LineSt
     return lines[np.argmin(shapely.length(lines))] if len(lines) else None
 
 
+def slit_finishes(paper: Paper) -> list[Tear]:
+    """Straight tears from the free end of each slit to the nearest rim and the nearest other slit, shortest first."""
+    slits = shapely.get_parts(shapely.line_merge(paper.slits))
+    slits, ways = slits[shapely.length(slits) >= _LEAST_SLIT], []
+    for slit in sorted(slits, key=lambda slit: -slit.length)[:_MOST_SLITS]:
+        others = [paper.shape.boundary, shapely.MultiLineString([other for other in slits if other is not slit])]
+        for tip in shapely.get_point(slit, [0, -1]):
+            if not shapely.dwithin(tip, others, OVERRUN).any():
+                ways += [way for way in shapely.shortest_line(tip, others) if way]
+    return [_as_tear(coords_of(way).tolist()) for way in sorted(ways, key=lambda way: way.length)]
+
+
 def strokes(lines: Sequence[shapely.LineString], paper: BaseGeometry) -> tuple[Tear, ...]:
     """The lines as tears, each of which starts at an edge of the paper or on an earlier one."""
     web = shapely.union_all(lines, grid_size=_GRID) & paper.buffer(SLIT, join_style="mitre")
@@ -200,7 +215,7 @@ def strokes(lines: Sequence[shapely.LineString], paper: BaseGeometry) -> tuple[T
         reached.update(stroke)
         if _length(stroke) > 2 * SLIT and not _retraces(stroke, made):
             made.append(stroke)
-    return tuple(Tear(as_xy(_overrun(stroke)).round(_DECIMALS)) for stroke in made)
+    return tuple(map(_as_tear, made))
 
 
 def _drop_stubs(leaving: dict[complex, list[Stretch]], on_edge: set[complex]) -> None:
@@ -234,9 +249,9 @@ def _retraces(stroke: Stretch, made: list[Stretch]) -> bool:
     return bool(shapely.dwithin(coords, earlier, 2 * SLIT).all())
 
 
-def _overrun(stroke: Stretch) -> Stretch:
+def _as_tear(stroke: Stretch) -> Tear:
     first, last = (tip + OVERRUN * (tip - inner) / abs(tip - inner) for tip, inner in (stroke[:2], stroke[:-3:-1]))
-    return [first, *stroke[1:-1], last]
+    return Tear(as_xy([first, *stroke[1:-1], last]).round(_DECIMALS))
 
 
 def _length(stroke: Stretch) -> float:

@@ -8,12 +8,13 @@ import numpy as np
 import shapely
 
 from tearsim.errors import InputError
+from tearsim.paper.tear import Tear
 from tearsim.solver.board import Board, quests_for
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.candidates import Candidate, CandidateGenerator
-from tearsim.solver.keeping import played
+from tearsim.solver.keeping import played, with_kept
 from tearsim.solver.limits import Outcome, Task, scored
-from tearsim.solver.routing import Network, network, strokes
+from tearsim.solver.routing import Network, network, slit_finishes, strokes
 from tearsim.solver.selection import CAPACITY, Choice, Pool, piece_area, worth_lost
 
 #: The search gives up after this many passes in a row that find nothing new.
@@ -70,9 +71,8 @@ _Set = tuple[Candidate, ...]
 class Search:
     def __init__(self, task: Task, seed: int) -> None:
         self.task, self.random = task, np.random.default_rng(seed)
-        untorn = played(task, ())
-        self.best = untorn if untorn and untorn.length <= task.limits.length else scored(task, ())
-        self._loss_before = self.best.loss
+        self.best = self._played(()) or with_kept(task, scored(task, ()))[0]
+        self._loss_before, self._total_before = self.best.loss, self.best.total
         self._open = task.paper is not None and bool(quests_for(task.sheet, task.cards))
         self._laid: dict[_Set, Network | None] = {}
         #: Sets to add to: the best so far, and better ones that are only just too long.
@@ -89,6 +89,11 @@ class Search:
     @cached_property
     def pool(self) -> Pool:
         return Pool(self.board)
+
+    @property
+    def _has_plan(self) -> bool:
+        """Whether tearing has gained anything yet. Until it has, the search may overrun its budget."""
+        return self.best.total > self._total_before
 
     def begin(self, budget: SearchBudget) -> None:
         """Make a first plan."""
@@ -109,7 +114,26 @@ class Search:
             self._choose(budget)
             idle = idle + 1 if self.best is before[0] and self.pool.admitted == before[1] else 0
             budget.found(self.best.total)
+        if self._open and self.task.paper:
+            self._finish_slits(slit_finishes(self.task.paper))
         return self.best
+
+    def _finish_slits(self, finishes: list[Tear]) -> None:
+        """Finishing a slit can free a piece for very little, far from where its outline would go."""
+        for finish in finishes:
+            added = [] if self.task.most_pieces or not self.best.result.tears else [(*self.best.result.tears, finish)]
+            for tears in [(finish,), *added]:
+                outcome = self._played(tears)
+                if outcome and (outcome.merit, -outcome.length) > (self.best.merit, -self.best.length):
+                    self.best = outcome
+
+    def _played(self, tears: tuple[Tear, ...]) -> Outcome | None:
+        """None if the tears are too long, or can't be played."""
+        try:
+            outcome = played(self.task, tears)
+        except InputError:  # past a limit on tears
+            return None
+        return outcome if outcome and outcome.length <= self.task.limits.length else None
 
     def _pick_base(self) -> _Set:
         return self._bases[self.random.integers(len(self._bases))] if self._bases else ()
@@ -160,7 +184,7 @@ class Search:
 
     def _choose(self, budget: SearchBudget) -> None:
         pool, length = self.pool, self.task.limits.length
-        if not len(pool) or (budget.over and self.best.total):
+        if not len(pool) or (budget.over and self._has_plan):
             return
         noise = self.random.normal(0, self.board.unit * _LENGTH_NOISE, len(pool))
         choices = list(pool.choices(length * _HOPEFUL + self.board.unit, _BEAM_WIDTH, noise, self.task.most_pieces))
@@ -168,7 +192,7 @@ class Search:
         for _ in range(_TRIES):
             to_beat = self.best.merit + self._loss_before + 1e-6
             choices = [c for c in choices if c.merit > to_beat and self._candidates(c) not in self._laid]
-            if not choices or (budget.over and self.best.total):
+            if not choices or (budget.over and self._has_plan):
                 return
             # The best that should fit, or else the nearest to fitting.
             sure = length * (_SURE if budget.over else 1)
@@ -186,7 +210,7 @@ class Search:
         """With the budget spent and still no plan, try ever shorter sets."""
         length = self.task.limits.length
         for _ in range(_TRIES):
-            if self.best.total or not choices:
+            if self._has_plan or not choices:
                 return
             length *= _FALLBACK
             choice = min(choices, key=lambda choice: (max(choice.length, length), -choice.merit))
@@ -210,11 +234,7 @@ class Search:
                 self._add_base(candidates)
             return True
         budget.spend(_SCORING_STEPS)
-        try:
-            outcome = played(self.task, strokes(laid.outlines + laid.entries, self.board.shape))
-        except InputError:  # past a limit on tears
-            return False
-        if outcome is None or outcome.length > length:
+        if not (outcome := self._played(strokes(laid.outlines + laid.entries, self.board.shape))):
             return False
         self._correct(choice, outcome)
         if outcome.merit > self.best.merit:

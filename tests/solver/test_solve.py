@@ -92,6 +92,33 @@ def test_each_boss_reaches_its_known_best(boss):
     assert plan.total == best <= plan.bound
 
 
+@pytest.mark.parametrize(
+    ("back", "total"),
+    [
+        ({"chest": 1}, 5 + 2 + 1),
+        ({"any-curse": 1, "coin": 1}, 5 + 2 + 1 - 2),
+        ({"any-treasure": 3}, 0),
+        ({"coin": 2}, 0),
+    ],
+)
+def test_a_piece_goes_for_the_back_icons_that_its_quest_needs(back, total):
+    icons = [behind("chest", 40, 10), behind("coin", 10, 30), behind("curse", 90, 10)]
+    plan = solve(
+        sheet([icon("dragon", 10, 10), *SLIMES], icons), card({"front": {"dragon": 1}, "back": back, "points": 5})
+    )
+    assert plan.total == total <= plan.bound
+    assert total or not plan.bound
+
+
+@pytest.mark.parametrize(("area", "total"), [(3000, 6), (900, 6), (500, 6), (60, 0)])
+def test_a_piece_is_made_as_small_as_its_quest_needs(area, total):
+    front = [icon("axe", 10, 10), icon("skeleton", 45, 10), icon("skeleton", 10, 45)]
+    front += [icon("axe", 90, 90), icon("skeleton", 80, 90), icon("skeleton", 90, 80), icon("slime", 60, 60)]
+    plan = solve(sheet(front), card({"front": {"axe": 1, "skeleton": 2}, "max_area": area, "points": 3}))
+    assert plan.total == plan.bound == total
+    assert all(piece.area <= area for piece in plan.result.pieces if piece.points)
+
+
 def test_a_piece_takes_more_treasure_than_a_handful():
     page = sheet([icon("dragon", 10, 10), *SLIMES], [behind("coin", x, 10) for x in range(20, 100, 10)])
     assert solve(page, "greedy-dragon").total == 2 + 2 * 8
@@ -172,6 +199,13 @@ def test_effort_and_seed_repeat_exactly_and_a_plan_can_cross_processes():
     assert pickle.loads(pickle.dumps(first)).to_dict() == second.to_dict()
 
 
+def test_a_search_whose_first_sets_are_all_too_long_falls_back_on_a_shorter_one(monkeypatch):
+    monkeypatch.setattr("tearsim.solver.selection._SHARED", 2)  # every estimate is then far too short
+    plan = solve(tearsim.load_sheet("meadow"), DECK["duel"], length=300, effort=0)
+    assert plan.total > 0
+    assert plan.length <= 300
+
+
 def test_there_is_a_plan_even_with_no_time():
     page, heard = small_sheet(5), []
     plan = tearsim.solve(page, CYCLOPS, seconds=0, progress=lambda *report: heard.append(report))
@@ -187,6 +221,8 @@ def test_there_is_a_plan_even_with_no_time():
         ({"neck": "3"}, "neck must be"),
         ({"seed": 1.5}, "seed must be"),
         ({"seconds": 1}, "seconds or effort, not both"),
+        ({"hand": "shaky", "clearance": 1}, "clearance or hand, not both"),
+        ({"start": "mine.json"}, "expected a list of tears"),
         ({"progress": True}, "progress must be"),
     ],
 )

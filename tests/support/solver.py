@@ -63,3 +63,24 @@ def sure_points(result, clearance):
         curses = [icon for icon in near if icon.kind.category == "curse" and icon not in piece.back.icons]
         total += max(piece.points - sum(lost) - quest.curse_factor * sum(icon.kind.value for icon in curses), 0)
     return total
+
+
+GAME_KINDS = ("dragon", "axe", "skeleton", "tome", "slime", "bow", "bird", "sword", "goblin")
+
+
+def game_sheet(seed):
+    """Twenty icons, enough for any monster card, and a dragon for the boss."""
+    dice = random.Random(seed)
+    kinds = [*GAME_KINDS, *GAME_KINDS, "skeleton", "slime"]
+    dice.shuffle(kinds)
+    places = [(x + dice.uniform(-3, 3), y + dice.uniform(-3, 3)) for x in range(11, 110, 22) for y in range(11, 88, 22)]
+    front = [blob(dice, kind, x, y, 5) for kind, (x, y) in zip(kinds, places, strict=True)]
+    back = [blob(dice, kind, dice.uniform(5, 105), dice.uniform(5, 83), 3) for kind in ("coin", "chest", "curse") * 2]
+    return tearsim.load_sheet({"size": [110, 88], "front": front, "back": back})
+
+
+def careless_tears(seed, count=3):
+    """Wavy tears from the top edge of `game_sheet`. Some stop short and leave slits."""
+    dice = random.Random(seed)
+    starts = [dice.uniform(5, 105) for _ in range(count)]
+    return [[[x + dice.uniform(-6, 6), y] for y in range(0, dice.choice([40, 60, 100]), 11)] for x in starts]
