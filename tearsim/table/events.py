@@ -1,4 +1,4 @@
-"""All that can happen at a table. A journal is an `Opening` and then events, and the page sends events as moves."""
+"""All that can happen at a table. A journal is a `JournalHeader` and then events; the page sends events as moves."""
 
 import re
 from typing import Annotated, Any, ClassVar, Literal
@@ -7,11 +7,12 @@ from pydantic import AfterValidator, Field
 
 from tearsim.files.models import Document, Model
 from tearsim.formats.fields import Length, Name, Pair, RawPoints
-from tearsim.formats.game_json import SettingsModel
+from tearsim.formats.game_json import RoundModel, SettingsModel
 from tearsim.paper.units import Side
 from tearsim.paper.wobble import HANDS
+from tearsim.quest.game import MAX_NAME
+from tearsim.quest.settings import Settings, table_settings
 
-NAME_LENGTH = 60
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]")
 
 
@@ -27,15 +28,53 @@ def _known_hand(name: str) -> str:
     return name
 
 
-PlayerName = Annotated[str, Field(max_length=NAME_LENGTH), AfterValidator(_tidy)]
+#: Any name that a journal may hold. `moves.seat_name` is stricter with new ones.
+PlayerName = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_tidy)]
 HandName = Annotated[str, AfterValidator(_known_hand)]
 Key = Annotated[str, Field(max_length=64)]
+#: What a seat's `bot` is when it replays a record.
+GHOST = "ghost"
 
 
-class Opening(Document):
+class Choices(Model):
+    """What a game and practice both choose. `sheet` and `deck` are labels; no `deck` means the sheet's usual one."""
+
+    sheet: str
+    deck: str | None = None
+    minutes: Literal[2, 3, 4, 5] | None = 2
+    from_edge: bool = True
+    neck: bool = True
+    meter: bool = True
+
+    @property
+    def settings(self) -> Settings:
+        return table_settings(self.minutes, from_edge=self.from_edge, neck=self.neck, meter=self.meter)
+
+
+class Setup(Choices):
+    boss: str | None = None
+    bonuses: bool = False
+    layout: Literal["printed", "fresh", "daily"] = "printed"
+
+
+class Tally(Model):
+    """One player's results over a party's games."""
+
+    games: int = 0
+    wins: int = 0
+    points: int = 0
+
+
+class FixedDeal(Model):
+    monsters: list[Name]
+    bonuses: list[Name]
+
+
+class JournalHeader(Document):
     """A journal's first line. It holds the sheet and the deck, so that the game outlives their files."""
 
     FORMAT: ClassVar[str] = "tearsim-journal"
+    VERSION: ClassVar[int] = 2
 
     id: Annotated[str, Field(pattern=r"^[0-9a-f-]{1,40}$")]
     boss: Name
@@ -43,11 +82,24 @@ class Opening(Document):
     #: Whether others may join from their own devices.
     friends: bool
     settings: SettingsModel
+    #: From here to `ghost`, keys of version 2. What the host chose, to offer again.
+    setup: Setup | None = None
+    #: The party's games before this one.
+    tally: dict[str, Tally] = Field(default={})
+    #: The seed of a fresh or daily layout.
+    layout_seed: int | None = None
+    #: The cards of a code, a ghost's record or the daily sheet. Without it they are shuffled.
+    deal: FixedDeal | None = None
+    #: The rounds that the ghost replays.
+    ghost: list[RoundModel] = Field(default=[])
     deck: dict[str, Any]
     sheet: dict[str, Any]
 
 
 class Event(Model):
+    #: The first version of the journal that has this kind of event.
+    SINCE: ClassVar[int] = 1
+
     #: Seconds on the table's clock.
     at: float = 0
 
@@ -60,9 +112,31 @@ class Join(SeatEvent):
     event: Literal["join"] = "join"
     #: A digest of the device's token.
     holder: Key = ""
+    #: A bot's name, or GHOST. Such a seat has no holder.
+    bot: Key | None = None
+
+
+class Ask(SeatEvent):
+    """A device waits for the host to give it a seat: a new one after the deal, or one that it has lost."""
+
+    SINCE: ClassVar[int] = 2
+
+    event: Literal["ask"] = "ask"
+    holder: Key = ""
+
+
+class Admit(SeatEvent):
+    """The host's answer to an `Ask`."""
+
+    SINCE: ClassVar[int] = 2
+
+    event: Literal["admit"] = "admit"
+    yes: bool = True
 
 
 class Leave(SeatEvent):
+    """After the deal the seat stays on the score sheet, and nobody waits for it."""
+
     event: Literal["leave"] = "leave"
 
 
@@ -72,7 +146,7 @@ class Handicap(SeatEvent):
 
 
 class Deal(Event):
-    """The seats are closed, and round 1's cards are turned up."""
+    """Round 1's cards are turned up."""
 
     event: Literal["deal"] = "deal"
     monsters: list[Name] = Field(default=[])
@@ -89,6 +163,13 @@ class Start(Event):
     event: Literal["start"] = "start"
 
 
+class Pause(Event):
+    SINCE: ClassVar[int] = 2
+
+    event: Literal["pause"] = "pause"
+    on: bool
+
+
 class Stroke(SeatEvent):
     event: Literal["stroke"] = "stroke"
     #: Made up by the page, so that sending a stroke again does no harm.
@@ -97,6 +178,26 @@ class Stroke(SeatEvent):
     points: RawPoints
     #: What it took from the meter.
     length: Length = 0
+    #: It arrived after its turn, and counts only if the host accepts it.
+    late: bool = False
+
+
+class Accept(SeatEvent):
+    """The host's answer to a seat's late strokes."""
+
+    SINCE: ClassVar[int] = 2
+
+    event: Literal["accept"] = "accept"
+    yes: bool = True
+
+
+class RivalTurn(SeatEvent):
+    """A bot's or a ghost's whole round."""
+
+    SINCE: ClassVar[int] = 2
+
+    event: Literal["rival"] = "rival"
+    played: RoundModel
 
 
 class Done(SeatEvent):
@@ -127,7 +228,6 @@ class Next(Event):
     event: Literal["next"] = "next"
 
 
-AnyEvent = Annotated[
-    Join | Leave | Handicap | Deal | Ready | Start | Stroke | Done | Tick | Stop | Keep | Next,
-    Field(discriminator="event"),
-]
+_Seating = Join | Ask | Admit | Leave | Handicap
+_Timing = Deal | Ready | Start | Pause | Done | Tick | Stop | Next
+AnyEvent = Annotated[_Seating | _Timing | Stroke | Accept | RivalTurn | Keep, Field(discriminator="event")]

@@ -1,15 +1,20 @@
 """What each event does to a table, and when it is refused (rules G4 to G6). Play and recovery both go through here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import singledispatch
 
 from tearsim.errors import quote, within_limit
+from tearsim.files.models import Defects
+from tearsim.formats.game_json import RoundModel
+from tearsim.formats.tears import read_tear_list
 from tearsim.paper.tear import Tear
-from tearsim.quest.game import MAX_PLAYERS, Round, new_game
-from tearsim.table.events import Deal, Done, Event, Handicap, Join, Keep, Leave, Next, Ready, Start, Stop, Stroke, Tick
+from tearsim.paper.units import Point
+from tearsim.quest.game import MAX_PLAYERS, Player, Round, new_game
+from tearsim.quest.scoring import Result
+from tearsim.table import events
 from tearsim.table.refusal import Refusal
-from tearsim.table.state import Phase, Seat, Table, Turn
+from tearsim.table.state import GRACE, Phase, Seat, Table, Turn
 
 _NOT_NOW: dict[Phase, str] = {
     "lobby": "the game has not started",
@@ -20,127 +25,232 @@ _NOT_NOW: dict[Phase, str] = {
 
 
 @singledispatch
-def after(event: Event, table: Table) -> Table:
+def apply_event(event: events.Event, table: Table) -> Table:
     """The table once the event has happened. A move that is sent twice changes nothing the second time."""
     raise NotImplementedError(event)
 
 
-@after.register
-def _join(event: Join, table: Table) -> Table:
+@apply_event.register
+def _join(event: events.Join, table: Table) -> Table:
     _only_in("lobby", table)
-    for seat in table.seats:
-        if (seat.name, seat.holder) == (event.name, event.holder):
+    if seat := table.find(event.name):
+        if seat.holder == event.holder:
             return table
-        if seat.name.casefold() == event.name.casefold():
-            raise Refusal("name-taken", f"somebody called {quote(seat.name)} is at the table already")
+        raise name_taken(seat.name)
     within_limit(len(table.seats) + 1, MAX_PLAYERS, "players")
-    return replace(table, seats=(*table.seats, Seat(event.name, event.holder)))
+    return replace(table, seats=(*table.seats, Seat(event.name, event.holder, event.bot)))
 
 
-@after.register
-def _leave(event: Leave, table: Table) -> Table:
-    _only_in("lobby", table)
-    return replace(table, seats=tuple(seat for seat in table.seats if seat.name != event.name))
+def name_taken(name: str) -> Refusal:
+    return Refusal("name-taken", f"somebody called {quote(name)} is at the table already")
 
 
-@after.register
-def _handicap(event: Handicap, table: Table) -> Table:
+@apply_event.register
+def _ask(event: events.Ask, table: Table) -> Table:
+    for earlier in table.waiting:
+        if earlier.name == event.name:
+            if earlier.holder == event.holder:
+                return table
+            raise Refusal("not-now", f"another device is asking for the seat of {quote(event.name)}")
+    within_limit(len(table.waiting) + 1, MAX_PLAYERS, "people waiting for a seat")
+    return replace(table, waiting=(*table.waiting, event))
+
+
+@apply_event.register
+def _admit(event: events.Admit, table: Table) -> Table:
+    asked = next((ask for ask in table.waiting if ask.name == event.name), None)
+    if asked is None:
+        return table
+    table = replace(table, waiting=tuple(ask for ask in table.waiting if ask is not asked))
+    if not event.yes:
+        return table
+    if seat := table.find(asked.name):
+        return table.with_seat(replace(seat, holder=asked.holder, left=False))
+    if table.phase == "lobby":
+        return _join(events.Join(name=asked.name, holder=asked.holder), table)
+    return _seat_latecomer(Seat(asked.name, asked.holder), table, event.at)
+
+
+def _seat_latecomer(seat: Seat, table: Table, now: float) -> Table:
+    """They have torn nothing in the rounds that they missed, so their sheet is whole."""
+    if table.phase == "over":
+        raise Refusal("not-now", _NOT_NOW["over"])
+    within_limit(len(table.seats) + 1, MAX_PLAYERS, "players")
+    game = replace(table.game, players=(*table.game.players, Player(seat.name)))
+    for _ in range(table.scored):
+        game = game.play(seat.name, [])
+    turn = Turn(ended=now, chosen=True) if table.phase == "keeping" else Turn()
+    return replace(table, dealt=game, seats=(*table.seats, replace(seat, turn=turn)))
+
+
+@apply_event.register
+def _leave(event: events.Leave, table: Table) -> Table:
+    seat = table.find(event.name)
+    if seat is None or seat.left:
+        return table
+    if table.phase == "lobby":
+        waiting = tuple(ask for ask in table.waiting if ask.name != seat.name)
+        return replace(table, seats=tuple(other for other in table.seats if other is not seat), waiting=waiting)
+    seat = replace(seat, left=True, turn=replace(seat.turn, chosen=True))
+    table = table.with_seat(seat)
+    if table.phase != "tearing":
+        return table
+    return _start_if_ready(_end_turns(table, [seat], event.at), event.at)
+
+
+@apply_event.register
+def _handicap(event: events.Handicap, table: Table) -> Table:
     seat = table.seat(event.name)
     if table.scored or seat.turn.started is not None:
         raise Refusal("not-now", "a handicap is chosen before the first round, for the whole game")
     return table.with_seat(replace(seat, hand=event.hand))
 
 
-@after.register
-def _deal(event: Deal, table: Table) -> Table:
+@apply_event.register
+def _deal(event: events.Deal, table: Table) -> Table:
     _only_in("lobby", table)
     game = new_game(
         table.sheet,
         table.deck,
         [seat.name for seat in table.seats],
-        boss=table.opening.boss,
+        boss=table.header.boss,
         monsters=event.monsters,
         bonuses=event.bonuses,
         settings=table.settings,
     )
-    return _next_round(replace(table, dealt=game))
+    return _next_round(replace(table, dealt=game), event.at)
 
 
-@after.register
-def _ready(event: Ready, table: Table) -> Table:
+@apply_event.register
+def _ready(event: events.Ready, table: Table) -> Table:
     _only_in("tearing", table)
     seat = table.seat(event.name)
     if seat.turn.ready:
         return table
     if not any(seat is other for other in table.up_next):
         raise Refusal("not-now", f"it is not {seat.name}'s turn on this device")
-    table = table.with_turn(seat, replace(seat.turn, ready=True))
-    if table.started or all(other.turn.ready for other in table.up_next):
-        return _start_clocks(table, [other for other in table.up_next if other.turn.ready], event.at)
-    return table
+    return _start_if_ready(table.with_turn(seat, replace(seat.turn, ready=True)), event.at)
 
 
-@after.register
-def _start(event: Start, table: Table) -> Table:
+@apply_event.register
+def _start(event: events.Start, table: Table) -> Table:
     _only_in("tearing", table)
     return table if table.started else _start_clocks(table, table.up_next, event.at)
 
 
+@apply_event.register
+def _pause(event: events.Pause, table: Table) -> Table:
+    _only_in("tearing", table)
+    if table.paused_at is None:
+        return replace(table, paused_at=event.at) if event.on else table
+    if event.on:
+        return table
+    paused_for = event.at - table.paused_at
+    for seat in table.seats:
+        if seat.turn.started is not None and not seat.turn.done:
+            table = table.with_turn(seat, replace(seat.turn, started=seat.turn.started + paused_for))
+    return replace(table, paused_at=None)
+
+
 def check_stroke(table: Table, seat: Seat, now: float) -> None:
-    if seat.turn.done or table.is_late(seat, now):
-        raise Refusal("late", "time was up before this tear arrived")
     if seat.turn.started is None:
         raise Refusal("not-now", "the clock has not started")
+    if table.paused_at is not None and now > table.paused_at + GRACE:
+        raise Refusal("paused", "the game is paused")
 
 
-@after.register
-def _stroke(event: Stroke, table: Table) -> Table:
+@apply_event.register
+def _stroke(event: events.Stroke, table: Table) -> Table:
+    return apply_stroke(event, table, None)
+
+
+def apply_stroke(event: events.Stroke, table: Table, result: Result | None) -> Table:
+    """`result` is the paper after the stroke, if it has been worked out."""
     seat = table.seat(event.name)
     check_stroke(table, seat, event.at)
-    turn = replace(
-        seat.turn,
-        tears=(*seat.turn.tears, Tear(event.points, event.side)),
-        stroke_ids=seat.turn.stroke_ids | {event.id},
-        length=seat.turn.length + event.length,
-        result=None,
-    )
-    return table.with_turn(seat, turn)
+    turn = replace(seat.turn, stroke_ids=seat.turn.stroke_ids | {event.id})
+    if event.late:
+        return table.with_turn(seat, replace(turn, late=(*turn.late, event)))
+    return _add_strokes(table, replace(seat, turn=turn), [event], result)
 
 
-@after.register
-def _done(event: Done, table: Table) -> Table:
+@apply_event.register
+def _accept(event: events.Accept, table: Table) -> Table:
+    seat = table.seat(event.name)
+    if not (late := seat.turn.late):
+        return table
+    seat = replace(seat, turn=replace(seat.turn, late=()))
+    return _add_strokes(table, seat, late, None) if event.yes else table.with_seat(seat)
+
+
+def _add_strokes(table: Table, seat: Seat, strokes: Sequence[events.Stroke], result: Result | None) -> Table:
+    """If the round has been scored, this seat's part of it is scored again."""
+    tears = (*seat.turn.tears, *(Tear(stroke.points, stroke.side) for stroke in strokes))
+    length = seat.turn.length + sum(stroke.length for stroke in strokes)
+    seat = replace(seat, turn=replace(seat.turn, tears=tears, length=length, result=result))
+    table = table.with_seat(seat)
+    return table if table.phase == "tearing" else _score_seat(table, seat)
+
+
+def with_result(table: Table, name: str, result: Result) -> Table:
+    """Note what a seat's tears make of its paper, so that ending the round need not work it out again."""
+    seat = table.seat(name)
+    return table.with_turn(seat, replace(seat.turn, result=result))
+
+
+def read_round(played: RoundModel) -> tuple[tuple[Tear, ...], Point | None]:
+    """A rival's tears, and the point of the piece that it keeps."""
+    defects = Defects("")
+    tears = read_tear_list(played.tears, "tears", defects)
+    defects.raise_any()
+    return tears, (played.keep[0], played.keep[1]) if played.keep else None
+
+
+@apply_event.register
+def _rival_turn(event: events.RivalTurn, table: Table) -> Table:
+    seat = table.seat(event.name)
+    if seat.turn.done:
+        return table
+    tears, keep = read_round(event.played)
+    return _end_turns(table, [replace(seat, turn=replace(seat.turn, tears=tears, keep=keep))], event.at)
+
+
+@apply_event.register
+def _done(event: events.Done, table: Table) -> Table:
     seat = table.seat(event.name)
     if seat.turn.done:
         return table
     if seat.turn.started is None:
         raise Refusal("not-now", "the clock has not started")
-    return _end_turns(table, [seat])
+    return _end_turns(table, [seat], event.at)
 
 
-@after.register
-def _tick(event: Tick, table: Table) -> Table:
+@apply_event.register
+def _tick(event: events.Tick, table: Table) -> Table:
     overdue = table.overdue(event.at)
-    return _end_turns(table, overdue) if overdue else table
+    return _end_turns(table, overdue, event.at) if overdue else table
 
 
-@after.register
-def _stop(_: Stop, table: Table) -> Table:
+@apply_event.register
+def _stop(event: events.Stop, table: Table) -> Table:
+    """Rivals may still finish, unless they are all that the table is waiting for."""
     _only_in("tearing", table)
-    return _end_turns(table, table.seats)
+    people = [seat for seat in table.seats if not (seat.bot or seat.turn.done)]
+    return _end_turns(table, people or table.seats, event.at)
 
 
-@after.register
-def _keep(event: Keep, table: Table) -> Table:
+@apply_event.register
+def _keep(event: events.Keep, table: Table) -> Table:
     _only_in("keeping", table)
     seat = table.seat(event.name)
     table = replace(table, dealt=table.game.keep(seat.name, event.point))
     return table.with_turn(seat, replace(seat.turn, chosen=True))
 
 
-@after.register
-def _next(_: Next, table: Table) -> Table:
+@apply_event.register
+def _next(event: events.Next, table: Table) -> Table:
     _only_in("keeping", table)
-    return _next_round(table)
+    return _next_round(table, event.at)
 
 
 def _only_in(phase: Phase, table: Table) -> None:
@@ -148,30 +258,39 @@ def _only_in(phase: Phase, table: Table) -> None:
         raise Refusal("not-now", _NOT_NOW[table.phase])
 
 
-def _next_round(table: Table) -> Table:
+def _next_round(table: Table, now: float) -> Table:
     table = replace(table, round=table.round + 1, seats=tuple(replace(seat, turn=Turn()) for seat in table.seats))
-    return _end_turns(table, [seat for seat in table.seats if table.game.paper(seat.name) is None])
+    return _end_turns(table, [seat for seat in table.seats if seat.left or table.game.paper(seat.name) is None], now)
+
+
+def _start_if_ready(table: Table, now: float) -> Table:
+    ready = [seat for seat in table.up_next if seat.turn.ready]
+    return _start_clocks(table, ready, now) if table.started or len(ready) == len(table.up_next) else table
 
 
 def _start_clocks(table: Table, seats: Iterable[Seat], now: float) -> Table:
     for seat in seats:
         if seat.turn.started is None:
-            table = table.with_turn(seat, replace(seat.turn, ready=True, started=now))
+            table = table.with_turn(seat, replace(seat.turn, ready=True, started=table.round_time(now)))
     return table
 
 
-def _end_turns(table: Table, seats: Iterable[Seat]) -> Table:
+def _end_turns(table: Table, seats: Iterable[Seat], now: float) -> Table:
     for seat in seats:
-        table = table.with_turn(seat, replace(seat.turn, done=True))
-    return _scored(table) if all(seat.turn.done for seat in table.seats) else table
+        if not seat.turn.done:
+            table = table.with_turn(seat, replace(seat.turn, ended=now))
+    if not all(seat.turn.done for seat in table.seats):
+        return table
+    for seat in table.seats:
+        table = _score_seat(table, seat)
+    return replace(table, paused_at=None)
 
 
-def _scored(table: Table) -> Table:
-    """Enter the round in the game, with the default piece kept. The last stroke has already scored each paper."""
-    game = table.game
-    for seat, player in zip(table.seats, game.players, strict=True):
-        torn = table.torn(seat)
-        played = replace(player, hand=seat.hand, rounds=(*player.rounds, Round(torn, torn)))
-        game = game.with_player(played).keep(seat.name, None)
-        table = table.with_turn(seat, replace(seat.turn, chosen=not torn.pieces))
-    return replace(table, dealt=game)
+def _score_seat(table: Table, seat: Seat) -> Table:
+    """Enter the seat's round in the game. A person keeps the default piece until they choose."""
+    torn, game = table.torn(seat), table.before_round(seat)
+    player = game.player(seat.name)
+    game = game.with_player(replace(player, hand=seat.hand, rounds=(*player.rounds, Round(torn, torn))))
+    chosen = bool(seat.bot) or seat.left or not torn.pieces
+    table = replace(table, dealt=game.keep(seat.name, seat.turn.keep))
+    return table.with_turn(seat, replace(seat.turn, chosen=chosen, result=torn))

@@ -8,12 +8,13 @@ from tearsim.files.models import Defects
 from tearsim.formats.deck_json import read_deck
 from tearsim.formats.sheet_json import read_sheet
 from tearsim.paper.tear import Tear
+from tearsim.paper.units import Point
 from tearsim.quest.cards import Deck
 from tearsim.quest.game import Game
 from tearsim.quest.scoring import Result
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
-from tearsim.table.events import Opening
+from tearsim.table.events import Ask, JournalHeader, Stroke
 from tearsim.table.refusal import Refusal
 
 #: Seconds after the end of a turn in which a stroke may still be on its way.
@@ -27,15 +28,24 @@ class Turn:
     """One seat's part in the current round."""
 
     ready: bool = False
-    #: When its clock started. Seats that share a device start one after another.
+    #: When its clock started, moved on by any pause. Seats that share a device start one after another.
     started: float | None = None
-    done: bool = False
+    ended: float | None = None
     chosen: bool = False
     tears: tuple[Tear, ...] = ()
-    stroke_ids: frozenset[str] = frozenset()
     length: float = 0
+    #: Strokes that arrived after the turn, and wait for the host's answer.
+    late: tuple[Stroke, ...] = ()
+    #: Of all strokes that have arrived, late ones too.
+    stroke_ids: frozenset[str] = frozenset()
+    #: A rival's choice of the piece to keep.
+    keep: Point | None = None
     #: What the tears make of the paper, if that has been worked out.
     result: Result | None = None
+
+    @property
+    def done(self) -> bool:
+        return self.ended is not None
 
     @property
     def tearing(self) -> bool:
@@ -46,26 +56,31 @@ class Turn:
 class Seat:
     name: str
     holder: str
+    bot: str | None = None
     hand: str | None = None
+    #: Removed after the deal.
+    left: bool = False
     turn: Turn = Turn()
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    opening: Opening
+    header: JournalHeader
     sheet: Sheet
     deck: Deck
     settings: Settings
     seats: tuple[Seat, ...] = ()
+    waiting: tuple[Ask, ...] = ()
     #: The deal and the finished rounds. None until the cards are dealt.
     dealt: Game | None = None
     #: The round being torn or scored; 0 in the lobby.
     round: int = 0
+    paused_at: float | None = None
 
     @classmethod
-    def opened(cls, opening: Opening) -> Self:
-        sheet, deck = read_sheet(opening.sheet, Defects("sheet")), read_deck(opening.deck, Defects("deck"))
-        return cls(opening, sheet, deck, Settings(**opening.settings.model_dump(exclude={"notes"})))
+    def opened(cls, header: JournalHeader) -> Self:
+        sheet, deck = read_sheet(header.sheet, Defects("sheet")), read_deck(header.deck, Defects("deck"))
+        return cls(header, sheet, deck, Settings(**header.settings.model_dump(exclude={"notes"})))
 
     @property
     def game(self) -> Game:
@@ -92,35 +107,50 @@ class Table:
 
     @property
     def clock_runs(self) -> bool:
-        return self.settings.minutes is not None and any(seat.turn.tearing for seat in self.seats)
+        is_timed = self.settings.minutes is not None and self.paused_at is None
+        return is_timed and any(seat.turn.tearing for seat in self.seats)
 
     @property
     def up_next(self) -> list[Seat]:
         """On each device, the first seat that has yet to finish the round."""
-        return list({seat.holder: seat for seat in reversed(self.seats) if not seat.turn.done}.values())
+        unfinished = (seat for seat in reversed(self.seats) if not (seat.turn.done or seat.bot))
+        return list({seat.holder: seat for seat in unfinished}.values())
+
+    def find(self, name: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.name == name), None)
 
     def seat(self, name: str) -> Seat:
-        for seat in self.seats:
-            if seat.name == name:
-                return seat
-        raise Refusal("no-seat", f"nobody called {quote(name)} sits at this table", status=404)
+        if seat := self.find(name):
+            return seat
+        raise Refusal("no-seat", f"nobody called {quote(name)} sits at this table")
+
+    def round_time(self, now: float) -> float:
+        """The time by which turns are measured. It stands still in a pause."""
+        return now if self.paused_at is None else min(now, self.paused_at)
 
     def seconds_left(self, seat: Seat, now: float) -> float | None:
         """None if the game is untimed."""
         if self.settings.minutes is None:
             return None
-        return 60 * self.settings.minutes - (0 if seat.turn.started is None else now - seat.turn.started)
+        used = 0 if seat.turn.started is None else self.round_time(now) - seat.turn.started
+        return 60 * self.settings.minutes - used
 
     def is_late(self, seat: Seat, now: float) -> bool:
-        left = self.seconds_left(seat, now)
-        return left is not None and left < -GRACE
+        """Whether the seat's turn was over by then."""
+        left, ended = self.seconds_left(seat, now), seat.turn.ended
+        return (left is not None and left < -GRACE) or (ended is not None and now > ended)
 
     def overdue(self, now: float) -> list[Seat]:
         return [seat for seat in self.seats if seat.turn.tearing and self.is_late(seat, now)]
 
+    def before_round(self, seat: Seat) -> Game:
+        """The game with the seat's current round still to play, even if it has been scored."""
+        player = self.game.player(seat.name)
+        return self.game.with_player(replace(player, rounds=player.rounds[: self.round - 1]))
+
     def torn(self, seat: Seat) -> Result:
-        """The seat's paper in the round being torn."""
-        return seat.turn.result or self.game.preview(seat.name, seat.turn.tears)
+        """The seat's paper in the current round."""
+        return seat.turn.result or self.before_round(seat).preview(seat.name, seat.turn.tears)
 
     def with_seat(self, seat: Seat) -> Self:
         return replace(self, seats=tuple(seat if other.name == seat.name else other for other in self.seats))

@@ -15,10 +15,13 @@ from tearsim.quest.cards import Card
 from tearsim.quest.scoring import Result, score_paper
 from tearsim.quest.settings import Settings, from_an_edge, torn_length, within_meter
 from tearsim.quest.sheet import Sheet
+from tearsim.table.events import Stroke
+from tearsim.table.refusal import Refusal
+from tearsim.table.state import Table
 
 # Tighter than the scorer's limits, which allow seconds of work and more pieces than a phone can draw.
 STROKE_POINTS = 2_000
-STROKE_KNOTS = 3_000
+STROKE_CROSSINGS = 3_000
 ROUND_POINTS = 30_000
 PIECES = 1_000
 _POINTS_AT_ONCE = 200
@@ -39,7 +42,7 @@ class StrokeRules:
         """The tear that a stroke makes: begun at an edge, wobbled by the handicap, and cut off by the meter."""
         if len(drawn.points) < 2:
             raise RuleError("a tear needs two different points")
-        _check_knots(drawn.points)
+        _check_crossings(drawn.points)
         settings, (*others, line) = self.settings, self.sheet.front_lines([*earlier, drawn])
         if settings.from_edge:
             line = from_an_edge(self.paper, others, line, snap=settings.snap)
@@ -63,10 +66,25 @@ class StrokeRules:
         return result
 
 
-def _check_knots(line: Points) -> None:
+def make_stroke(drawn: Stroke, table: Table) -> tuple[Stroke, Result]:
+    """The stroke as it is stored, and the paper after it. Only a stroke that can be scored is ever stored."""
+    seat = table.seat(drawn.name)
+    paper, turn = table.before_round(seat).paper(seat.name), seat.turn
+    if paper is None:
+        raise Refusal("not-now", "there is no paper left to tear")
+    rules = StrokeRules(table.sheet, paper, table.game.cards(table.round), table.settings, seat.hand)
+    earlier = [*turn.tears, *(Tear(late.points, late.side) for late in turn.late)]
+    tear = rules.tear(Tear(drawn.points, drawn.side), earlier, turn.length + sum(late.length for late in turn.late))
+    made = {"points": tear.points.tolist(), "length": rules.length([tear]), "late": table.is_late(seat, drawn.at)}
+    return drawn.model_copy(update=made), rules.score([*earlier, tear])
+
+
+def _check_crossings(line: Points) -> None:
     """Refuse a scribble after its first stretch, before it has cost much."""
     within_limit(len(line), STROKE_POINTS, "points in one tear at a table")
-    tangle = CrossingFinder()
+    finder = CrossingFinder()
     for first in range(0, len(line) - 1, _POINTS_AT_ONCE):
-        tangle.add(Segments.of([line[first : first + _POINTS_AT_ONCE + 1]]))
-        within_limit(sum(map(len, tangle.meetings)), STROKE_KNOTS, "crossings and sharp turns in one tear at a table")
+        finder.add(Segments.of([line[first : first + _POINTS_AT_ONCE + 1]]))
+        within_limit(
+            sum(map(len, finder.meetings)), STROKE_CROSSINGS, "crossings and sharp turns in one tear at a table"
+        )

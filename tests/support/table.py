@@ -76,8 +76,30 @@ class Device:
     def seat(self, name):
         return next(seat for seat in self.table["seats"] if seat["name"] == name)
 
-    def new_game(self, *players, **choices):
-        self.ask("new-game", {"sheet": "strips.json", "deck": "deck.json", "players": players} | choices)
+    def new_game(self, *players, friends=False, rivals=(), **choices):
+        """With friends it waits in the lobby."""
+        setup = {"sheet": "strips.json", "deck": "deck.json"} | choices
+        self.ask(
+            "new-game", {"setup": setup, "players": players, "rivals": rivals, "friends": friends, "lobby": friends}
+        )
+
+    def finish_game(self):
+        """As the host, end each round that is left, and wait for the rivals to finish theirs."""
+        while (phase := self.table["phase"]) != "over":
+            if phase == "keeping":
+                self.move("next")
+            elif any(not (seat["done"] or seat["bot"]) for seat in self.table["seats"]):
+                self.move("stop")
+            else:
+                eventually(lambda: self.table["phase"] != "tearing", 120)
+
+    @property
+    def totals(self):
+        return {seat["name"]: seat["total"] for seat in self.table["seats"]}
+
+    @property
+    def tally(self):
+        return {row["name"]: (row["games"], row["wins"], row["points"]) for row in self.table["tally"]}
 
     def move(self, event, name=None, **details):
         table, named = self.table, {} if name is None else {"name": name}

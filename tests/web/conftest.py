@@ -1,10 +1,8 @@
 """Real servers, for the tests of the table and the editor."""
 
-import threading
-
 import pytest
 
-from tearsim.web.server import Server, listen, local_url
+from tearsim.web.server import BackgroundServer
 
 
 @pytest.fixture
@@ -13,13 +11,9 @@ def run_app():
     running = []
 
     def run(app, *, on_stop=None):
-        listener, server = listen(), Server(app, on_stop=on_stop)
-        url = local_url(listener)
-        running.append((server, threading.Thread(target=server.run, args=([listener],), daemon=True)))
-        running[-1][1].start()
-        return url
+        running.append(BackgroundServer(app, on_stop=on_stop))
+        return running[-1].url
 
     yield run
-    for server, thread in running:
-        server.should_exit = True
-        thread.join()
+    for server in running:
+        server.close()

@@ -1,1 +1,1 @@
-"""The table that `tearsim play` opens: its state, its journal and its routes."""
+"""Serves the table that `tearsim play` opens: its routes, clock, storage and background work."""

@@ -1,4 +1,4 @@
-"""Routes for a game: watching the table, making moves, and taking the record home."""
+"""Routes for a game: watching the table, making moves, and asking the solver about a round or the whole game."""
 
 import asyncio
 from functools import lru_cache
@@ -7,23 +7,18 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tearsim.files.json_text import dump_json
 from tearsim.files.models import Model
-from tearsim.formats.game_json import game_to_dict
+from tearsim.formats.fields import Pair
 from tearsim.quest.sheet import Sheet
-from tearsim.table.events import AnyEvent, Deal, Event, Join, Leave, SeatEvent, Stroke
-from tearsim.table.player_view import paper_view, table_view
+from tearsim.table.coaching import coach_view, game_par_view
+from tearsim.table.events import Admit, AnyEvent, Ask, Stroke
+from tearsim.table.moves import Device
+from tearsim.table.player_view import keeping_view, paper_view, table_view
 from tearsim.table.refusal import Refusal
 from tearsim.table.state import Table
 from tearsim.table.views import View, sheet_view
-from tearsim.web.app import download, read_model, reply
-from tearsim.web.table.access import Device
-from tearsim.web.table.folder import record_name
-from tearsim.web.table.room import Room, drawing, room_of
-from tearsim.web.table.setup_routes import shuffled
-
-#: How long a page's question "what has changed?" is held open.
-_WAIT_SECONDS = 8
+from tearsim.web.app import drawing, query_number, read_model, reply
+from tearsim.web.table.room import Room, digest, room_of
 
 
 class _Move(Model):
@@ -32,30 +27,36 @@ class _Move(Model):
     move: AnyEvent
 
 
-def _number(request: Request, name: str) -> int:
-    given = request.query_params.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 20 else -1
+class _Whose(Model):
+    name: str
+    round: int = 1
 
 
-def _arrive(request: Request) -> tuple[Room, Device]:
-    room = room_of(request)
-    device, table = room.device(request), room.keeper.current
-    if device.is_host or (table and any(seat.holder == device.holder for seat in table.seats)):
-        room.keeper.clock.go()
-    return room, device
+class _Keeping(Model):
+    name: str
+    point: Pair
 
 
-def _seen(room: Room, device: Device) -> Response:
-    keeper = room.keeper
-    table = keeper.current and table_view(keeper.current, device.holder, keeper.clock.now())
-    return reply({"revision": keeper.revision, "host": device.is_host, "may_host": device.may_host, "table": table})
+class _Key(Model):
+    key: str | None = None
+
+
+def _view(room: Room, device: Device) -> View:
+    session = room.session
+    return {
+        "revision": session.revision,
+        "host": device.is_host,
+        "may_host": device.may_host,
+        "setup": room.setup.model_dump(exclude={"notes"}),
+        "table": session.current and table_view(session.current, device.holder, session.clock.now(), room.online),
+    }
 
 
 async def _table(request: Request) -> Response:
-    """The table, as soon as it is no longer at the revision `after`."""
-    room, _ = _arrive(request)
-    await room.keeper.wait(_number(request, "after"), _WAIT_SECONDS)
-    return _seen(room, room.device(request))
+    """The table, as soon as it is no longer at the revision `after`. If `crowded`, the page waits to ask again."""
+    room = room_of(request)
+    waited = await room.wait_for_change(device := room.device(request), query_number(request, "after"))
+    return drawing(_view(room, device) | ({} if waited else {"crowded": True}))
 
 
 @lru_cache(maxsize=1)
@@ -64,60 +65,76 @@ def _sheet_view(sheet: Sheet) -> View:
 
 
 async def _sheet(request: Request) -> Response:
-    sheet = _arrive(request)[0].keeper.table.sheet
+    room = room_of(request)
+    room.device(request)
+    sheet = room.session.table.sheet
     return await asyncio.to_thread(lambda: drawing(_sheet_view(sheet)))
 
 
 async def _paper(request: Request) -> Response:
-    room, device = _arrive(request)
-    return await _paper_of(room.keeper.table, request.query_params.get("name", ""), _number(request, "round"), device)
+    room, name = room_of(request), request.query_params.get("name", "")
+    return await _paper_of(room.device(request), room.session.table, name, query_number(request, "round"))
 
 
-async def _paper_of(table: Table, name: str, number: int, device: Device) -> Response:
+async def _paper_of(device: Device, table: Table, name: str, number: int) -> Response:
     return await asyncio.to_thread(lambda: drawing(paper_view(table, table.seat(name), number, device.holder)))
 
 
 async def _move(request: Request) -> Response:
-    """A stroke is answered with the paper after it, and any other move with the table."""
-    room, device = _arrive(request)
-    sent = await read_model(request, _Move)
-    keeper, moment = room.keeper, (sent.game, sent.round)
-    table = keeper.table_at(moment)
-    event = await _allowed(sent.move, table, device)
-    event = event.model_copy(update={"at": keeper.clock.now()})
-    if isinstance(event, Stroke):
-        await keeper.tear(event, moment)
-        return await _paper_of(keeper.table, event.name, sent.round, device)
-    await keeper.commit(event, moment)
-    return _seen(room, device)
+    """A stroke is answered with the paper after it, or as `late`. Any other move is answered with the table."""
+    room = room_of(request)
+    device, sent = room.device(request), await read_model(request, _Move)
+    await room.session.move(sent.move, device, (sent.game, sent.round))
+    if not isinstance(sent.move, Stroke):
+        return drawing(_view(room, device))
+    table = room.session.table
+    if any(late.id == sent.move.id for late in table.seat(sent.move.name).turn.late):
+        return reply({"late": True})
+    return await _paper_of(device, table, sent.move.name, sent.round)
 
 
-async def _allowed(move: Event, table: Table, device: Device) -> Event:
-    """The move with all that is the server's to say filled in, if this device may make it."""
-    if isinstance(move, Join):
-        if not table.opening.friends:
-            device.must_host()
-        return Join(name=move.name, holder=device.holder)
-    if isinstance(move, SeatEvent):
-        if not (isinstance(move, Leave) and device.is_host):
-            device.must_hold(table.seat(move.name))
-        return move
-    device.must_host()
-    if isinstance(move, Deal):
-        names = [seat.name for seat in table.seats]
-        return await asyncio.to_thread(shuffled, table.opening, table.sheet, table.deck, names)
-    return move
+async def _host(request: Request) -> Response:
+    """Give the host's key to a device that shows it, or that may host. Seats that it held as a guest stay with it."""
+    room = room_of(request)
+    key = (await read_model(request, _Key)).key
+    is_right = key is not None and digest(key) == room.host
+    if not is_right and (key is not None or not room.device(request).may_host):
+        raise Refusal("not-host", "to host, open the link that tearsim's terminal shows")
+    holder, table = digest(request.headers.get("x-tearsim-token", "")), room.session.current
+    for seat in table.seats if table and holder != room.host else ():
+        if seat.holder == holder and not seat.left:
+            await room.session.commit(Admit(name=seat.name, yes=False))
+            await room.session.commit(Ask(name=seat.name, holder=room.host))
+            await room.session.commit(Admit(name=seat.name))
+    return reply({"token": room.session.store.host_key})
 
 
-def finished_table(room: Room) -> Table:
-    if room.keeper.table.phase != "over":
+async def _keeping(request: Request) -> Response:
+    room = room_of(request)
+    device, asked, table = room.device(request), await read_model(request, _Keeping), room.session.table
+    device.must_hold(seat := table.seat(asked.name))
+    return reply(await asyncio.to_thread(keeping_view, table, seat, (asked.point[0], asked.point[1])))
+
+
+async def _coach(request: Request) -> Response:
+    room = room_of(request)
+    room.device(request)
+    whose, table = await read_model(request, _Whose), room.session.table
+    if not 1 <= whose.round <= table.scored:
+        raise Refusal("not-now", "the coach speaks once the round is over")
+    seat = table.seat(whose.name)
+    played = table.game.player(seat.name).rounds[whose.round - 1].torn
+    return drawing(room.searches.ask(played, lambda progress: coach_view(played, seat.hand, progress)))
+
+
+async def _par(request: Request) -> Response:
+    room = room_of(request)
+    room.device(request)
+    whose, table = await read_model(request, _Whose), room.session.table
+    if table.phase != "over":
         raise Refusal("not-now", "the game is not over yet")
-    return room.keeper.table
-
-
-async def _record(request: Request) -> Response:
-    table = finished_table(_arrive(request)[0])
-    return download(await asyncio.to_thread(lambda: dump_json(game_to_dict(table.game))), record_name(table.opening.id))
+    game, hand = table.game, table.seat(whose.name).hand
+    return drawing(room.searches.ask((table.header.id, hand), lambda progress: game_par_view(game, hand, progress)))
 
 
 ROUTES = [
@@ -125,5 +142,8 @@ ROUTES = [
     Route("/api/sheet", _sheet),
     Route("/api/paper", _paper),
     Route("/api/move", _move, methods=["POST"]),
-    Route("/api/record", _record),
+    Route("/api/host", _host, methods=["POST"]),
+    Route("/api/keeping", _keeping, methods=["POST"]),
+    Route("/api/coach", _coach, methods=["POST"]),
+    Route("/api/par/game", _par, methods=["POST"]),
 ]

@@ -9,79 +9,37 @@ from playwright.sync_api import expect
 
 import tearsim
 from support.table import SHEET, STRIP_POINTS, eventually, strip
-from tearsim.table.views import sheet_view
+from support.table_page import (
+    button,
+    downloaded,
+    drag,
+    expect_pieces,
+    press_enter,
+    totals_replayed,
+    totals_shown,
+    touch,
+)
 
 NASTY = "<img src=x onerror=window.hacked=1>"
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def pixels(page, points):
-    """Where points of the sheet are on the screen, once it may be torn."""
-    page.wait_for_selector(".board.live .ts-piece")
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    to_screen = (
-        "(svg, points) => points.map(([x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON())"
-    )
-    return [{"x": at["x"], "y": at["y"]} for at in page.locator(".middle svg").first.evaluate(to_screen, points)]
-
-
-def drag(page, points, *, lift=True):
-    first, *rest = pixels(page, points)
-    page.mouse.move(**first)
-    page.mouse.down()
-    for pixel in rest:
-        page.mouse.move(**pixel, steps=3)
-    if lift:
-        page.mouse.up()
-
-
-def touch(page, *fingers):
-    """Each finger follows its own points."""
-    screen = page.context.new_cdp_session(page)
-    for n, spots in enumerate(zip(*(pixels(page, points) for points in fingers), strict=True)):
-        points = [spot | {"id": finger} for finger, spot in enumerate(spots)]
-        screen.send("Input.dispatchTouchEvent", {"type": "touchMove" if n else "touchStart", "touchPoints": points})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
-def expect_pieces(page, count):
-    expect(page.locator(".middle .ts-piece")).to_have_count(count)
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path()
-
-
-def totals_shown(page):
-    page.wait_for_selector(".ending")
-    rows = page.locator(".score-sheet tbody tr").all()
-    return {row.locator("bdi").inner_text(): int(row.locator(".total").inner_text()) for row in rows}
-
-
-def totals_replayed(page):
-    return {player.name: player.total for player in tearsim.replay(downloaded(page, "Download the record")).players}
-
-
 def test_a_solo_game_by_mouse_and_keyboard_replays_to_the_totals_shown(serve, open_page):
     page = open_page(serve(lan=False).url)
+    expect(page.locator(".hero")).to_contain_text("To invite friends, start with tearsim play --lan")
+    button(page, "Nobody").click()
     button(page, "Play").click()
     for number, points in enumerate(STRIP_POINTS, 1):
-        expect(button(page, "Start the clock")).to_be_focused()
-        page.keyboard.press("Enter")
+        press_enter(page, "Start the clock")
         if number == 2:
             page.keyboard.press("f")
             expect(page.locator(".board")).to_have_attribute("data-side", "back")
         drag(page, strip(number))
         expect_pieces(page, 2)
+        expect(button(page, "I’m done")).to_be_enabled()
         button(page, "I’m done").press("Enter")
         expect(page.locator(".verdict > b").first).to_have_text(f"+{points}")
         if number < 3:
-            button(page, f"On to round {number + 1}").press("Enter")
+            press_enter(page, f"On to round {number + 1}")
     assert totals_shown(page) == totals_replayed(page) == {"Player 1": 18}
 
 
@@ -89,7 +47,7 @@ def test_two_players_one_on_touch_and_reloaded_in_mid_round(served, open_page):
     host = open_page(served.host_url)
     button(host, "Play with friends").click()
     expect(host.get_by_alt_text("QR code")).to_be_visible()
-    assert served.folder.host_key not in host.url
+    assert served.store.host_key not in host.url
     phone = open_page(served.url, phone=True)
     phone.get_by_label("Your name").fill(NASTY)
     button(phone, "Join").tap()
@@ -111,7 +69,8 @@ def test_two_players_one_on_touch_and_reloaded_in_mid_round(served, open_page):
         button(page, "I’m done").click()
 
     phone.locator(".verdict", has_text="+4").tap()
-    button(phone, "Keep it, give up 4").tap()
+    button(phone, "Keep this piece instead…").tap()
+    button(phone, "Keep it").tap()
     button(host, "On to round 2").click()
     for page in (host, phone):
         button(page, "I’m ready").click()
@@ -140,6 +99,7 @@ def test_an_exported_and_edited_deck_plays_with_its_new_values(cli, served, open
     page.get_by_text("Change the set-up").click()
     page.locator("[data-upload=deck]").set_input_files(path)
     expect(page.locator(".shown-card .coin")).to_have_text("41")
+    button(page, "Nobody").click()
     button(page, "Start this game").click()
     button(page, "Start the clock").click()
     drag(page, strip(1))
@@ -150,6 +110,7 @@ def test_an_exported_and_edited_deck_plays_with_its_new_values(cli, served, open
 def test_a_stroke_drawn_while_the_server_is_dead_arrives_after_a_reload(play, open_page):
     server = play()
     page = open_page(f"{server.url}#host={server.key}")
+    button(page, "Nobody").click()
     button(page, "Play").click()
     button(page, "Start the clock").click()
     drag(page, strip(1))
@@ -232,8 +193,8 @@ def test_a_finger_lifted_late_leaves_no_meter_and_a_scrap_is_not_kept_unasked(se
     page.mouse.up()
     expect(page.locator(".meter")).to_be_hidden()
     page.locator(".verdict", has_text="needs").click()
-    button(page, "Keep this piece").click()
-    expect(page.locator("dialog")).to_contain_text("Keep this piece with 1 icon, and give up the one with 14?")
+    button(page, "Keep this piece instead…").click()
+    expect(page.locator("dialog")).to_contain_text("a piece with 1 icon, not the one with 14.")
     button(page, "Keep it").click()
     expect(page.locator(".verdict", has_text="Kept")).not_to_contain_text("14 icons")
 
@@ -241,28 +202,19 @@ def test_a_finger_lifted_late_leaves_no_meter_and_a_scrap_is_not_kept_unasked(se
 def test_verdicts_count_icons_of_a_kind_and_end_with_the_rest_of_the_sheet(served, open_page):
     page = open_page(f"{served.url}#/practice")
     drag(page, [[-2, 15], [60, 15], [122, 15]])
-    spoiled = "Spoiled: 2 swords and a cyclops are torn."
-    expect(page.locator(".verdict > span")).to_have_text([spoiled, f"A piece with 12 icons{spoiled}"])
-
-    reword = """async ([sheet, messages]) => {
-        const { inPlainWords } = await import("/static/common/verdicts.js");
-        return messages.map((message) => inPlainWords(sheet, message));
-    }"""
-    plain = {
-        "sword-1, axe-1, sword-2, sword-3 and 2 more are torn.": "3 swords, an axe and 2 more are torn.",
-        "For sword-1 (torn), sword-2 (torn) and sword-3 (loose).": "For 2 swords (torn) and a sword (loose).",
-        "Level-2: cyclops-1 and cyclops-2.": "Level-2: 2 cyclops.",
-    }
-    assert page.evaluate(reword, [sheet_view(tearsim.load_sheet(SHEET)), list(plain)]) == list(plain.values())
+    expect(page.locator(".verdict").first).to_contain_text("2 swords and a cyclops are torn.")
+    expect(page.locator(".verdict").last).to_contain_text("The rest of the sheet")
 
 
-def test_a_phone_shows_what_the_back_is_worth(served, open_page):
+def test_a_phone_shows_what_the_back_is_worth_and_which_icon_is_what(served, open_page):
     page = open_page(f"{served.url}#/practice", phone=True)
     page.locator(".card.boss").tap()
     expect(page.locator("dialog .legend b")).to_have_text(["+2", "−2"])
     button(page, "Close").tap()
     button(page, "Rules").tap()
     expect(page.locator("dialog.rules .legend")).to_be_visible()
+    expect(page.locator(".categories dt")).to_have_text(["Weapons", "Monsters", "Bosses"])
+    expect(page.locator(".categories dd")).to_have_text(["axebowswordtome", "birdskeletonslime", "cyclops"])
 
 
 def test_a_tear_from_beside_a_loose_piece_lands_where_it_was_drawn(served, open_page):
@@ -285,7 +237,6 @@ def test_own_art_shows_on_the_sheet_and_the_cards(served, open_page):
 
 
 def test_two_players_take_turns_on_one_device(served, open_page):
-    """Buttons are clicked: taps this quick would be double taps, which the main button ignores."""
     served.host.new_game("Ann", "Bob", minutes=None)
     page = open_page(served.host_url, phone=True)
     for name, number in (("Ann", 1), ("Bob", 3)):

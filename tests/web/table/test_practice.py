@@ -1,11 +1,13 @@
 """Practice, par and own files."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 import tearsim
-from support.table import DECK, SHEET, eventually, refused, scribble, strip
+from support.table import DECK, MONSTERS, SHEET, Device, eventually, refused, scribble, strip
+from tearsim.web.table.app import DraftTable
 
 PRACTICE = {"sheet": "strips.json", "deck": "deck.json", "cards": ["giant"]}
 
@@ -24,9 +26,55 @@ def test_a_verdict_marks_the_icon_that_spoiled_it(served):
 
 
 def test_practice_par_is_torn_under_the_same_settings(served):
-    par = eventually(lambda: served.host.ask("par/practice", PRACTICE | {"hand": "shaky"}).get("par"), 90)
+    par = eventually(lambda: served.host.ask("par/practice", PRACTICE | {"hand": "shaky"}).get("found"), 90)
     assert 14 <= par["rounds"][0]["total"] <= 20
-    assert "2 mm from the icons" in par["remark"]
+    assert "for a shaky hand" in par["text"]
+
+
+def test_practice_par_starts_from_the_players_tears(served):
+    """They pass 0.3 mm under the icons, closer than the solver would dare."""
+    gapless = SHEET | {
+        "front": [*SHEET["front"][:3], *(icon | {"at": [icon["at"][0], 27.6]} for icon in SHEET["front"][3:6])]
+    }
+    label = served.host.ask("upload/sheet", gapless, name="tight.json")["label"]
+    practice = PRACTICE | {"sheet": label, "hand": "shaky", "tears": [[[-2, 21.3], [122, 21.3]]]}
+    yours = served.host.ask("practice", practice)["total"]
+    par = eventually(lambda: served.host.ask("par/practice", practice).get("found"), 90)
+    assert par["rounds"][0]["total"] >= yours == 12
+
+
+def test_a_sheets_own_deck_is_used_and_added_cards_extend_any_deck(serve):
+    dearer = {
+        "cards": [DECK["cards"][0] | {"quests": [{"front": {"sword": 2, "cyclops": 1}, "points": 9}], "text": "Fee"}]
+    }
+    host = serve(added=[tearsim.load_deck(dearer)]).host
+    host.new_game("Ann", sheet=host.ask("upload/sheet", SHEET | {"deck": DECK}, name="own.json")["label"], deck=None)
+    host.play_round("Ann", strip(3), strip(2))
+    assert (host.table["boss"]["text"], host.totals) == ("Fee", {"Ann": 9})
+    assert host.table["cards"][0][1]["id"] in MONSTERS
+
+
+def test_a_deck_can_be_uploaded_as_a_table(served):
+    table = b"card;type;needs;points\r\nOld Giant;boss;2 swords + 1 cyclops;7\r\n"
+    label = served.host.ask("upload/deck", content=table, name="cards.csv")["label"]
+    assert (
+        served.host.ask("practice", PRACTICE | {"deck": label, "cards": ["old-giant"], "tears": [strip(1)]})["total"]
+        == 9
+    )
+
+
+def test_the_editors_draft_gets_a_table_of_its_own():
+    sheet, deck = tearsim.load_sheet(SHEET), tearsim.load_deck(DECK)
+    with closing(DraftTable()) as drafts:
+        first = drafts.open(sheet, deck)
+        assert drafts.open(tearsim.load_sheet(SHEET | {"name": "Second"}), deck) == first
+        with pytest.raises(tearsim.RuleError, match="monster card"):
+            drafts.open(sheet, tearsim.load_deck({"cards": DECK["cards"][:2]}))
+        designer = Device(*first.split("#host="))
+        designer.move("deal")
+        designer.play_round("Designer", strip(1))
+        assert (designer.table["title"], designer.totals) == ("Second", {"Designer": 8})
+        designer.http.close()
 
 
 def test_par_waits_for_the_end_of_the_game(served):
@@ -38,7 +86,7 @@ def test_par_waits_for_the_end_of_the_game(served):
             host.ask(path, body)
     for event in ("stop", "next", "stop", "next", "stop"):
         host.move(event)
-    par = eventually(lambda: host.ask("par/game", {"name": "Ann"}).get("par"), 90)
+    par = eventually(lambda: host.ask("par/game", {"name": "Ann"}).get("found"), 90)
     assert len(par["rounds"]) == 3
     assert sum(paper["total"] for paper in par["rounds"]) >= 14
 

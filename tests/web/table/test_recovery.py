@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
+import tearsim
 from support.table import Device, eventually, refused, strip
 from tearsim.errors import InputWarning
 from tearsim.web.server import listen
-from tearsim.web.table.folder import Folder
-from tearsim.web.table.journal import Journal
-from tearsim.web.table.keeper import Keeper
+from tearsim.web.table.session import TableSession
+from tearsim.web.table.storage import GameStore, Journal
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "journal-v1.jsonl"
 
@@ -27,24 +27,40 @@ def journal(tmp_path):
     return Path(shutil.copy(SAMPLE, tmp_path / "games" / "table-1.jsonl"))
 
 
-def test_a_killed_server_goes_on_where_it_stood(play):
-    server = play()
-    before = Device(server.url, server.key)
-    before.new_game("Ann")
-    before.play_round("Ann", strip(1))
-    before.move("next")
-    before.move("ready", "Ann")
-    paper, table = before.tear("Ann", strip(2), id="last"), before.table
-    server.kill()
-    server.wait()
+def test_a_server_killed_in_the_lobby_in_a_round_and_between_games_loses_nothing(play):
+    server = play("--url", "https://table.invalid/")
+    ann, bob = Device(server.url, server.key), Device(server.url)
+    bob.http.headers["x-tearsim-invitation"] = ann.ask("shelves")["invites"][0]["url"].split("#join=")[1]
 
-    again = play()
-    after = Device(again.url, server.key)
-    assert after.seat("Ann")["seconds"] > table["seats"][0]["seconds"] - 1
-    assert after.table["cards"] == table["cards"]
-    assert after.ask("paper", name="Ann", round=2) == paper == after.tear("Ann", strip(2), id="last")
-    after.move("done", "Ann")
-    assert after.seat("Ann")["total"] == 12
+    def restarted():
+        server.kill()
+        server.wait()
+        return play("--url", "https://table.invalid/", port=server.port)
+
+    ann.new_game("Ann", friends=True, rivals=["novice"], minutes=3)
+    bob.move("join", "Bob")
+    server = restarted()
+    assert [(seat["name"], seat["mine"]) for seat in bob.table["seats"]] == [
+        ("Ann", False),
+        ("Novice", False),
+        ("Bob", True),
+    ]
+    assert ann.ask("table")["setup"]["minutes"] == 3
+
+    ann.move("deal")
+    ann.move("start")
+    paper, table = bob.tear("Bob", strip(1), id="last"), bob.table
+    server = restarted()
+    assert bob.seat("Bob")["seconds"] > table["seats"][2]["seconds"] - 2
+    assert bob.table["cards"] == table["cards"]
+    assert bob.ask("paper", name="Bob", round=1) == paper == bob.tear("Bob", strip(1), id="last")
+
+    ann.finish_game()
+    totals, tally = ann.totals, ann.tally
+    assert (totals["Bob"], tally["Bob"][2], tally["Novice"][2]) == (8, 8, totals["Novice"])
+    server = restarted()
+    ann.ask("new-game", {"lobby": True})
+    assert (bob.tally, bob.seat("Bob")["mine"], bob.seat("Novice")["bot"]) == (tally, True, "novice")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send Ctrl+C to one process")
@@ -71,7 +87,7 @@ def test_the_running_clock_is_noted_between_strokes(served):
     served.host.new_game("Ann")
     served.host.move("ready", "Ann")
     served.seconds += 45
-    assert eventually(lambda: Journal(served.folder.journal).read()[1]) == 45
+    assert eventually(lambda: Journal(served.store.journal).read()[1]) == 45
 
 
 @pytest.mark.parametrize("tail", [b'{"event":"stroke","at":31,"na', b"\0\0\0\0]]}\n"])
@@ -87,14 +103,14 @@ def test_a_half_written_last_line_is_dropped_and_written_over(journal, serve, ta
     [
         ('"event":"deal"', '"event":"dial"', "line 7: not an event"),
         ('"name":"Bob"', '"name":"Rob"', "line 4: nobody called"),
-        ('"version":1', '"version":2', "upgrade tearsim"),
+        ('"version":1', '"version":3', "upgrade tearsim"),
     ],
 )
 def test_a_damaged_journal_is_named_and_kept(journal, old, new, words):
     damaged = journal.read_text().replace(old, new, 1)
     journal.write_text(damaged)
-    with closing(Folder(journal.parent)) as folder, pytest.warns(InputWarning, match=words):
-        assert Keeper(folder).current is None
+    with closing(GameStore(journal.parent)) as folder, pytest.warns(InputWarning, match=words):
+        assert TableSession(folder).current is None
     assert [path.read_text() for path in journal.parent.glob("*.jsonl")] == [damaged]
 
 
@@ -110,7 +126,7 @@ def test_a_stroke_that_cannot_be_synced_is_not_acknowledged(served, monkeypatch)
         host.tear("Ann", strip(1), id="again")
     assert host.seat("Ann")["tears"] == 0
     assert host.tear("Ann", strip(1), id="again")["tears"] == 1
-    assert len(Journal(served.folder.journal).read()[0].seat("Ann").turn.tears) == 1
+    assert len(Journal(served.store.journal).read()[0].seat("Ann").turn.tears) == 1
 
 
 def test_a_new_game_keeps_the_unfinished_one(journal, serve):
@@ -120,9 +136,9 @@ def test_a_new_game_keeps_the_unfinished_one(journal, serve):
 
 
 def test_two_servers_share_a_folder_without_sharing_a_table(tmp_path):
-    with closing(Folder(tmp_path)) as first, closing(Folder(tmp_path)) as second:
+    with closing(GameStore(tmp_path)) as first, closing(GameStore(tmp_path)) as second:
         assert first.journal != second.journal
-    with closing(Folder(tmp_path)) as again:
+    with closing(GameStore(tmp_path)) as again:
         assert (again.journal, again.host_key) == (first.journal, first.host_key)
 
 
@@ -131,8 +147,81 @@ def test_play_names_a_bad_flag_before_it_starts(cli, tmp_path):
     with closing(listen()) as taken:
         for flags, words in [
             (["--games", "file/games"], "games can't be kept here"),
+            (["--games", "games", "--url", "table.example"], "--url: expected an address"),
+            (["--games", "games", "--url", "https://table.example", "--lan"], "leave out --lan"),
             (["--games", "games", "--deck", "none.json"], "none.json: no such file"),
             (["--games", "games", "--port", taken.getsockname()[1]], "another program is using it"),
         ]:
             result = cli("play", "--no-browser", *flags)
             assert (result.exit_code, words in result.stderr) == (2, True)
+
+
+def test_a_first_release_journal_is_played_out_and_joins_the_history(journal, serve):
+    host = serve().host
+    host.move("tick")
+    assert json.loads(journal.read_text().splitlines()[0])["version"] == 1
+    host.move("pause", on=True)
+    assert Journal(journal).read()[0].header.version == 2
+    host.finish_game()
+    (game,) = host.ask("history")["games"]
+    assert [(player["name"], player["total"]) for player in game["players"]] == [("Ann", 12), ("Bob", 8)]
+    host.ask("new-game", {})
+    assert (host.table["phase"], host.seat("Bob")["left"], host.tally["Ann"]) == ("tearing", False, (1, 1, 12))
+
+
+def test_the_second_releases_sample_journal_resumes():
+    table, now = Journal(SAMPLE.with_name("journal-v2.jsonl")).read()
+    assert [(seat.name, seat.bot, seat.left) for seat in table.seats] == [
+        ("Ann", None, False),
+        ("Bob", None, True),
+        ("Ann’s ghost", "ghost", False),
+        ("Cy", None, False),
+    ]
+    assert [player.total for player in tearsim.replay(table.game).players] == [0, 8, 8, 0]
+    assert (table.round, table.paused_at, table.header.tally["Ann"].wins) == (2, now, 1)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text + b"\n",
+        lambda text: b"\n" + text.replace(b"\n", b"\n \n"),
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
+        bytes.rstrip,
+    ],
+    ids=["blank-last-line", "blank-lines", "windows", "no-last-newline"],
+)
+def test_a_journal_saved_by_a_text_editor_resumes_and_goes_on(journal, serve, edit):
+    journal.write_bytes(edit(journal.read_bytes()))
+    served = serve()
+    served.device("bob-bob-bob-bob-bob").tear("Bob", [[-1, 10], [5, 10]])
+    served.host.move("pause", on=True)
+    table, now = Journal(journal).read()
+    assert ([len(seat.turn.tears) for seat in table.seats], now, table.paused_at) == ([1, 1], 130, 130)
+
+
+@pytest.mark.parametrize("files_that_fit", [0, 1])
+def test_a_new_game_on_a_full_disk_leaves_the_running_one_alone(journal, serve, monkeypatch, files_that_fit):
+    room_left = iter(range(files_that_fit))
+
+    def nearly_full(_):
+        if next(room_left, None) is None:
+            raise OSError(28, "No space left on device")
+
+    served = serve()
+    with monkeypatch.context() as patch, refused("disk", "No space"):
+        patch.setattr(os, "fsync", nearly_full)
+        served.host.new_game("Cy")
+    assert [path.read_bytes() for path in journal.parent.glob("*.jsonl")] == [SAMPLE.read_bytes()]
+    assert served.device("bob-bob-bob-bob-bob").tear("Bob", [[-1, 10], [5, 10]])["tears"] == 1
+
+
+def test_a_game_left_at_another_table_is_resumed_or_else_named(journal, play):
+    second = journal.rename(journal.with_name("table-2.jsonl"))
+    shutil.copy(second, third := journal.with_name("table-3.jsonl"))
+    server = play()
+    assert Device(server.url, server.key).table["round"] == 2
+    assert "The game in table-2.jsonl goes on" in server.stdout.readline()
+    assert "Another game is waiting in table-3.jsonl" in server.stdout.readline()
+    with closing(GameStore(journal.parent)) as store:
+        assert (store.journal, store.other_games) == (third, [])

@@ -1,11 +1,15 @@
 """A game through the routes that the page uses."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import tearsim
-from support.table import MONSTERS, STRIP_POINTS, eventually, refused, scribble, strip
+from support.table import DECK, MONSTERS, SHEET, STRIP_POINTS, eventually, refused, scribble, strip
+from tearsim.table.strokes import make_stroke
+from tearsim.web.table import session
 
 
 def test_a_finished_game_is_a_record_with_the_tables_settings(served):
@@ -13,11 +17,11 @@ def test_a_finished_game_is_a_record_with_the_tables_settings(served):
     host.new_game("Ann", bonuses=True)
     for number in (1, 2, 3):
         with refused("not-now"):
-            host.ask("record")
+            host.ask("record", id=host.table["id"])
         host.play_round("Ann", strip(number))
         if number < 3:
             host.move("next")
-    record = host.ask("record")
+    record = host.ask("record", id=host.table["id"])
     assert [played.score for played in tearsim.replay(record).players[0].rounds] == STRIP_POINTS
     assert (host.seat("Ann")["total"], host.table["winners"]) == (18, ["Ann"])
     assert record["settings"] == {
@@ -28,7 +32,7 @@ def test_a_finished_game_is_a_record_with_the_tables_settings(served):
         "from_edge": True,
         "meter": 600,
     }
-    (kept,) = served.folder.path.glob("game-*.json")
+    (kept,) = served.store.path.glob("game-*.json")
     assert json.loads(kept.read_text("utf-8")) == record
 
 
@@ -43,14 +47,13 @@ def test_the_clock_starts_once_all_are_ready(served):
     assert [(seat["tearing"], seat["seconds"]) for seat in ann.table["seats"]] == [(True, 100), (True, 100)]
 
 
-def test_a_late_stroke_is_refused_and_one_on_its_way_is_not(served):
+def test_a_late_stroke_does_not_count_and_one_on_its_way_is_not(served):
     ann, _ = served.with_friend()
     ann.move("start")
     served.seconds += 121
     ann.tear("Ann", strip(1))
     served.seconds += 1
-    with refused("late"):
-        ann.tear("Ann", strip(2))
+    assert ann.tear("Ann", strip(2)) == {"late": True}
     eventually(lambda: ann.table["phase"] == "keeping")
     assert ann.seat("Ann")["total"] == 8
 
@@ -193,9 +196,9 @@ def test_face_down_cards_are_never_sent(served):
 def test_others_tears_stay_hidden_until_time_is_up(served):
     ann, bob = served.with_friend()
     ann.move("start")
-    before = ann.ask("table")
+    before = ann.table
     assert "total" not in bob.tear("Bob", strip(1))
-    assert ann.ask("table") == before
+    assert ann.table == before
     bob.move("done", "Bob")
     with refused("hidden"):
         ann.ask("paper", name="Bob", round=1)
@@ -213,9 +216,109 @@ def test_a_handicap_wobbles_the_stored_tears_and_still_frees_the_piece(served):
     for _ in range(2):
         host.move("next")
         host.move("stop")
-    record = host.ask("record")
+    record = host.ask("record", id=host.table["id"])
     (player,) = record["players"]
     misses = [abs(y - 30) for _, y in player["rounds"][0]["tears"][0]]
     assert player["hand"] == "shaky"
     assert 0.3 < max(misses) < 6
     assert tearsim.replay(record).players[0].total == host.seat("Ann")["total"] == 8
+
+
+def test_a_costly_stroke_holds_up_nobodys_score_and_still_counts(served, monkeypatch):
+    ann, bob = served.with_friend()
+    ann.move("start")
+    ann.tear("Ann", strip(1))
+    began, go_on = threading.Event(), threading.Event()
+
+    def slowly(stroke, table):
+        began.set()
+        go_on.wait(60)
+        return make_stroke(stroke, table)
+
+    monkeypatch.setattr(session, "make_stroke", slowly)
+    with ThreadPoolExecutor() as pool:
+        costly = pool.submit(bob.tear, "Bob", strip(1))
+        began.wait(60)
+        served.seconds += 123
+        try:
+            eventually(lambda: ann.table["phase"] == "keeping")
+            assert ann.totals == {"Ann": 8, "Bob": 0}
+        finally:
+            go_on.set()
+        costly.result()
+    assert ann.totals == {"Ann": 8, "Bob": 8}
+
+
+@pytest.mark.parametrize(("yes", "total"), [(True, 12), (False, 8)])
+@pytest.mark.parametrize("minutes", [2, None])
+def test_late_tears_wait_for_the_hosts_answer(served, minutes, yes, total):
+    ann, bob = served.with_friend(minutes=minutes)
+    ann.move("start")
+    bob.tear("Bob", strip(1))
+    ann.move("stop")
+    served.seconds += 5
+    for _ in range(2):
+        assert bob.tear("Bob", strip(2), id="offline") == {"late": True}
+    assert (ann.seat("Bob")["late"], ann.totals["Bob"]) == (1, 8)
+    ann.move("accept", "Bob", yes=yes)
+    assert (ann.seat("Bob")["late"], ann.totals["Bob"]) == (0, total)
+
+
+def test_late_tears_in_the_last_round_change_the_winner_the_record_and_the_tally(served):
+    ann, bob = served.with_friend()
+    for event in ("stop", "next", "stop", "next", "start", "stop"):
+        ann.move(event)
+    assert ann.ask("history")["games"][0]["winners"] == ["Ann", "Bob"]
+    served.seconds += 5
+    bob.tear("Bob", strip(1))
+    ann.move("accept", "Bob")
+    assert ann.table["winners"] == ann.ask("history")["games"][0]["winners"] == ["Bob"]
+    assert ann.tally == {"Ann": (1, 0, 0), "Bob": (1, 1, 8)}
+
+
+def test_late_tears_keep_to_the_meter(served):
+    ann, bob = served.with_friend()
+    ann.move("start")
+    ann.move("stop")
+    served.seconds += 5
+    bob.tear("Bob", [[(-1, 121)[n % 2], 10 * n] for n in range(1, 9)])
+    with refused("rule", "meter is empty"):
+        bob.tear("Bob", strip(3))
+
+
+def test_a_pause_stops_every_clock_and_all_tearing(served):
+    ann, bob = served.with_friend()
+    ann.move("start")
+    served.seconds += 20
+    ann.move("pause", on=True)
+    bob.tear("Bob", strip(1))  # it was on its way
+    served.seconds += 500
+    with refused("paused"):
+        bob.tear("Bob", strip(2))
+    ann.move("pause", on=False)
+    served.seconds += 10
+    assert bob.tear("Bob", strip(2))["tears"] == 2
+    assert [seat["seconds"] for seat in ann.table["seats"]] == [90, 90]
+
+
+def test_the_cost_of_keeping_a_piece_includes_a_goal(served):
+    ann, _ = served.with_friend(deck=served.goal_deck(), bonuses=True)
+    ann.move("start")
+    ann.tear("Ann", strip(1))
+    ann.move("stop")
+    assert ann.ask("keeping", {"name": "Ann", "point": [5, 5]}) == {"cost": 11, "goal": 3}
+    assert ann.totals["Ann"] == 11
+
+
+def test_the_coach_speaks_after_a_round_and_its_change_scores_what_it_says(served):
+    host, whose = served.host, {"name": "Ann", "round": 1}
+    host.new_game("Ann")
+    with refused("not-now"):
+        host.ask("coach", whose)
+    host.play_round("Ann", strip(1))
+    coaching = eventually(lambda: host.ask("coach", whose).get("found"), 90)
+    change = coaching["change"]
+    assert coaching["best"]["total"] >= change["paper"]["total"] == 8 + change["gain"] > 8
+    tears = [*([] if change["dropped"] else [strip(1)]), *change["added"]]
+    cards = [tearsim.load_deck(DECK)[card["id"]] for card in host.table["cards"][0]]
+    assert tearsim.score(tearsim.load_sheet(SHEET), tears, cards, neck=3).total == 8 + change["gain"]

@@ -4,7 +4,7 @@ import pytest
 
 from support.table import refused, strip
 from tearsim.web.server import listen
-from tearsim.web.table.invites import lan_urls
+from tearsim.web.table.room import lan_urls
 
 
 def test_only_a_seats_holder_acts_for_it(served):
@@ -25,6 +25,13 @@ def test_only_the_host_starts_and_ends_rounds_or_games(served):
     for event in ("deal", "start", "stop", "next", "tick"):
         with refused("not-host"):
             bob.move(event)
+    for event, details in [("pause", {"on": True}), ("admit", {"name": "Bob"}), ("accept", {"name": "Bob"})]:
+        with refused("not-host"):
+            bob.move(event, **details)
+    with refused("not-host"):
+        bob.move("join", "x", bot="novice")
+    with refused("not-host"):
+        bob.ask("upload/record", {})
     with refused("not-host"):
         bob.new_game("Bob")
     with refused("not-host"):
@@ -45,7 +52,7 @@ def test_the_host_cannot_choose_the_deal(served):
     assert served.host.table["phase"] == "tearing"
 
 
-def test_joining_needs_a_free_name_and_an_open_lobby(served):
+def test_joining_needs_a_free_name_and_after_the_deal_the_hosts_consent(served):
     served.host.new_game("Ann", friends=True)
     bob = served.device()
     with refused("name-taken"):
@@ -58,8 +65,7 @@ def test_joining_needs_a_free_name_and_an_open_lobby(served):
         bob.move("leave", "Ann")
     served.host.move("leave", "Cy")
     served.host.move("deal")
-    with refused("not-now"):
-        served.device().move("join", "Di")
+    served.device().move("join", "Di")
     assert [seat["name"] for seat in bob.table["seats"]] == ["Ann", "Bob"]
 
 
@@ -94,7 +100,7 @@ def test_a_set_up_that_cannot_be_dealt_leaves_the_game_in_progress(served):
 def test_pages_from_other_origins_cannot_act(served, headers):
     response = served.host.http.post("/api/host", json={}, headers=headers)
     assert response.status_code == 403
-    assert served.folder.host_key not in response.text
+    assert served.store.host_key not in response.text
 
 
 def test_no_request_reads_a_file_by_path(served, tmp_path):
@@ -117,3 +123,37 @@ def test_friends_are_not_invited_to_a_loopback_address():
     urls = lan_urls(8340)
     assert urls
     assert all(url.endswith(":8340/") and "//127." not in url for url in urls)
+
+
+@pytest.mark.parametrize("name", ["\u3164", "\u200d\u2060", "\u2800 \ufe0f", "\u00ad", "\u0301"])
+def test_a_name_must_be_visible(served, name):
+    served.host.new_game("Ann", friends=True)
+    with refused("bad-input", "can be seen"):
+        served.device().move("join", name)
+    with refused("bad-input", "can be seen"):
+        served.host.new_game(name)
+
+
+@pytest.mark.parametrize("twin", ["Jose\u0301", "JOSÉ", "Jo\u200dsé\u3164", "\uff2aosé"])
+def test_names_that_look_the_same_are_one_seat(served, twin):
+    served.host.new_game("José", friends=True)
+    with refused("name-taken"):
+        served.device().move("join", twin)
+    with refused("name-taken"):
+        served.host.new_game("José", twin)
+
+
+def test_a_name_is_measured_in_characters(served):
+    served.host.new_game("🐉" * 60, "e\u0301" * 60, friends=True)
+    assert [seat["name"] for seat in served.host.table["seats"]] == ["🐉" * 60, "é" * 60]
+    with refused("over-limit", "60 characters"):
+        served.device().move("join", "x" * 61)
+
+
+def test_the_right_key_keeps_a_guests_seat_and_a_wrong_one_is_refused(served):
+    ann, bob = served.with_friend()
+    with refused("not-host"):
+        bob.ask("host", {"key": "0" * 32})
+    assert bob.seat("Bob")["mine"]
+    assert bob.ask("host", {"key": ann.token})["token"] == ann.token
+    assert [seat["mine"] for seat in ann.table["seats"]] == [True, True]

@@ -48,6 +48,7 @@ export function cardNode(sheet, card, tag = "div", attributes = {}) {
     { class: `card ${card.type}`, "data-card": card.id, "data-quests": card.quests.length, ...attributes },
     html("span", { class: "card-name" }, html("b", {}, card.name), html("i", {}, card.type)),
     html("div", { class: "card-body" }, rows),
+    Boolean(card.text) && html("small", { class: "card-text" }, card.text),
   );
 }
 

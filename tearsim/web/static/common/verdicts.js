@@ -5,27 +5,6 @@ import { counted } from "./parts.js";
 
 const MOST_TOKENS = 5;
 const MOST_ROWS = 12;
-/** An icon's id, perhaps with a remark such as "(torn)"; and a list of those, which may end in "and 2 more". */
-const MENTION = /([^\s,]+-\d+)\b( \([^)]*\))?/g;
-const MENTIONS = new RegExp(`${MENTION.source}((, | and )${MENTION.source})*( and \\d+ more)?`, "g");
-
-/** A message with "2 swords and an axe" for a list of ids. The sheet shows no ids; it marks the icons instead. */
-export function inPlainWords(sheet, message) {
-  const kinds = new Map(sheet.icons.map((icon) => [icon.id, icon.kind]));
-  const phrase = ([{ id, remark }, ...others]) => {
-    const kind = kinds.get(id);
-    if (!kind) return id + remark;
-    return (others.length ? `${others.length + 1} ${sheet.kinds[kind].plural}` : `${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}`) + remark;
-  };
-  return message.replace(MENTIONS, (list) => {
-    const alike = new Map();
-    for (const [, id, remark = ""] of list.matchAll(MENTION)) {
-      const key = (kinds.get(id) ?? id) + remark;
-      alike.set(key, [...(alike.get(key) ?? []), { id, remark }]);
-    }
-    return new Intl.ListFormat("en-GB").format([...[...alike.values()].map(phrase), ...(list.match(/\d+ more$/) ?? [])]);
-  });
-}
 
 function row(sheet, piece, index, picked, onPick) {
   const badge = piece.reason === "kept" ? "keep" : piece.points ? `+${piece.points}` : "0";

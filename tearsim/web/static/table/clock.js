@@ -7,6 +7,7 @@ export class Clock {
   node = html("span", { class: "clock", role: "timer" });
   #timer = setInterval(() => this.#show(), 100);
   #left = () => null;
+  #shown = () => null;
   #isUp = false;
   #onChange;
 
@@ -15,10 +16,14 @@ export class Clock {
     this.#onChange = onChange;
   }
 
-  /** `seconds` were left at the time `received`; null is untimed. */
-  set(seconds, received, isRunning) {
-    this.#left = () => (seconds === null ? null : seconds - (isRunning ? (performance.now() - received) / 1000 : 0));
-    this.node.classList.toggle("running", isRunning);
+  /** `seconds` were left at the time `received`; null is untimed.
+   * Since the time `lost`, if there is one, the server may have been down and its clock stopped, so the digits stand still. */
+  set(seconds, received, isRunning, lost = null) {
+    const leftAt = (time) => (seconds === null ? null : seconds - (isRunning ? (time - received) / 1000 : 0));
+    this.#left = () => leftAt(performance.now());
+    this.#shown = () => leftAt(lost ?? performance.now());
+    this.node.classList.toggle("running", isRunning && lost === null);
+    this.node.classList.toggle("unsure", lost !== null);
     this.#isUp = this.isUp;
     this.#show();
   }
@@ -32,7 +37,7 @@ export class Clock {
   }
 
   #show() {
-    const left = this.#left();
+    const left = this.#shown();
     const whole = Math.max(0, Math.ceil(left));
     const text = left === null ? "" : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
     if (this.node.textContent !== text) this.node.textContent = text;

@@ -36,9 +36,10 @@ export function openDialog(title, className, ...children) {
   return dialog;
 }
 
-export function confirmed(question, yes) {
+/** @type {(question: string, yes: string, details?: string | null) => Promise<boolean>} */
+export function confirmed(question, yes, details = null) {
   return new Promise((resolve) => {
-    const dialog = openDialog(question, "question", primary(yes, () => dialog.close("yes")));
+    const dialog = openDialog(question, "question", details && html("p", {}, details), primary(yes, () => dialog.close("yes")));
     dialog.querySelector("button").textContent = "Cancel";
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"));
   });

@@ -1,5 +1,6 @@
 // The playing surface that games and practice share: cards, the sheet with its tools, the meter and a note pad.
 import { Board } from "../draw/board.js";
+import { soundButton } from "../draw/sound.js";
 import { cardNode, backLegend } from "../common/cards.js";
 import { html } from "../common/page.js";
 import { fill } from "../common/parts.js";
@@ -28,7 +29,8 @@ export class Desk {
   constructor(root, onKey = () => {}) {
     const { board } = this;
     const tools = viewTools(board);
-    const middle = html("div", { class: "middle" }, board.element, this.#face, this.#caption);
+    const middle = html("div", { class: "middle" }, board.element, html("div", { class: "status-line" }, this.#face, this.#caption));
+    tools.node.append(soundButton());
     this.node = html("div", { class: "desk" }, this.#cards, middle, this.#meter, this.pad, tools.node, this.action);
     root.replaceChildren(this.node);
     board.element.addEventListener("ts-view", () => (this.#face.textContent = board.side === "back" ? "Back" : ""));
@@ -64,7 +66,7 @@ export class Desk {
     this.#reading.textContent = left < 0.5 ? "No tearing left" : `${Math.round(left)} mm of tearing left`;
   }
 
-  /** A line of text over the foot of the sheet. */
+  /** A line of text under the sheet. */
   say(text, tone = "") {
     if (this.#caption.textContent !== text) this.#caption.textContent = text;
     this.#caption.dataset.tone = tone;

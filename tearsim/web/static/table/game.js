@@ -31,6 +31,7 @@ export class Game {
       this.#stage?.close();
       desk.board.setSide("front");
       desk.board.setLight(false);
+      desk.board.showAttached = phase === "tearing";
       desk.board.fit();
       desk.say("");
       this.#stage = new (phase === "tearing" ? Round : Review)(desk);

@@ -3,26 +3,29 @@ import { ask } from "../common/page.js";
 import { toast } from "../common/toast.js";
 import { randomId, recall, remember } from "./store.js";
 
-const PATIENCE_SECONDS = 20; // the server holds a question for 8 at most
+const PATIENCE_SECONDS = 20; // the server holds a question for 5 at most
+const WATCH_SECONDS = 8;
 const RETRY_SECONDS = 1;
 
 export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
-/** Fires "change" when `view` has been replaced. `view.received` is when, by performance.now(). */
-export const link = Object.assign(new EventTarget(), { view: null, online: true });
+/** Fires "change" when `view` or `online` has changed. `view.received` and `lost` say when, by performance.now(). */
+export const link = Object.assign(new EventTarget(), { view: null, online: true, lost: 0 });
 
 let token = recall("token") ?? remember("token", randomId());
 let question = new AbortController();
 
-export function useToken(fresh) {
+function useToken(fresh) {
   token = remember("token", fresh);
   link.view &&= { ...link.view, revision: -1 };
   question.abort();
 }
 
+/** @type {(path: string, options?: Record<string, unknown>) => Promise<any>} */
 export async function call(path, { query, seconds = PATIENCE_SECONDS, ...options } = {}) {
-  const address = query ? `/api/${path}?${new URLSearchParams(query)}` : `/api/${path}`;
-  return ask(address, { headers: { "x-tearsim-token": token }, signal: AbortSignal.timeout(seconds * 1000), ...options });
+  const address = query ? `api/${path}?${new URLSearchParams(query)}` : `api/${path}`;
+  const headers = { "x-tearsim-token": token, "x-tearsim-invitation": recall("invitation", "") };
+  return ask(address, { headers, signal: AbortSignal.timeout(seconds * 1000), ...options });
 }
 
 /** Ask until there is an answer. `wanted()` may call it off, and then the result is null. */
@@ -31,7 +34,7 @@ export async function insist(path, options, wanted = () => true) {
     try {
       return await call(path, options);
     } catch (refusal) {
-      if (!["offline", "busy", "disk"].includes(refusal.code)) throw refusal;
+      if (!["offline", "busy", "disk", "paused"].includes(refusal.code)) throw refusal;
       if (refusal.code === "disk") complain(refusal);
       if (refusal.code === "offline") setOnline(false);
       await pause(RETRY_SECONDS);
@@ -63,6 +66,11 @@ export async function becomeHost() {
   await refresh();
 }
 
+/** This device's token holds its seats, so it gives way only to a key that the server knows. */
+export async function tryHostKey(key) {
+  useToken((await insist("host", { body: { key } })).token);
+}
+
 export const refresh = async () => see(await call("table"));
 
 /** Follow the table for as long as the page is open. */
@@ -73,35 +81,41 @@ export async function watch() {
   addEventListener("offline", () => setOnline(false));
   for (;;) {
     question = new AbortController();
-    const timer = setTimeout(() => question.abort("timeout"), (PATIENCE_SECONDS / 2 + 2) * 1000);
+    // WebKit rejects an aborted fetch with an AbortError whatever the reason, so the reason is kept here.
+    let isOverdue = false;
+    const timer = setTimeout(() => ((isOverdue = true), question.abort()), WATCH_SECONDS * 1000);
     try {
       const after = link.online && link.view ? link.view.revision : -1;
       const view = await call("table", { query: { after }, signal: question.signal }).finally(() => clearTimeout(timer));
       see(view, after === -1);
+      if (view.crowded) await pause(RETRY_SECONDS / 2);
     } catch (error) {
-      if (!error.code && error !== "timeout") throw error;
-      if (question.signal.aborted && error !== "timeout") continue;
+      if (!error.code) throw error;
+      if (question.signal.aborted && !isOverdue) continue;
       setOnline(false);
       await pause(RETRY_SECONDS);
     }
   }
 }
 
-function askAgain() {
+export function askAgain() {
   link.view &&= { ...link.view, revision: -1 };
   question.abort();
 }
 
 function see(view, isFresh = false) {
-  setOnline(true);
-  if (!isFresh && view.revision < link.view?.revision) return; // overtaken on the way
+  if (!isFresh && view.revision < link.view?.revision) return setOnline(true); // overtaken on the way
   link.view = { ...view, received: performance.now() };
+  setOnline(true);
   link.dispatchEvent(new Event("change"));
 }
 
 function setOnline(online) {
-  if (link.online && !online) question.abort();
+  const isChange = link.online !== online;
+  if (isChange && !online) question.abort();
   link.online = online;
+  if (isChange && !online) link.lost = performance.now();
+  if (isChange) link.dispatchEvent(new Event("change"));
   const node = document.getElementById("connection");
   if (node.dataset.online === String(online)) return;
   node.dataset.online = online;

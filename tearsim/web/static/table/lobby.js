@@ -1,77 +1,81 @@
-// Before the deal: friends take their seats. Also what a device without a seat sees of a game in progress.
+// Before the deal: friends and bots take their seats, and the host may change the set-up.
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { button, counted, fill, titled } from "../common/parts.js";
 import { shelves } from "./choices.js";
-import { primary, select, setHeading } from "./controls.js";
-import { becomeHost, complain, link, move } from "./link.js";
+import { primary, setHeading } from "./controls.js";
+import { complain, insist, link, move } from "./link.js";
+import { JoinForm, invitePanel, requests, seatChips, tallyPanel } from "./party.js";
 import { examples } from "./rules.js";
-import { recall, remember } from "./store.js";
+import { SetupForm, Spread, startGame } from "./setup.js";
 
 export class Lobby {
-  sheet;
-  #name = html("input", { "aria-label": "Your name", placeholder: "Your name", maxlength: shelves.name_length, value: recall("name", ""), enterkeyhint: "go" });
-  #joinButton = html("button", {}, "Join");
-  #form = html("form", { class: "picker", onsubmit: (event) => this.#join(event) }, this.#name, this.#joinButton);
-  #seats = html("div", { class: "stack" });
+  sheet = null;
+  #game = null;
+  #join = new JoinForm();
+  #spread = new Spread();
+  #form = null;
+  #parts = Object.fromEntries(["title", "lesson", "seats", "tally"].map((name) => [name, html("div", { class: "stack" })]));
   #action = html("div", { class: "row actions" });
-  #invite = html("section", { class: "panel invite stack" });
 
-  constructor(root, sheet) {
-    this.sheet = sheet;
-    const lesson = html("p", {}, "Tear out scraps that show exactly what a card asks for.");
-    const main = html("section", { class: "hero torn" }, html("h1", {}, "Take a seat"), lesson, examples(sheet), this.#form, this.#seats, this.#action);
-    root.replaceChildren(html("div", { class: "home lobby" }, main, this.#invite));
+  constructor(root) {
+    const { host, setup, table } = link.view;
+    const { title, lesson, seats, tally } = this.#parts;
+    if (host) this.#form = new SetupForm(setup, (isEdit) => isEdit && this.#apply());
+    const main = html("section", { class: "hero torn" }, title, lesson, this.#join.node, seats, this.#action);
+    const fields = host && html("details", { class: "panel setup" }, html("summary", {}, "Change the set-up"), this.#form.node);
+    const side = html("div", { class: "stack" }, table.friends && invitePanel(), this.#spread.node);
+    root.replaceChildren(html("div", { class: "home lobby" }, html("div", { class: "stack" }, main, fields, tally), side));
     setHeading();
-    this.#showInvite(shelves.invites.find(({ url }) => url === `${location.origin}/`) ?? shelves.invites[0]);
     this.update();
-    (link.view.host ? this.#action.querySelector("button") : this.#name).focus({ preventScroll: true });
+    if (host) this.#action.querySelector("button").focus({ preventScroll: true });
+    else this.#join.focus();
+  }
+
+  close() {
+    this.#game = null;
+    this.#spread.close();
   }
 
   update() {
     const { table, host } = link.view;
+    const { title, seats, tally } = this.#parts;
     const isSeated = table.seats.some((seat) => seat.mine);
-    this.#name.placeholder = isSeated ? "Another player on this device" : "Your name";
-    this.#joinButton.textContent = isSeated ? "Add" : "Join";
-    this.#joinButton.className = isSeated ? "" : "primary";
-    if (isSeated && table.seats.some((seat) => seat.mine && seat.name === this.#name.value)) this.#name.value = "";
-    const chip = ({ name, mine }) => {
-      const leave = button("×", () => move("leave", { name }), { key: name, class: "quiet", "aria-label": `Remove ${name}` });
-      return html("li", { class: mine ? "mine" : "" }, html("bdi", {}, name), (host || mine) && leave);
-    };
-    fill(this.#seats, [html("h3", {}, counted(table.seats.length, "player")), html("ul", { class: "chips" }, table.seats.map(chip))], "seats");
-    const deal = primary("Deal the cards", () => move("deal"), { disabled: !table.seats.length });
-    fill(this.#action, host ? deal : isSeated && html("p", { role: "status" }, "You’re in. The host will deal once everyone is here."), "action");
+    if (table.id !== this.#game) this.#fetchSheet((this.#game = table.id));
+    this.#join.update();
+    fill(title, [html("h1", {}, table.tally.length ? "The next game" : "Take a seat"), html("p", { class: "faint" }, summary(table))], "title");
+    const addBot = ({ name, description }) => button(`+ ${titled(name)}`, () => move("join", { name, bot: name }), { title: description, "aria-label": `Seat the ${name} bot` });
+    const bots = host && html("div", { class: "row more" }, html("small", {}, "Bots"), shelves.bots.map(addBot));
+    fill(seats, [html("h3", {}, counted(table.seats.length, "player")), seatChips(), bots, requests()], "seats");
+    const deal = primary("Deal the cards", () => move("deal"), { disabled: !table.seats.length || this.#isApplying });
+    const wait = [html("p", { role: "status" }, "You’re in. The host will deal once everyone is here."), button("Learn while you wait", () => (location.hash = "#/learn"))];
+    fill(this.#action, host ? deal : isSeated && wait, "action");
+    fill(tally, tallyPanel(host && button("Start a new tally", () => startGame({ lobby: true, new_tally: true }), { class: "quiet" })), "tally");
   }
 
-  async #join(event) {
-    event.preventDefault();
-    const name = this.#name.value.trim();
-    const isFirst = !link.view.table.seats.some((seat) => seat.mine);
-    if (!name) return this.#name.focus();
-    if (!(await move("join", { name }))) return;
-    if (isFirst) remember("name", name);
-    this.#name.value = "";
-    this.#name.blur();
+  async #fetchSheet(game) {
+    const sheet = await insist("sheet", { seconds: 120 }, () => this.#game === game).catch(complain);
+    if (!sheet || this.#game !== game) return;
+    this.sheet = sheet;
+    this.#spread.show(sheet, link.view.table.boss);
+    const isFirstGame = !link.view.table.tally.length;
+    fill(this.#parts.lesson, isFirstGame && [html("p", {}, "Tear out scraps that show exactly what a card asks for."), examples(sheet)]);
   }
 
-  #showInvite(invite) {
-    this.#invite.hidden = !invite;
-    if (!invite) return;
-    const others = shelves.invites.map((other) => [other, other.url]);
-    fill(this.#invite, [
-      html("h2", {}, "Friends join here"),
-      html("img", { src: invite.qr, alt: `QR code for ${invite.url}` }),
-      html("a", { href: invite.url }, invite.url),
-      html("p", { class: "faint" }, "They need to be on the same network."),
-      others.length > 1 && select("If that doesn’t open, try", others, invite, (other) => this.#showInvite(other)),
-    ]);
+  #isApplying = false;
+
+  /** One change at a time goes to the server, and the last one always does. */
+  async #apply() {
+    if (this.#isApplying) return;
+    this.#isApplying = true;
+    this.update();
+    for (let sent = null; this.#game && sent !== this.#form.setup; ) await startGame({ setup: (sent = this.#form.setup), lobby: true });
+    this.#isApplying = false;
+    if (this.#game) this.update();
   }
 }
 
-/** For a device that has no seat in a game that has begun. */
-export function onlookerNote() {
-  const takeOver = () => becomeHost().catch(complain);
-  return link.view.may_host && !link.view.host
-    ? [html("p", {}, "This game was started in another browser."), button("Play it here", takeOver)]
-    : html("p", {}, "You have no seat in this game, but you can see everyone’s pieces after each round.");
+function summary({ title, layout, boss, settings, bonuses }) {
+  const isByTheBook = !settings.from_edge && !settings.neck && settings.meter === null;
+  const time = settings.minutes ? `${settings.minutes} minutes a round` : "untimed";
+  return [title, layout, boss.name, time, bonuses && "bonus cards", isByTheBook && "by the book"].filter(Boolean).join(" · ");
 }

@@ -1,8 +1,9 @@
 // Strokes on their way to the server. Each is kept, across reloads too, until the server has answered for it.
+import { toast } from "../common/toast.js";
 import { complain, insist, link } from "./link.js";
 import { randomId, recall, remember } from "./store.js";
 
-/** Fires "answer" with `{letter, paper}`; `paper` is null if the stroke was refused. */
+/** Fires "answer" with `{letter, paper}`; `paper` is null if the stroke was refused, or came late. */
 export const outbox = new EventTarget();
 
 let letters = recall("outbox", []);
@@ -30,10 +31,13 @@ async function sendAll() {
   while (letters.length) {
     const [letter] = letters;
     const paper = await insist("move", { body: letter }).catch((refusal) => {
-      if (letter.game === link.view?.table?.id) complain(refusal);
+      if (refusal.code === "late") toast(`A tear from round ${letter.round} was never sent, and the game has moved on without it.`);
+      else if (letter.game === link.view?.table?.id) complain(refusal);
       return null;
     });
     letters = remember("outbox", letters.slice(1));
-    outbox.dispatchEvent(new CustomEvent("answer", { detail: { letter, paper } }));
+    outbox.dispatchEvent(new CustomEvent("answer", { detail: { letter, paper: paper?.late ? null : paper } }));
   }
 }
+
+export const unsentWords = (count) => `No connection. ${count === 1 ? "1 tear is" : `${count} tears are`} not sent yet, and kept on this device.`;

@@ -38,8 +38,8 @@ async function compare(sheet, title, yours, question, { isGame = false } = {}) {
     await show(0);
     while (dialog.open && !par) {
       const answer = await insist(...question, () => dialog.open);
-      par = answer?.par;
-      if (answer) remark.textContent = par ? par.remark : `Looking for the best tears… ${Math.round(100 * answer.progress)}%`;
+      par = answer?.found;
+      if (answer) remark.textContent = par ? par.text : `Looking for the best tears… ${Math.round(100 * answer.progress)}%`;
       await (par ? show(0) : pause(ASK_SECONDS));
     }
   } catch (refusal) {
@@ -54,5 +54,5 @@ export function showGamePar(sheet, table, name) {
 }
 
 export function showPracticePar(sheet, state, paper) {
-  compare(sheet, "You", () => paper, ["par/practice", { body: { ...state, tears: [] } }]);
+  compare(sheet, "You", () => paper, ["par/practice", { body: state }]);
 }

@@ -22,5 +22,8 @@ export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw
   return tool;
 }
 
+/** What to say of a tear that has stopped just short of an edge; "" if the last one didn't. */
+export const attachedHint = ({ attached }) => (attached ? `Still attached by ${Math.max(1, Math.round(attached))} mm. Tear on to the edge.` : "");
+
 export const tearingHint = ({ from_edge: fromEdge }) =>
   fromEdge ? "Drag from an edge, round a quest, and out." : "Drag a loop around a quest’s icons.";

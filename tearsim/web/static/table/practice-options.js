@@ -33,7 +33,7 @@ export function chooseCards(current, apply) {
 /** The command that scores the downloaded tears as the page did. */
 export function scoreCommand({ sheet, deck, cards, neck }) {
   const word = (text) => (/^[\w.-]+$/.test(text) ? text : JSON.stringify(text));
-  const flags = [...cards.map((id) => `--card ${word(id)}`), neck && `--neck ${shelves.paper.neck}`, deck !== "built-in" && `--deck ${word(deck)}`];
+  const flags = [...cards.map((id) => `--card ${word(id)}`), neck && `--neck ${shelves.paper.neck}`, deck !== null && `--deck ${word(deck)}`];
   return ["tearsim score", word(sheet), "tears.json", ...flags].filter(Boolean).join(" ");
 }
 

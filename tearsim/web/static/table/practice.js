@@ -1,14 +1,17 @@
 // Practice: no clock, any cards, a verdict while you draw, and undo. This device keeps the tears.
+import { countUp } from "../draw/counting.js";
 import { html } from "../common/page.js";
 import { button, counted, fill } from "../common/parts.js";
 import { toast } from "../common/toast.js";
-import { inPlainWords, verdictList } from "../common/verdicts.js";
-import { REAL_PAPER, available, meterOf, openBox, shelves } from "./choices.js";
-import { listed, setHeading } from "./controls.js";
+import { verdictList } from "../common/verdicts.js";
+import { REAL_PAPER, available, handWords, meterOf, openBox, shelves } from "./choices.js";
+import { confirmed, listed, setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
-import { call, complain, insist, pause } from "./link.js";
+import { call, complain, insist, link, pause } from "./link.js";
+import { unsentWords } from "./outbox.js";
 import { showPracticePar } from "./par.js";
-import { pen, tearingHint } from "./pen.js";
+import { attachedHint, pen, tearingHint } from "./pen.js";
+import { savePicture } from "./picture.js";
 import { chooseCards, downloadTears, scoreCommand } from "./practice-options.js";
 import { recall, remember } from "./store.js";
 
@@ -39,13 +42,17 @@ export class Practice {
     this.#desk = new Desk(root, (key) => key === "z" && this.#undo());
     this.#desk.mode = "practice";
     this.#desk.board.element.classList.add("live");
+    this.#desk.board.showAttached = true;
     setHeading("Practice");
     const begin = (state) => this.#unpack(state, false).then(() => this.#score(state));
     const afresh = (refusal) => (complain(refusal), begin(available(UNTORN)));
     this.#then(() => begin(recall(this.#key) ?? available(UNTORN)).catch(afresh));
+    for (const stroke of recall(`${this.#key} unsent`, [])) this.#tear(stroke);
   }
 
-  update() {}
+  update() {
+    if (this.#strokes.length && !link.online) this.#desk.say(unsentWords(this.#strokes.length), "bad");
+  }
 
   close() {
     this.#isOpen = false;
@@ -86,19 +93,28 @@ export class Practice {
       if (!this.#isOpen) return;
       this.#state = remember(this.#key, { ...state, tears: [...state.tears, ...this.#paper.made] });
     } finally {
-      this.#strokes = this.#strokes.filter((stroke) => !strokes.includes(stroke));
+      if (this.#isOpen) this.#keepUnsent(this.#strokes.filter((stroke) => !strokes.includes(stroke)));
       if (this.#isOpen && this.#paper) this.#showPaper();
     }
   }
 
+  /** Strokes that the server has not scored yet outlast a reload. */
+  #keepUnsent(strokes) {
+    this.#strokes = remember(`${this.#key} unsent`, strokes);
+  }
+
   #tear(stroke) {
-    this.#strokes.push(stroke);
-    this.#desk.board.setPending(this.#pending());
+    this.#keepUnsent([...this.#strokes, stroke]);
+    if (this.#paper) this.#desk.board.setPending(this.#pending());
+    this.update();
     this.#then(async () => {
       const [tears, paper] = [this.#state.tears, this.#paper];
       await this.#score(this.#state, [stroke]);
+      if (!this.#isOpen) return;
       this.#history.push(tears);
-      this.#tell(paper, this.#paper);
+      const attached = attachedHint(this.#desk.board);
+      if (attached) this.#desk.say(attached, "bad");
+      else this.#tell(paper, this.#paper);
     });
   }
 
@@ -106,7 +122,8 @@ export class Practice {
     return this.#then(() => this.#score({ ...this.#state, tears: this.#history.pop() ?? this.#state.tears.slice(0, -1) }));
   }
 
-  #clear() {
+  async #clear() {
+    if (!(await confirmed(`Clear ${counted(this.#state.tears.length, "tear")} from this sheet?`, "Clear them"))) return;
     return this.#then(() => (this.#history.push(this.#state.tears), this.#score({ ...this.#state, tears: [] })));
   }
 
@@ -128,8 +145,7 @@ export class Practice {
   }
 
   #tell(before, after) {
-    const [text, tone] = news(before, after);
-    this.#desk.say(inPlainWords(this.sheet, text), tone);
+    this.#desk.say(...news(this.sheet, before, after));
   }
 
   #showPaper() {
@@ -144,7 +160,8 @@ export class Practice {
     desk.showCards(state.cards.map((id) => this.#deck.find((card) => card.id === id)));
     desk.showMeter(this.#paper.length, settings.meter);
     desk.say(state.tears.length ? "" : tearingHint(state));
-    setHeading("Practice", html("span", { class: "clock total" }, counted(this.#paper.total, "point")));
+    const handicap = state.hand && html("small", { class: "handicap" }, handWords(state.hand));
+    setHeading(html("span", {}, "Practice", handicap), html("span", { class: "clock total" }, counted(this.#paper.total, "point")));
     const isFresh = !state.tears.length;
     const undo = button("Undo", () => void this.#undo(), { disabled: isFresh && !this.#history.length, "aria-keyshortcuts": "Z" });
     fill(desk.action, [undo, button("Clear", () => this.#clear(), { disabled: isFresh })]);
@@ -160,9 +177,12 @@ export class Practice {
     };
     const options = () => chooseCards(() => ({ state: this.#state, sheet: this.sheet, deck: this.#deck }), (changes) => this.#change(changes));
     const download = () => downloadTears(this.#state).then(() => toast(`Score it with: ${scoreCommand(this.#state)}`), complain);
+    const count = () => countUp(this.#desk.board, (total) => this.#desk.say(counted(total, "point"), "good"));
     const buttons = [
       button("Set-up", options),
       button("Show par", () => showPracticePar(this.sheet, this.#state, this.#paper), { disabled: !this.#state.cards.length }),
+      button("Count up", count, { disabled: !this.#paper.total }),
+      button("Picture", () => savePicture("practice/picture", { body: this.#state }), { "aria-label": "Save a picture" }),
       button("Download", download, { "aria-label": "Download the tears" }),
     ];
     const verdicts = this.#state.tears.length
@@ -173,12 +193,14 @@ export class Practice {
 }
 
 /** What a stroke has changed, and the tone to say it in. */
-function news(before, after) {
+function news(sheet, before, after) {
   const known = new Set(before.pieces.map((piece) => piece.area));
   const fresh = after.pieces.filter((piece) => !known.has(piece.area));
   const best = fresh.find((piece) => piece.points) ?? fresh[1];
   if (best) return [best.message, best.points ? "good" : "bad"];
   const torn = (paper) => paper.pieces.flatMap((piece) => piece.marks).filter(({ mark }) => mark === "spoiled").map(({ icon }) => icon);
   const spoiled = [...new Set(torn(after))].filter((icon) => !torn(before).includes(icon));
-  return spoiled.length ? [`This tears ${listed(spoiled)}.`, "bad"] : ["Nothing is loose yet.", ""];
+  const kinds = sheet.icons.filter(({ id }) => spoiled.includes(id)).map(({ kind }) => kind);
+  const some = (kind, count = kinds.filter((other) => other === kind).length) => (count > 1 ? `${count} ${sheet.kinds[kind].plural}` : `the ${kind}`);
+  return spoiled.length ? [`This tears ${listed([...new Set(kinds)].map((kind) => some(kind)))}.`, "bad"] : ["Nothing is loose yet.", ""];
 }

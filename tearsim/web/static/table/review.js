@@ -1,14 +1,15 @@
 // After a round: the verdicts, the choice of the piece to keep, the score sheet, and at last the winner.
-import { html, saveAs } from "../common/page.js";
+import { countUp } from "../draw/counting.js";
+import { html } from "../common/page.js";
 import { button, counted, fill } from "../common/parts.js";
 import { verdictList } from "../common/verdicts.js";
+import { showCoach } from "./coach.js";
 import { confirmed, listed, primary, setHeading } from "./controls.js";
-import { startGame } from "./home.js";
+import { Ending } from "./ending.js";
 import { call, complain, insist, link, move } from "./link.js";
-import { onlookerNote } from "./lobby.js";
-import { showGamePar } from "./par.js";
+import { onlookerNote, requests } from "./party.js";
+import { savePicture } from "./picture.js";
 import { roster, scoreSheet } from "./scores.js";
-import { recall } from "./store.js";
 
 const isKept = (piece) => piece.reason === "kept";
 
@@ -20,6 +21,8 @@ export class Review {
   #asked = "";
   #paper = null;
   #picked = null;
+  #isCounted = false;
+  #ending = new Ending(() => this.#isOpen && this.update());
 
   constructor(desk) {
     const { table } = link.view;
@@ -45,9 +48,10 @@ export class Review {
     this.#desk.showCards(table.cards[this.#shown.round - 1]);
     const sheet = scoreSheet(table, { shown: this.#shown, onPick: (name, round) => this.#look(name, round) });
     const waiting = table.seats.length > 1 && roster(table, (other) => (other.chosen ? "ready" : "choosing"));
-    const notes = table.phase === "over" ? [this.#ending(table), sheet, this.#pieces(table, seat)] : [this.#pieces(table, seat), sheet, waiting];
-    fill(this.#desk.pad, notes, [this.#asked, Boolean(this.#paper)]);
-    fill(this.#desk.action, this.#actions(table, seat), [this.#asked, this.#picked]);
+    const pieces = this.#pieces(table, seat);
+    const notes = table.phase === "over" ? this.#ending.panels(this.#desk.board.sheet, seat.name, sheet, pieces) : [sheet, pieces, waiting];
+    fill(this.#desk.pad, [requests(), notes], [this.#asked, Boolean(this.#paper)]);
+    fill(this.#desk.action, this.#actions(table, seat), [this.#asked, table.seats]);
   }
 
   #look(name, round) {
@@ -56,16 +60,22 @@ export class Review {
   }
 
   async #fetch(seat) {
-    const asked = JSON.stringify([this.#shown, seat.kept]);
+    const asked = JSON.stringify([this.#shown, seat.kept, seat.tears]);
     if (asked === this.#asked) return;
     [this.#asked, this.#paper, this.#picked] = [asked, null, null];
     const isWanted = () => this.#isOpen && this.#asked === asked;
     const paper = await insist("paper", { query: this.#shown }, isWanted).catch(complain);
     if (!paper || !isWanted()) return;
     this.#paper = paper;
-    this.#desk.board.setResult(paper);
+    const { board } = this.#desk;
+    board.setResult(paper);
+    board.fitPaper();
+    this.#desk.say("");
     this.update();
     this.#desk.offerFocus();
+    if (this.#isCounted || !paper.total) return;
+    this.#isCounted = true;
+    await countUp(board, (total) => isWanted() && this.#desk.say(counted(total, "point"), "good"));
   }
 
   #pick(index, { reveal = false } = {}) {
@@ -84,66 +94,60 @@ export class Review {
     const { round } = this.#shown;
     const { score, goal } = seat.rounds[round - 1];
     const pieces = this.#paper?.pieces ?? [];
+    const picked = this.#mayKeep(table, seat) && pieces[this.#picked];
+    const { sheet } = this.#desk.board;
+    const picture = () => savePicture("picture", { query: { id: table.id, ...this.#shown } });
     const advice = pieces.some(isKept)
-      ? "Next round you tear the piece marked “keep”. To keep another, pick it."
+      ? "Next round you tear the piece marked “keep”. Tap any piece to look at it."
       : "Every piece scores. Pick one to keep, or you will have no paper left.";
     return html(
       "section",
       { class: "panel stack pieces" },
       html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.name), ": "], counted(score, "point"), " ", html("small", {}, `in round ${round}`)),
       goal > 0 && html("p", {}, `★ With ${goal} for the goal, ${table.cards[round - 1].at(-1).name}.`),
+      pieces.length > 0 && html("div", { class: "row" }, button("Ask the coach", () => showCoach(sheet, this.#shown)), button("Save a picture", picture, { "aria-label": "Save a picture of this round" })),
       this.#mayKeep(table, seat) && html("p", { class: "faint" }, advice),
-      this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdictList(this.#desk.board.sheet, pieces, this.#picked, (n) => this.#pick(n)),
-      table.phase === "keeping" && !table.seats.some((other) => other.mine) && onlookerNote(),
-    );
-  }
-
-  #ending(table) {
-    const { seats, winners } = table;
-    const isTieBreak = winners.length < seats.filter((seat) => seat.total === Math.max(...seats.map(({ total }) => total))).length;
-    const title = seats.length === 1 ? `You scored ${seats[0].total}` : `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}!`;
-    const download = () => call("record", { read: (response) => response.blob() }).then((file) => saveAs(file, `game-${table.id}.json`), complain);
-    return html(
-      "section",
-      { class: "panel stack ending" },
-      html("h2", { role: "status" }, title),
-      isTieBreak && html("p", {}, "The better last round breaks the tie."),
-      html(
-        "div",
-        { class: "row" },
-        button("Show par", () => showGamePar(this.#desk.board.sheet, table, this.#shown.name)),
-        button("Download the record", download),
-        link.view.may_host && button("New game", () => (location.hash = "#/home")),
-      ),
+      this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdictList(sheet, pieces, this.#picked, (n) => this.#pick(n)),
+      picked && !isKept(picked) ? button("Keep this piece instead…", () => this.#keep(seat, picked), { class: "keep-other" }) : null,
+      !table.seats.some((other) => other.mine) && onlookerNote(),
     );
   }
 
   #actions(table, seat) {
     const { host } = link.view;
-    if (table.phase === "over") return host && recall("setup") && primary("Play again", () => startGame(recall("setup")));
+    if (table.phase === "over") return button("Save a picture", () => savePicture("picture", { query: { id: table.id, name: seat.name } }));
     if (!this.#paper) return null;
-    const picked = this.#mayKeep(table, seat) && this.#paper.pieces[this.#picked];
-    if (picked && !isKept(picked)) {
-      const label = picked.points ? `Keep it, give up ${picked.points}` : "Keep this piece";
-      return primary(label, () => this.#keep(seat, picked));
-    }
     const undecided = table.seats.filter((other) => !other.chosen);
     const isUp = this.#mayKeep(table, seat) && !seat.chosen;
-    if (host && undecided.every((other) => isUp && other === seat)) return primary(`On to round ${table.round + 1}`, () => move("next"));
+    if (host && undecided.every((other) => isUp && other === seat)) return primary(`On to round ${table.round + 1}`, () => this.#goOn(table, []));
     if (isUp) return primary(this.#paper.pieces.some(isKept) ? "Keep the marked piece" : "Keep nothing", () => this.#accept(seat));
     const next = undecided.find((other) => other.mine);
     if (next) return primary("Choose a piece", () => this.#look(next.name, table.round));
     if (!host) return html("p", { role: "status" }, "Waiting for the host…");
-    const question = `Keep the usual piece for ${listed(undecided.map(({ name }) => name))}?`;
-    return button("Go on without waiting", async () => (await confirmed(question, "Go on")) && move("next"));
+    return button("Go on without waiting", () => this.#goOn(table, undecided));
   }
 
-  /** Picking a piece is also how you look at it, so a slip must not cost the sheet. */
+  /** The next round ends the chance to accept late tears, so it asks first if there are any, or may be. */
+  async #goOn(table, undecided) {
+    const names = (seats) => listed(seats.map(({ name }) => name));
+    const [late, offline] = [table.seats.filter((seat) => seat.late), table.seats.filter((seat) => seat.offline && !seat.left)];
+    const warnings = [
+      late.length > 0 && `The late tears of ${names(late)} will be dropped.`,
+      offline.length > 0 && `${names(offline)} ${offline.length > 1 ? "are" : "is"} offline: any tears not sent yet will be lost.`,
+      undecided.length > 0 && `${names(undecided)} will keep the usual piece.`,
+    ].filter(Boolean);
+    if (!warnings.length || (await confirmed(`On to round ${table.round + 1}?`, "Go on", warnings.join(" ")))) await move("next");
+  }
+
+  /** Picking a piece is how you look at it. Keeping it is a step of its own, which says all that it costs. */
   async #keep(seat, picked) {
-    const [more, fewer] = [this.#paper.pieces.find(isKept)?.whole.length ?? 0, picked.whole.length];
-    const question = `Keep this piece with ${counted(fewer, "icon")}, and give up the one with ${more}?`;
-    if (!picked.points && more > fewer && !(await confirmed(question, "Keep it"))) return;
-    await move("keep", { name: seat.name, point: picked.spot });
+    const choice = { name: seat.name, point: picked.spot };
+    const change = await call("keeping", { body: choice }).catch(complain);
+    if (!change) return;
+    const [kept, goal] = [this.#paper?.pieces.find(isKept), change.goal > 0 ? `, ${change.goal} of them for the goal` : ""];
+    const price = change.cost > 0 ? `That gives up ${counted(change.cost, "point")}${goal}.` : change.cost < 0 && `That gains ${counted(-change.cost, "point")} this round.`;
+    const paper = `Next round you would tear a piece with ${counted(picked.whole.length, "icon")}${kept ? `, not the one with ${kept.whole.length}` : ""}.`;
+    if (await confirmed("Keep this piece instead?", "Keep it", [price, paper].filter(Boolean).join(" "))) await move("keep", choice);
   }
 
   async #accept(seat) {

@@ -4,17 +4,17 @@ import { button, fill } from "../common/parts.js";
 import { handField } from "./choices.js";
 import { Clock } from "./clock.js";
 import { confirmed, listed, primary, setHeading } from "./controls.js";
-import { complain, insist, link, move } from "./link.js";
-import { onlookerNote } from "./lobby.js";
-import { flush, outbox, post, unsent } from "./outbox.js";
-import { pen, tearingHint } from "./pen.js";
+import { askAgain, complain, insist, link, move } from "./link.js";
+import { flush, outbox, post, unsent, unsentWords } from "./outbox.js";
+import { onlookerNote, requests } from "./party.js";
+import { attachedHint, pen, tearingHint } from "./pen.js";
 import { roster, scoreSheet } from "./scores.js";
 
 const NO_PAPER = { pieces: [], tears: 0, length: 0 };
 
 export class Round {
   #desk;
-  #clock = new Clock(() => this.update());
+  #clock = new Clock(() => (askAgain(), this.update())); // only the server can say that time is up
   #stop = new AbortController();
   /** Whose paper is on the board, the paper as the server last gave it, and the length of the strokes since. */
   #name = null;
@@ -23,6 +23,8 @@ export class Round {
   #isFetching = false;
   #hint = "";
   #pen;
+  /** The tool while the paper may not be torn. */
+  #idle = { drag: () => this.#desk.say(this.#whyNot(), "bad") };
 
   constructor(desk) {
     const { table } = link.view;
@@ -38,6 +40,7 @@ export class Round {
     this.#clock.close();
     this.#pen.cancel();
     this.#desk.board.tool = null;
+    this.#desk.board.element.classList.remove("paused");
     this.#desk.board.setPending([]);
     this.#desk.showMeter(0, null);
   }
@@ -52,19 +55,40 @@ export class Round {
     const mine = table.seats.filter((seat) => seat.mine);
     const seat = mine.find((other) => !other.done) ?? mine.at(-1);
     const timed = seat && !seat.done ? seat : table.seats.find((other) => other.tearing);
-    this.#clock.set(timed ? timed.seconds : null, received, Boolean(timed?.tearing));
-    const mayTear = seat?.tearing && !this.#clock.isUp;
-    if (!mayTear && board.tool) this.#pen[seat?.name === this.#name && seat.tearing ? "finish" : "cancel"]();
+    this.#clock.set(timed ? timed.seconds : null, received, Boolean(timed?.tearing) && !table.paused, link.online ? null : link.lost);
+    const mayTear = seat?.tearing && !this.#clock.isUp && !table.paused;
+    if (!mayTear && board.tool === this.#pen) this.#pen[seat?.name === this.#name && seat.tearing ? "finish" : "cancel"]();
     if (seat) this.#follow(seat);
-    board.tool = mayTear && this.#paper ? this.#pen : null;
-    board.element.classList.toggle("live", Boolean(board.tool));
+    board.tool = mayTear && this.#paper ? this.#pen : this.#idle;
+    board.element.classList.toggle("live", board.tool === this.#pen);
+    board.element.classList.toggle("paused", table.paused);
     this.#desk.mode = mayTear ? "tearing" : "waiting";
     this.#desk.showMeter(this.#used, seat && !seat.done ? table.settings.meter : null);
-    const hint = mayTear && table.round === 1 && !this.#used ? tearingHint(table.settings) : "";
-    if (hint !== this.#hint || !mayTear) this.#desk.say((this.#hint = hint));
+    const [hint, tone] = this.#advice(table, mayTear);
+    if (`${mayTear} ${hint}` !== this.#hint) this.#desk.say(hint, tone);
+    this.#hint = `${mayTear} ${hint}`;
     const stamp = [table.round, seat?.name];
     fill(this.#desk.pad, this.#notes(table, seat, mine.length > 1), stamp);
     fill(this.#desk.action, this.#actions(table, seat), stamp);
+  }
+
+  /** The line under the sheet, and its tone. */
+  #advice(table, mayTear) {
+    const count = unsent(table, this.#name).length;
+    if (!link.online) return [count ? unsentWords(count) : mayTear ? "No connection. Your tears are kept until it is back." : "", "bad"];
+    if (!mayTear) return [""];
+    if (!count && this.#desk.board.attached) return [attachedHint(this.#desk.board), "bad"];
+    return [table.round === 1 && !this.#used ? tearingHint(table.settings) : ""];
+  }
+
+  #whyNot() {
+    const { table } = link.view;
+    const seat = table.seats.find(({ name }) => name === this.#name);
+    if (!seat) return "You have no seat in this game.";
+    if (table.paused) return "The game is paused.";
+    if (seat.done) return "Your round is over.";
+    if (seat.tearing) return link.online ? "Hands off the paper." : "Wait for the connection.";
+    return seat.ready ? "Not yet: the clock starts once everyone is ready." : `Not yet: press “${readyLabel(table)}” first.`;
   }
 
   /** Fetch the seat's paper if the board does not have it, as after a reload or a tear made in another tab. */
@@ -102,18 +126,22 @@ export class Round {
   #show(name, paper) {
     if (paper && paper.tears === undefined) return; // the round has ended, and the scores are on their way
     if (name === this.#name && paper) {
+      const isFirst = !this.#paper;
       if (!(paper.tears < this.#paper?.tears)) this.#paper = paper;
       const pending = this.#pending();
       if (!pending.length) this.#unsentLength = 0;
-      if (this.#desk.board.settle(this.#paper, pending) && this.#desk.board.tool) navigator.vibrate?.(15);
+      if (this.#desk.board.settle(this.#paper, pending) && !isFirst) navigator.vibrate?.(15);
+      if (isFirst) this.#desk.board.fitPaper();
     }
     this.update();
   }
 
   async #finish({ name }) {
     if (!this.#used && !(await confirmed("You haven’t torn anything. End your round?", "End it"))) return;
+    const { lost } = link;
     await flush();
-    if (!this.#stop.signal.aborted) await move("done", { name });
+    // After a break in the connection there may be more time than the player thought.
+    if (!this.#stop.signal.aborted && link.online && link.lost === lost) await move("done", { name });
   }
 
   #notes(table, seat, isShared) {
@@ -125,35 +153,47 @@ export class Round {
       html("h2", {}, title),
       text,
       mayChoose && handField(seat.hand, (hand) => move("handicap", { name: seat.name, hand })),
+      this.#hostButton(table, seat),
     );
-    return [note, table.seats.length > 1 && roster(table, status), table.scored > 0 && html("div", { class: "spare" }, scoreSheet(table))];
+    return [requests(), note, table.seats.length > 1 && roster(table, status), table.scored > 0 && html("div", { class: "spare" }, scoreSheet(table))];
   }
 
   #words(table, seat, isShared) {
     const line = (...text) => html("p", {}, text);
     const others = (test) => listed(table.seats.filter(test).map(({ name }) => name));
+    if (!link.online) return ["No connection", line("Wait here. Your tears are kept, and if the table itself is down, its clock has stopped too.")];
     if (!seat) return ["Round in progress", onlookerNote()];
+    if (table.paused) return ["Paused", line(link.view.host ? "The clocks stand still until you resume." : "The host has stopped the clocks.")];
     if (seat.done) return [this.#paper?.pieces.length === 0 ? "No paper left" : "Hands off!", line(`Waiting for ${others((other) => !other.done)}.`)];
-    if (seat.tearing && this.#clock.isUp) return ["Time’s up!", line("Hands off the paper.")];
+    if (seat.tearing && this.#clock.isUp) return [seat.seconds <= 0 ? "Time’s up!" : "One moment…", line("Hands off the paper.")];
     if (seat.tearing) return [isShared ? `Tear, ${seat.name}!` : "Tear!", line(ADVICE[table.round - 1])];
-    if (seat.ready) return ["Ready", line("The clock starts once everyone is.")];
+    if (seat.ready) return ["Ready", line(`The clock starts once everyone is. Waiting for ${others((other) => !other.ready && !other.done && !other.bot)}.`)];
     const monster = table.cards.at(-1)[1].name;
     const news = table.round === 1 ? "Tear out pieces that show exactly one quest’s icons, whole." : `The new monster is the ${monster}.`;
     return [isShared ? `${seat.name}’s turn` : `Round ${table.round}`, line(news, table.round === 3 ? " Last round: use it all!" : " Leave a big piece for later.")];
   }
 
   #actions(table, seat) {
-    const { host } = link.view;
-    if (seat?.tearing) return primary("I’m done", () => this.#finish(seat), { key: "done" });
-    if (seat && !seat.ready && !seat.done) {
-      const startsAtOnce = table.started || table.seats.every((other) => other.mine);
-      const label = !startsAtOnce ? "I’m ready" : table.settings.minutes ? "Start the clock" : "Start tearing";
-      return primary(label, () => move("ready", { name: seat.name }).then(() => this.#desk.board.element.focus({ focusVisible: false })));
-    }
-    if (!host) return null;
-    if (!table.started) return button("Start without waiting", () => move("start"));
-    return button("End the round", async () => (await confirmed("End the round for everyone?", "End it now")) && move("stop"));
+    if (table.paused) return link.view.host && primary("Resume", () => move("pause", { on: false }));
+    if (seat?.tearing) return primary("I’m done", () => this.#finish(seat), { key: "done", disabled: !link.online || this.#clock.isUp });
+    if (!seat || seat.ready || seat.done) return null;
+    return primary(readyLabel(table), () => move("ready", { name: seat.name }).then(() => this.#desk.board.element.focus({ focusVisible: false })));
   }
+
+  /** It acts for everyone, so it stands away from the main button, and asks first. */
+  #hostButton(table, seat) {
+    if (!link.view.host || !link.online || table.paused || (seat && !seat.done && (seat.tearing || !seat.ready))) return null;
+    const offline = table.seats.filter((other) => other.offline && other.tearing).map(({ name }) => name);
+    const warning = offline.length > 0 && `Tears that ${listed(offline)} drew offline have not arrived. You can accept them until the next round starts.`;
+    const isStarted = table.started || table.seats.every((other) => other.done || other.bot);
+    if (!isStarted) return button("Start without waiting", async () => (await confirmed("Start everyone’s clock?", "Start it")) && move("start"));
+    return button("End the round", async () => (await confirmed("End the round for everyone?", "End it now", warning)) && move("stop"));
+  }
+}
+
+function readyLabel(table) {
+  const startsAtOnce = table.started || table.seats.every((other) => other.mine || other.bot || other.done);
+  return !startsAtOnce ? "I’m ready" : table.settings.minutes ? "Start the clock" : "Start tearing";
 }
 
 const ADVICE = [
@@ -162,4 +202,7 @@ const ADVICE = [
   "Nothing is kept after this round, so every piece may score.",
 ];
 
-const status = (seat) => (seat.done ? "done" : seat.tearing ? "tearing" : seat.ready ? "ready" : "not ready");
+function status(seat) {
+  if (seat.bot) return !link.view.table.started ? "ready" : seat.done ? "done" : "tearing";
+  return seat.done ? "done" : seat.tearing ? "tearing" : seat.ready ? "ready" : "not ready";
+}

@@ -24,6 +24,16 @@ export function examples(sheet) {
 const rule = (title, ...text) => html("section", {}, html("h3", {}, title), html("p", {}, text));
 const key = (name) => html("kbd", {}, name);
 
+/** Which of the sheet's icons a "?" can stand for. */
+function categories(sheet) {
+  const names = [...new Set(sheet.icons.map((icon) => icon.kind))];
+  const row = ([category, title]) => {
+    const kinds = names.filter((name) => sheet.kinds[name].category === category).sort();
+    return kinds.length > 0 && [html("dt", {}, title), html("dd", {}, kinds.map((name) => html("span", {}, token(sheet, name), name)))];
+  };
+  return html("dl", { class: "categories" }, Object.entries({ weapon: "Weapons", monster: "Monsters", boss: "Bosses" }).map(row));
+}
+
 export function showRules(sheet) {
   openDialog(
     "How to play",
@@ -34,6 +44,8 @@ export function showRules(sheet) {
       "Complete a quest as often as you like. A “?” is any icon of that sort. For 2 swords and a cyclops:",
     ),
     sheet && examples(sheet),
+    sheet && categories(sheet),
+    html("p", {}, "A boss is not a monster. ", html("a", { href: "#/learn" }, "Learn by tearing"), " takes a minute."),
     rule(
       "Mind the back",
       "On a scoring piece, whole treasure adds its value. A curse takes points away, even if only a part of it is there. ",
@@ -47,7 +59,7 @@ export function showRules(sheet) {
     ),
     rule(
       "Real paper",
-      "Unless the host turns them off: a tear starts at an edge or an earlier tear; a piece falls apart if its icons hang ",
+      "These three are our house rules, and “By the book” turns them off: a tear starts at an edge or an earlier tear; a piece falls apart if its icons hang ",
       "on a strip under 3 mm wide; and a meter limits how far you can tear in a round. There is no undo, except in practice.",
     ),
     rule(

@@ -1,16 +1,18 @@
 // The score sheet, and the list of who is doing what.
 import { html } from "../common/page.js";
 import { button } from "../common/parts.js";
+import { handWords } from "./choices.js";
 
 const ROUNDS = [1, 2, 3];
 
 function who(seat) {
-  return [html("bdi", { title: seat.name }, seat.name), seat.hand && html("small", {}, `${seat.hand} hand`)];
+  return [html("bdi", {}, seat.name), seat.hand && html("small", {}, handWords(seat.hand)), seat.left && html("small", {}, "left")];
 }
 
-export function roster(table, status) {
+export function roster(table, doing) {
+  const status = (seat) => (seat.offline ? "offline" : doing(seat));
   const row = (seat) => html("li", { class: seat.mine ? "mine" : "", "data-status": status(seat) }, html("bdi", {}, seat.name), html("small", {}, status(seat)));
-  return html("ul", { class: "chips roster", "aria-label": "Players" }, table.seats.map(row));
+  return html("ul", { class: "chips roster", "aria-label": "Players" }, table.seats.filter((seat) => !seat.left).map(row));
 }
 
 /** Leaders first. With `onPick(name, round)`, each score is a button that shows its pieces; `shown` is pressed. */

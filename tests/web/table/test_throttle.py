@@ -5,23 +5,18 @@ import pytest
 
 from tearsim import LimitError
 from tearsim.table.refusal import Refusal
-from tearsim.web.table.lanes import Lane
+from tearsim.web.table.workers import CpuThrottle
 
 
-async def through(lane, job):
-    async with lane.turn():
-        return await lane.run(job)
-
-
-def test_a_stuck_lane_turns_away_a_flood_and_holds_up_no_other():
+def test_a_stuck_throttle_turns_away_a_flood_and_holds_up_no_other():
     async def scene():
-        stuck, go_on = Lane(), threading.Event()
-        waiting = [asyncio.create_task(through(stuck, go_on.wait)) for _ in range(8)]
+        stuck, go_on = CpuThrottle(), threading.Event()
+        waiting = [asyncio.create_task(stuck.queue(go_on.wait)) for _ in range(8)]
         await asyncio.sleep(0)
         try:
             with pytest.raises(Refusal, match="too many"):
-                await through(stuck, int)
-            assert await through(Lane(), lambda: "served") == "served"
+                await stuck.queue(int)
+            assert await CpuThrottle().queue(lambda: "served") == "served"
         finally:
             go_on.set()
         assert all(await asyncio.gather(*waiting))
@@ -29,7 +24,7 @@ def test_a_stuck_lane_turns_away_a_flood_and_holds_up_no_other():
     asyncio.run(scene())
 
 
-def test_a_lane_that_keeps_going_over_a_limit_is_made_to_wait(monkeypatch):
+def test_a_throttle_that_keeps_going_over_a_limit_is_made_to_wait(monkeypatch):
     waits = []
 
     async def note(seconds):
@@ -39,10 +34,10 @@ def test_a_lane_that_keeps_going_over_a_limit_is_made_to_wait(monkeypatch):
         raise LimitError("too much")
 
     async def scene():
-        lane = Lane()
+        throttle = CpuThrottle()
         for _ in range(60):
             with pytest.raises(LimitError):
-                await through(lane, scribble)
+                await throttle.queue(scribble)
 
     monkeypatch.setattr(asyncio, "sleep", note)
     asyncio.run(scene())

@@ -1,0 +1,115 @@
+"""Who may make which move, and under what name. A journal holds only moves that have passed here."""
+
+import itertools
+import secrets
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.quest.game import new_game
+from tearsim.solver.bots import BOTS
+from tearsim.table.events import Accept, Admit, Ask, Deal, Event, Join, Leave, RivalTurn, SeatEvent
+from tearsim.table.refusal import Refusal
+from tearsim.table.rules import name_taken
+from tearsim.table.state import Seat, Table
+
+NAME_LENGTH = 60
+# Unicode calls these letters, symbols or marks, but they draw nothing: fillers, an empty Braille cell, selectors.
+_BLANKS = {0x34F, 0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)}
+
+
+@dataclass(frozen=True)
+class Device:
+    #: A digest of its secret token.
+    holder: str
+    is_host: bool
+    #: Whether it may have the host's key for the asking.
+    may_host: bool
+
+    def must_host(self) -> None:
+        if not self.is_host:
+            raise Refusal("not-host", "only the host may do that")
+
+    def must_hold(self, seat: Seat) -> None:
+        if seat.holder != self.holder:
+            raise Refusal("wrong-seat", "that seat belongs to another device")
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in letter case, Unicode form or characters that can't be seen."""
+    seen = "".join(char for char in name if ord(char) not in _BLANKS and unicodedata.category(char) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", seen).casefold().split())
+
+
+def seat_name(given: str) -> str:
+    """A new player's name as the table stores it."""
+    name = unicodedata.normalize("NFC", given)
+    if not any(unicodedata.category(char)[0] in "LNPS" for char in name_key(name)):
+        raise InputError("every player needs a name that can be seen")
+    within_limit(len(name), NAME_LENGTH, "characters in a name")
+    return name
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, with a number after it if that is needed."""
+    keys = set(map(name_key, taken))
+    numbered = itertools.chain([wanted], (f"{wanted} {n}" for n in itertools.count(2)))
+    return next(name for name in numbered if name_key(name) not in keys)
+
+
+def seat_bot(bot: str, taken: Iterable[str]) -> Join:
+    if bot not in BOTS:
+        raise InputError(f"there is no bot called {quote(bot)}; {suggest(bot, BOTS)}")
+    return Join(name=free_name(bot.title(), taken), bot=bot)
+
+
+def authorise(move: Event, table: Table, device: Device) -> Event:
+    """The move with all that is the server's to say filled in, if this device may make it."""
+    if isinstance(move, Join) and move.bot:
+        device.must_host()
+        return seat_bot(move.bot, (other.name for other in (*table.seats, *table.waiting)))
+    if isinstance(move, Join | Ask):
+        return _seating(move, table, device)
+    if isinstance(move, RivalTurn):
+        raise Refusal("wrong-seat", "rivals make their own moves")
+    if isinstance(move, SeatEvent) and not isinstance(move, Admit | Accept):
+        if not (isinstance(move, Leave) and device.is_host):
+            device.must_hold(table.seat(move.name))
+        return move
+    device.must_host()
+    return deal_cards(table) if isinstance(move, Deal) else move
+
+
+def _seating(move: Join | Ask, table: Table, device: Device) -> Event:
+    """A free name takes a seat in the lobby. After the deal, or for a seat that is taken, the host is asked."""
+    if not table.header.friends:
+        device.must_host()
+    name = seat_name(move.name)
+    key = name_key(name)
+    if seat := next((seat for seat in table.seats if name_key(seat.name) == key), None):
+        if seat.holder == device.holder and table.phase == "lobby":
+            return Join(name=seat.name, holder=device.holder)
+        if seat.bot or not (isinstance(move, Ask) or seat.left):
+            raise name_taken(seat.name)
+        return Ask(name=seat.name, holder=device.holder)
+    name = next((ask.name for ask in table.waiting if name_key(ask.name) == key), name)
+    return (Join if table.phase == "lobby" else Ask)(name=name, holder=device.holder)
+
+
+def deal_cards(table: Table) -> Deal:
+    """The header's fixed deal, or a shuffled one. Solo play has no goals (rule G9), so it may need other bonuses."""
+    header, names = table.header, [seat.name for seat in table.seats]
+    monsters, bonuses = (header.deal.monsters, header.deal.bonuses) if header.deal else (None, None)
+    if bonuses and len(names) == 1 and any(table.deck[card_id].goal for card_id in bonuses):
+        bonuses = None
+    game = new_game(
+        table.sheet,
+        table.deck,
+        names,
+        boss=header.boss,
+        monsters=monsters,
+        bonuses=header.bonuses if bonuses is None else bonuses,
+        seed=secrets.randbits(64),
+    )
+    return Deal(monsters=[card.id for card in game.monsters], bonuses=[card.id for card in game.bonuses])

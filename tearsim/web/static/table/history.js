@@ -1,0 +1,140 @@
+// Every finished game, newest first, and each player's bests.
+import { html } from "../common/page.js";
+import { button, counted, fill } from "../common/parts.js";
+import { openBox, report, shelves } from "./choices.js";
+import { setHeading } from "./controls.js";
+import { becomeHost, call, complain, insist, pause } from "./link.js";
+import { view } from "./view.js";
+
+/**
+ * @typedef {{name: string, rival: string | null, total: number, rounds: number[]}} Player
+ * @typedef {{name: string, games: number, wins: number, total: number, round: number, piece: number, game: string}} Best
+ *
+ * @typedef {object} Summary
+ * @property {string} id
+ * @property {string | null} date
+ * @property {string} [error] Why the record can't be read. The keys below are then missing.
+ * @property {string} title
+ * @property {string} layout
+ * @property {string} boss
+ * @property {string} code
+ * @property {boolean} finished
+ * @property {string[]} winners
+ * @property {Player[]} players
+ */
+
+const UPLOAD_SECONDS = 300;
+const READING_PAUSE_SECONDS = 0.3;
+
+/** @param {Summary} game */
+export const dateOf = ({ date, id }) =>
+  date && Date.parse(date) ? new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : id;
+
+/** @param {Summary} game */
+export const dealOf = ({ title, layout, boss, finished }) =>
+  [title, layout, boss, !finished && "unfinished"].filter(Boolean).join(" · ");
+
+/** @param {string} id */
+const replayAddress = (id) => `#/replay/${encodeURIComponent(id)}`;
+
+export class History {
+  /** @type {import("./view.js").Sheet | null} For the rules. */
+  sheet = null;
+  #isOpen = true;
+  /** @type {Summary[]} */
+  #games = [];
+  #list = html("div", { class: "stack" }, html("p", { class: "faint" }, "Reading the records…"));
+  #bests = html("div");
+
+  /** @param {Element} root */
+  constructor(root) {
+    const onchange = () =>
+      input.files.length && this.#open(input.files[0]).then(() => Object.assign(input, { value: "" }));
+    const input = html("input", { type: "file", accept: ".json", hidden: true, "data-upload": "record", onchange });
+    const opening = view().may_host && [button("Open a record…", () => input.click()), input];
+    const head = html("div", { class: "row spaced" }, html("h1", {}, "History"), opening);
+    root.replaceChildren(
+      html("div", { class: "home narrow" }, html("section", { class: "hero history" }, head, this.#bests, this.#list)),
+    );
+    setHeading();
+    this.#begin().catch(complain);
+  }
+
+  update() {}
+
+  close() {
+    this.#isOpen = false;
+  }
+
+  /** The newest games show at once. The bests follow as the server reads older records for the first time. */
+  async #begin() {
+    let page = await this.#showMore();
+    this.sheet = (await openBox(shelves.offered)).sheet;
+    while (page?.unread) {
+      await pause(READING_PAUSE_SECONDS);
+      page = await insist("history", { query: { more: 1 }, seconds: UPLOAD_SECONDS }, () => this.#isOpen);
+      if (page) this.#showBests(page);
+    }
+  }
+
+  async #showMore() {
+    const query = { first: this.#games.length };
+    const page = await insist("history", { query, seconds: UPLOAD_SECONDS }, () => this.#isOpen);
+    if (!page) return null;
+    this.#games.push(...page.games);
+    const older = page.count - this.#games.length;
+    fill(this.#list, [
+      html("h2", {}, counted(page.count, "game")),
+      !page.count && html("p", {}, "Every finished game appears here, with its replay, picture and record."),
+      html("ul", { class: "games" }, this.#games.map(gameRow)),
+      older > 0 && button(`Show older games (${older})`, () => this.#showMore().catch(complain), { key: "older" }),
+    ]);
+    this.#showBests(page);
+    return page;
+  }
+
+  /** @param {{bests: Best[], unread: number}} page */
+  #showBests({ bests, unread }) {
+    const titles = ["Personal bests", "Game", "Round", "Piece", "Wins"];
+    const head = html(
+      "tr",
+      {},
+      titles.map((title) => html("th", { scope: "col" }, title)),
+    );
+    const rows = bests.map((best) => {
+      const total = html("a", { href: replayAddress(best.game), title: "Watch that game" }, best.total);
+      const cells = [total, best.round, best.piece, `${best.wins} of ${best.games}`].map((cell) =>
+        html("td", {}, cell),
+      );
+      return html("tr", {}, html("th", { scope: "row" }, html("bdi", {}, best.name)), cells);
+    });
+    const table = html("table", { "aria-label": "Personal bests" }, html("thead", {}, head), html("tbody", {}, rows));
+    const reading = unread > 0 && html("p", { class: "faint" }, `Still reading ${counted(unread, "older game")}…`);
+    fill(this.#bests, rows.length > 0 && html("section", { class: "tally" }, table, reading));
+  }
+
+  /** @param {File} file */
+  async #open(file) {
+    try {
+      await becomeHost();
+      const { id } = await call("upload/record", { query: { name: file.name }, body: file, seconds: UPLOAD_SECONDS });
+      location.hash = replayAddress(id);
+    } catch (refusal) {
+      report("This record can’t be opened", /** @type {Error} */ (refusal).message);
+    }
+  }
+}
+
+/** @param {Summary} game */
+function gameRow(game) {
+  const date = html("small", {}, dateOf(game));
+  if (game.error) return html("li", {}, html("div", {}, date, html("p", { class: "fault" }, game.error)));
+  const scores = game.players
+    .toSorted((a, b) => b.total - a.total)
+    .map(({ name, total }) => {
+      const isWinner = game.players.length > 1 && game.winners.includes(name);
+      return html("span", { class: isWinner ? "winner" : "" }, html("bdi", {}, name), " ", html("b", {}, total));
+    });
+  const parts = [html("span", { class: "scores" }, scores), html("small", {}, dealOf(game)), date];
+  return html("li", {}, html("a", { href: replayAddress(game.id) }, parts));
+}

@@ -1,0 +1,74 @@
+"""Hands and eyes for the table's page in Chromium."""
+
+from playwright.sync_api import expect
+
+import tearsim
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def pixels(page, points, *, live=True):
+    """Where points of the sheet are on the screen, once it may be torn."""
+    page.wait_for_selector(f".board{'.live' * live} .ts-piece")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    to_screen = (
+        "(svg, points) => points.map(([x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON())"
+    )
+    return [{"x": at["x"], "y": at["y"]} for at in page.locator(".middle svg").first.evaluate(to_screen, points)]
+
+
+def drag(page, points, *, lift=True, live=True):
+    first, *rest = pixels(page, points, live=live)
+    page.mouse.move(**first)
+    page.mouse.down()
+    for pixel in rest:
+        page.mouse.move(**pixel, steps=3)
+    if lift:
+        page.mouse.up()
+
+
+def touch(page, *fingers):
+    """Each finger follows its own points."""
+    screen = page.context.new_cdp_session(page)
+    for n, spots in enumerate(zip(*(pixels(page, points) for points in fingers), strict=True)):
+        points = [spot | {"id": finger} for finger, spot in enumerate(spots)]
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove" if n else "touchStart", "touchPoints": points})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def expect_pieces(page, count):
+    expect(page.locator(".middle .ts-piece")).to_have_count(count)
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return download.value.path()
+
+
+def totals_shown(page):
+    page.wait_for_selector(".ending")
+    rows = page.locator(".score-sheet tbody tr").all()
+    return {row.locator("bdi").inner_text(): int(row.locator(".total").inner_text()) for row in rows}
+
+
+def totals_replayed(page):
+    return {player.name: player.total for player in tearsim.replay(downloaded(page, "Download the record")).players}
+
+
+def press_enter(page, name):
+    """A button that has just taken another's place can't be pressed at once."""
+    expect(button(page, name)).to_be_enabled()
+    expect(button(page, name)).to_be_focused()
+    page.keyboard.press("Enter")
+
+
+def seated(open_page, served, name):
+    """A phone that has joined the lobby."""
+    phone = open_page(served.url, phone=True)
+    phone.get_by_label("Your name").fill(name)
+    button(phone, "Join").tap()
+    expect(phone.locator(".chips .mine")).to_contain_text(name)
+    return phone
