@@ -156,7 +156,9 @@ def _run_on(executor: Executor, tasks: Mapping[str, str]) -> Iterator[tuple[str,
     keys = {executor.submit(perform, line): key for key, line in tasks.items()}
     while keys:
         finished = wait(keys, _POLL_SECONDS, FIRST_COMPLETED).done
-        yield from [(keys.pop(future), future.result()) for future in finished] or [None]
+        yield from ((keys.pop(future), future.result()) for future in finished)
+        if not finished:
+            yield None
 
 
 @contextmanager

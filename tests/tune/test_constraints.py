@@ -75,6 +75,16 @@ def test_points_are_brought_into_order_and_into_the_decks_range(quests, repaired
     assert Prices([card], [], None).repaired([points for _, points in quests]) == repaired
 
 
+def test_a_quest_that_needs_a_back_icon_is_estimated_dead_without_one():
+    card = replace(plain.card({"front": {"cyclops": 1}, "points": 5, "whole_curses": 1}), type="boss")
+    live = []
+    for back in [], [plain.behind("coin", 10, 10)], [plain.behind("curse", 10, 10)]:
+        sheet = plain.sheet(plain.row("cyclops"), back)
+        estimator = Estimator(sheet, deals_on(sheet, tearsim.Deck((card,))), 600)
+        live.append(estimator.estimate(estimator.finder.layout(sheet), [5]).marks["quests"] > 0.5)
+    assert live == [False, False, True]
+
+
 def test_a_condition_makes_a_quest_harder():
     card = plain.card({"front": {"slime": 1}, "points": 2, "max_area": 400}, {"front": {"slime": 1}, "points": 4})
     assert Prices([card], [], None).repaired([2, 4]) == (5, 4)

@@ -32,7 +32,7 @@ _GROUP_ERROR, _SITE_ERROR = 1.2, 0.5
 _FADING, MOST_OBSERVATIONS = 0.65, 6
 _CORRECTION_PASSES = 6
 _TABLE_SIZE = 1 << 18
-_TINY = 1e-9
+_TINY, _LEAST_SHARE = 1e-9, 3e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +113,10 @@ class Estimator:
         short = (EVEN_SHARE - np.minimum(shares, 1 - shares)[~self._bonus]) / _SHARE_SPREAD
         used = 1 - np.exp(self._plans @ np.log1p(-np.minimum(forecast.taken, 1 - _TINY)))
         pieces = self._plans @ forecast.pieces
+        poorest, richest = -np.logaddexp.reduce(-spread), np.logaddexp.reduce(spread)
         marks = {
             "cards": 1 - _SHARE_SPREAD * np.logaddexp(0, short).mean() / EVEN_SHARE,
-            "rounds": np.exp(-_PAR_SPREAD * (np.logaddexp.reduce(spread) + np.logaddexp.reduce(-spread))),
+            "rounds": np.exp(_PAR_SPREAD * (poorest - richest)) * forecast.points.any(),
             "quests": 1 - np.exp(-pieces).mean(),
             "icons": used[np.append(np.ones(len(layout.front), dtype=bool), layout.treasure)].mean(),
             "print": 1 - self._loss_factor * self._loss(forecast),
@@ -125,7 +126,8 @@ class Estimator:
     def _share_odds(self, points: Numbers) -> Numbers:
         """From the points by deal and quest, the log odds of each card's share."""
         own = ((points @ self._owner) * self._judges).sum(axis=0)
-        return np.asarray(logit((own + 0.01) / (points.sum(axis=1) @ self._judges + 0.02)))
+        shares = own / (points.sum(axis=1) @ self._judges + _TINY)
+        return np.asarray(logit(_LEAST_SHARE + (1 - 2 * _LEAST_SHARE) * shares))
 
     def _loss(self, forecast: Forecast) -> float:
         return float(forecast.losses[self._rounds].sum() / (forecast.points[self._rounds].sum() + _TINY))
@@ -188,7 +190,7 @@ class Estimator:
     def learn(self, observations: Sequence[Observation]) -> None:
         """Correct the model by solved rounds, the latest last."""
         recent = observations[-MOST_OBSERVATIONS:]
-        weights = _FADING ** np.arange(len(recent))[::-1]
+        weights = np.array([_FADING**age for age in reversed(range(len(recent)))])
         for _ in range(_CORRECTION_PASSES if recent else 0):
             self._correct_choices(recent, weights)
         pars, shares, losses = [], [], []

@@ -207,7 +207,7 @@ class GroupFinder:
     def _with_back(self, quest: Quest, layout: Layout, members: Indices, measures: Numbers) -> Groups:
         hints, treasure = quest.hints, layout.treasure
         worth = layout.values * np.where(treasure, hints.treasure_gain, -hints.curse_cost)
-        touched = layout.tied[members].any(axis=1)
+        touched = np.asarray(layout.tied[members].any(axis=1))
         within = layout.hosts[members].sum(axis=1) == layout.hosts.sum(axis=0)
         holds = within & (worth * _WIDTHS_A_POINT * self.width > layout.detours)
         carried, possible = holds, np.ones(len(members), dtype=bool)
@@ -233,7 +233,7 @@ class GroupFinder:
 def _needed(quest: Quest, layout: Layout, within: Flags, possible: Flags) -> Flags:
     """The back icons that each group takes to meet the quest's conditions. Groups that can't are no longer possible."""
     needed = np.zeros_like(within)
-    wanted = within & [quest.hints.wants(kind) for kind in layout.back.kinds]
+    wanted = within & np.array([quest.hints.wants(kind) for kind in layout.back.kinds], dtype=bool)
     possible &= wanted.any(axis=1)
     for row in np.flatnonzero(possible):
         options = sorted(np.flatnonzero(wanted[row]), key=layout.detours.__getitem__)

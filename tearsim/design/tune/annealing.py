@@ -12,7 +12,7 @@ from tearsim.design.balance.estimate import Estimate, Estimator, Observation
 from tearsim.design.balance.groups import Numbers
 from tearsim.design.balance.rating import DOMINANT_BONUS
 from tearsim.design.balance.solving import deals_on, read_cards_text, read_sheet_text
-from tearsim.design.tune.constraints import Part, Prices, Spacing
+from tearsim.design.tune.constraints import Box, Part, Prices, Spacing
 from tearsim.design.tune.drafts import Draft
 from tearsim.design.tune.moves import Moves, State
 from tearsim.quest.icons import Kind
@@ -95,7 +95,7 @@ def anneal(
     length: float,
     locks: list[str],
     only: Part | None,
-    title: list[float] | None,
+    title: Box | None,
     history: Sequence[dict[str, Any]],
     start: Sequence[Any],
     steps: int,
@@ -120,7 +120,7 @@ def anneal(
     objective = Objective(estimator, moves.placer.state(Draft.unchanged(page, estimator.cards)), first, caution)
     estimate = estimator.estimate(state.layout, state.draft.points)
     score = objective(state, estimate)
-    best = {"draft": state.draft, "score": score, "marks": estimate.marks}
+    best: dict[str, Any] = {"draft": state.draft, "score": score, "marks": estimate.marks}
     for step in range(steps):
         if (changed := moves.propose(state, estimate)) is None:
             continue

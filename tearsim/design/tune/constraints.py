@@ -17,6 +17,7 @@ from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import CLEARANCE
 
 Part = Literal["points", "layout"]
+Box = tuple[float, float, float, float]
 
 #: A quest may pay up to the deck's own best, but that counts as no less and no more than these.
 _HIGHEST = 8, 10
@@ -34,7 +35,7 @@ def as_locks(lock: object, sheet: Sheet, deck: Deck) -> list[str]:
     for name in names:
         if not isinstance(name, str) or fold(name) not in known:
             raise InputError(f"can't lock {quote(name)}: no card or icon has that id; {suggest(str(name), known)}")
-    return sorted(set(map(fold, names)))
+    return sorted({fold(str(name)) for name in names})
 
 
 def must_pay_more(quest: Quest, other: Quest) -> bool:
@@ -85,7 +86,7 @@ class Spacing:
     """What a changed layout must keep of the original."""
 
     def __init__(
-        self, sheet: Sheet, deck: Deck, locks: Collection[str], only: Part | None, title: Sequence[float] | None = None
+        self, sheet: Sheet, deck: Deck, locks: Collection[str], only: Part | None, title: Box | None = None
     ) -> None:
         #: The front's title is printed in this box, so no icon may move into it.
         self.title = shapely.box(*title).buffer(_ROUND_THE_TITLE, join_style="mitre") if title else None

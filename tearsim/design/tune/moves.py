@@ -127,7 +127,7 @@ class Moves:
         self.placer = Placer(sheet, estimator, spacing, random)
         self._estimator, self._prices, self._spacing, self._random = estimator, prices, spacing, random
         self._kinds, self._fronts = list(sheet.supply), len(sheet.front)
-        front, back = (free.any() for free in np.split(spacing.free, [self._fronts]))
+        front, back = (bool(free.any()) for free in np.split(spacing.free, [self._fronts]))
         weights: dict[Move, float] = {
             self._reprice: 10 * bool(prices.free),
             self._change_kind: 16 * front,

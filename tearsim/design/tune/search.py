@@ -33,9 +33,9 @@ ROUNDS_AN_EFFORT = 5
 _CHAINS = 2
 _STEPS, _FEWEST_STEPS = 900, 80
 #: For each round: the temperature that annealing starts at, and the cost of a change that is yet to be solved.
-#: After the last, the final few repeat.
-_SCHEDULE = (0.08, 0.0), (0.05, 0.0), (0.03, 0.01), (0.015, 0.025), (0.01, 0.04)
-_REPEATED = 3
+#: The bold rounds come once, and the careful ones repeat.
+_BOLD = (0.08, 0.0), (0.05, 0.0)
+_CAREFUL = (0.03, 0.01), (0.015, 0.025), (0.01, 0.04)
 #: The search ends after so many rounds in a row that propose nothing new.
 _PATIENCE = 3
 _SEARCH_TRIALS = 20
@@ -92,8 +92,14 @@ class Search:
         self._method, self._budget, self._began = method, budget, time.monotonic()
         self._original = Draft.unchanged(sheet, self.cards)
         title = title_box(sheet, "front")
-        self._given = {"sheet": sheet_text(sheet), "cards": cards_text(deck.cards), "locks": locks, "only": only}
-        self._given |= {"title": title.bounds if title else None}
+        self._given = {
+            "sheet": sheet_text(sheet),
+            "cards": cards_text(deck.cards),
+            "length": method.length,
+            "locks": locks,
+            "only": only,
+            "title": title.bounds if title else None,
+        }
         self._trials: list[Trial] = []
         #: The original and the chosen draft, rated on the method's seed, which no round uses.
         self.before: RatedSheet | None = None
@@ -154,16 +160,12 @@ class Search:
         from tearsim.design.balance.estimate import MOST_OBSERVATIONS  # late: SciPy is slow to import
         from tearsim.design.tune.annealing import anneal
 
-        heat, caution = (
-            _SCHEDULE[number]
-            if number < len(_SCHEDULE)
-            else _SCHEDULE[(number - len(_SCHEDULE)) % _REPEATED - _REPEATED]
-        )
+        heat, caution = _BOLD[number] if number < len(_BOLD) else _CAREFUL[(number - len(_BOLD)) % len(_CAREFUL)]
         # A draft a little worse than the best is worth going on from: the estimate has learnt most about it.
         ranks = [trial.rated.rating + 0.3 * n for n, trial in enumerate(self._trials)]
         start = self._trials[ranks.index(max(ranks))].draft if ranks else self._original
-        given = self._given | {
-            "length": self._method.length,
+        given = {
+            **self._given,
             "history": [trial.to_json() for trial in self._trials[-MOST_OBSERVATIONS:]],
             "start": start,
             "steps": self._budget.steps,

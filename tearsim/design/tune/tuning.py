@@ -50,7 +50,7 @@ class Tuning:
         if not self.improved:
             found = "Stopped before anything better was found" if self.stopped else "Nothing better was found"
             return f"{found}, so the game is unchanged. It rates {self.before:.1f} of 100."
-        counts = Counter(change.change for change in self._changes)
+        counts = Counter[str](change.change for change in self._changes)
         words = {"points": "{} repriced", "kind": "{} changed in kind", "move": "{} moved", "remove": "{} removed"}
         done = listed(
             text.format(counted(counts[key], "card" if key == "points" else "icon"))
@@ -67,11 +67,11 @@ class Tuning:
     @property
     def before(self) -> float | None:
         """The original's rating out of 100. None if the search was stopped before it had one."""
-        return self._before and self._before.rating
+        return self._before.rating if self._before else None
 
     @property
     def after(self) -> float | None:
-        return self._after and self._after.rating
+        return self._after.rating if self._after else None
 
     @property
     def improved(self) -> bool:
