@@ -8,7 +8,7 @@ import tearsim
 from tearsim.cli import options
 from tearsim.cli.generate import preset_option, report, scenery_option, size_option
 from tearsim.cli.print import page_option
-from tearsim.design.create import EFFORT, create
+from tearsim.design.create import create_and_rate
 from tearsim.draw.print.printer import MARGIN, Printer, paper_named
 from tearsim.files.text import output_format
 from tearsim.formats.saving import SHEET_FORMATS
@@ -28,7 +28,10 @@ from tearsim.terminal import plain, progress_bar, tell
 @click.option("--name", help="The game's title. By default, the folder's name.")
 @scenery_option
 @click.option(
-    "--effort", type=options.Amount(0, 1000), default=EFFORT, metavar="E", help="How long to tune; 0 skips it."
+    "--effort",
+    type=options.Amount(0, 1000),
+    metavar="E",
+    help="As for tune; 0 skips tuning. By default, about a minute or two.",
 )
 def command(folder: Path, out_file: Path, pdf_file: Path | None, page: str, **request: Any) -> None:
     """Make a game from a folder of pictures: its cards, a tuned sheet, and a PDF.
@@ -40,9 +43,11 @@ def command(folder: Path, out_file: Path, pdf_file: Path | None, page: str, **re
     if pdf_file:
         output_format(pdf_file, ("pdf",))
     with progress_bar("Tuning") as progress:
-        sheet = create(folder, progress=progress, **request)
+        sheet, tuning = create_and_rate(folder, progress=progress, **request)
     tearsim.save_sheet(sheet, out_file)
     report(sheet, out_file)
+    if tuning and tuning.after is not None:
+        click.echo(f"It rates {tuning.after:.0f} of 100 for balance; before tuning, {tuning.before:.0f}.")
     file = shlex.quote(str(out_file))
     if pdf_file:
         _print(sheet, pdf_file, page)

@@ -102,6 +102,8 @@ def command(out_file: Path, preset: str, gap: float | None, decks: options.Decks
         raise InputError(advice(error.problem, map(_as_flags, error.remedies))) from None
     tearsim.save_sheet(sheet, out_file)
     report(sheet, out_file)
+    if sheet.deck and sheet.deck.suited("boss", sheet):  # `check` takes any other boss to be meant for another sheet
+        options.note_unsupplied([card for card in sheet.deck.cards if card.type == "boss"], sheet)
 
 
 def _playable(sheet: Sheet) -> Deck:

@@ -102,21 +102,21 @@ def _monster_cards(
 def _boss_cards(
     bosses: Sequence[str], weapons: Iterator[str], random: Random, *, varied: bool, easy: bool
 ) -> list[Card]:
-    """Four cards for one boss, two each for a few, and one each for many. They are plain and special in turn."""
-    each = 4 if len(bosses) == 1 and not easy else 2 if len(bosses) <= _FEW_BOSSES else 1
+    """Three cards for one boss, two each for a few, and one each for many. They are special and plain in turn."""
+    each = 3 if len(bosses) == 1 and not easy else 2 if len(bosses) <= _FEW_BOSSES else 1
     shift = int(random.randint(3))
     cards: list[Card] = []
     for boss in bosses:
         for _ in range(each):
-            turn, special = divmod(len(cards), 2)
-            if special:
+            turn, plain = divmod(len(cards), 2)
+            if not plain:
                 choices = _special_bosses(boss)[: 1 if easy else None]
                 turn += shift
             else:
                 choices = _easy_bosses(boss) if easy else _plain_bosses(boss, next(weapons), varied=varied)
             adjective, text, quest = choices[turn % len(choices)]
             cards.append(_card("boss", f"{adjective} {_title(boss)}", text, quest))
-    return cards
+    return sorted(cards, key=lambda card: card.quests[0].hints.special)
 
 
 BossCard = tuple[str, str, Quest]

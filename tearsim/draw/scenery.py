@@ -19,7 +19,7 @@ _BORDER = 1.7  # mm
 _DETAIL = 0.21  # of an icon's size: too small to be taken for one
 _DETAILS_PER_ICON, _MOST_DETAILS = 2.2, 260
 _HALO = 0.9  # mm of white round an icon that lies on a designer's picture
-_DARKEST = 0.5  # the lightness to which such a picture's shadows are faded
+_DARKEST = 0.62  # the lightness to which such a picture's shadows are faded
 
 _TITLE_HEIGHTS = (12, 10.5, 9, 7.5, 6.3, 5.4, 4.7, 4.1, 3.6)  # mm, on an A5 sheet or smaller
 _TITLE_SIZE = 0.68  # of its plaque's height

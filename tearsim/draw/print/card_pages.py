@@ -9,7 +9,6 @@ from tearsim.draw.pen import Pen
 from tearsim.draw.print.pages import HAIRLINE, Grid, Section, crop_marks, new_page
 from tearsim.draw.print.printer import Printer
 from tearsim.paper.units import Point, Side
-from tearsim.quest.icons import areas_only
 
 #: Paints one side of a card, upright, with a pen in millimetres from its top left corner.
 Painter = Callable[[Pen], None]
@@ -40,7 +39,12 @@ def _page(cards: Sequence[Painter], grid: Grid, printer: Printer, side: Side) ->
     middles = [middle if side == "front" else printer.behind(*middle) for middle in grid.middles()[: len(cards)]]
     turn = 180 if side == "back" and printer.flip == "short" else 0
     for paint, middle, area in zip(cards, middles, grid.areas(middles, BLEED), strict=True):
-        paint(pen.inside(areas_only(area)).at(*middle, turn=turn).at(-grid.cell[0] / 2, -grid.cell[1] / 2))
+        # A hair more, or a viewer shows a seam between two backs.
+        paint(
+            pen.inside(area.buffer(0.05, join_style="mitre"))
+            .at(*middle, turn=turn)
+            .at(-grid.cell[0] / 2, -grid.cell[1] / 2)
+        )
     if side == "front":  # on a back, a printer's drift would put the marks on the cards
         pen.outline(grid.areas(middles, 0), palette.SCRAP, HAIRLINE)
         across, down = grid.cuts()

@@ -29,6 +29,7 @@ _TOP, _BOTTOM = 15.5, HEIGHT - _FRAME
 _INSET = 5.2
 _INNER = WIDTH - 2 * _INSET
 _BADGE_COLUMN = 11
+_CLOSE_UP = 20  # mm; a lower picture shows only the top of its icon
 _MOST_REPEATS = 6  # icons in a recipe, beyond which each kind is shown once with its count
 _WILD_COLOURS = palette.CARD_COLOURS | {"weapon": "#4a5a70"}
 
@@ -170,9 +171,16 @@ def _paint_picture(pen: Pen, card: Card, theme: Theme, window: shapely.Geometry,
     if not theme.save_ink:
         pen.fill(window, theme.ground)
         pen.fill(rays(*middle, WIDTH).buffer(0) & window, tinted(theme.ground, 0.4))
-    if icons := _portrayed(card, theme):
-        single = len(icons) == 1
-        paint_group(pen.at(middle[0], middle[1] - 2 * (not single) * (height > 20)), icons, _INNER - 2, height - 3.5)
+    icons = _portrayed(card, theme)
+    if len(icons) == 1 and height < _CLOSE_UP:
+        # Larger than its window, as if it looked over the torn edge.
+        left, top, right, bottom = (icons[0].kind if icons[0].at else icons[0]).silhouette.bounds
+        tall = (bottom - top) / max(right - left, bottom - top)
+        size = min(1.22 * height / tall, 30)
+        paint_specimen(pen.inside(window).at(middle[0], max(middle[1], _TOP + 1.2 + size * tall / 2), size), icons[0])
+    elif icons:
+        raised = 2.5 * (len(icons) > 1 and height >= _CLOSE_UP)  # clear of the points
+        paint_group(pen.at(middle[0], middle[1] - raised), icons, _INNER - 2, height - 3.5 - 4 * raised)
     elif card.goal:
         _paint_scraps(pen.at(*middle, min(1, height / 30)), card.goal, theme)
 
@@ -301,13 +309,17 @@ def _paint_back(card_type: str, theme: Theme, pattern: list[shapely.Geometry], p
     if theme.save_ink:
         middle.outline(disc(0, 0, 18), colour, 0.8)
     else:
-        pen.fill(_WHOLE, tinted(theme.accent, 0.34))
-        pen.fill(pattern, tinted(theme.accent, 0.22))
+        pen.fill(_WHOLE, theme.border)
+        pen.fill(pattern, tinted(theme.border, 0.7))
         middle.fill(star(0, 0, 22.5, tips=20, depth=0.07).buffer(1.4, quad_segs=2), palette.WHITE)
         middle.fill(star(0, 0, 22, tips=20, depth=0.07).buffer(0.7, quad_segs=2), colour)
         middle.fill(disc(0, 0, 17.5), palette.PAPER)
     icons = theme.specimens({"bonus": "treasure"}.get(card_type, card_type)) or theme.specimens()
-    paint_group(middle.at(0, -1.5), icons[:1], 25, 23)
+    if len(icons) > 2:
+        paint_group(middle.at(0, -8.5), icons[:1], 13, 13)
+        paint_group(middle.at(0, 4.2), icons[1:3], 28, 13)
+    else:
+        paint_group(middle.at(0, -1.5), icons, 30, 23)
     ribbon = shapely.Polygon([(-25, 0), (25, 0), (22, 5.2), (25, 10.4), (-25, 10.4), (-22, 5.2)])
     banner = middle.at(0, 12)
     banner.fill(ribbon, palette.WHITE if theme.save_ink else colour)

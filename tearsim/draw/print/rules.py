@@ -41,7 +41,7 @@ _RULES = {
         "Its front must show exactly one quest’s icons, all whole, and not a scrap of any other icon. "
         "A “?” stands for any one icon of that category. A boss is not a monster.",
         "Take the quest’s points. Turn the piece over: add each whole treasure, and take off each curse, even a "
-        "torn one. A card’s own text goes before this. A piece that ends at 0 or less completes nothing.",
+        "torn one. A card’s own rules go before this. A piece that ends at 0 or less completes nothing.",
         "A piece scores once, for its best quest.* Any number of pieces may complete the same quest.",
         "A bonus card that compares players pays the best one, and all who tie. You need a scoring piece to win it.*",
     ),
@@ -133,7 +133,7 @@ def _examples(pen: Pen, theme: Theme) -> None:
         ([first, second, others[-1]], 0, False, "So does one too many."),
     ]
     if behind := treasure + curse:
-        pieces.append((behind, 0, True, "Its back: " + ", ".join(_meaning(icon) for icon in behind)))
+        pieces.append((behind, 0, True, "Back: " + ", ".join(_meaning(icon) for icon in behind)))
     step = COLUMN / len(pieces)
     for n, (icons, torn_off, good, words) in enumerate(pieces):
         here, half = pen.at((n + 0.5) * step, 20), 5.6 * len(icons) + 2.5

@@ -90,7 +90,8 @@ def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figu
     beside, below = printer.size[0] / 2 - half_x - printer.margin, printer.size[1] / 2 - half_y - printer.margin
     if below >= 2 * _MARK_GAPS["back"]:
         label, above = f"{name_of(sheet)} · {side} · {measures(sheet)}", -half_y - min(_LABEL_GAP, below - 2)
-        pen.text(0, above, label, 2.8, palette.FADED_INK, align="center", width=_between(half_x))
+        x = grid.middles()[grid.columns // 2][0]  # between two crop marks
+        pen.text(x, above, label, 2.8, palette.FADED_INK, align="center", width=_between(grid.cell[0] / 2))
     if side == "front":
         # The whole outline is drawn because the first cut takes two of the corner marks away with it.
         for face in faces:

@@ -43,6 +43,10 @@ class Theme:
     def ground(self) -> str:
         return LANDSCAPES[self._scenery].ground or tinted(self.accent, 0.12)
 
+    @property
+    def border(self) -> str:
+        return LANDSCAPES[self._scenery].border or tinted(self.accent, 0.4)
+
     @cached_property
     def _specimens(self) -> list[Icon]:
         firsts = {icon.kind: icon for icon in reversed(self.sheet.icons)}

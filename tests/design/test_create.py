@@ -1,0 +1,128 @@
+"""From a folder of pictures to a game."""
+
+import shutil
+import warnings
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw
+
+import tearsim
+from support.drawing import page_texts
+from tearsim.design.create import create, lay_out_game
+from tearsim.design.invent import invent_deck
+from tearsim.formats.kinds_json import built_in_kinds
+
+GARDEN = Path(__file__).parents[2] / "examples" / "garden"
+CLEAN = "No errors and no warnings."
+
+
+def kinds_of(**counts):
+    art = built_in_kinds()["slime"]
+    return [replace(art, name=f"{role} {n}", category=role) for role, count in counts.items() for n in range(count)]
+
+
+def drawing(path, colour="teal"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    paper = Image.new("RGB", (120, 90), "white")
+    ImageDraw.Draw(paper).polygon([(20, 70), (60, 15), (100, 70)], fill=colour)
+    paper.save(path)
+    return path
+
+
+def test_one_command_makes_a_game_that_can_be_played_and_its_pdf(cli):
+    made = cli("create", GARDEN, "--out", "g.json", "--pdf", "g.pdf", "--size", "quarter-page", "--effort", 0)
+    assert made.exit_code == 0, made.output
+    sheet = tearsim.load_sheet("g.json")
+    assert {icon.kind.name for icon in sheet.icons} == {path.stem.split("=")[0] for path in GARDEN.glob("*/*")}
+    assert (sheet.name, sheet.scenery, cli("check", "g.json").stdout) == ("Garden", "meadow", CLEAN + "\n")
+    assert all(card.suits(sheet) for card in sheet.deck.cards)
+    assert "4 copies, 4 to a page" in made.stdout
+    text = " ".join(page_texts(Path("g.pdf").read_bytes()))
+    for words in (
+        "Garden How to play",
+        "pumpkin treasure +2",
+        "Score sheet",
+        *(card.name for card in sheet.deck.cards),
+    ):
+        assert words in text
+
+
+@pytest.mark.parametrize("easy", [False, True])
+@pytest.mark.parametrize("counts", [(0, 1, 0), (1, 0, 0), (1, 1, 1), (2, 2, 2), (7, 3, 1), (1, 14, 6)], ids=str)
+def test_an_invented_deck_makes_a_whole_game_of_any_kinds(counts, easy, tmp_path):
+    kinds = kinds_of(**dict(zip(("weapon", "monster", "boss"), counts, strict=True)))
+    with warnings.catch_warnings(action="ignore"):
+        sheet = lay_out_game(kinds, preset="kids" if easy else "meadow")
+    bosses, monsters, bonuses = (sheet.deck.suited(card_type, sheet) for card_type in ("boss", "monster", "bonus"))
+    assert len(bosses + monsters + bonuses) == len(sheet.deck)
+    assert {bool(card.quests[0].rules) for card in bosses} == {True, False}
+    assert len({card.quests for card in monsters}) >= max(3, counts[1])
+    assert sum(bool(card.quests) for card in bonuses) >= 3
+    assert set(kinds) <= set(sheet.supply)
+    assert str(tearsim.check(sheet)) == CLEAN
+    tearsim.save_deck(sheet.deck, tmp_path / "deck.json")
+    assert tearsim.load_deck(tmp_path / "deck.json") == sheet.deck
+
+
+def test_kinds_whose_names_clash_with_cards_or_built_in_kinds_still_get_their_cards():
+    names = ("duel", "sea cow", "sea-cow", "cyclops")
+    deck = invent_deck(replace(built_in_kinds()["slime"], name=name) for name in names)
+    assert len(set(deck)) == len(deck.cards)
+    assert all("dragon" in dict(card.quests[0].front) for card in deck.cards if card.type == "boss")
+
+
+def test_a_folders_cards_and_background_are_kept_and_what_a_game_lacks_is_added(tmp_path):
+    folder = tmp_path / "haunted_house"
+    drawing(folder / "Monsters" / "ghost.jpg")
+    drawing(folder / "front.png", "navy")
+    (folder / "cards.csv").write_text("card,type,needs,points\nOld Wyrm,boss,dragon + 2 ghosts,11\n")
+    with pytest.warns(tearsim.InputWarning, match="the deck also gets Ghost, Ghost Gang and Mighty Ghost"):
+        sheet = create(folder, size="a6", effort=0)
+    assert (sheet.name, sheet.scenery, sheet.deck["old-wyrm"].quests[0].points) == ("Haunted House", "den", 11)
+    assert (sheet.front_picture is None, sheet.back_picture is None) == (False, True)
+    assert {kind.name for kind in sheet.supply if kind.category != "weapon"} == {"ghost", "dragon"}
+    assert [kind.name for kind in sheet.own_kinds] == ["ghost"]
+
+
+def test_a_game_is_tuned_and_the_same_for_a_seed(tmp_path):
+    drawing(tmp_path / "monsters" / "imp.png")
+    rows = ["King,boss,cyclops,9", *(f"Imps {n},monster,{n} imps + sword,{n}" for n in (1, 2, 3))]
+    (tmp_path / "cards.csv").write_text("\n".join(["card,type,needs,points", *rows]))
+    fractions = []
+    untuned = create(tmp_path, size=(70, 80), effort=0)
+    tuned = create(tmp_path, size=(70, 80), effort=0.02, workers=1, progress=lambda done, _: fractions.append(done))
+    assert untuned == create(tmp_path, size=(70, 80), effort=0)
+    assert (fractions[-1], tuned.deck, tuned.scenery) == (1, untuned.deck, untuned.scenery)
+    assert not tearsim.check(tuned).errors
+
+
+def test_many_kinds_get_more_paper_or_smaller_icons_or_a_refusal():
+    kinds = kinds_of(weapon=4, monster=22, boss=2)
+    assert lay_out_game(kinds).size == (190, 260)
+    with pytest.warns(tearsim.InputWarning, match="% of their usual size"):
+        small = lay_out_game(kinds, size="quarter-page")
+    assert min(Counter(icon.kind for icon in small.front)[kind] for kind in kinds) >= 1
+    with pytest.raises(tearsim.InputError, match="give a larger --size"):
+        lay_out_game(kinds, size=(40, 40))
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("nowhere --out a.json", "nowhere: no such folder"),
+        ("empty --out a.json", "weapons"),
+        ("broken --out a.json", "snail.png"),
+        ("broken --out a.png", "must end in .json or .svg"),
+        ("broken --out a.json --pdf a.png", "must end in .pdf"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(cli, flags, words):
+    Path("empty").mkdir()
+    shutil.copytree(GARDEN / "curses", "broken/monsters")
+    Path("broken/monsters/snail.png").write_text("not a picture")
+    refused = cli("create", *flags.split())
+    assert (refused.exit_code, Path("a.json").exists()) == (2, False)
+    assert words in refused.stderr
