@@ -2,16 +2,14 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from tearsim.design.balance.solving import deals_on
 from tearsim.design.generate.blank import Size
 from tearsim.design.generate.counts import named_kinds
-from tearsim.design.generate.generator import generate
+from tearsim.design.generate.generator import plain_request, sheet_for
 from tearsim.design.generate.presets import as_preset, quests_of
-from tearsim.design.generate.remedies import FitError
 from tearsim.design.invent import invent_deck, with_missing_categories
 from tearsim.design.tune.tuning import Tuning, tune
 from tearsim.errors import InputError, InputWarning, LimitError, RuleError, blame, within_limit
@@ -72,7 +70,7 @@ def create_and_rate(
     """As `create`, with what tuning made of it."""
     effort = None if effort is None else as_amount("effort", effort)
     found = load_folder(folder)
-    name = _title(found.name) if name is None else name
+    name = game_name(found.name) if name is None else name
     with blame(str(folder)):
         sheet = lay_out_game(found.kinds, deck=found.deck, seed=seed, preset=preset, name=name, **layout)
     sheet = replace(sheet, front_picture=found.front, back_picture=found.back)
@@ -103,7 +101,7 @@ def _usual_effort(sheet: Sheet) -> float:
     return min(_MOST_EFFORT, _WORK / deals)
 
 
-def _title(folder_name: str) -> str:
+def game_name(folder_name: str) -> str:
     """`Haunted House` for "haunted_house". A name with capitals is as its owner wants it."""
     if folder_name != folder_name.lower():
         return folder_name
@@ -128,21 +126,10 @@ def lay_out_game(
     usual = sum(count for kind, count in style.counts.items() if built_in_kinds()[kind].side == "front")
     if size is None and sum(kind.side == "front" for kind in everything) * _ICONS_A_KIND > usual:
         size = "page"
+    request = replace(plain_request(preset, seed, size, None, everything, deck), built_in=False)
     for shrink in _SHRINKS:
-        with suppress(FitError):
-            gap = max(_NARROWEST_GAP, round(style.gap * shrink, 1))
-            sheet = generate(
-                preset,
-                seed=seed,
-                size=size,
-                scale=shrink,
-                gap=gap,
-                kinds=everything,
-                built_in=False,
-                deck=deck,
-                name=name,
-                scenery=scenery,
-            )
+        gap = max(_NARROWEST_GAP, round(style.gap * shrink, 1))
+        if sheet := sheet_for(replace(request, scale=shrink, gap=gap), name, scenery):
             if shrink < 1:
                 message = f"the icons are at {shrink:.0%} of their usual size, as {len(everything)} kinds need the room"
                 warnings.warn(message, InputWarning, stacklevel=2)

@@ -87,14 +87,14 @@ def test_a_folders_cards_and_background_are_kept_and_what_a_game_lacks_is_added(
     assert [kind.name for kind in sheet.own_kinds] == ["ghost"]
 
 
-def test_a_game_is_tuned_and_the_same_for_a_seed(tmp_path):
+def test_a_game_is_the_same_for_a_seed_and_tuning_leaves_the_designers_points(tmp_path):
     drawing(tmp_path / "monsters" / "imp.png")
-    rows = ["King,boss,cyclops,9", *(f"Imps {n},monster,{n} imps + sword,{n}" for n in (1, 2, 3))]
+    rows = ["King,boss,cyclops,9", *(f"Imp {n},monster,imp + sword,{n}" for n in (1, 2, 3))]
     (tmp_path / "cards.csv").write_text("\n".join(["card,type,needs,points", *rows]))
     fractions = []
-    untuned = create(tmp_path, size=(70, 80), effort=0)
-    tuned = create(tmp_path, size=(70, 80), effort=0.02, workers=1, progress=lambda done, _: fractions.append(done))
-    assert untuned == create(tmp_path, size=(70, 80), effort=0)
+    untuned = create(tmp_path, size=(60, 60), effort=0)
+    tuned = create(tmp_path, size=(60, 60), effort=0.02, workers=1, progress=lambda done, _: fractions.append(done))
+    assert untuned == create(tmp_path, size=(60, 60), effort=0)
     assert (fractions[-1], tuned.deck, tuned.scenery) == (1, untuned.deck, untuned.scenery)
     assert not tearsim.check(tuned).errors
 

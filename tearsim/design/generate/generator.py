@@ -7,19 +7,21 @@ from dataclasses import replace
 from tearsim.design.generate.blank import Outline, Size, blank_sheet
 from tearsim.design.generate.counts import by_name
 from tearsim.design.generate.layout import lay_out
-from tearsim.design.generate.presets import GAP, as_preset, deck_or_built_in, known_kinds, quests_of
+from tearsim.design.generate.presets import GAP, as_preset, known_kinds, quests_of
 from tearsim.design.generate.remedies import FitError, fit_error
 from tearsim.design.generate.request import Request
 from tearsim.design.invent import invent_deck
 from tearsim.draw.scenery import scenery_name
 from tearsim.errors import InputError, as_count, quote, suggest
+from tearsim.formats.loading import load_deck
 from tearsim.formats.own_kinds import as_kinds
 from tearsim.quest.cards import Deck
+from tearsim.quest.game import as_deck
 from tearsim.quest.icons import Kind, fold
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import SCENERIES, Sheet
 
-__all__ = ["FitError", "generate"]
+__all__ = ["FitError", "generate", "plain_request", "sheet_for"]
 
 #: For counts that are left open, tried in turn if the icons jam.
 _DENSITIES = (1, 0.88, 0.75)
@@ -67,36 +69,54 @@ def generate(
 
     If the icons don't fit, the error says what would.
     """
-    own, style = as_kinds(kinds), as_preset(preset)
-    known = known_kinds(own)
+    request = plain_request(preset, seed, size, outline, as_kinds(kinds), deck)
+    known = known_kinds(request.kinds)
+    counted, sized = by_name("counts", counts, known), by_name("sizes", sizes, known)
+    request = replace(
+        request,
+        counts={key: as_count(f"the count of {key}", count) for key, count in counted.items()},
+        sizes={key: as_amount(f"the size of {key}", length) for key, length in sized.items()},
+        scale=as_amount("scale", scale, most=1000),
+        gap=request.gap if gap is _PRESET_GAP else as_amount("gap", gap),
+        built_in=bool(built_in),
+    )
+    if deck is None and request.preset.easy:
+        kinds = replace(request, quests=()).spec().counts
+        request = with_deck(request, invent_deck(kinds, seed=request.seed, easy=True))
+    sheet = sheet_for(request, name, scenery)
+    if sheet is None:
+        raise fit_error(request)
+    return sheet
+
+
+def plain_request(
+    preset: str, seed: int, size: Size | None, outline: Outline | None, kinds: tuple[Kind, ...], deck: Deck | None
+) -> Request:
+    """These options checked, and the preset's for the rest."""
+    style = as_preset(preset)
+    blank = blank_sheet(style.size if size is None and outline is None else size, outline, kinds)
+    request = Request(style, as_count("seed", seed), blank, style.gap, kinds, quests_of(load_deck()))
+    return request if deck is None else with_deck(request, as_deck(deck))
+
+
+def with_deck(request: Request, deck: Deck) -> Request:
+    return replace(request, deck=deck, quests=quests_of(deck))
+
+
+def sheet_for(request: Request, name: str | None, scenery: str | None) -> Sheet | None:
+    """None if the icons don't fit."""
     if not isinstance(name, str | None):
         raise InputError(f"name must be text, not {quote(name)}")
     if scenery is not None and (not isinstance(scenery, str) or fold(scenery) not in SCENERIES):
         raise InputError(f"there is no scenery {quote(scenery)}; {suggest(str(scenery), SCENERIES)}")
-    counted, sized = by_name("counts", counts, known), by_name("sizes", sizes, known)
-    request = Request(
-        preset=style,
-        seed=as_count("seed", seed),
-        blank=blank_sheet(style.size if size is None and outline is None else size, outline, own),
-        counts={key: as_count(f"the count of {key}", count) for key, count in counted.items()},
-        sizes={key: as_amount(f"the size of {key}", length) for key, length in sized.items()},
-        scale=as_amount("scale", scale, most=1000),
-        gap=style.gap if gap is _PRESET_GAP else as_amount("gap", gap),
-        kinds=own,
-        built_in=bool(built_in),
-        quests=(),
-        all_named=deck is not None,
-    )
-    if deck is None and style.easy:
-        deck = invent_deck(request.spec().counts, seed=request.seed, easy=True)
-    request = replace(request, quests=quests_of(deck_or_built_in(deck)))
     specs = (replace(request, density=density).spec() for density in _DENSITIES[: 1 if request.counts else None])
     sheet = next(filter(None, map(lay_out, specs)), None)
     if sheet is None:
-        raise fit_error(request)
-    title = f"{'Sheet' if own else fold(preset).title()} {request.seed}"
-    sheet = replace(sheet, name=title if name is None else name, own_kinds=own, deck=deck)
-    scenery = fold(scenery) if scenery else _scenery_for(sheet) if own else style.scenery
+        return None
+    own, preset = request.kinds, request.preset
+    title = f"{'Sheet' if own else preset.title} {request.seed}"
+    sheet = replace(sheet, name=title if name is None else name, own_kinds=own, deck=request.deck)
+    scenery = fold(scenery) if scenery else _scenery_for(sheet) if own else preset.scenery
     # Without the key where it changes nothing, the file stays at version 1.
     return sheet if scenery_name(sheet) == scenery else replace(sheet, scenery=scenery)
 

@@ -31,6 +31,7 @@ TILTS: Mapping[Category, int] = {"weapon": 35, "monster": 18, "boss": 12, "treas
 
 @dataclass(frozen=True)
 class Preset:
+    title: str
     #: On an A5 sheet.
     counts: Mapping[str, int]
     #: How much likelier a monster is for each neighbour of its own kind.
@@ -49,6 +50,7 @@ class Preset:
 PRESETS = {
     # Monsters mixed, many coins, and curses that can be avoided.
     "meadow": Preset(
+        "Meadow",
         {"sword": 10, "axe": 6, "tome": 6, "bow": 6}
         | {"skeleton": 9, "slime": 10, "bird": 10, "goblin": 8, "cyclops": 5}
         | {"coin": 16, "chest": 5, "curse": 9},
@@ -58,6 +60,7 @@ PRESETS = {
     ),
     # Monsters in groups, fewer weapons, more chests, and more curses behind icons.
     "den": Preset(
+        "Den",
         {"sword": 6, "axe": 6, "tome": 6, "bow": 6}
         | {"skeleton": 11, "slime": 10, "bird": 8, "goblin": 10, "dragon": 7}
         | {"coin": 10, "chest": 8, "curse": 12},
@@ -67,6 +70,7 @@ PRESETS = {
     ),
     # For small hands: a few large icons, far apart, and no curse behind any of them.
     "kids": Preset(
+        "Kids",
         {"sword": 4, "bow": 3}
         | {"slime": 4, "bird": 4, "goblin": 3, "dragon": 2}
         | {"coin": 5, "chest": 2, "curse": 1},

@@ -1,7 +1,7 @@
 """What `generate` was asked for, and the counts and sizes that follow from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import shapely
 
@@ -11,7 +11,7 @@ from tearsim.design.generate.presets import PAGES, Preset, known_kinds, size_of
 from tearsim.errors import InputError, quote, within_limit
 from tearsim.formats.sheet_json import MAX_ICONS
 from tearsim.paper.units import SIDES
-from tearsim.quest.cards import Quest
+from tearsim.quest.cards import Deck, Quest
 from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.sheet import TOLERANCE, Sheet
 
@@ -28,21 +28,21 @@ class Request:
     preset: Preset
     seed: int
     blank: Sheet
-    counts: Mapping[str, int]
-    sizes: Mapping[str, float]
-    scale: float
     gap: float
     kinds: tuple[Kind, ...]
-    built_in: bool
     quests: tuple[Quest, ...]
-    #: Whether every built-in kind that the quests name gets icons, and not only the preset's.
-    all_named: bool
+    #: The deck of those quests, unless it is the built-in one by default, of whose bosses a sheet gets the preset's.
+    deck: Deck | None = None
+    counts: Mapping[str, int] = field(default_factory=dict)
+    sizes: Mapping[str, float] = field(default_factory=dict)
+    scale: float = 1
+    built_in: bool = True
     #: A factor on the counts that are left open.
     density: float = 1
 
     def spec(self) -> LayoutSpec:
         within_limit(max(self.counts.values(), default=0), MAX_ICONS, _TOO_MANY)
-        usual = shares(self.preset, self.kinds, self.quests, built_in=self.built_in, all_named=self.all_named)
+        usual = shares(self.preset, self.kinds, self.quests, built_in=self.built_in, all_named=self.deck is not None)
         known, scale = known_kinds(self.kinds), self.scale * self.preset.scale
         models = {kind: model_of(kind, round(size_of(kind, self.sizes) * scale, 2)) for kind in known.values()}
         counts = icon_counts(usual, *self._pages(usual, models), self.counts, known, self.quests)
