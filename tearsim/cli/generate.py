@@ -96,7 +96,7 @@ def command(out_file: Path, preset: str, gap: float | None, decks: options.Decks
     try:
         # The deck of the preset is known only once it is laid out, and a table's plurals resolve against its kinds.
         usual = tearsim.generate(preset, **request) if decks.added_files and not decks.deck_file else None
-        kinds_only = replace(blank_sheet(None), own_kinds=request["kinds"], deck=usual and _playable(usual))
+        kinds_only = replace(blank_sheet(None), own_kinds=request["kinds"], deck=_playable(usual) if usual else None)
         sheet = tearsim.generate(preset, deck=decks.deck(kinds_only) if decks.given else None, **request)
     except FitError as error:
         raise InputError(advice(error.problem, map(_as_flags, error.remedies))) from None

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
-from tearsim.design.generate.presets import PRESETS
-from tearsim.design.generate.spacing import Random
+import numpy as np
+
 from tearsim.errors import as_count
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.formats.own_kinds import as_kinds
@@ -19,6 +19,8 @@ from tearsim.quest.icons import Kind
 _FEW_MONSTERS = 9  # with more kinds than this, a sheet has too few of each for quests of three
 _FEW_BOSSES = 4  # each of so many kinds gets two cards
 _LONGEST_NAME = 40
+#: Built-in kinds that don't fill a missing category.
+_SECOND_BOSS, _NOT_FOR_CHILDREN = ("dragon",), ("axe", "tome", "skeleton", "cyclops")
 
 _MONSTER_TEXTS = (
     "Where there is one, there are more.",
@@ -35,7 +37,7 @@ def with_missing_categories(kinds: Iterable[Kind], *, easy: bool = False) -> tup
     own = as_kinds(kinds)
     categories, names = {kind.category for kind in own}, {kind.name for kind in own}
     spare = [kind for kind in built_in_kinds().values() if kind.category not in categories and kind.name not in names]
-    usual = [kind for kind in spare if kind.name in PRESETS["kids" if easy else "meadow"].counts]
+    usual = [kind for kind in spare if kind.name not in (_NOT_FOR_CHILDREN if easy else _SECOND_BOSS)]
     # A designer's monster may have taken the name of the usual boss.
     return (*own, *usual, *(kind for kind in spare if kind.category not in {other.category for other in usual}))
 
@@ -45,7 +47,7 @@ def invent_deck(kinds: Iterable[Kind], *, seed: int = 0, easy: bool = False) -> 
 
     A category that `kinds` lacks takes the built-in kinds. `easy` keeps to quests that a child can tear.
     """
-    random = Random(as_count("seed", seed) % 2**32)
+    random = np.random.RandomState(np.random.PCG64(as_count("seed", seed)))
     complete = with_missing_categories(kinds, easy=easy)
     weapons, monsters, bosses = (
         sorted(kind.name for kind in complete if kind.category == category) or [f"any-{category}"]
@@ -100,7 +102,7 @@ def _monster_cards(
 
 
 def _boss_cards(
-    bosses: Sequence[str], weapons: Iterator[str], random: Random, *, varied: bool, easy: bool
+    bosses: Sequence[str], weapons: Iterator[str], random: np.random.RandomState, *, varied: bool, easy: bool
 ) -> list[Card]:
     """Three cards for one boss, two each for a few, and one each for many. They are special and plain in turn."""
     each = 3 if len(bosses) == 1 and not easy else 2 if len(bosses) <= _FEW_BOSSES else 1

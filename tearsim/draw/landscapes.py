@@ -57,7 +57,7 @@ def _merged(shapes: Iterable[shapely.Geometry]) -> Area:
     return areas_only(shapely.union_all(list(shapes)))
 
 
-def _grown(shape: shapely.Geometry, by: float) -> Area:
+def _grown(shape: Area | shapely.LineString, by: float) -> Area:
     return shape.buffer(by, quad_segs=3)
 
 

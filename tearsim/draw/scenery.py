@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from tearsim.draw.landscapes import LANDSCAPES, Layer, Random, landscape_layers
-from tearsim.paper.units import Geometries, Side
+from tearsim.paper.units import Geometries, Point, Points, Side
 from tearsim.quest.icons import areas_only
 from tearsim.quest.pictures import Picture
 from tearsim.quest.sheet import Sheet
@@ -106,14 +106,15 @@ def _drawn(sheet: Sheet, side: Side, name: str, title: shapely.Polygon | None) -
     return colour, shapes
 
 
-def _free_spots(paper: shapely.Polygon, taken: list[shapely.Geometry], size: float, count: int) -> np.ndarray:
+def _free_spots(paper: shapely.Polygon, taken: list[shapely.Geometry], size: float, count: int) -> Points:
     """Up to `count` places for details of this size, well clear of the icons and of each other."""
     low, high = np.reshape(paper.bounds, (2, 2))
     spots = Random(0).uniform(low, high, (12 * count, 2))
     spots = spots[shapely.contains_xy(paper.buffer(-_BORDER - size, quad_segs=1), spots)]
     near, _ = shapely.STRtree(taken).query(shapely.points(spots), "dwithin", size)
     spots = np.delete(spots, near, axis=0) @ [1, 1j]
-    spacing, chosen = max(2 * size, 0.5 * (paper.area / count) ** 0.5), []
+    spacing = max(2 * size, 0.5 * (paper.area / count) ** 0.5)
+    chosen: list[Point] = []
     while len(spots) and len(chosen) < count:
         chosen.append((spots[0].real, spots[0].imag))
         spots = spots[abs(spots - spots[0]) > spacing]
@@ -145,8 +146,9 @@ def title_box(sheet: Sheet, side: Side) -> shapely.Polygon | None:
     ems = sum(1 if east_asian_width(letter) in "WF" else 0.68 if letter.isupper() else 0.55 for letter in text)
     scale = max(1, min(right - left, bottom - top) / 148)
     # Each place has its appeal, and its steps across and down the room that is left, from 0 to 1.
-    across = sorted(np.linspace(0.05, 0.95, 31), key=lambda step: abs(step - 0.5))
-    places = [(1, [0.5], [0]), (0.7, across, [0]), (0.65, across, [1]), (0.5, across, np.linspace(0.02, 0.98, 49))]
+    across = sorted((n / 32 for n in range(1, 32)), key=lambda step: abs(step - 0.5))
+    down = [n / 50 for n in range(1, 50)]
+    places = [(1.0, [0.5], [0.0]), (0.7, across, [0.0]), (0.65, across, [1.0]), (0.5, across, down)]
     tries = [(appeal * height, height * scale, xs, ys) for appeal, xs, ys in places for height in _TITLE_HEIGHTS]
     for _, height, xs, ys in sorted(tries, key=lambda each: -each[0]):
         width = (ems * _TITLE_SIZE + 1.1) * height

@@ -8,6 +8,7 @@ from itertools import cycle, islice
 
 import numpy as np
 import shapely
+from shapely import affinity
 
 from tearsim.draw import palette
 from tearsim.draw.faces import paint_specimen
@@ -19,7 +20,7 @@ from tearsim.draw.print.printer import Printer
 from tearsim.draw.print.theme import Theme, paint_group, paint_scrap, ragged, rays, tinted
 from tearsim.errors import InputWarning, quote
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
-from tearsim.quest.icons import Icon
+from tearsim.quest.icons import Area, Icon
 from tearsim.quest.words import conditions, counted, goal_text, recipe
 
 WIDTH, HEIGHT = CARD_SIZE
@@ -116,11 +117,11 @@ def _rows(card: Card, scale: _Scale) -> list[_Row]:
             for line in wrapped(texts[style], width, scale.words, style)
         ]
         rows.append(_Row(quest, lines, scale.icons + len(lines) * step + 0.9))
-    text = "\n".join(filter(None, (card.text, card.goal and "All who tie for it score.")))
+    text = card.text + "\nAll who tie for it score." * bool(card.goal)
     if card.goal:
         lines = [(line, "title") for line in wrapped(goal_text(card.goal), width, 1.4 * scale.words, "title")]
         rows.append(_Row(None, lines, 1.4 * len(lines) * step + 2))
-    for paragraph in text.splitlines():
+    for paragraph in text.strip().splitlines():
         size = _text_size(scale)
         rows += [_Row(None, [(line, "plain")], size * LEADING) for line in wrapped(paragraph, _INNER, size)]
     return rows
@@ -174,8 +175,7 @@ def _paint_picture(pen: Pen, card: Card, theme: Theme, window: shapely.Geometry,
     icons = _portrayed(card, theme)
     if len(icons) == 1 and height < _CLOSE_UP:
         # Larger than its window, as if it looked over the torn edge.
-        left, top, right, bottom = (icons[0].kind if icons[0].at else icons[0]).silhouette.bounds
-        tall = (bottom - top) / max(right - left, bottom - top)
+        tall = 2 * _unit_shape(icons[0]).bounds[3]
         size = min(1.22 * height / tall, 30)
         paint_specimen(pen.inside(window).at(middle[0], max(middle[1], _TOP + 1.2 + size * tall / 2), size), icons[0])
     elif icons:
@@ -285,22 +285,23 @@ def _paint_emblem(pen: Pen, name: str, theme: Theme) -> None:
 
 def _pattern(theme: Theme) -> list[shapely.Geometry]:
     """The shapes of the sheet's icons as a wallpaper that runs on from card to card."""
-    shapes = []
-    for icon in theme.specimens()[:16]:
-        low, high = np.reshape(icon.silhouette.bounds, (2, 2))
-        unit = shapely.transform(
-            icon.silhouette, lambda xy, low=low, high=high: (xy - (low + high) / 2) / max(high - low)
-        )
-        shapes.append(unit.simplify(0.012))
+    shapes = [_unit_shape(icon).simplify(0.012) for icon in theme.specimens()[:16]]
     columns, rows = 4, 6
     return [
-        shapely.transform(
+        affinity.affine_transform(
             shapes[(column % columns + row % rows * (columns + 1)) % len(shapes)],
-            lambda xy, x=column + row % 2 / 2, y=row: 10 * xy + [x * WIDTH / columns, y * HEIGHT / rows],
+            (10, 0, 0, 10, (column + row % 2 / 2) * WIDTH / columns, row * HEIGHT / rows),
         )
         for row in range(rows + 1)
         for column in range(-(row % 2), columns + 1)
     ]
+
+
+def _unit_shape(icon: Icon) -> Area:
+    """The outline of what `paint_specimen` draws."""
+    shape = (icon.kind if icon.at else icon).silhouette
+    low, high = np.reshape(shape.bounds, (2, 2))
+    return shapely.transform(shape, lambda points: (points - (low + high) / 2) / max(high - low))
 
 
 def _paint_back(card_type: str, theme: Theme, pattern: list[shapely.Geometry], pen: Pen) -> None:

@@ -18,6 +18,7 @@ from tearsim.draw.print.printer import Printer
 from tearsim.draw.saving import own_style
 from tearsim.files.text import PathLike, output_format, write_whole
 from tearsim.paper.units import Point, Side
+from tearsim.quest.icons import Area, areas_only
 
 HAIRLINE = 0.12
 RULER = 100
@@ -77,7 +78,7 @@ class Grid:
         across = [n * self.cell[0] - self.half[0] for n in range(self.columns + 1)]
         return across, [n * self.cell[1] - self.half[1] for n in range(self.rows + 1)]
 
-    def areas(self, middles: Sequence[Point], bleed: float) -> list[shapely.Geometry]:
+    def areas(self, middles: Sequence[Point], bleed: float) -> list[Area]:
         """Where each of these cells may be painted: up to `bleed` past its edge, but not on another of them."""
         x, y = np.transpose(middles)
         width, height = self.cell
@@ -90,7 +91,10 @@ class Grid:
         ]
         taken = shapely.union_all(np.concatenate(arms))
         others = shapely.union_all(cells)
-        return list(shapely.union(cells, shapely.union(shapely.union(*arms) - others, grown - taken)))
+        return [
+            areas_only(area)
+            for area in shapely.union(cells, shapely.union(shapely.union(*arms) - others, grown - taken))
+        ]
 
 
 Pages = list[Figure | None]  # None is a blank page
