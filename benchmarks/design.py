@@ -1,15 +1,20 @@
-"""How `generate` and `check` grow with the sheet, and what a pile of icons costs `check`."""
+"""How `generate` and `check` grow with the sheet, and what a pile of icons, a fresh sheet and a whole game cost."""
 
 import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from io import BytesIO
+from pathlib import Path
+from statistics import median
 
 import numpy as np
 
 import tearsim
+from tearsim.design.generate.fresh import fresh_sheet
 
 SEEDS = range(5)
 TIMES = 10
+GARDEN = Path(__file__).parents[1] / "examples" / "garden"
 
 
 def timed(function, *args, **options):
@@ -21,7 +26,7 @@ def timed(function, *args, **options):
 def growth(preset):
     usual = tearsim.generate(preset)
     counts = Counter(icon.kind.name for icon in usual.icons)
-    seconds = Counter()
+    seconds = defaultdict(list)
     for seed in SEEDS:
         for times in (1, TIMES):
             size = [length * math.sqrt(times) for length in usual.size]
@@ -29,11 +34,25 @@ def growth(preset):
             sheet, making = timed(tearsim.generate, preset, seed=seed, size=size, counts=more)
             findings, checking = timed(tearsim.check, sheet)
             assert not findings.errors
-            seconds.update({("generate", times): making, ("check", times): checking})
+            seconds["generate", times].append(making)
+            seconds["check", times].append(checking)
     for job in ("generate", "check"):
-        small, large = (seconds[job, times] / len(SEEDS) for times in (1, TIMES))
+        small, large = (median(seconds[job, times]) for times in (1, TIMES))
         print(f"{job} {preset}: {small:.3f} CPU s, and {large:.2f} for {TIMES} times the area and icons: ", end="")
-        print(f"{large / small:.1f} times (target: at most 15)")
+        print(f"{large / small:.1f} times")
+
+
+def fresh():
+    meadow = tearsim.load_sheet("meadow")
+    print(f"a fresh meadow for the table: {median(timed(fresh_sheet, meadow, seed)[1] for seed in SEEDS):.2f} CPU s")
+
+
+def whole_game():
+    made = [timed(tearsim.create, GARDEN, seed=seed, effort=0) for seed in SEEDS[:3]]
+    whole = {"rules": True, "score_sheet": True}
+    printing = median(timed(tearsim.print_sheet, game, BytesIO(), cards=game.deck, **whole)[1] for game, _ in made)
+    making = median(seconds for _, seconds in made)
+    print(f"create examples/garden, untuned: {making:.2f} CPU s; printing the whole game: {printing:.2f}")
 
 
 def pile(count=5_000):
@@ -48,3 +67,5 @@ if __name__ == "__main__":
     growth("meadow")
     growth("den")
     pile()
+    fresh()
+    whole_game()

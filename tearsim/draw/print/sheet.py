@@ -83,7 +83,10 @@ def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figu
         paint_background(under, sheet, side, save_ink=theme.save_ink, title=theme.title)
     for face in faces:
         paint_icons(face, sheet, side)
-    if printer.is_paper(sheet.size):  # nothing to cut, and no room for marks
+        if side == "front":
+            # The whole outline is drawn because the first cut takes two of the corner marks away with it.
+            face.outline(paper, palette.FADED_INK, 1.5 * HAIRLINE)
+    if printer.is_paper(sheet.size):  # no room for marks
         return figure
     crop_marks(pen, *grid.cuts(), gap=_MARK_GAPS[side])
     half_x, half_y = grid.half
@@ -93,9 +96,6 @@ def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figu
         x = grid.middles()[grid.columns // 2][0]  # between two crop marks
         pen.text(x, above, label, 2.8, palette.FADED_INK, align="center", width=_between(grid.cell[0] / 2))
     if side == "front":
-        # The whole outline is drawn because the first cut takes two of the corner marks away with it.
-        for face in faces:
-            face.outline(paper, palette.CUT, HAIRLINE)
         _rulers(pen, sheet, grid.half, (beside, below))
         _advice(pen.at(0, half_y), printer, below)
     return figure
