@@ -1,6 +1,11 @@
 """A small sheet for the editor's tests, and a designer's hands on its page."""
 
 import json
+from urllib.parse import urlsplit
+
+import tearsim
+from tearsim.web.editor.routes import editor_app
+from tearsim.web.editor.sheet_folder import SheetFolder
 
 STAR = {"category": "weapon", "notes": "ours", "art": [{"polygon": [[0, 0], [8, 0], [4, 8]], "fill": "#112233"}]}
 SHEET = {
@@ -30,6 +35,24 @@ DECK = {
 def write(path, data):
     path.write_text(json.dumps(data), "utf-8")
     return path
+
+
+def icons(path):
+    return {icon.id: icon for icon in tearsim.load_sheet(path).icons}
+
+
+class Command:
+    """What `tearsim design` serves, with `deck` as its --deck. `restart` puts a new one at the same address."""
+
+    def __init__(self, sheet, deck=DECK):
+        self.restart(sheet, deck)
+
+    def restart(self, sheet, deck=DECK):
+        cards = deck and tearsim.load_deck(deck)
+        self._app = editor_app(SheetFolder(sheet and str(sheet), deck_for=cards and (lambda _: cards)))
+
+    async def __call__(self, scope, receive, send):
+        await self._app(scope, receive, send)
 
 
 class Hands:
@@ -97,11 +120,46 @@ class Designer(Hands):
         }"""
         return self.page.wait_for_function(script, arg=name).json_value()
 
+    def choose(self, button, *files):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name=button, exact=True).last.click()
+        chooser.value.set_files(files[0] if len(files) == 1 else files)
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return download.value
+
+    def reload(self):
+        self.page.reload()
+        self.checked()
+
+    def new_tab(self):
+        """At the address that the terminal shows."""
+        page = self.page.context.new_page()
+        page.goto(urlsplit(self.page.url)._replace(query="").geturl())
+        return Designer(page)
+
+    def save_as(self, name):
+        self.button("Save as…").click()
+        self.page.get_by_label("File name").fill(name)
+        self.press("Enter")
+        self.page.wait_for_selector(f'#state:text-is("{name} · saved")')
+        self.no_dialog()
+
+    def no_dialog(self):
+        """Keys are ignored until a dialog has gone."""
+        self.page.wait_for_selector("dialog", state="detached")
+
+    def answer(self, button):
+        self.page.get_by_role("dialog").last.get_by_role("button", name=button, exact=True).click()
+        self.no_dialog()
+
     def toggle_cards(self, *ids):
         self.button("Choose cards…").click()
         for card_id in ids:
             self.page.locator(f'dialog [data-card="{card_id}"]').click()
-        self.button("Done").click()
+        self.answer("Done")
 
     def checked(self):
         """The checks' list, once it is about the draft as it stands."""

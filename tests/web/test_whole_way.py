@@ -33,11 +33,11 @@ def serving(*arguments):
 def design(designer):
     page = designer.page
     designer.button("Your own icons…").click()
-    page.locator("input[type=file]").set_input_files(sorted(SPACE.glob("*.svg")))
+    designer.choose("Choose pictures…", *sorted(SPACE.glob("*.svg")))
     for name, category in CATEGORIES.items():
         page.get_by_role("group", name=f"{name}.svg").get_by_label("Category").select_option(category)
     page.get_by_role("group", name="crystal.svg").get_by_label("Value").fill("2")
-    designer.button("Done").click()
+    designer.answer("Only add the icons")
     designer.tab("Generate")
     designer.button("Generate").click()
     expect(designer.icon("mothership-1")).to_be_attached()

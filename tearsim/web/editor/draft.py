@@ -1,11 +1,14 @@
 """A sheet as the editor's page holds it, and back.
 
-In a draft every icon is placed by `at`, `size` and `rotate`. A `polygon` icon names a stencil, its shape as the file
-had it, so that moving it a thousand times wears nothing off, and not moving it changes nothing.
+In a draft every icon is placed by `at`, `size` and `rotate`. A `polygon` icon names a stencil: its shape as the file
+had it. So rounding errors don't add up as it is moved, and an icon that is not moved is saved unchanged.
 """
 
+import io
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,19 +16,23 @@ import shapely
 from pydantic import Field
 
 from tearsim.files.models import Defects, Model
+from tearsim.formats.deck_json import read_deck
 from tearsim.formats.fields import Length, Pair, RawPoints, point_list, without_defaults
-from tearsim.formats.kinds_json import art_to_list
+from tearsim.formats.kinds_json import KindReader, PictureModel, RingReader, art_to_list, picture_to_dict
+from tearsim.formats.loading import deck_for
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import SIDES, Points, Side
-from tearsim.quest.icons import Icon
+from tearsim.quest.cards import Deck
+from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.pictures import Picture
 from tearsim.quest.sheet import Sheet
 from tearsim.table.views import View, kind_view, unit_view
 
 _DIGITS = 4
 
 
-class Coat(Model):
+class FilledShape(Model):
     polygon: RawPoints
     fill: str
     holes: list[RawPoints] = Field(default=[])
@@ -36,7 +43,8 @@ class Stencil(Model):
     at: Pair
     size: Annotated[float, Field(gt=0)]
     rings: list[RawPoints]
-    art: list[Coat]
+    art: list[FilledShape]
+    picture: PictureModel | None = None
 
 
 class Placed(Model):
@@ -54,11 +62,25 @@ class Draft(Model):
     paper: dict[str, Any]
     stencils: dict[str, Stencil]
     icons: list[Placed]
+    #: The deck of --deck and --add-deck, which is used in place of the sheet's own but is not saved with it.
+    given: dict[str, Any] | None = None
 
     def sheet(self) -> Sheet:
         """The sheet, checked like any file."""
         faces = {side: [self._entry(icon) for icon in self.icons if icon.side == side] for side in SIDES}
         return read_sheet(self.paper | faces, Defects(""))
+
+    def blank(self) -> Sheet:
+        """The sheet without its icons, which can be read even while one of them has a fault."""
+        return read_sheet(self.paper | {"front": []}, Defects(""))
+
+    def chosen_deck(self, sheet: Sheet) -> Deck | None:
+        """The designer's cards; None if the sheet is played with the built-in ones."""
+        return sheet.deck if self.given is None else read_deck(self.given, Defects(""))
+
+    def game(self) -> tuple[Sheet, Deck]:
+        sheet = self.sheet()
+        return sheet, deck_for(sheet, self.chosen_deck(sheet))
 
     def ids_by_place(self) -> dict[str, str]:
         """Icons' ids by the places, such as `front[3]`, that the reader's messages start with."""
@@ -71,9 +93,11 @@ class Draft(Model):
             return entry | {"at": list(icon.at), "size": icon.size, "rotate": icon.rotate}
         move = _mover(stencil, icon)
         art = [
-            dict(coat) | {"polygon": move(coat.polygon), "holes": list(map(move, coat.holes))} for coat in stencil.art
+            dict(shape) | {"polygon": move(shape.polygon), "holes": list(map(move, shape.holes))}
+            for shape in stencil.art
         ]
-        return entry | {"polygon": list(map(move, stencil.rings)), "art": art}
+        picture = without_defaults(picture=stencil.picture and _moved_picture(stencil, icon))
+        return entry | {"polygon": list(map(move, stencil.rings)), "art": art} | picture
 
 
 def _mover(stencil: Stencil, icon: Placed) -> Callable[[object], Points]:
@@ -93,10 +117,39 @@ def _mover(stencil: Stencil, icon: Placed) -> Callable[[object], Points]:
     return move
 
 
+def _moved_picture(stencil: Stencil, icon: Placed) -> dict[str, Any] | None:
+    """A file gives a polygon icon's picture an upright box, so turning the icon turns the pixels."""
+    defects = Defects("")
+    picture = KindReader(defects, RingReader()).picture(stencil.picture, icon.id)
+    if picture is None:
+        defects.refuse()
+    corners = _mover(stencil, icon)(shapely.get_coordinates(shapely.box(*picture.box)))
+    (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+    turned = _turned(picture, icon.rotate) if icon.rotate % 360 else picture
+    return picture_to_dict(turned.moved_to((left, top, right, bottom)))
+
+
+@lru_cache(maxsize=64)
+def _turned(picture: Picture, degrees: float) -> Picture:
+    from PIL.Image import Resampling  # late: few sheets need it
+
+    left, top, right, bottom = picture.box
+    density = max(picture.pixels) / max(right - left, bottom - top)
+    square_pixels = (math.ceil((right - left) * density), math.ceil((bottom - top) * density))
+    image, file = picture.image().resize(square_pixels).rotate(-degrees, Resampling.BICUBIC, expand=True), io.BytesIO()
+    image.save(file, "PNG")
+    return replace(picture, data=file.getvalue(), media_type="image/png", pixels=image.size)
+
+
+def kinds_of(sheet: Sheet) -> list[Kind]:
+    """Its own kinds, and the built-in ones that it uses."""
+    return list({kind.name: kind for kind in (*sheet.own_kinds, *(icon.kind for icon in sheet.icons))}.values())
+
+
 def draft_view(sheet: Sheet) -> View:
     """A Draft, with the `looks` that draw its own kinds and its stencils."""
     paper = {key: value for key, value in sheet_to_dict(sheet).items() if key not in SIDES}
-    kinds = {kind.name: kind for kind in (*sheet.own_kinds, *(icon.kind for icon in sheet.icons))}
+    kinds = {kind.name: kind for kind in kinds_of(sheet)}
     looks = {name: kind_view(kinds[name]) for name in paper.get("kinds", ())}
     stencils, icons = {}, []
     for n, icon in enumerate(sheet.icons):
@@ -119,4 +172,5 @@ def _stencil(icon: Icon) -> View:
         "size": round(max(right - left, bottom - top), 2),
         "rings": [point_list(ring) for ring in icon.rings],
         "art": art_to_list(icon.art),
+        "picture": picture_to_dict(icon.picture) or None,
     }

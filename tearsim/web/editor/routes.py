@@ -1,80 +1,142 @@
 """The editor's web application. Its routes are private to its page."""
 
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tearsim.design.generate.presets import GAP, PAGES, PRESETS, SIZES, size_of
+from tearsim.design.balance.rating import MARKS
+from tearsim.design.generate.presets import PAGES, PRESETS, SIZES, size_of
 from tearsim.draw.print import printer
-from tearsim.errors import InputError, quote
-from tearsim.formats.kinds_json import built_in_kinds, kind_to_dict
-from tearsim.formats.own_kinds import parse_kind
+from tearsim.files.models import M, Model, read_document
+from tearsim.formats.builtin import SHEET_NAMES
+from tearsim.formats.deck_json import deck_to_dict
+from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.formats.loading import load_deck
+from tearsim.formats.pictures.cutout import Cutout
 from tearsim.formats.saving import SHEET_FORMATS
-from tearsim.formats.svg.decoding import decode_svg
-from tearsim.quest.cards import Deck
+from tearsim.paper.wobble import HANDS
+from tearsim.quest.conditions import BACK_WILDS, CONDITIONS
 from tearsim.quest.icons import FRONT_CATEGORIES
 from tearsim.quest.settings import NECK
-from tearsim.table.views import View, card_view, kind_view
+from tearsim.quest.sheet import SCENERIES
+from tearsim.quest.words import GOALS
+from tearsim.solver.limits import LENGTH
+from tearsim.table.views import View, kind_view
 from tearsim.web.app import FILE_BODY, captured_warnings, make_app, read_body, read_model, reply
-from tearsim.web.editor.questions import Check, Generate, Par, Print, Question, Save, Tear
-from tearsim.web.editor.sheet_file import SheetFile
+from tearsim.web.editor.draft import Draft
+from tearsim.web.editor.jobs import ORDERS, Jobs
+from tearsim.web.editor.questions import QUESTIONS
+from tearsim.web.editor.sheet_folder import BUILT_IN, SheetFolder
+from tearsim.web.editor.uploads import READERS, Reader
+from tearsim.web.table.app import DraftTable
 
 _DRAFT_BODY = 2 * FILE_BODY  # a draft spells out what a file leaves to defaults
-_QUESTIONS: dict[str, type[Question]] = {"check": Check, "generate": Generate, "tear": Tear, "par": Par, "print": Print}
 
 
-def editor_app(file: SheetFile, deck: Deck) -> Starlette:
-    def opening(_: Request) -> Response:
-        return reply(file.open() | {"stock": _stock(deck)})
+class Place(Model):
+    folder: str
+    source: str
+    stamp: str | None = None
 
-    async def save(request: Request) -> Response:
-        order = await read_model(request, Save, limit=_DRAFT_BODY)
-        sheet = await run_in_threadpool(order.draft.sheet)
-        how = order.model_dump(include={"name", "folder", "stamp", "overwrite"})
-        return reply(await run_in_threadpool(file.save, sheet, **how))
 
-    async def kind(request: Request) -> Response:
-        drawing = await read_body(request, limit=FILE_BODY)
-        given = [request.query_params.get(key, "") for key in ("file", "name", "category", "value")]
-        return reply(await run_in_threadpool(_import_kind, drawing, *given))
+class Save(Model):
+    draft: Draft
+    name: str
+    folder: str
+    stamp: str | None
+    overwrite: bool
 
-    def asking(path: str, model: type[Question]) -> Route:
-        async def ask(request: Request) -> Response:
-            question = await read_model(request, model, limit=_DRAFT_BODY)
-            return reply(await run_in_threadpool(question.answer, deck))
 
-        return Route(f"/api/{path}", ask, methods=["POST"])
+class Play(Model):
+    draft: Draft
+
+
+class Poll(Model):
+    job: str
+    cancel: bool
+
+
+def editor_app(folder: SheetFolder) -> Starlette:
+    jobs, table = Jobs(), DraftTable()
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        await run_in_threadpool(jobs.close)
+        await run_in_threadpool(table.close)
+
+    def start(_: Request) -> Response:
+        return reply({"folder": str(folder.path), "start": folder.start, "stock": _stock()})
+
+    def sheets(_: Request) -> Response:
+        built_in = [BUILT_IN + name for name in SHEET_NAMES]
+        return reply({"folder": str(folder.path), "sheets": folder.sheets(), "builtIn": built_in})
+
+    def save(order: Save) -> View:
+        return folder.save(order.draft, order.name, folder=order.folder, stamp=order.stamp, overwrite=order.overwrite)
 
     routes = [
-        Route("/api/open", opening),
-        Route("/api/save", save, methods=["POST"]),
-        Route("/api/kind", kind, methods=["POST"]),
-        *(asking(path, model) for path, model in _QUESTIONS.items()),
+        Route("/api/start", start),
+        Route("/api/sheets", sheets),
+        _posted("open", Place, lambda place: folder.open(place.source, folder=place.folder)),
+        _posted("compare", Place, lambda place: folder.compare(place.source, place.stamp, folder=place.folder)),
+        _posted("save", Save, save),
+        _posted("play", Play, lambda order: {"url": table.open(*order.draft.game())}),
+        _posted("poll", Poll, lambda poll: jobs.poll(poll.job, cancel=poll.cancel)),
+        *(_posted(name, model, lambda order: {"job": jobs.start(order.run)}) for name, model in ORDERS.items()),
+        *(_posted(name, model, model.answer) for name, model in QUESTIONS.items()),
+        *(_reading(name, model) for name, model in READERS.items()),
     ]
-    return make_app("editor/index.html", routes)
+    return make_app("editor/index.html", routes, lifespan=lifespan)
 
 
-def _stock(deck: Deck) -> View:
+def _posted(name: str, model: type[M], answer: Callable[[M], object]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        return reply(await run_in_threadpool(answer, await read_model(request, model, limit=_DRAFT_BODY)))
+
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+def _reading(name: str, model: type[Reader]) -> Route:
+    """The body is a file, so its name and the reader's options come in the query."""
+
+    def read(data: bytes, source: str, options: str) -> View:
+        with captured_warnings() as remarks:
+            found = read_document(model, options, "request").read(data, source)
+        return found | {"remarks": remarks}
+
+    async def endpoint(request: Request) -> Response:
+        data, query = await read_body(request, limit=FILE_BODY), request.query_params
+        return reply(await run_in_threadpool(read, data, query.get("file", ""), query.get("options", "{}")))
+
+    return Route(f"/api/read/{name}", endpoint, methods=["POST"])
+
+
+def _stock() -> View:
     """All that the page needs and that no edit changes."""
+    fields = ("key", "form", "label", "about", "default")
     return {
         "looks": {name: kind_view(kind) | {"size": size_of(kind, {})} for name, kind in built_in_kinds().items()},
-        "cards": [card_view(card) for card in deck.cards if card.quests],
+        "deck": deck_to_dict(load_deck()),
+        "conditions": [{field: getattr(condition, field) for field in fields} for condition in CONDITIONS.values()],
+        "backWilds": list(BACK_WILDS),
+        "goals": GOALS,
         "sizes": SIZES,
         "frontCategories": FRONT_CATEGORIES,
         "pages": PAGES,
-        "presets": list(PRESETS),
-        "gap": GAP,
+        "presets": {name: {"gap": preset.gap} for name, preset in PRESETS.items()},
+        "sceneries": SCENERIES,
+        "cutout": asdict(Cutout()),
+        "marks": {key: {"title": mark.title, "meaning": mark.meaning} for key, mark in MARKS.items()},
+        "hands": list(HANDS),
+        "length": LENGTH,
         "neck": NECK,
         "formats": SHEET_FORMATS,
         "printer": {"pages": list(printer.PAGES), "margin": printer.MARGIN},
     }
-
-
-def _import_kind(drawing: bytes, source: str, name: str, category: str, value: str) -> View:
-    if value and not (value.isdecimal() and len(value) < 10):
-        raise InputError(f"a value is a whole number above 0, got {quote(value)}", source=source)
-    with captured_warnings() as told:
-        kind = parse_kind(name, category, decode_svg(drawing, source), source, value=int(value) if value else None)
-    return {"name": kind.name, "kind": kind_to_dict(kind), "look": kind_view(kind), "remarks": told}

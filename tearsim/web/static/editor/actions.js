@@ -1,10 +1,10 @@
 // What buttons and keys do to the icons on the desk.
 import { toast } from "../common/toast.js";
 import { moved, renamed, sample, sizedTo, tidy, turnedTo, withChanged, without } from "./edits.js";
+import { boxOfStrays, copyStep, fittedToPaper, shifted, snappedBehind } from "./placing.js";
 import { freeSpot } from "./shapes.js";
 
 export const TURN_STEP = 15;
-const COPY_GAP = 3;
 
 export class Actions {
   #desk;
@@ -19,7 +19,7 @@ export class Actions {
   add(kind, point = null) {
     const [desk, { board }] = [this.#desk, this.#stage];
     const icon = sample(desk, kind);
-    if (!icon) return toast(`The kind ${kind} has no art. Import an SVG file under that name.`);
+    if (!icon) return toast(`The kind ${kind} has no art. Add a picture under that name.`);
     if (point && icon.side !== board.side) point = board.mirror(point);
     desk.set("tab", "edit");
     board.setSide(icon.side);
@@ -31,10 +31,27 @@ export class Actions {
   duplicate() {
     const { pickedIcons: icons, view } = this.#desk;
     if (!icons.length) return;
-    const [{ at, size, side }] = icons;
-    const near = [-1, -1, 1, 1].map((way, n) => at[n % 2] + way * (size + COPY_GAP));
-    const step = icons.length > 1 ? [size / 2, size / 2] : freeSpot(view, side, near, size).map((to, n) => to - at[n]);
-    this.#append(moved(icons, step, view.bounds));
+    this.#append(shifted(icons, copyStep(view, icons)));
+  }
+
+  /** Move by exactly this step, off the paper too. */
+  shift(step) {
+    this.#alter(null, (icons) => shifted(icons, step));
+  }
+
+  /** Put each picked back icon exactly behind the nearest front one. */
+  snapBehind() {
+    if (this.#desk.pickedIcons[0]?.side !== "back") return toast("Pick an icon on the back first.");
+    if (!this.#desk.draft.icons.some(({ side }) => side === "front")) return toast("The front has no icons yet.");
+    this.#alter(null, (icons) => icons.map((icon) => snappedBehind(this.#desk, icon).icon));
+  }
+
+  get hasStrays() {
+    return Boolean(boxOfStrays(this.#desk));
+  }
+
+  fitToPaper() {
+    this.#desk.change({ ...this.#desk.draft, icons: fittedToPaper(this.#desk) });
   }
 
   remove() {
@@ -46,13 +63,13 @@ export class Actions {
     this.#alter("move", (icons) => moved(icons, step, this.#desk.view.bounds));
   }
 
-  /** `angle` and `size` give each icon's new value from its old one. */
-  turn(angle) {
-    this.#alter("turn", (icons) => icons.map((icon) => turnedTo(icon, angle(icon.rotate))));
+  /** `angle` and `size` give each icon's new value from its old one. With a null `run` it is an undo step of its own. */
+  turn(angle, run = "turn") {
+    this.#alter(run, (icons) => icons.map((icon) => turnedTo(icon, angle(icon.rotate))));
   }
 
-  resize(size) {
-    this.#alter("resize", (icons) => icons.map((icon) => sizedTo(icon, size(icon.size))));
+  resize(size, run = "resize") {
+    this.#alter(run, (icons) => icons.map((icon) => sizedTo(icon, size(icon.size))));
   }
 
   pickAll(kind = null) {

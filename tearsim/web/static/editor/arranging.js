@@ -4,10 +4,12 @@ import { boxOf, gap, isInside, linePath, minus } from "../draw/lines.js";
 import { TURN_STEP } from "./actions.js";
 import { moved, sizedTo, turnedTo, withChanged } from "./edits.js";
 import { handlesOf } from "./marks.js";
+import { snappedBehind } from "./placing.js";
 import { iconAt, isWithin } from "./shapes.js";
 
 const REACH_PIXELS = { touch: 16, other: 8 };
 const SLIP_PIXELS = { touch: 8, other: 3 }; // a click that slips by less moves nothing
+const SNAP_PIXELS = 7;
 const CURSORS = { turn: "grab", resize: "nwse-resize", move: "move" };
 
 const forPointer = (pixels, event) => pixels[event.pointerType] ?? pixels.other;
@@ -59,7 +61,13 @@ export class ArrangeTool {
     if (!drag || (!drag.to && gap(point, drag.start) * this.#stage.board.scale < forPointer(SLIP_PIXELS, event)))
       return;
     drag.to = point;
-    if (drag.grip) return this.#stage.hold((drag.held = GRIPS[drag.grip](drag, point, event.shiftKey)));
+    if (drag.grip) {
+      const held = GRIPS[drag.grip](drag, point, event.shiftKey);
+      const maySnap = drag.grip === "move" && held.length === 1 && !event.altKey && !event.shiftKey;
+      const snap = maySnap && snappedBehind(this.#desk, held[0], SNAP_PIXELS / this.#stage.board.scale);
+      this.#stage.spotlight(snap ? [snap.id] : []);
+      return this.#stage.hold((drag.held = snap ? [snap.icon] : held));
+    }
     const [[left, top], [right, bottom]] = [drag.start, point];
     this.#lasso.setAttribute(
       "d",
@@ -93,7 +101,10 @@ export class ArrangeTool {
   }
 
   cancel() {
-    if (this.#drag?.held) this.#stage.hold([]);
+    if (this.#drag?.held) {
+      this.#stage.spotlight([]);
+      this.#stage.hold([]);
+    }
     this.#drag = null;
     this.#lasso.remove();
   }

@@ -7,7 +7,7 @@ import { lookOf } from "./shapes.js";
 
 /** Until the designer chooses, the first boss and the first monster that the sheet can supply are in play. */
 export function cardPicker(desk, onChange) {
-  const { cards } = desk.stock;
+  let cards = [];
   const shown = html("div", { class: "card-grid" });
   let [chosen, suited, byHand] = [[], [], false];
 
@@ -49,7 +49,13 @@ export function cardPicker(desk, onChange) {
     });
   }
 
-  desk.on("findings", () => {
+  desk.on("cards", () => {
+    cards = desk.cards.filter((card) => !card.goal);
+    chosen = cards.filter((card) => chosen.some(({ id }) => id === card.id));
+    byHand &&= chosen.length > 0;
+    show();
+  });
+  desk.on("findings cards", () => {
     suited = desk.findings?.suited ?? suited;
     const first = (type) => cards.find((card) => card.type === type && suited.includes(card.id)) ?? [];
     if (!byHand) choose(["boss", "monster"].flatMap(first));
@@ -62,7 +68,7 @@ export function cardPicker(desk, onChange) {
 }
 
 /** What cards are drawn from: a sheet_view with one icon of each kind, as it looks in the draft. */
-function sampler(desk) {
+export function sampler(desk) {
   const kinds = Object.create(null);
   const icons = kindNames(desk).flatMap((kind) => sample(desk, kind) ?? []);
   for (const icon of icons) kinds[icon.kind] = { ...desk.view.kinds[icon.kind], ...desk.view.kinds[lookOf(icon)] };

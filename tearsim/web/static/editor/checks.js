@@ -23,6 +23,8 @@ export function keepChecking(desk) {
       (trouble) => (findings = { trouble, faults: [], errors: [], warnings: [] }),
     );
     asking = false;
+    const { backgrounds = desk.backgrounds } = findings;
+    if (JSON.stringify(backgrounds) !== JSON.stringify(desk.backgrounds)) desk.set("backgrounds", backgrounds);
     desk.set("findings", { ...findings, draft });
     if (desk.draft !== draft) soon(0);
     else if (findings.trouble) soon(RETRY_SECONDS);

@@ -33,7 +33,7 @@ export const choice = (options, chosen) =>
   );
 
 export const pageChoices = (pages) =>
-  Object.entries(pages).map(([name, size]) => [name, `${titled(name)}, ${size.join(" × ")} mm`]);
+  Object.entries(pages).map(([name, size]) => [name, `${titled(name.replace("-", " "))}, ${size.join(" × ")} mm`]);
 
 /** Run `work`, and pass on the words of a refusal. */
 export async function attempt(work, explain = toast) {
@@ -60,7 +60,7 @@ export async function busy(node, work) {
  * A modal dialog. `actions` maps labels to functions, and the last is the one that Enter takes. The dialog closes
  * when its action ends, unless that is refused: then it says why and stays. Resolves to what the action gave.
  */
-export function dialog(title, content, actions = {}, { cancel = "Cancel" } = {}) {
+export function dialog(title, content, actions = {}, { cancel = "Cancel", wide = false } = {}) {
   const problem = html("p", { class: "problem", role: "alert" });
   const last = Object.keys(actions).at(-1);
   let outcome;
@@ -91,7 +91,7 @@ export function dialog(title, content, actions = {}, { cancel = "Cancel" } = {})
     Object.values(buttons),
   );
   const form = html("form", { class: "stack", onsubmit }, html("h2", {}, title), content, problem, ways);
-  const node = document.body.appendChild(html("dialog", { class: "panel", "aria-label": title }, form));
+  const node = document.body.appendChild(html("dialog", { class: wide ? "panel wide" : "panel", "aria-label": title }, form));
   node.showModal();
   return new Promise((resolve) =>
     node.addEventListener("close", () => {

@@ -4,19 +4,24 @@ import { viewOf } from "./shapes.js";
 const STEPS = 200;
 const RUN_SECONDS = 1;
 
-/** Tells of changes by the events "draft", "picked", "file", "findings" and "tab". A draft is never changed in place. */
+/** Tells of changes by the events "draft", "picked", "file", "disk", "findings", "cards", "backgrounds", "tears" and "tab". A draft is never changed in place. */
 export class Desk extends EventTarget {
   /** The ids of the picked icons, all on the face shown; none while it is being torn. */
   picked = new Set();
   /** The last answer of the checks, with the `draft` that it is about. */
   findings = null;
   tab = "edit";
+  /** How the file on disk stands to the one last opened or saved: same, missing, changed, damaged or moved. */
+  disk = "same";
+  /** The deck's cards as the table draws them, and what the checks last gave as the faces' backgrounds. */
+  cards = [];
+  backgrounds = null;
   #run = null;
 
   /** `saved` is the draft as it was last opened or saved. */
-  constructor(stock, { file, draft, saved = draft, past = [], future = [] }) {
+  constructor(stock, { file, draft, saved = draft, past = [], future = [], tears = [] }) {
     super();
-    Object.assign(this, { stock, file, draft, saved, past, future, view: viewOf(draft, stock) });
+    Object.assign(this, { stock, file, draft, saved, past, future, tears, view: viewOf(draft, stock) });
   }
 
   /** Listen to some events, and run the listener once now. */
@@ -44,15 +49,25 @@ export class Desk extends EventTarget {
     return this.draft !== this.saved;
   }
 
+  /** Whether this page has the only copy of something. */
+  get unsaved() {
+    return this.edited || ["missing", "damaged"].includes(this.disk);
+  }
+
   get pickedIcons() {
     return this.draft.icons.filter((icon) => this.picked.has(icon.id));
   }
 
+  /** The cards that the draft is played with, as in a deck file. */
+  get deck() {
+    return this.draft.given ?? this.draft.paper.deck ?? this.stock.deck;
+  }
+
   /** The draft as the server takes it. */
   get sent() {
-    const { paper, stencils, icons } = this.draft;
+    const { paper, stencils, icons, given } = this.draft;
     const used = new Set(icons.map((icon) => icon.stencil));
-    return { paper, icons, stencils: Object.fromEntries(Object.entries(stencils).filter(([key]) => used.has(key))) };
+    return { paper, icons, given, stencils: Object.fromEntries(Object.entries(stencils).filter(([key]) => used.has(key))) };
   }
 
   pick(ids) {

@@ -6,12 +6,15 @@ import { stockTable } from "./stock.js";
 
 const SEEDS = 10_000;
 
+export const anySeed = () => Math.floor(Math.random() * SEEDS);
+export const presetChoices = (stock) => Object.keys(stock.presets).map((name) => [name, titled(name)]);
+
 export function generateTab(desk) {
   const { stock } = desk;
-  const preset = choice(stock.presets.map((name) => [name, titled(name)]));
+  const preset = choice(presetChoices(stock));
   const seed = numberBox(1, { min: 0, step: 1, required: true });
   const page = choice([["", "As it is now"], ...pageChoices(stock.pages)]);
-  const gap = numberBox(stock.gap, { min: 0, required: true });
+  const gap = numberBox(null, { min: 0 });
   const scale = numberBox(100, { min: 1, required: true });
   const ownOnly = tickBox();
   const ownOnlyRow = tick("Only my own icons", ownOnly);
@@ -42,7 +45,7 @@ export function generateTab(desk) {
       size,
       ...table.typed(),
       scale: scale.valueAsNumber / 100,
-      gap: gap.valueAsNumber,
+      gap: gap.value ? gap.valueAsNumber : null,
       built_in: !ownOnly.checked,
     };
     const { draft, problem: words, remedies } = await ask("/api/generate", { body });
@@ -63,7 +66,7 @@ export function generateTab(desk) {
   const generate = () => form.reportValidity() && busy(go, () => attempt(layOut, explain));
   const another = () => {
     if (go.ariaBusy) return;
-    seed.value = Math.floor(Math.random() * SEEDS);
+    seed.value = anySeed();
     generate();
   };
   const onsubmit = (event) => {
@@ -84,20 +87,26 @@ export function generateTab(desk) {
     html("p", { class: "faint" }, "This replaces every icon. Undo brings them back."),
   );
   form.addEventListener("invalid", ({ target }) => details.contains(target) && (details.open = true), true);
+  const showGap = () => (gap.placeholder = stock.presets[preset.value].gap);
+  preset.addEventListener("change", showGap);
+  showGap();
   desk.onKinds(listKinds);
   ownOnly.addEventListener("change", listKinds);
   return form;
 }
 
-/** The new layout, with the old draft's notes, and its name unless that came from generating too. */
-function laidOut({ draft: old, stock }, fresh) {
-  const generated = new RegExp(`^((${stock.presets.join("|")})( \\d+)?)?$`, "i").test(old.paper.name ?? "");
+/** The new layout, with all else that the old draft has, and its name unless that came from generating too. */
+export function laidOut({ draft: old, stock }, fresh) {
+  const generated = new RegExp(`^((${Object.keys(stock.presets).join("|")})( \\d+)?)?$`, "i").test(old.paper.name ?? "");
   // Kinds without art stay defined, unless the layout has used a built-in one of the same name.
   const kept = (object) =>
     Object.entries(object ?? {}).filter(
       ([kind]) => Object.hasOwn(old.paper.kinds ?? {}, kind) && !fresh.icons.some((icon) => icon.kind === kind),
     );
   const kinds = { ...fresh.paper.kinds, ...Object.fromEntries(kept(old.paper.kinds)) };
-  const paper = { ...fresh.paper, name: generated ? fresh.paper.name : old.paper.name, notes: old.paper.notes, kinds };
-  return { ...fresh, paper, looks: { ...fresh.looks, ...Object.fromEntries(kept(old.looks)) } };
+  const { size, outline, corners, ...rest } = old.paper;
+  const name = generated ? fresh.paper.name : old.paper.name;
+  const deck = old.given ? old.paper.deck : (old.paper.deck ?? fresh.paper.deck);
+  const paper = { ...fresh.paper, ...rest, name, kinds, deck, scenery: old.paper.scenery ?? fresh.paper.scenery };
+  return { ...old, ...fresh, paper, looks: { ...fresh.looks, ...Object.fromEntries(kept(old.looks)) } };
 }

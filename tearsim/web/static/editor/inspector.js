@@ -1,12 +1,21 @@
 // The picked icons: what they are, and buttons for all that the handles and keys can do.
+import { boxOf, middleOf } from "../draw/lines.js";
 import { html } from "../common/page.js";
 import { TURN_STEP } from "./actions.js";
 import { button, numberBox, sign, signButton } from "./controls.js";
-import { LEAST_SIZE, MOST_SIZE } from "./edits.js";
+import { LEAST_SIZE, MOST_SIZE, tidy } from "./edits.js";
 import { lookPicture } from "./pictures.js";
 import { lookOf } from "./shapes.js";
 
+const MOST_PLACE = 5000;
+
 export function inspector(desk, actions) {
+  const places = ["From the left", "From the top"].map((label) =>
+    numberBox(null, { min: -MOST_PLACE, max: MOST_PLACE, "aria-label": `${label} in millimetres`, title: `${label}, to its middle` }),
+  );
+  const middle = () => middleOf(boxOf(desk.pickedIcons.map((icon) => icon.at)));
+  const behind = button([sign("behind"), "Snap behind a front icon"], () => actions.snapBehind(), { title: "B" });
+  const strays = button("Some icons are off the paper. Shrink the layout to fit it.", () => actions.fitToPaper(), { class: "finding remedy" });
   const size = numberBox(null, { min: LEAST_SIZE, max: MOST_SIZE, "aria-label": "Size in millimetres" });
   const angle = numberBox(null, { "aria-label": "Turn in degrees" });
   const [picture, name] = [html("span", { class: "portrait" }), html("h2", { "aria-live": "polite" })];
@@ -17,6 +26,7 @@ export function inspector(desk, actions) {
     "div",
     { class: "stack" },
     html("div", { class: "named" }, picture, name, alike),
+    html("div", { class: "stepper place" }, html("span", {}, "At, mm"), places.map((box, n) => html("label", {}, "xy"[n], box))),
     stepper(
       "Size, mm",
       signButton("less", "Smaller", () => actions.resize((old) => old - 1), "−"),
@@ -35,16 +45,20 @@ export function inspector(desk, actions) {
       button([sign("copy"), "Duplicate"], () => actions.duplicate(), { title: "D" }),
       button([sign("bin"), "Delete"], () => actions.remove(), { title: "Delete" }),
     ),
+    behind,
   );
   const hint = html("div", { class: "hint" });
 
   const update = () => {
     const icons = desk.pickedIcons;
     const [first] = icons;
+    strays.hidden = !actions.hasStrays;
     controls.hidden = !first;
     hint.hidden = Boolean(first);
     if (!first) return hint.replaceChildren(...hintFor(desk));
     const shared = (key) => (icons.every((icon) => icon[key] === first[key]) ? first[key] : "");
+    behind.hidden = first.side !== "back";
+    middle().forEach((at, n) => (places[n].value = tidy(at)));
     size.value = shared("size");
     angle.value = shared("rotate");
     name.textContent = icons.length > 1 ? `${icons.length} icons` : first.id;
@@ -54,10 +68,15 @@ export function inspector(desk, actions) {
     alike.hidden = all <= icons.length;
     alike.textContent = `Pick all ${all}`;
   };
-  size.addEventListener("change", () => (size.value ? actions.resize(() => size.valueAsNumber) : update()));
-  angle.addEventListener("change", () => (angle.value ? actions.turn(() => angle.valueAsNumber) : update()));
+  size.addEventListener("change", () => (size.value ? actions.resize(() => size.valueAsNumber, null) : update()));
+  angle.addEventListener("change", () => (angle.value ? actions.turn(() => angle.valueAsNumber, null) : update()));
+  places.forEach((box, n) =>
+    box.addEventListener("change", () =>
+      box.value && box.reportValidity() ? actions.shift([0, 0].with(n, box.valueAsNumber - middle()[n])) : update(),
+    ),
+  );
   desk.on("draft picked", update);
-  return html("div", { class: "inspector" }, controls, hint);
+  return html("div", { class: "stack" }, html("div", { class: "inspector live" }, controls, hint), strays);
 }
 
 function hintFor(desk) {

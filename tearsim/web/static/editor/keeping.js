@@ -5,6 +5,7 @@ import { dialog } from "./controls.js";
 
 const STORE = "drafts";
 const KEPT_STEPS = 30;
+const KEPT_SAVED = 10;
 
 const settled = (request) =>
   new Promise((resolve, reject) =>
@@ -22,34 +23,40 @@ export async function openStore() {
   }
 }
 
-/** What a Desk needs to go on where it stood, or undefined. */
-export async function keptWork(store, { key }) {
-  return store ? settled(store.transaction(STORE).objectStore(STORE).get(key)).catch(() => undefined) : undefined;
+/** Each tab's work, newest first: what a Desk needs to go on where it stood, with an `id` and whether it is `unsaved`. */
+export async function keptWork(store) {
+  if (!store) return [];
+  const drafts = store.transaction(STORE).objectStore(STORE);
+  const [ids, records] = await Promise.all([drafts.getAllKeys(), drafts.getAll()].map(settled)).catch(() => [[], []]);
+  // Version 1.0 kept only unsaved work, and named no source.
+  const whole = (record, n) => ({ unsaved: true, at: 0, ...record, id: ids[n], file: { source: record.file.name ?? "", ...record.file } });
+  const all = records.map(whole).sort((a, b) => b.at - a.at);
+  for (const { id } of all.filter(({ unsaved }) => !unsaved).slice(KEPT_SAVED)) forgetWork(store, id);
+  return all;
 }
 
-export function keepWork(store, desk) {
-  let key = desk.file.key;
+export const forgetWork = (store, id) => store.transaction(STORE, "readwrite").objectStore(STORE).delete(id);
+
+/** Saved work is kept too, in case its file is deleted or damaged. */
+export function keepWork(store, desk, id) {
   let safe = false;
   let ours = true;
-  desk.on("draft file", () => {
+  desk.on("draft file disk tears", () => {
     if (!store || !ours) return;
-    const { file, draft, saved, past, future } = desk;
+    const { file, draft, saved, unsaved, tears } = desk;
+    const [past, future] = [desk.past, desk.future].map((steps) => (unsaved ? steps.slice(-KEPT_STEPS) : []));
     const transaction = store.transaction(STORE, "readwrite");
-    const drafts = transaction.objectStore(STORE);
-    drafts.delete(key);
-    key = file.key;
-    if (desk.edited)
-      drafts.put({ file, draft, saved, past: past.slice(-KEPT_STEPS), future: future.slice(-KEPT_STEPS) }, key);
+    transaction.objectStore(STORE).put({ file, draft, saved, past, future, unsaved, tears, at: Date.now() }, id);
     safe = false;
     transaction.oncomplete = () => (safe = draft === desk.draft);
     transaction.onabort = () => toast("The browser has no room to keep unsaved work. Save before you leave this page.");
     transaction.commit();
   });
-  addEventListener("beforeunload", (event) => ours && desk.edited && !safe && event.preventDefault());
+  addEventListener("beforeunload", (event) => ours && desk.unsaved && !safe && event.preventDefault());
 
-  // Two tabs would overwrite each other's kept work, so the newer one takes over.
+  // Two tabs on the same work would overwrite each other's, so the newer one takes over.
   navigator.locks
-    ?.request("tearsim-editor", { steal: true }, () => new Promise(() => {}))
+    ?.request(`tearsim-editor ${id}`, { steal: true }, () => new Promise(() => {}))
     .catch(async () => {
       ours = false;
       await dialog(

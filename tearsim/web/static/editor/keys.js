@@ -19,6 +19,8 @@ const HELP = [
   ["Full stop, comma", "Turn 1° right or left"],
   ["+, −", "Larger or smaller by 1 mm"],
   ["D, Delete", "Duplicate; delete"],
+  ["B", "Snap a back icon behind the nearest front one"],
+  ["Alt+drag", "Move a back icon without snapping"],
   ["F, L", "Turn the sheet over; show the other face through"],
   ["Z, Shift+Z, 0", "Zoom in, out, or to fit"],
   ["Ctrl+Z, Ctrl+Shift+Z", "Undo; redo"],
@@ -41,6 +43,7 @@ export function listenToKeys(desk, actions, board, history) {
     "+": grow(1),
     "=": grow(1),
     "-": grow(-1),
+    b: () => actions.snapBehind(),
     d: () => actions.duplicate(),
     delete: () => actions.remove(),
     backspace: () => actions.remove(),
@@ -65,8 +68,11 @@ export function listenToKeys(desk, actions, board, history) {
   function actionFor(event) {
     const [key, ctrl] = [event.key?.toLowerCase(), event.ctrlKey || event.metaKey];
     if (ctrl && anywhere[key]) return anywhere[key];
+    // A box that changes the draft at once has no history of its own.
+    if (ctrl && "zy".includes(key) && event.target.matches(".live :is(input, select)")) return withCtrl[key];
     if (event.target.matches("input:not([type=checkbox]), select, textarea")) return null;
     if (ctrl) return withCtrl[key];
+    if (board.tool.keys?.[key] && !event.target.matches("button")) return board.tool.keys[key];
     const length = event.shiftKey ? 5 : event.altKey ? 0.1 : 1;
     const onTabs = event.target.matches("[role=tab]");
     if (ARROWS[key] && desk.picked.size && !onTabs) return () => actions.move(ARROWS[key].map((step) => step * length));
@@ -77,7 +83,7 @@ export function listenToKeys(desk, actions, board, history) {
     const action = !event.defaultPrevented && !document.querySelector("dialog") && actionFor(event);
     if (!action) return;
     event.preventDefault(); // the board then leaves the arrows alone
-    if (event.target.matches("input") && action === anywhere.s) event.target.blur(); // commits what was typed
+    if (event.target.matches("input")) event.target.blur(); // commits what was typed
     action(event);
   };
   addEventListener("keydown", listener, { capture: true });

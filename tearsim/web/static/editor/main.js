@@ -3,6 +3,8 @@ import { ask, html } from "../common/page.js";
 import { toast } from "../common/toast.js";
 import { Actions } from "./actions.js";
 import { ArrangeTool } from "./arranging.js";
+import { BalanceTab } from "./balance-tab.js";
+import { cardsTab, importDeck, keepCardViews } from "./cards-tab.js";
 import { checkList, keepChecking } from "./checks.js";
 import { attempt, dialog } from "./controls.js";
 import { Desk } from "./desk.js";
@@ -10,13 +12,17 @@ import { withKind } from "./edits.js";
 import { generateTab } from "./generating.js";
 import { fillHeader } from "./header.js";
 import { inspector } from "./inspector.js";
-import { keepWork, keptWork, openStore } from "./keeping.js";
+import { keepWork, openStore } from "./keeping.js";
 import { listenToKeys } from "./keys.js";
-import { acceptDrops } from "./kinds.js";
+import { chooseWork, followFile, noticesOfOtherWork } from "./opening.js";
+import { OutlineTool } from "./outline.js";
+import { openOwnIcons, welcome } from "./own-icons.js";
 import { fillPalette } from "./palette.js";
+import { paperTab } from "./paper-tab.js";
 import { Stage } from "./stage.js";
 import { tabbed } from "./tabs.js";
 import { Trial } from "./trial.js";
+import { acceptDrops } from "./uploads.js";
 import { viewControls } from "./viewing.js";
 
 const part = (id) => document.getElementById(id);
@@ -30,27 +36,39 @@ function build(desk) {
     redo: () => desk.tab === "tear" || desk.redo(),
   };
   const checks = checkList(desk, stage);
-  desk.on("tab", () => {
-    board.tool?.cancel();
-    board.tool = desk.tab === "tear" ? trial.tool : arranging;
-    checks.hidden = desk.tab === "tear";
+  const outlining = new OutlineTool(desk, board);
+  desk.on("tab outlining", () => {
+    const tool = desk.tab === "tear" ? trial.tool : outlining.mode ? outlining : arranging;
+    if (tool !== board.tool) board.tool?.cancel();
+    if (tool === outlining) desk.pick([]);
+    board.tool = tool;
+    board.element.classList.toggle("outlining", tool === outlining);
+    checks.hidden = !["edit", "generate"].includes(desk.tab);
   });
   fillHeader(part("top"), desk, history);
   fillPalette(part("palette"), desk, actions, board);
-  part("stage").append(viewControls(desk, board));
+  part("stage").append(viewControls(desk, board), welcome(desk));
   const tabs = {
-    edit: ["Edit", inspector(desk, actions)],
-    generate: ["Generate", generateTab(desk)],
-    tear: ["Test", trial.node],
+    edit: ["Edit", inspector(desk, actions), "pen"],
+    generate: ["Generate", generateTab(desk), "dice"],
+    paper: ["Paper", paperTab(desk, outlining, board), "paper"],
+    cards: ["Cards", cardsTab(desk), "cards"],
+    tear: ["Test", trial.node, "tear"],
+    balance: ["Balance", new BalanceTab(desk, stage).node, "balance"],
   };
   part("tools").append(...tabbed(desk, tabs), checks);
   listenToKeys(desk, actions, board, history);
-  acceptDrops(desk);
+  acceptDrops((files) => {
+    const isDeck = files.length === 1 && /\.(csv|tsv|xlsx|ods|json)$/i.test(files[0].name);
+    return isDeck && !document.querySelector("dialog") ? importDeck(desk, files[0]) : openOwnIcons(desk, files);
+  });
+  keepCardViews(desk);
   keepChecking(desk);
 }
 
 /** Kinds that the sheet has gained since, as by a new --kind, join the unsaved work. */
-function welcomeBack(desk, file, opened) {
+function welcomeBack(desk, { file, draft: opened }) {
+  if (!file || (desk.file.stamp && !file.stamp)) return toast("This is the browser's copy of the sheet. Save it to keep it.");
   const known = (name) => [desk.saved, desk.draft].some((draft) => Object.hasOwn(draft.looks, name));
   const gained = Object.entries(opened.paper.kinds ?? {}).filter(([name]) => !known(name));
   const add = (draft, [name, kind]) => withKind(desk, draft, { name, kind, look: opened.looks[name] });
@@ -59,12 +77,15 @@ function welcomeBack(desk, file, opened) {
 }
 
 await attempt(async () => {
-  const [{ stock, file, draft, remarks }, store] = await Promise.all([ask("/api/open"), openStore()]);
-  const kept = await keptWork(store, file);
-  const desk = new Desk(stock, kept ?? { file, draft });
+  const [server, store] = await Promise.all([ask("/api/start"), openStore()]);
+  const { id, work, resumed, opened } = await chooseWork(store, server);
+  const { remarks } = opened;
+  const desk = new Desk(server.stock, work);
+  followFile(desk, id);
+  part("stage").append(await noticesOfOtherWork(store, desk, server));
   build(desk);
-  keepWork(store, desk);
-  if (kept) welcomeBack(desk, file, draft);
+  keepWork(store, desk, id);
+  if (resumed) welcomeBack(desk, opened);
   if (remarks.length)
     dialog(
       "About this file",

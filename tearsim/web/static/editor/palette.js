@@ -2,9 +2,9 @@
 import { gap } from "../draw/lines.js";
 import { html } from "../common/page.js";
 import { titled } from "../common/parts.js";
-import { button } from "./controls.js";
+import { button, sign } from "./controls.js";
 import { kindNames, sample, sideOf } from "./edits.js";
-import { openKinds } from "./kinds.js";
+import { openOwnIcons } from "./own-icons.js";
 import { pictureOf } from "./pictures.js";
 
 const DRAG_PIXELS = 8;
@@ -22,10 +22,10 @@ export function fillPalette(node, desk, actions, board) {
       ),
     ];
   };
-  const own = button("Your own icons…", () => openKinds(desk));
+  const own = button([sign("picture"), "Your own icons…"], () => openOwnIcons(desk));
   desk.onKinds(() => {
     tiles = new Map(kindNames(desk).map((kind) => [kind, tileFor(kind, desk, actions, board)]));
-    node.replaceChildren(...face("front"), ...face("back"), own);
+    node.replaceChildren(own, ...face("front"), ...face("back"));
   });
   desk.on("draft", () => {
     const { icons } = desk.draft;

@@ -2,6 +2,7 @@
 import { ask, html, Refusal, saveAs } from "../common/page.js";
 import { counted, titled } from "../common/parts.js";
 import { choice, dialog, field, numberBox, tick, tickBox } from "./controls.js";
+import { fileStem } from "./uploads.js";
 
 const KEY = "tearsim-print";
 
@@ -15,7 +16,7 @@ function remembered(options = null) {
   }
 }
 
-function printForm({ pages, margin }) {
+function printForm({ pages, margin }, isOwnGame) {
   const { back_offset: shifts = [0, 0], ...last } = remembered();
   const length = (value) => numberBox(value, { required: true });
   const boxes = {
@@ -26,16 +27,22 @@ function printForm({ pages, margin }) {
     ]),
     copies: numberBox(1, { min: 0, step: 1, required: true }),
     margin: length(margin),
-    ...Object.fromEntries(["one_sided", "cards", "score_sheet", "rules", "calibration"].map((key) => [key, tickBox()])),
+    ...Object.fromEntries(["one_sided", "cards", "score_sheet", "rules", "calibration", "fill", "save_ink"].map((key) => [key, tickBox()])),
+    title: tickBox(true),
   };
   for (const [key, box] of Object.entries(boxes)) {
     if (key in last) box[box.type === "checkbox" ? "checked" : "value"] = last[key];
   }
+  if (isOwnGame) for (const key of ["cards", "score_sheet", "rules"]) boxes[key].checked = true;
   const offset = shifts.map(length);
   const group = (legend, ...content) => html("fieldset", { class: "stack" }, html("legend", {}, legend), content);
   const trio = (...fields) => html("div", { class: "trio" }, fields);
   const content = [
     trio(field("Paper", boxes.page), field("Flip on edge", boxes.flip), field("Copies", boxes.copies)),
+    group(
+      "The sheet",
+      html("div", { class: "row" }, tick("As many on a page as fit", boxes.fill), tick("With its title", boxes.title), tick("Save ink", boxes.save_ink)),
+    ),
     group(
       "For a whole game, add",
       html(
@@ -62,7 +69,7 @@ function printForm({ pages, margin }) {
 }
 
 export async function openPrint(desk) {
-  const { content, options } = printForm(desk.stock.printer);
+  const { content, options } = printForm(desk.stock.printer, Boolean(desk.draft.paper.deck));
   const errors = desk.findings?.errors.length;
   const caution = errors
     ? html("p", { class: "finding error" }, `The sheet still has ${counted(errors, "error")}.`)
@@ -75,7 +82,7 @@ export async function openPrint(desk) {
   });
   if (!printed) return;
   remembered({ ...options(), calibration: false });
-  const name = (desk.file.name ?? desk.file.suggestion).replace(/\.\w+$/, ".pdf");
+  const name = `${fileStem(desk)}.pdf`;
   saveAs(
     new Blob([Uint8Array.from(atob(printed.pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" }),
     name,

@@ -3,6 +3,8 @@ import { ask, html, Refusal } from "../common/page.js";
 import { counted } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { attempt, dialog, field } from "./controls.js";
+import { readSheet } from "./opening.js";
+import { fileStem } from "./uploads.js";
 
 let queue = Promise.resolve();
 
@@ -10,23 +12,33 @@ let queue = Promise.resolve();
 const inTurn = (work) => (queue = queue.then(work, work));
 
 export function save(desk) {
-  return inTurn(() => (desk.file.name ? attempt(() => writeAsking(desk, desk.file.name)) : askName(desk)));
+  return inTurn(() => attempt(() => (desk.file.name ? writeAsking(desk, desk.file.name) : askName(desk))));
 }
 
-export const saveAs = (desk) => inTurn(() => askName(desk));
+export const saveAs = (desk) => inTurn(() => attempt(() => askName(desk)));
+
+export async function revert(desk) {
+  const words = `This drops your unsaved changes, and loads ${desk.file.name ?? "the sheet"} again. Undo brings them back.`;
+  if (desk.edited) await dialog("Revert?", html("p", {}, words), { Revert: () => reopen(desk) });
+  else await attempt(() => reopen(desk));
+}
 
 /** Take up the file as it is on disk, as a step that can be undone. */
-export async function reopen(desk) {
-  const { file, draft, remarks, damaged } = await ask("/api/open");
-  if (damaged) throw new Refusal({ code: "bad-input", message: remarks.join("\n") });
+async function reopen(desk) {
+  const { file, draft, remarks } = await readSheet(desk.file);
+  if (desk.file.stamp && !file.stamp) throw new Refusal({ code: "missing", message: `${file.source} is no longer on disk.` });
+  // The drafts before this step have not seen a change made outside, so saving one of them must ask again.
+  if (file.stamp === desk.file.stamp) file.origin = draft.origin = desk.file.origin;
   desk.saved = draft;
   desk.change(draft);
   desk.set("file", file);
+  if (remarks.length) toast(remarks.join("\n"));
 }
 
-function askName(desk) {
-  const { name: current, suggestion, folder } = desk.file;
-  const name = html("input", { value: current ?? suggestion, required: true, spellcheck: "false" });
+async function askName(desk) {
+  const { name: current } = desk.file;
+  const { folder } = await ask("/api/sheets");
+  const name = html("input", { value: current ?? `${fileStem(desk)}.json`, required: true, spellcheck: "false" });
   const where = html(
     "p",
     { class: "faint" },
@@ -35,44 +47,44 @@ function askName(desk) {
   const closed = dialog("Save as", [field("File name", name), where], {
     Save() {
       const typed = name.value.trim();
-      return writeAsking(desk, /\.[a-z]{2,5}$/i.test(typed) ? typed : `${typed}.json`, { named: true });
+      return writeAsking(desk, /\.[a-z]{2,5}$/i.test(typed) ? typed : `${typed}.json`, { named: true, folder });
     },
   });
   name.setSelectionRange(0, name.value.lastIndexOf("."));
   return closed;
 }
 
-async function writeAsking(desk, name, { named = false } = {}) {
+async function writeAsking(desk, name, { named = false, folder = desk.file.folder } = {}) {
   try {
-    await write(desk, name, false);
+    await write(desk, folder, name, false);
   } catch (error) {
+    if (error.code === "moved" && !named) return askName(desk);
     if (error.code !== "exists" && error.code !== "changed") throw error;
-    const replace = () => write(desk, name, true).then(() => true);
+    const replace = () => write(desk, folder, name, true).then(() => true);
     const actions = {
       "Replace it": replace,
       ...(error.code === "changed" && { "Load it instead": () => reopen(desk).then(() => true) }),
       "New name…": () => "rename",
     };
-    const words = `${error.message} Saving under this name would replace what is in it.`;
+    const words = `${error.message} Saving under this name would replace what is in it${/\.svg$/i.test(name) ? ", with any layers and text of its own" : ""}.`;
     const outcome = await dialog("Replace the file?", html("p", {}, words), actions);
     if (outcome !== true && named) throw error; // back to the name, which is still open
     if (outcome === "rename") await askName(desk);
   }
 }
 
-async function write(desk, name, overwrite) {
-  const {
-    draft,
-    file: { folder, name: current, stamp },
-  } = desk;
-  const body = { draft: desk.sent, name, folder, stamp: name === current ? stamp : null, overwrite };
+async function write(desk, folder, name, overwrite) {
+  const { draft, file: old } = desk;
+  const isOurs = name === old.name && folder === old.folder;
+  const stamp = !isOurs ? null : draft.origin === old.origin ? old.stamp : "earlier";
+  const body = { draft: desk.sent, name, folder, stamp, overwrite };
   const file = await ask("/api/save", { body }).catch((error) => {
     throw ["exists", "changed"].includes(error.code)
       ? error
       : new Refusal({ code: error.code, message: `Not saved: ${error.message}` });
   });
   desk.saved = draft;
-  desk.set("file", file);
+  desk.set("file", { ...file, origin: draft.origin });
   const errors = desk.findings?.draft === draft && desk.findings.errors.length;
   toast(`Saved ${file.name}${errors ? `, with ${counted(errors, "error")} still to fix` : ""}.`);
 }

@@ -3,7 +3,10 @@ import { placement, svg } from "../draw/art.js";
 import { Board } from "../draw/board.js";
 import { minus } from "../draw/lines.js";
 import { findingMarks, pickedMarks, spotlightMarks } from "./marks.js";
+import { boxOfStrays } from "./placing.js";
 import { isWithin, lookOf } from "./shapes.js";
+
+const SCAN_OPACITY = 0.7;
 
 export class Stage {
   #desk;
@@ -14,6 +17,9 @@ export class Stage {
   /** Icons in mid-drag, by id. */
   #held = new Map();
   #spotlit = [];
+  #scans = {};
+  /** The box round all icons while some are off the paper. */
+  #strays = null;
 
   constructor(desk, element) {
     this.#desk = desk;
@@ -24,6 +30,11 @@ export class Stage {
       this.#mark();
     });
     desk.on("draft tab", () => this.#draw());
+    desk.on("backgrounds", () => {
+      this.#drawn = null;
+      this.#draw();
+      this.#place([...this.#held.values()]);
+    });
     desk.on("picked findings", () => this.#mark());
   }
 
@@ -66,7 +77,8 @@ export class Stage {
   }
 
   #draw() {
-    const { draft, view, tab } = this.#desk;
+    const { draft, tab } = this.#desk;
+    const view = this.#withBackgrounds();
     const before = this.#drawn;
     const alike = (icon, n) => icon.id === before.icons[n].id && lookOf(icon) === lookOf(before.icons[n]);
     this.#drawn = tab === "tear" ? null : draft;
@@ -82,8 +94,27 @@ export class Stage {
     } else {
       this.board.setSheet(view);
     }
+    for (const side of ["front", "back"]) {
+      const scan = tab !== "tear" && draft.paper.scans?.[side];
+      if (scan !== this.#scans[side]) this.board.setUnderlay(side, scan ? { href: scan.data, box: scan.box, opacity: SCAN_OPACITY } : null);
+      this.#scans[side] = scan;
+    }
+    const strays = boxOfStrays(this.#desk);
+    if (String(strays) !== String(this.#strays)) this.board.include(strays);
+    if (Boolean(strays) !== Boolean(this.#strays)) this.board.fit();
+    this.#strays = strays;
     this.#dropUnseen();
     this.#mark();
+  }
+
+  /** The checks' answer leaves out the pictures' bytes, which the draft has. */
+  #withBackgrounds() {
+    const { draft, view, backgrounds } = this.#desk;
+    const filled = Object.entries(backgrounds ?? {}).map(([side, { picture, ...drawn }]) => {
+      const href = draft.paper.background?.[side];
+      return [side, picture && href ? { ...drawn, picture: { ...picture, href } } : drawn];
+    });
+    return backgrounds ? { ...view, backgrounds: Object.fromEntries(filled) } : view;
   }
 
   #place(icons) {
@@ -109,7 +140,7 @@ export class Stage {
     const scene = { view, named, side: this.board.side, pixel: 1 / this.board.scale };
     this.#marks.replaceChildren(
       spotlightMarks(this.#spotlit, scene),
-      findingMarks(findings, scene),
+      findingMarks(tab === "balance" ? null : findings, scene),
       pickedMarks(picked, scene),
     );
   }

@@ -26,7 +26,7 @@ export function stockTable(desk) {
   function list(ownOnly) {
     const { view, draft, stock } = desk;
     const kinds = kindNames(desk).filter(
-      (kind) => view.kinds[kind].art.length && (!ownOnly || Object.hasOwn(draft.looks, kind)),
+      (kind) => view.kinds[kind].outline && (!ownOnly || Object.hasOwn(draft.looks, kind)),
     );
     const ofCategory = (category) => kinds.filter((kind) => view.kinds[kind].category === category);
     // "curse" names a kind and a category, and gets one row.

@@ -1,13 +1,13 @@
 // The tabs of the tool panel.
 import { html } from "../common/page.js";
-import { button } from "./controls.js";
+import { button, sign } from "./controls.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** `tabs` maps each of `desk.tab`'s values to [label, content]. */
+/** `tabs` maps each of `desk.tab`'s values to [label, content, sign]. */
 export function tabbed(desk, tabs) {
   const names = Object.keys(tabs);
-  const heads = names.map((name) => button(tabs[name][0], () => desk.set("tab", name), { role: "tab" }));
+  const heads = names.map((name) => button([sign(tabs[name][2]), tabs[name][0]], () => desk.set("tab", name), { role: "tab" }));
   const bodies = names.map((name) => html("div", { role: "tabpanel", "aria-label": tabs[name][0] }, tabs[name][1]));
   const onkeydown = ({ key }) => {
     if (!ARROWS[key]) return;

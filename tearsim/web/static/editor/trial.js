@@ -1,10 +1,12 @@
 // The Test tab: tear the draft with chosen cards, or let the solver show its par.
+import { soundButton } from "../draw/sound.js";
 import { TearTool } from "../draw/tearing.js";
 import { ask, html } from "../common/page.js";
 import { counted } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { cardPicker } from "./cards.js";
 import { attempt, busy, button, tick, tickBox } from "./controls.js";
+import { tearFileButtons } from "./tear-files.js";
 
 const MOST_VERDICTS = 30;
 
@@ -12,7 +14,8 @@ export class Trial {
   #desk;
   #board;
   #picker;
-  #tears = [];
+  /** The tears before each change, for undo. */
+  #past = [];
   /** The solver's answer, while the tears on the board are its own. */
   #par = null;
   /** Counts changes, so that an answer to an older question is dropped. */
@@ -21,7 +24,7 @@ export class Trial {
   #total = html("h2", { role: "status" });
   #verdicts = html("div", { class: "findings" });
   #undo = button("Undo tear", () => this.undo());
-  #clear = button("Fresh sheet", () => this.#tear([]));
+  #clear = button("Fresh sheet", () => this.#change([]));
   #parButton = button("Show par", () => busy(this.#parButton, () => attempt(() => this.#solve())), {
     class: "primary",
   });
@@ -34,7 +37,7 @@ export class Trial {
     this.tool = new TearTool(board, {
       onTear: (tear) => {
         board.setPending([...board.pending, board.frontLine(tear)]);
-        this.#tear([...this.#tears, tear], this.#tears);
+        this.#change([...this.#tears, tear]);
       },
       fromEdge: () => this.#realPaper.checked,
       onMisstart: () => toast("Real paper: start at an edge or an earlier tear."),
@@ -44,21 +47,27 @@ export class Trial {
       { class: "stack" },
       this.#picker.node,
       tick(`Real paper: tear from an edge, no neck under ${desk.stock.neck} mm`, this.#realPaper),
-      this.#parButton,
+      html("div", { class: "go-on" }, this.#parButton, soundButton()),
       html("div", { class: "pair" }, this.#undo, this.#clear),
+      tearFileButtons(desk, (tears) => this.#change(tears)),
       html("div", { class: "checks stack" }, this.#total, this.#verdicts),
     );
-    // Tears outlast small edits, to show what those did to the score, but mean nothing on a new layout.
-    let { paper } = desk.draft;
-    desk.on("draft", () => {
-      this.#tear(paper === desk.draft.paper ? this.#tears : []);
-      paper = desk.draft.paper;
-    });
-    desk.on("tab", () => this.#tear(this.#tears, null, this.#par));
+    // Tears outlast edits, to show what those did to the score.
+    desk.on("draft", () => this.#tear(this.#tears));
+    desk.on("tab backgrounds", () => this.#tear(this.#tears, null, this.#par));
   }
 
   undo() {
-    this.#tear(this.#tears.slice(0, -1));
+    this.#tear(this.#past.pop() ?? this.#tears.slice(0, -1));
+  }
+
+  get #tears() {
+    return this.#desk.tears;
+  }
+
+  #change(tears, par = null) {
+    this.#past.push(this.#tears);
+    return this.#tear(tears, this.#tears, par);
   }
 
   get #question() {
@@ -71,13 +80,15 @@ export class Trial {
     const par = await ask("/api/par", { body: this.#question });
     if (asked !== JSON.stringify(this.#question))
       return toast("The sheet or the cards changed meanwhile. Ask for par again.");
-    await this.#tear(par.tears, null, par);
+    await this.#change(par.tears, par);
   }
 
   /** Show these tears. If they are refused, go back to `fallback`. */
   async #tear(tears, fallback = null, par = null) {
-    [this.#tears, this.#par] = [tears, par];
-    this.#undo.disabled = this.#clear.disabled = !tears.length;
+    this.#par = par;
+    if (tears !== this.#tears) this.#desk.set("tears", tears);
+    this.#clear.disabled = !tears.length;
+    this.#undo.disabled = !tears.length && !this.#past.length;
     const revision = ++this.#revision;
     if (this.#desk.tab !== "tear") return this.#board.setPending([]);
     if (!tears.length) return this.#show(null);
@@ -89,14 +100,16 @@ export class Trial {
     if (revision !== this.#revision) return;
     if (result) return this.#show(result);
     toast(refusal);
-    if (fallback) this.#tear(fallback);
+    if (fallback) this.undo();
     else this.#show(null);
   }
 
   #show(result) {
     const [board, par] = [this.#board, this.#par];
     const note = (words) => html("p", { class: "faint" }, words);
+    board.showAttached = !par;
     board.settle(result, []);
+    if (board.attached) toast(`Still attached by ${Math.ceil(board.attached)} mm. Tear on to the edge.`);
     this.#total.textContent = par
       ? `Par: ${counted(par.total, "point")}`
       : result

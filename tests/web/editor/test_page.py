@@ -7,27 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import tearsim
-from support.editor import DECK, SHEET, Designer, write
+from support.editor import SHEET, icons, write
 from tearsim.web.editor import questions
-from tearsim.web.editor.routes import editor_app
-from tearsim.web.editor.sheet_file import SheetFile
-
-
-@pytest.fixture
-def path(tmp_path):
-    return write(tmp_path / "small.json", SHEET)
-
-
-@pytest.fixture
-def edit(path, run_app, open_page):
-    def start(source=path, **device):
-        return Designer(open_page(run_app(editor_app(SheetFile(str(source)), tearsim.load_deck(DECK))), **device))
-
-    return start
-
-
-def icons(path):
-    return {icon.id: icon for icon in tearsim.load_sheet(path).icons}
 
 
 def near(*numbers, by=0.4):
@@ -123,10 +104,11 @@ def test_an_outside_change_is_replaced_only_when_asked_even_after_a_reload(edit,
     designer = edit()
     designer.press("n", "Delete")
     theirs = write(path, SHEET | {"name": "Theirs"}).read_bytes()
-    designer.page.reload()
+    designer.checked()
+    designer.reload()
     expect(designer.page.locator(".toast")).to_contain_text("changed on disk")
     designer.button("Save").click()
-    designer.button("Load it instead").click()
+    designer.answer("Load it instead")
     expect(designer.page.locator("h1")).to_have_text("Theirs")
     assert path.read_bytes() == theirs
 
@@ -138,8 +120,7 @@ def test_an_outside_change_is_replaced_only_when_asked_even_after_a_reload(edit,
     assert (tearsim.load_sheet(path).name, "star-1" in icons(path)) == ("Small", False)
 
 
-def test_a_built_in_sheet_is_saved_as_a_copy_under_a_free_name(edit, path, monkeypatch):
-    monkeypatch.chdir(path.parent)
+def test_a_built_in_sheet_is_saved_as_a_copy_under_a_free_name(edit, path):
     designer, before = edit("meadow"), path.read_bytes()
     designer.press("Control+s")
     name = designer.page.get_by_label("File name")
@@ -159,10 +140,9 @@ def test_work_goes_on_without_the_server_and_moves_to_a_newer_tab(edit, path):
     designer.page.route("**/api/*", lambda route: route.abort())
     designer.press("n", "Delete")
     expect(designer.checked()).to_contain_text("can't be reached")
-    newer = designer.page.context.new_page()
-    newer.goto(designer.page.url)
+    newer = designer.new_tab()
     expect(designer.page.get_by_role("dialog")).to_contain_text("newer tab")
-    Designer(newer).save()
+    newer.save()
     assert "star-1" not in icons(path)
 
 
@@ -208,7 +188,7 @@ def test_a_new_page_size_keeps_the_back_behind_the_front_and_names_stay_text(edi
     designer.button("Small").click()
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_role("dialog").get_by_label("Page").select_option("a5")
-    designer.button("Apply").click()
+    designer.answer("Apply")
     expect(page.locator("h1")).to_have_text(name)
     designer.save()
     assert json.loads(path.read_text())["size"] == [148, 210]

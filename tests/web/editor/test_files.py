@@ -1,5 +1,7 @@
 """What the editor's server reads and writes."""
 
+import base64
+import io
 import json
 import os
 import re
@@ -12,14 +14,13 @@ import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from shapely import affinity
 
 import tearsim
-from support.editor import DECK, SHEET, write
+from support.editor import DECK, SHEET, Command, write
 from tearsim.formats import builtin
 from tearsim.web.editor.draft import Draft, draft_view
-from tearsim.web.editor.routes import editor_app
-from tearsim.web.editor.sheet_file import SheetFile
 
 ODD = {key: value for key, value in SHEET.items() if key != "size"} | {
     "outline": [[-5, 0], [100, 0], [110, 60], [100, 120], [-5, 120]],
@@ -35,12 +36,16 @@ class Page:
 
     def __init__(self, url):
         self.url = url
-        self.opened = httpx.get(f"{url}api/open", trust_env=False).json()
+        self.server = httpx.get(f"{url}api/start", trust_env=False).json()
+        self.opened = self.open(self.server["start"])
         self.file = self.opened["file"]
         self.draft = {key: self.opened["draft"][key] for key in ("paper", "stencils", "icons")}
 
     def post(self, route, **how):
         return httpx.post(f"{self.url}api/{route}", trust_env=False, timeout=60, **how).json()
+
+    def open(self, source):
+        return self.post("open", json={"folder": self.server["folder"], "source": source})
 
     def save(self, name=None, **more):
         stamp = None if name else self.file["stamp"]
@@ -49,15 +54,13 @@ class Page:
 
 
 @pytest.fixture
-def path(tmp_path, monkeypatch):
-    (tmp_path / "work").mkdir()
-    monkeypatch.chdir(tmp_path / "work")
-    return write(tmp_path / "work" / "odd.json", ODD)
+def path(path):
+    return write(path.rename(path.with_name("odd.json")), ODD)
 
 
 @pytest.fixture
 def page_on(run_app):
-    return lambda source: Page(run_app(editor_app(SheetFile(str(source)), tearsim.load_deck(DECK))))
+    return lambda source: Page(run_app(Command(source)))
 
 
 def test_opening_and_saving_loses_nothing(path, page_on):
@@ -140,13 +143,29 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(path, page_on, monkeypa
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
-def test_a_file_damaged_outside_still_opens_as_it_last_was(path, page_on):
-    page = page_on(path)
-    path.write_text("{")
-    again = Page(page.url)
-    assert again.draft == page.draft
-    assert "not valid JSON" in again.opened["remarks"][0]
-    assert again.save()["error"]["code"] == "changed"
+def test_only_sheets_in_the_folder_are_listed_and_opened(path, page_on):
+    page, outside = page_on(path), write(path.parent.parent / "outside.json", SHEET)
+    Path("link.json").symlink_to(outside)
+    write(Path("deck.json"), DECK)
+    page.save("drawn.svg")
+    assert sorted(httpx.get(f"{page.url}api/sheets", trust_env=False).json()["sheets"]) == ["drawn.svg", "odd.json"]
+    for source in ("../outside.json", str(outside), "link.json", "deck.json", "notes.txt", "built-in:../deck"):
+        assert page.open(source)["error"]["code"] == "bad-input", source
+    assert page.open("built-in:den")["draft"]["paper"]["name"] == "Den"
+
+
+def test_a_polygon_icons_picture_turns_with_it():
+    halves, file = Image.new("RGB", (40, 20), "blue"), io.BytesIO()
+    halves.paste("red", (0, 0, 20, 20))
+    halves.save(file, "PNG")
+    picture = {"data": f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}", "box": [30, 70, 50, 80]}
+    sheet = tearsim.load_sheet(SHEET | {"front": [SHEET["front"][2] | {"picture": picture}]})
+    view = {key: value for key, value in draft_view(sheet).items() if key != "looks"}
+    assert Draft(**json.loads(json.dumps(view))).sheet() == sheet
+    view["icons"][0] |= {"rotate": 90, "size": 40}
+    turned = Draft(**json.loads(json.dumps(view))).sheet().front[0].picture
+    assert turned.box == (30, 55, 50, 95)
+    assert [turned.image().getpixel((10, y))[:3] for y in (5, 35)] == [(255, 0, 0), (0, 0, 255)]
 
 
 def test_a_drawing_opens_as_a_copy_and_saves_in_either_form(path, page_on):
@@ -157,17 +176,17 @@ def test_a_drawing_opens_as_a_copy_and_saves_in_either_form(path, page_on):
     assert tearsim.load_sheet("back.json") == tearsim.load_sheet(ODD)
 
 
-def test_art_is_imported_in_any_encoding_and_what_is_left_out_is_named(path, page_on):
+def test_art_is_imported_in_any_encoding_and_its_name_is_checked(path, page_on):
     page = page_on(path)
-    kind = {"file": "gem.svg", "name": " Gem ", "category": "treasure", "value": "3"}
-    clean = page.post("kind", params=kind, content=SVG.format("").encode())
-    assert (clean["name"], clean["kind"]["value"], clean["kind"]["art"][0]["fill"]) == ("gem", 3, "#ff0000")
-    lettered = page.post("kind", params=kind, content=SVG.format("<text>hi</text>").encode("utf-16"))
-    assert lettered["kind"] == clean["kind"]
-    assert "text" in lettered["remarks"][0]
-    for wrong in ({"name": "any-boss"}, {"category": "hat"}, {"value": "-1"}, {"value": "0"}):
-        assert page.post("kind", params=kind | wrong, content=SVG.encode())["error"]["code"] == "bad-input"
-    assert "gem.svg" in page.post("kind", params=kind, content=b"\x89PNG\0\1")["error"]["message"]
+    file = {"file": "gem.svg"}
+    clean = page.post("read/art", params=file, content=SVG.format("").encode())
+    assert clean["kind"]["art"][0]["fill"] == "#ff0000"
+    assert page.post("read/art", params=file, content=SVG.format("").encode("utf-16")) == clean
+    assert "gem.svg" in page.post("read/art", params=file, content=b"\x89PNG\0\1")["error"]["message"]
+    kind = {"name": " Gem ", "category": "treasure", "value": 3}
+    assert page.post("name-kind", json=kind) == {"name": "gem", "plural": "gems"}
+    for wrong in ({"name": "any-boss"}, {"category": "hat"}, {"value": -1}, {"value": 0}):
+        assert page.post("name-kind", json=kind | wrong)["error"]["code"] == "bad-input"
 
 
 @pytest.mark.parametrize(
@@ -184,12 +203,13 @@ def test_the_command_refuses_before_it_serves(cli, sheet, cause):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 def test_the_command_serves_on_loopback_until_interrupted(path):
     flags = ["--no-browser", "--port", "0", "--kind", "ore=treasure:2", "--deck", write(Path("deck.json"), DECK)]
+    flags += ["--add-deck", write(Path("more.json"), {"cards": [DECK["cards"][0] | {"id": "moon"}]})]
     command = [sys.executable, "-m", "tearsim", "design", path, *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as editor:
         try:
             assert "odd.json" in editor.stdout.readline()
             page = Page(re.search(r"http://127\.0\.0\.1:\d+/", editor.stdout.readline())[0])
-            assert [card["id"] for card in page.opened["stock"]["cards"]] == ["star", "rock"]
+            assert [card["id"] for card in page.opened["draft"]["given"]["cards"]] == ["star", "rock", "moon"]
             assert (page.draft["paper"]["kinds"]["ore"]["value"], page.file["whole"]) == (2, False)
             assert page.post("save", headers={"origin": "null"})["error"]["code"] == "wrong-origin"
             editor.send_signal(signal.SIGINT)

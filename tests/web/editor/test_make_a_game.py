@@ -1,0 +1,164 @@
+"""From pictures to a game: cut-outs, a folder, rating, tuning and playing it."""
+
+import base64
+import dataclasses
+import re
+import threading
+from pathlib import Path
+
+import pypdf
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+import tearsim
+from support.editor import SHEET, icons, write
+from tearsim.web.editor import jobs
+
+DROP = """(files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of files) {
+        dataTransfer.items.add(new File([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))], name));
+    }
+    dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+}"""
+
+
+def photograph(path, sides=4):
+    """A dark figure on grey paper, with a smaller one beside it."""
+    image = Image.new("RGB", (300, 200), "#e8e4dc")
+    ImageDraw.Draw(image).regular_polygon((100, 100, 70), sides, fill="#304080")
+    ImageDraw.Draw(image).ellipse((165, 80, 205, 120), fill="#304080")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path)
+    return path
+
+
+def drop(designer, *paths):
+    designer.page.evaluate(DROP, [[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths])
+
+
+@pytest.fixture
+def cheap_solver(monkeypatch):
+    """Little effort, in this process."""
+    for name in ("tune", "balance"):
+        real = getattr(jobs, name)
+        monkeypatch.setattr(jobs, name, lambda *a, real=real, **k: real(*a, **k | {"effort": 0.02, "workers": 1}))
+
+
+@pytest.fixture
+def lopsided(path):
+    """A small game in which one monster card pays for everything."""
+    sheet = tearsim.generate(seed=1, size=(70, 80), scale=0.8)
+    quests = {"cyclops": ("boss", 1), "slime": ("monster", 12), "bird": ("monster", 1), "goblin": ("monster", 1)}
+    cards = [
+        {"id": kind, "type": of, "quests": [{"front": {kind: 1}, "points": n}]} for kind, (of, n) in quests.items()
+    ]
+    tearsim.save_sheet(dataclasses.replace(sheet, deck=tearsim.load_deck({"cards": cards})), path)
+    return path
+
+
+def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path):
+    Path("broken.png").write_bytes(photograph(Path("whole.png")).read_bytes()[:200])
+    designer = edit()
+    page = designer.page
+    drop(designer, photograph(Path("Gem=3.jpg")), Path("broken.png"))
+    gem, broken = (page.get_by_role("group", name=name) for name in ("Gem=3.jpg", "broken.png"))
+    expect(gem.locator(".cutout image")).to_be_attached()
+    expect(broken.locator(".problem")).to_contain_text("broken.png")
+    gem.get_by_label("Category").select_option("treasure")
+    designer.button("Leave out broken.png").click()
+    designer.answer("Done")
+    designer.button("Add gem").click()
+    expect(page.locator("#board image").first).to_be_attached()
+    designer.save()
+    first = icons(path)["gem-1"].kind
+    assert (first.value, len(first.silhouette.geoms)) == (3, 2)
+
+    designer.button("Your own icons…").click()
+    designer.button("Adjust the cut-out of gem").click()
+    page.get_by_label("Only the largest part").check()
+    designer.button("Use this cut").click()
+    expect(page.get_by_role("dialog")).to_have_count(1)
+    designer.answer("Done")
+    designer.save()
+    square = icons(path)["gem-1"].kind
+    assert (square.value, square.silhouette.area) == (3, pytest.approx(1, abs=0.05))
+
+
+def test_a_folder_becomes_a_tuned_game_that_is_printed_whole(edit, path, cheap_solver):
+    for sides, name in enumerate(["Weapons/oar.png", "monsters/eel.png", "boss/whale.jpg", "treasure/pearl=2.png"], 3):
+        photograph(Path("deep-sea", name), sides)
+    Image.new("RGB", (60, 80), "#c0e0ff").save("deep-sea/back.png")
+    Path("deep-sea/notes.txt").write_text("to do")
+    designer = edit(None, deck=None)
+    page = designer.page
+    designer.choose("Choose a folder…", "deep-sea")
+    expect(page.get_by_role("dialog")).to_contain_text("Passed over: notes.txt")
+    page.get_by_role("dialog").get_by_label("Page").select_option("quarter-page")
+    designer.answer("Make the game")
+    designer.button("Print the game…").click(timeout=120_000)
+    pdf = designer.download("Make the PDF")
+    assert pdf.suggested_filename == "deep-sea.pdf"
+    assert "Whale" in "".join(leaf.extract_text() for leaf in pypdf.PdfReader(pdf.path()).pages)
+    designer.answer("Close")
+    designer.button("Save").click()
+    designer.answer("Save")
+    sheet = tearsim.load_sheet("deep-sea.json")
+    assert {icon.kind.name for icon in sheet.icons} == {"oar", "eel", "whale", "pearl", "curse"}
+    assert (sheet.name, sheet.back_picture.pixels, tearsim.check(sheet).errors) == ("Deep Sea", (60, 80), ())
+
+
+def test_findings_are_marked_on_the_sheet_and_tuning_can_be_undone(edit, lopsided, cheap_solver):
+    before = tearsim.load_sheet(lopsided)
+    designer = edit(deck=None)
+    page = designer.page
+    designer.tab("Balance")
+    designer.button("Rate it").click()
+    expect(page.locator(".outcome .finding", has_text="Slime").first).to_be_visible()
+    expect(page.locator(".balance-mark").first).to_be_attached()
+
+    designer.button("Tune").click()
+    designer.button("Undo the tuning").wait_for(timeout=120_000)
+    old, new = map(int, re.findall(r"\d+", page.locator(".rating").inner_text())[:2])
+    assert old < new
+    designer.save()
+    assert tearsim.load_sheet(lopsided).deck["slime"].quests[0].points < 12
+    designer.button("Undo the tuning").click()
+    designer.save()
+    assert tearsim.load_sheet(lopsided) == before
+
+
+def test_tuning_shows_its_progress_and_can_be_cancelled(edit, lopsided, monkeypatch):
+    stopped = threading.Event()
+
+    def slow(sheet, *, progress, cancel, **options):
+        progress(0.4, "moving treasure")
+        while not cancel():
+            stopped.wait(0.01)
+        return tearsim.tune(sheet, cancel=cancel, **options | {"workers": 1})
+
+    monkeypatch.setattr(jobs, "tune", slow)
+    designer = edit(deck=None)
+    designer.tab("Balance")
+    designer.button("Tune").click()
+    expect(designer.page.get_by_text("Moving treasure")).to_be_visible()
+    expect(designer.page.get_by_role("progressbar")).to_have_attribute("value", "0.4")
+    designer.button("Cancel").click()
+    expect(designer.page.locator(".outcome")).to_contain_text("topped")
+    expect(designer.page.locator("#state")).to_have_text("small.json · saved")
+
+
+def test_play_this_opens_the_unsaved_draft_at_a_table_or_says_why_not(edit, lopsided, path):
+    designer = edit(deck=None)
+    designer.button("Add dragon").click()
+    dragons = 1 + sum(icon.kind.name == "dragon" for icon in icons(path).values())
+    with designer.page.expect_popup() as popup:
+        designer.button("Play this").click()
+    popup.value.get_by_role("button", name="Deal the cards").click()
+    popup.value.get_by_role("button", name="Start the clock").click()
+    expect(popup.value.locator(f'.ts-near [data-icon="dragon-{dragons}"]')).to_be_attached()
+
+    empty = edit(write(path.with_name("few.json"), SHEET))
+    empty.button("Play this").click()
+    expect(empty.page.locator(".toast")).to_contain_text("boss")

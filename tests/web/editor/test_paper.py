@@ -1,0 +1,112 @@
+"""Placing icons exactly, and the paper under them: its outline, backgrounds and scans."""
+
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import tearsim
+from support.editor import DECK, SHEET, icons, write
+
+
+def test_a_position_can_be_typed_and_a_back_icon_snaps_behind_a_front_one(edit, path):
+    write(path, SHEET | {"back": [{"kind": "coin", "at": at, "size": 8} for at in ([50, 100], [34, 40])]})
+    designer = edit()
+    designer.press("n")
+    designer.page.get_by_label("From the left").fill("23.45")
+    designer.page.get_by_label("From the top").fill("17")
+    designer.button("Back").click()
+    designer.drag((50, 100), (76, 17.6))
+    designer.click((34, 40))
+    designer.button("Snap behind a front icon").click()
+    designer.save()
+    saved = icons(path)
+    assert [saved[name].at for name in ("star-1", "coin-1", "coin-2")] == [(23.45, 17), (76.55, 17), (30, 30)]
+
+
+def test_an_outline_is_drawn_and_reshaped_and_the_back_stays_behind_the_front(edit, path):
+    designer = edit()
+    designer.tab("Paper")
+    designer.button("Draw an outline").click()
+    for point in [(0, 0), (90, 110), (90, 0), (0, 110), (0, 0)]:
+        designer.click(point)
+    expect(designer.page.locator(".toast")).to_contain_text("can't cross itself")
+    designer.press("Backspace", "Backspace", "Backspace")
+    for point in [(90, 0), (90, 110), (40, 100), (0, 110), (0, 0)]:
+        designer.click(point)
+    designer.drag((90, 50), (80, 50))  # a side gets a new point
+    designer.click((40, 100))
+    designer.press("Delete")
+    designer.button("Done").click()
+    designer.save()
+    sheet = tearsim.load_sheet(path)
+    assert sheet.outline == ((0, 0), (90, 0), (80, 50), (90, 110), (0, 110))
+    assert sheet.silhouettes[-1].equals_exact(tearsim.load_sheet(SHEET).silhouettes[-1], 1e-6)
+
+
+def test_a_freehand_outline_closes_where_it_began(edit, path):
+    designer = edit()
+    designer.tab("Paper")
+    designer.button("Draw an outline").click()
+    designer.drag((50, 2), (98, 10), (95, 110), (5, 115), (2, 10), (49, 2))
+    designer.save()
+    assert tearsim.load_sheet(path).outline == ((50, 2), (98, 10), (95, 110), (5, 115), (2, 10))
+
+
+def test_backgrounds_are_shown_and_saved_and_outlast_a_new_layout(edit, path):
+    Image.new("RGB", (300, 400), "#80c0ff").save("sky.png")
+    designer = edit()
+    designer.tab("Paper")
+    designer.page.get_by_label("Scenery").select_option("sea")
+    designer.choose("Picture for the back", "sky.png")
+    expect(designer.page.locator('#board[data-side="back"] image[href^="data:"]').first).to_be_attached()
+    designer.tab("Generate")
+    designer.button("Generate").click()
+    expect(designer.icon("coin-2")).to_be_attached()
+    designer.save()
+    sheet = tearsim.load_sheet(path)
+    assert (sheet.scenery, sheet.front_picture, sheet.back_picture.pixels) == ("sea", None, (300, 400))
+
+
+def test_a_scan_lies_under_its_face_at_true_size(edit, path):
+    Image.new("RGB", (600, 900), "#c0c0a0").save("scan.jpg", dpi=(254, 254))
+    Path("notes.png").write_text("not a picture")
+    designer = edit()
+    page = designer.page
+    designer.tab("Paper")
+    designer.choose("Scan of the front…", "notes.png")
+    expect(page.locator(".toast")).to_contain_text("notes.png")
+    designer.choose("Scan of the front…", "scan.jpg")
+    scan = page.get_by_role("group", name="Front scan")
+    expect(scan.get_by_label("Width")).to_have_value("60")
+    box, (left, top), (right, bottom) = (
+        page.locator("#board image").bounding_box(),
+        *map(designer.pixel, [(0, 0), (60, 90)]),
+    )
+    assert list(box.values()) == pytest.approx([left, top, right - left, bottom - top], abs=1)
+
+    scan.get_by_label("Width").fill("120")
+    scan.get_by_label("Width").press("Enter")
+    designer.button("Make the paper this scan's size").click()
+    designer.save()
+    sheet = tearsim.load_sheet(path)
+    assert (sheet.size, sheet.front_scan.box, sheet.back_scan) == ((120, 180), (0, 0, 120, 180), None)
+
+
+def test_trial_tears_are_saved_as_a_file_that_scores_the_same_and_loads_again(edit, path):
+    designer = edit()
+    total = designer.page.get_by_role("tabpanel", name="Test").get_by_role("status")
+    designer.tab("Test")
+    designer.drag((-3, 42), (42, 42), (42, -3))
+    expect(total).to_have_text("4 points")
+    saved = designer.download("Save tears")
+    saved.save_as(saved.suggested_filename)
+    result = tearsim.score(
+        tearsim.load_sheet(path), tearsim.load_tears("small-tears.json"), [tearsim.load_deck(DECK)["star"]]
+    )
+    assert result.total == 4
+    designer.button("Fresh sheet").click()
+    expect(total).to_have_text("Not torn yet")
+    designer.choose("Load tears…", "small-tears.json")
+    expect(total).to_have_text("4 points")
