@@ -13,6 +13,7 @@ import numpy as np
 import shapely
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Geometries
@@ -46,7 +47,7 @@ class Crofton:
     that end up on different pieces have a tear between them, and each other piece that passes there adds one more.
     """
 
-    def __init__(self, paper: shapely.Geometry, icons: Geometries, margin: float) -> None:
+    def __init__(self, paper: BaseGeometry, icons: Geometries, margin: float) -> None:
         self._hulls = _apart(icons, margin, paper)
         self._present = np.flatnonzero(~shapely.is_missing(self._hulls))
         self._convex = bool(paper.convex_hull.area - paper.area < 1e-6)
@@ -93,7 +94,7 @@ class Crofton:
         return np.asarray(np.nansum(np.clip(low[:, 1:] - high[:, :-1], 0, None), axis=(1, 2)))
 
 
-def _apart(icons: Geometries, margin: float, paper: shapely.Geometry) -> Geometries:
+def _apart(icons: Geometries, margin: float, paper: BaseGeometry) -> Geometries:
     """Convex stand-ins on the paper that don't meet: each a padded icon's hull if that fits, or less, or None."""
     parts, owner = shapely.get_parts(icons, return_index=True)
     order = np.lexsort((-shapely.area(parts), owner))

@@ -25,8 +25,8 @@ _OPENINGS = {
 }
 
 EFFORT = 2
-#: The most tears that are tried in another place. Each costs a search.
-_MOST_MOVED = 6
+#: The most tears that are tried in another place, and pieces beside each. Each piece costs a search.
+_MOST_MOVED, _PIECES_A_MOVE = 6, 2
 #: Shares of one whole search: for improving the player's tears, and for all the single changes.
 _IMPROVING_SHARE, _CHANGES_SHARE = 0.5, 2.5
 
@@ -107,15 +107,16 @@ def _rank(change: Change) -> tuple[int, int, float]:
 
 def _changes(task: Task, own: Outcome, budget: SearchBudget, seed: int) -> Iterator[Change]:
     tears, task = own.result.tears, replace(task, most_pieces=1, broad=False)
+    fewer: list[tuple[tuple[int, ...], Outcome]]
     fewer = [((n,), outcome) for n in longest_first(tears) if (outcome := without(task, tears, tears[n]))]
     yield from (_change(own, dropped, outcome, outcome, None) for dropped, outcome in fewer)
 
     trials: list[tuple[tuple[int, ...], Outcome, Piece]] = [((), own, piece) for piece in promising(own.result.pieces)]
     for dropped, outcome in sorted(fewer, key=lambda pair: -pair[1].total)[:_MOST_MOVED]:
-        # Leaving a tear out changes the pieces that it bordered, and frees its length for the others.
+        # Only the pieces that the tear bordered are new.
         line = shapely.LineString(task.sheet.front_lines([tears[dropped[0]]])[0])
         pieces = promising(piece for piece in outcome.result.pieces if piece.geometry.intersects(line))
-        trials += [(dropped, outcome, piece) for piece in pieces[:2]]
+        trials += [(dropped, outcome, piece) for piece in pieces[:_PIECES_A_MOVE]]
     for n, (dropped, outcome, piece) in enumerate(trials):
         share = budget.share(1 / (len(trials) - n))
         if more := torn_further(task, outcome, piece, share, seed, len(outcome.result.tears)):
@@ -134,5 +135,5 @@ def _change(own: Outcome, dropped: tuple[int, ...], before: Outcome, after: Outc
     elif dropped:
         kind = "move"
     else:
-        kind = "trim" if any(piece.area > torn.area / 2 for piece in won) else "add"
+        kind = "trim" if any(2 * len(piece.front.whole) > len(torn.front.whole) for piece in won) else "add"
     return Change(kind, gain, dropped, added, after.result, won)

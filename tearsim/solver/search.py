@@ -46,6 +46,8 @@ _VARIED, _VARIED_NEWEST = 6, 4
 _SPREAD_POWERS, _RIM_BIASES = (-1, 2.5), (-0.4, 0.7)
 #: Ever smaller zones for a piece that is over its quest's area: the spread in board units, and whether it is tight.
 _SMALL_ZONES = ((0.3, False), (0.3, True), (0.1, True), (0.03, True))
+#: Beside others, a piece whose zone is not tight may grow to this many times its area, since they share tears.
+_GROWTH = 1.3
 #: A full pool drops the candidate of the worst value, times noise from this to 1.
 _EVICTION_NOISE = 0.7
 
@@ -162,7 +164,8 @@ class Search:
             return (candidate, alone) if (alone := network(board, [candidate])) else None
         smaller = (candidate.with_zone(spread * board.unit, 0, tight=tight) for spread, tight in _SMALL_ZONES)
         for zoned in (candidate, *smaller):
-            if (alone := network(board, [zoned])) and piece_area(zoned, alone) <= most:
+            room = most if zoned.tight else most / _GROWTH
+            if (alone := network(board, [zoned])) and piece_area(zoned, alone) <= room:
                 return zoned, alone
         return None
 

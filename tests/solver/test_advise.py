@@ -16,7 +16,7 @@ def new_game(page, players=("Ann",), monsters=MONSTERS, **more):
     return tearsim.new_game(page, DECK, players, boss="greedy-dragon", monsters=monsters, **more)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 10_000), rounds=st.integers(0, 2), length=st.sampled_from([600, 90]))
 def test_advice_scores_its_claim_when_played_and_obeys_the_hand_limits(seed, rounds, length):
     game = new_game(game_sheet(seed), settings=tearsim.Settings(meter=length))

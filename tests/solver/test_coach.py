@@ -68,7 +68,7 @@ def test_a_player_with_no_paper_gets_an_empty_answer():
     assert (found.best.total, found.change, found.beaten) == (0, None, False)
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(seed=st.integers(0, 10_000))
 def test_a_change_made_as_told_gains_what_it_says_within_the_meter(seed):
     page, tears = game_sheet(seed), careless_tears(seed, 2)

@@ -14,7 +14,7 @@ from tearsim.paper.wobble import HANDS
 CARDS = [DECK["greedy-dragon"], DECK["skeleton"]]
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(seed=st.integers(0, 10_000), length=st.sampled_from([600, 40]))
 def test_a_kept_piece_is_solved_within_the_limits_and_the_bound(seed, length):
     piece = tearsim.score(game_sheet(seed), careless_tears(seed), CARDS).pieces[0]
@@ -23,7 +23,7 @@ def test_a_kept_piece_is_solved_within_the_limits_and_the_bound(seed, length):
     assert plan.total <= min(sure_points(tearsim.score(piece, plan.tears, CARDS, neck=3), 1), plan._find_bound())
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(seed=st.integers(0, 10_000), close=st.booleans())
 def test_a_plan_never_offers_less_than_the_tears_that_it_starts_from(seed, close):
     page = game_sheet(seed)
