@@ -23,9 +23,17 @@ COMMANDS = {
     "demo": "tearsim-demo.png",
     "generate --seed 1 --out own.svg": "own.svg",
     "print own.svg --cards --out own.pdf": "own.pdf",
-    "solve meadow --card tough-cyclops --card skeleton --seconds 2 --out par.json": "par.json",
+    "solve meadow --card tough-cyclops --card skeleton --effort 0.3 --out par.json": "par.json",
     "score meadow par.json --card tough-cyclops --card skeleton --plot par.png": "par.png",
-    "balance den --effort 0.2 --out den.html": "den.html",
+    "balance den --effort 0.05 --games 0 --out den.html": "den.html",
+    f"create {ROOT.as_posix()}/examples/garden --effort 0 --out garden.json --pdf garden.pdf": "garden.pdf",
+    "list garden.json --csv cards.csv": "cards.csv",
+    f"list --deck {ROOT.as_posix()}/tests/samples/cards.xlsx": None,
+    "check garden.json --deck cards.csv": None,
+    "show meadow par.json --pixels 400 --out par.gif": "par.gif",
+    "show meadow par.json --pixels 400 --out par.webp": "par.webp",
+    "wobble meadow par.json --card skeleton --trials 20 --neck 3 --csv trials.csv": "trials.csv",
+    "simulate den --player novice --games 1 --out games": "games",
     "pentaquest simulate --games 5 --plot games.png": "games.png",
 }
 
@@ -83,7 +91,7 @@ import distributed, tearsim
 sheet = tearsim.load_sheet("den")
 tearsim.widget(sheet, [])
 with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
-    tearsim.balance(sheet, effort=0.05, scheduler=cluster.scheduler_address)
+    tearsim.balance(sheet, effort=0.01, games=0, scheduler=cluster.scheduler_address)
 """
     subprocess.run([folder / "env/bin/python", "-c", program], cwd=folder, check=True)
 

@@ -26,8 +26,8 @@ def first_release() -> Iterator[Path]:
 
 
 def environment(tree: Path) -> dict[str, str]:
-    """Variables under which a new Python process imports the tearsim in `tree`."""
-    return os.environ | {"PYTHONPATH": str(tree), "PYTHONSAFEPATH": "1"}
+    """Variables under which a new Python process imports the tearsim in `tree`, and compiles it only once."""
+    return os.environ | {"PYTHONPATH": str(tree), "PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def python_in(tree: Path, *arguments: object) -> str:

@@ -1,5 +1,7 @@
-"""The `tearsim` process: Ctrl-C while it starts, and standard streams that fail."""
+"""The `tearsim` process: a quick start, Ctrl-C during it, and standard streams that fail."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -44,6 +46,9 @@ def _stop_at_once(*_: object) -> NoReturn:
 
 
 def run() -> None:
+    # Imports make many objects and little garbage. By default, collecting takes a sixth of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, _stop_at_once)
