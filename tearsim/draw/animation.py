@@ -32,7 +32,7 @@ from tearsim.quest.words import counted
 _MARGIN, _HEADING, _GAP = 18, 58, 12
 _STAGE, _ALL_STAGES = (540, 520), 800
 _CARD_WIDTH = 150
-_PULLED = 1.7  # the width of a tear as it runs
+_PULLED, _FINGER = 1.7, 5.5  # the width of a tear as it runs, and the radius of the dot at its head
 _BADGE = 26  # room each way from its middle
 _MOST_PLAYERS, _MOST_CARDS, _MOST_MOVING = 4, 4, 40
 _TICK, _BEAT, _PAUSE, _END = 50, 330, 900, 2600  # milliseconds
@@ -84,15 +84,17 @@ class _Stage:
         width = math.ceil(_OPENED * self._camera.scale * self._camera.zoom)
         for line in self._path:
             if left > 0:
-                pixels = self._camera.pixels(line[:left])
-                ImageDraw.Draw(mask).line((pixels - whole.corner).ravel().tolist(), 255, width, "curve")
+                pixels = self._camera.pixels(line[:left]) - whole.corner
+                ImageDraw.Draw(mask).line(pixels.ravel().tolist(), 255, width, "curve")
                 finger = pixels[-1]
             left -= len(line)
-        Sprite(Image.composite(slit.image, whole.image, mask) if share < 1 else slit.image, whole.corner).paste(frame)
+        image = Image.composite(slit.image, whole.image, mask) if share < 1 else slit.image.copy()
         if finger is not None and share < 1:
-            radius = 5 * self._camera.zoom
+            radius = _FINGER * self._camera.zoom
             box = [*(finger - radius).tolist(), *(finger + radius).tolist()]
-            ImageDraw.Draw(frame).ellipse(box, palette.RED, palette.WHITE, math.ceil(radius / 3))
+            ImageDraw.Draw(image).ellipse(box, palette.RED, palette.WHITE, math.ceil(radius / 3))
+        image.putalpha(whole.image.getchannel("A"))  # nothing leaves the paper, which keeps a transparent GIF small
+        Sprite(image, whole.corner).paste(frame)
 
     def part(self, frame: Image.Image, share: float) -> None:
         eased = 1 - (1 - share) ** 3

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -33,6 +33,7 @@ FilledPath = tuple[Path, str]
 
 POINTS_PER_INCH = 72
 _LINE: dict[str, Any] = {"facecolors": "none", "capstyle": "round", "joinstyle": "round"}
+_WORTH_CULLING = 400  # vertices
 _CAP_HEIGHT = 0.73
 _SMALLEST_SHRINK = 0.6
 _SMALLEST_FONT = 1  # points; FreeType goes no lower
@@ -95,6 +96,20 @@ class _Clip:
         shapely.prepare(shape)
         return shape
 
+    def culled(self, path: Path, frame: Affine2D) -> Path:
+        """A long path without its rings that can't show, such as most of a background's on a small piece."""
+        if len(path) < _WORTH_CULLING or path.codes is None or not len(self.path):
+            return path
+        vertices, codes = np.asarray(path.vertices), np.asarray(path.codes)
+        starts, points = np.flatnonzero(codes == Path.MOVETO), frame.transform(vertices)
+        clip = self.frame.transform(self.path.vertices)
+        before, beyond = (
+            np.maximum.reduceat(points, starts) < clip.min(axis=0),
+            np.minimum.reduceat(points, starts) > clip.max(axis=0),
+        )
+        shows = np.repeat(~(before | beyond).any(axis=1), np.diff(starts, append=len(path)))
+        return Path(vertices[shows], codes[shows])
+
 
 class _Strokes(PathCollection):
     """Lines whose widths are in their own coordinates, so that they keep in step when the Axes is zoomed."""
@@ -109,9 +124,15 @@ class _Strokes(PathCollection):
 
 def _found(properties: FontProperties) -> FontProperties:
     """With its file, if it needs only one. Otherwise matplotlib searches all fonts again for each size."""
-    if len(properties.get_family()) == 1:
-        properties.set_file(findfont(properties))
+    family, *others = properties.get_family()
+    if not others:
+        properties.set_file(_font_file(family, properties.get_weight()))
     return properties
+
+
+@cache
+def _font_file(family: str, weight: Any) -> str:
+    return findfont(FontProperties(family=[family], weight=weight, style="normal", variant="normal", stretch="normal"))
 
 
 class _ClippedText(Text):
@@ -179,7 +200,8 @@ class Pen:
 
     def paint(self, filled: Iterable[FilledPath], *, alpha: float | None = None) -> None:
         if layers := list(filled):
-            paths, colours = zip(*layers, strict=True)
+            colours = [colour for _, colour in layers]
+            paths = [self._clip.culled(path, self.frame) if self._clip else path for path, _ in layers]
             self._add(
                 PathCollection(
                     paths,

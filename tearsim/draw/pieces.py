@@ -21,7 +21,7 @@ from tearsim.quest.scoring import Piece
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import Face
 
-_FADE = 0.42
+_FADE = 0.3
 _ROOMY_ICON = 36  # points across; marks shrink with smaller icons
 _SMALLEST_MARKS = 0.6
 _BACK_MARKS = 0.62
@@ -30,7 +30,7 @@ _WORTH_A_TURN = 1.2  # how much larger a back must then be drawn
 _LARGEST_BACK = 3.2  # points to a millimetre
 _A5 = 210
 _CLEAN_SLIT = 0.4  # mm
-_MOST_TORN = 12_000  # mm of edges in a round, and as many vertices; more are drawn clean
+_MOST_TORN = 12_000  # mm of edges in a round, and as many vertices in them or in one icon; more are drawn clean
 _SMALLEST_TORN = 0.8  # points to a millimetre; in a smaller picture the raggedness would not show
 _MOST_DECORATED = 60  # pieces that lie apart; more get no background or grain
 
@@ -46,7 +46,8 @@ class PiecePainter:
         """This painter, or one with clean edges if there are too many to fray in good time."""
         lines = [line for paper in papers for line in (paper.shape, paper.slits)]
         amount = max(shapely.length(lines).sum(), shapely.count_coordinates(lines))
-        if len(papers) <= MOST_APART and amount <= _MOST_TORN:
+        finest = shapely.get_num_coordinates(self.sheet.silhouettes).max(initial=0)
+        if len(papers) <= MOST_APART and max(amount, finest) <= _MOST_TORN:
             return self
         return PiecePainter(self.sheet, torn=False, icons=self.icons)
 

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -94,9 +95,13 @@ def _to_one_palette(images: list[Image.Image]) -> dict[str, object]:
         [np.asarray(images[n].convert("RGB"))[::2, ::2] for n in np.linspace(0, len(images) - 1, 4, dtype=int)]
     )
     colours = Image.fromarray(samples).quantize(255, Image.Quantize.MEDIANCUT)
-    is_clear = images[0].getchannel("A").getextrema()[0] == 0
+    clear = [np.asarray(image.getchannel("A")) < 128 for image in images]
     for n, image in enumerate(images):
         images[n] = image.convert("RGB").quantize(palette=colours, dither=Image.Dither.NONE)
-        if is_clear:
-            images[n].paste(255, mask=image.getchannel("A").point(lambda alpha: 255 * (alpha < 128)))
-    return {"transparency": 255, "disposal": 2} if is_clear else {}
+        images[n].paste(255, mask=Image.fromarray(clear[n]))
+    if not clear[0].any():
+        return {}
+    # A GIF frame can't erase. So once a frame uncovers the background, each is cleared and the next written in full.
+    uncovered = next((n for n, (now, then) in enumerate(pairwise(clear)) if (then & ~now).any()), None)
+    disposal = 1 if uncovered is None else [1] * uncovered + [2] * (len(images) - uncovered)
+    return {"transparency": 255, "disposal": disposal, "optimize": False}

@@ -19,7 +19,7 @@ from tearsim.paper.units import Points, Side
 
 # Lengths are in millimetres. static/draw/board.css gives the pages the same colours and widths.
 _CORE = "#fffefa"  # the bare inside of the paper
-_CORE_WIDTH, _CORE_SHARE = 1, 0.25  # every torn edge shows a line of it, this far across the bevel
+_CORE_WIDTH, _CORE_SHARE = 1.3, 0.14  # every torn edge shows a line of it, this far across the bevel
 _INNER_CORE, _INNER_SHARE = "#f8f3e6", 0.55  # the bevel is a shade darker where it is near the skin
 _SKIN_EDGE, _SKIN_EDGE_WIDTH = "#6b4f2a47", 0.07
 _RIM, _RIM_WIDTH = "#5b402280", 0.1

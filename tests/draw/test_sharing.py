@@ -135,13 +135,14 @@ def test_in_an_animation_the_tears_run_in_order_the_pieces_part_and_the_points_a
 def test_a_game_is_animated_round_by_round_and_a_piece_turns_over(tmp_path):
     lengths = []
     for rounds in (0, 2):
-        tearsim.plot(game(rounds), tmp_path / "a.gif", pixels=200)
+        tearsim.plot(game(rounds), tmp_path / "a.gif", pixels=200, background="none")
         lengths.append(len(frames_of(tmp_path / "a.gif")))
     assert lengths[0] < 4 < 20 < lengths[1]
     tearsim.plot(RESULT.pieces[1], tmp_path / "a.gif", pixels=320)
     frames = frames_of(tmp_path / "a.gif")
     assert [bool(len(where(frames[n], COLOURS["gem"], slack=30))) for n in (0, len(frames) // 2)] == [False, True]
-    assert frames[0][0, 0, 3] == 0
+    covered = [(frame[..., 3] > 0).mean() for frame in frames]
+    assert min(covered) < 0.4 * covered[0] < 0.4  # no frame is left showing under the next
 
 
 @pytest.mark.parametrize(

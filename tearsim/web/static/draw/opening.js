@@ -13,6 +13,7 @@ const PULLED = 0.16; // mm by which each side gapes more than a finished slit's
 const BARED = 0.65; // and by which the white of the paper shows
 const [CHUNK, TIP] = [90, 30]; // points: only the last few are drawn again as the tear grows
 const MOST_OPENED = 6000; // points; beyond them there is only the line of ink
+const LARGEST_OPENED = 3000; // mm across a sheet, on which an opening would be too fine to see
 const PROBE_STEP = 0.5;
 
 export class Opening {
@@ -33,6 +34,7 @@ export class Opening {
    */
   constructor(board, line = []) {
     this.#board = board;
+    if (gap(board.sheet.bounds.slice(0, 2), board.sheet.bounds.slice(2)) > LARGEST_OPENED) this.#left = 0;
     this.node.append(this.#cores, this.#rest);
     this.#restart([]);
     line.slice(1).forEach((to, n) => {

@@ -14,7 +14,7 @@ import { between, gap, linePath } from "./lines.js";
 
 const MOST_TORN = 12000; // mm of edges in a result, and as many vertices; more are drawn clean
 const MOST_TORN_PIECES = 200;
-const [CORE_SHARE, BRIGHT_SHARE] = [0.25, 0.55]; // how far across the bevel these lie
+const [CORE_SHARE, BRIGHT_SHARE] = [0.14, 0.55]; // how far across the bevel these lie
 const SHADOW_WIDTHS = [0.4, 1, 1.8, 2.8];
 const [GRAIN_TILE, GRAIN_PIXELS, GRAIN_ALPHA] = [32, 256, 22];
 const GRAIN_COLOUR = [110, 84, 48];
