@@ -11,17 +11,22 @@ from support.schemas import MODELS, schema, schema_file
 from tearsim.formats import builtin
 
 SAMPLES = Path(__file__).parent.parent / "samples"
+VERSIONS = [(name, version + 1) for name, model in MODELS.items() for version in range(model.VERSION)]
 
 
 def read(path):
     return json.loads(path.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_sample_opens_and_saves_again_with_nothing_lost(name, tmp_path):
-    loaded = getattr(tearsim, f"load_{name}")(SAMPLES / f"{name}-v1.json")
+@pytest.mark.parametrize(("name", "version"), VERSIONS)
+def test_a_sample_opens_and_saves_again_with_nothing_lost(name, version, tmp_path):
+    loaded = getattr(tearsim, f"load_{name}")(SAMPLES / f"{name}-v{version}.json")
     getattr(tearsim, f"save_{name}")(loaded, tmp_path / "again.json")
-    assert read(tmp_path / "again.json") == read(SAMPLES / f"{name}-v1.json")
+    assert read(tmp_path / "again.json") == read(SAMPLES / f"{name}-v{version}.json")
+
+
+def test_the_sample_svg_of_version_2_opens_whole():
+    assert tearsim.load_sheet(SAMPLES / "sheet-v2.svg") == tearsim.load_sheet(SAMPLES / "sheet-v2.json")
 
 
 @pytest.mark.parametrize("tears", ["tears-v1.json", "tears.csv"])
@@ -45,7 +50,7 @@ def test_the_shipped_schema_is_the_readers(name):
 @pytest.mark.parametrize(
     ("name", "path"),
     [
-        *((name, SAMPLES / f"{name}-v1.json") for name in MODELS),
+        *((name, SAMPLES / f"{name}-v{version}.json") for name, version in VERSIONS),
         ("deck", builtin.DECK_FILE),
         *(("sheet", builtin.sheet_file(name)) for name in builtin.SHEET_NAMES),
         *(("tears", builtin.example_tears_file(name)) for name in builtin.SHEET_NAMES),

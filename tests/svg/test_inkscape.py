@@ -2,7 +2,9 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import tearsim
@@ -89,3 +91,17 @@ def test_every_kind_of_edit(tmp_path):
     assert icons["axe-1"].silhouette.area == pytest.approx(120)
     assert icons["axe-1"].silhouette.bounds[0] < 68
     assert icons["axe-2"].silhouette.bounds == pytest.approx((90, 52.7, 100, 66.7))
+
+
+@needs_inkscape
+def test_pictures_and_the_deck_survive(tmp_path):
+    before = tearsim.load_sheet(SAMPLES / "sheet-v2.json")
+    edits = {"fish-1": "transform-translate:48,0", "fish-2": "clone-unlink", "fish-3": "object-flip-horizontal"}
+    actions = ";".join(f"select-clear;select-by-id:{name};{edit}" for name, edit in edits.items())
+    after = edited(before, actions, tmp_path)
+    assert replace(after, front=before.front) == before
+    moved, unlinked, flipped, *rest = after.front
+    assert (moved, unlinked, rest) == (before.front[0].moved(12.7, 0), before.front[1], list(before.front[3:]))
+    assert flipped.silhouette.area == pytest.approx(before.front[2].silhouette.area, rel=0.001)
+    old, new = (np.asarray(icon.pictured.image().resize((20, 20)), dtype=int) for icon in (before.front[2], flipped))
+    assert abs(new[:, ::-1] - old).mean() < 5 < abs(new - old).mean()

@@ -167,7 +167,7 @@ def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -
     near = widened(plain, 2)
     step, slope = (_strongest(top - plain) for top in (near, widened(near, 4)))
     sharp = (step > _SHARP_EDGE * strictness * _strongest(near)) & (step > 0.45 * slope) & inside
-    patches = widened(narrowed(filled(widened(sharp, 1) | mask), 5), 4) & inside
+    patches = widened(narrowed(filled(widened(sharp | mask, 3)), 8), 5) & inside
     labels, count = ndimage.label(patches, TOUCHING)
     patches = (np.bincount(labels[patches & mask], minlength=count + 1) > 0)[labels]
     adds_much = narrowed(patches & ~filled(mask), 3).sum() > 0.02 * patches.sum()
