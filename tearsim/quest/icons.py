@@ -125,7 +125,7 @@ def brightness(colour: str) -> float:
     return float(np.dot(LUMA, list(bytes.fromhex(colour[1:])))) / 255
 
 
-def span(area: Area) -> float:
+def span(area: shapely.Geometry) -> float:
     """The longer side of its bounding box."""
     left, top, right, bottom = area.bounds
     return float(max(right - left, bottom - top))

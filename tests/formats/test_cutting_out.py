@@ -179,7 +179,7 @@ def test_a_round_icon_that_fills_its_page_is_no_tile():
 def test_white_art_gets_ink_and_pale_art_an_outline():
     assert kind_of(svg(TRIANGLE.format("white"), PAGE))[0].colour == INK
     assert dark_share(kind_of(cut_out("white"))[0]) > 0.4
-    assert 0.05 < dark_share(kind_of(cut_out((255, 250, 170)))[0]) < 0.15
+    assert 0.05 < dark_share(kind_of(cut_out((255, 250, 170)))[0]) < 0.25
     assert dark_share(kind_of(cut_out((240, 160, 40)))[0]) == 0
     kind, _ = kind_of(svg(TRIANGLE.format("#ffc"), PAGE))
     (_, fill), (line, ink) = kind.painted

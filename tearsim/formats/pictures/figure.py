@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from tearsim.formats.pictures.masks import TOUCHING, Mask, Pixels, Values, convex_hull, drawn, filled, narrowed, widened
+from tearsim.formats.pictures.ruling import ruled_lines
 
 CELL = 4  # pixels on a side of the cells in which paper and light are measured
 
@@ -21,6 +22,7 @@ _BLOCK = 32  # pixels: wider than the space between ruled lines
 # Contrasts, where 1 is black on white.
 _LEAST_CONTRAST = 0.07
 _SHARP_EDGE = 0.09
+_RULED = 0.1
 _MOST_CLUTTER = 0.45
 _SHARE_OF_DARKEST = 0.2
 _ROUGHEST_SURFACE = 0.07
@@ -42,7 +44,8 @@ class Marks:
 def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
     """None for a picture that is busy up to its edges. The mask is empty for a blank one."""
     strictness = 4 ** (1 - 2 * sensitivity)
-    unlined = ndimage.grey_closing(pixels, size=(_LINE_WIDTH, _LINE_WIDTH, 1))
+    # Light lines go first: on yellow paper, a blue rule is light in one channel.
+    unlined = ndimage.grey_closing(widened(~widened(~pixels, 1), 1), size=(_LINE_WIDTH, _LINE_WIDTH, 1))
     cells, flat = _cells_of(unlined), _flat_ground(pixels)
     if flat is None and (page := _coloured_page(cells)) is not None:
         mask = _marks_on_paper(pixels, unlined, _fill_basins(cells * page[..., None]), page, strictness)
@@ -56,8 +59,8 @@ def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
             return Marks(mask, unlined=unlined, paper=page)
     if flat is not None:
         contrast = _strongest(abs(pixels - flat)) / 255
-        lines = _strongest(unlined - pixels) / np.float32(255)
-        return Marks(_threshold(contrast, _clutter(lines), np.ones(lines.shape, bool), strictness, digital=True), flat)
+        lines = _strongest(np.maximum(unlined, pixels) - pixels) / np.float32(255)
+        return Marks(_threshold(contrast, lines, np.ones(lines.shape, bool), strictness, digital=True), flat)
     return _marks_on_surface(pixels, strictness)
 
 
@@ -151,13 +154,13 @@ def _enlarged(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
 
 def _marks_on_paper(pixels: Pixels, unlined: Pixels, light: Pixels, page: Mask, strictness: float) -> Mask:
     # Taking the darkest cell nearby keeps the dark side of a shadow's edge from counting as a mark.
+    unlined = np.maximum(unlined, pixels)
     paper = np.maximum(unlined, _enlarged(ndimage.grey_erosion(light, size=(3, 3, 1)), pixels.shape))
     # Against a floor, because a dark channel is mostly noise.
     scale = 1 / np.maximum(paper, 70).astype(np.float32)
     inside = _enlarged(ndimage.binary_erosion(page, TOUCHING, border_value=1), pixels.shape)
     contrast = _strongest((paper - pixels) * scale) * inside
-    lines = np.where(inside, _strongest((unlined - pixels) * scale), np.nan)
-    mask = _threshold(contrast, _clutter(lines), inside, strictness, digital=False)
+    mask = _threshold(contrast, _strongest((unlined - pixels) * scale), inside, strictness, digital=False)
     return mask | _lit_patches(mask, unlined, inside, strictness)
 
 
@@ -179,16 +182,21 @@ def _is_page_sized(mask: Mask) -> bool:
     return hull.area > 0.3 * mask.size and _is_oblong(hull, 0.85)
 
 
-def _clutter(lines: Values) -> float:
+def _clutter(lines: Values, inside: Mask) -> float:
     """The contrast of what is found all over the paper: grain, noise and ruled lines."""
+    lines = np.where(inside, lines, np.nan)
     rows, columns = (side // _BLOCK for side in lines.shape)
     blocks = lines[: rows * _BLOCK, : columns * _BLOCK].reshape(rows, _BLOCK, columns, _BLOCK).max(axis=(1, 3))
     blocks = blocks[~np.isnan(blocks)]
     return float(np.percentile(blocks, 20)) if len(blocks) else 0
 
 
-def _threshold(contrast: Values, clutter: float, inside: Mask, strictness: float, *, digital: bool) -> Mask:
+def _threshold(contrast: Values, lines: Values, inside: Mask, strictness: float, *, digital: bool) -> Mask:
     """The marks above a contrast at which the figure is not joined to the paper's edge by ruled lines."""
+    clutter = _clutter(lines, inside)
+    if clutter > _RULED:
+        drawn_on = contrast > 1.6 * np.minimum(ruled_lines(contrast, inside), _MOST_CLUTTER)
+        contrast, clutter = contrast * drawn_on, _clutter(lines * drawn_on, inside)
     darkest = float(np.partition(contrast, -30, axis=None)[-30])
     least = max(_LEAST_CONTRAST, min(1.35 * clutter, _MOST_CLUTTER), 0 if digital else _SHARE_OF_DARKEST * darkest)
     edge = inside & ~ndimage.minimum_filter(inside, 5, mode="constant")

@@ -13,7 +13,7 @@ from tearsim.errors import InputError
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
 from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
 from tearsim.formats.pictures.figure import CELL, Marks, find_marks, lighting
-from tearsim.formats.pictures.masks import Mask, Values, bounds, drawn, widened, without_specks
+from tearsim.formats.pictures.masks import Mask, Values, bounds, drawn, narrowed, widened, without_specks
 from tearsim.formats.pictures.silhouette import figure_of, scorable, traced
 from tearsim.quest.icons import INK, LUMA, OUTLINE_WIDTH, PALE, PALE_RIM, WHITISH, Area, Shape, rim_points, span
 from tearsim.quest.pictures import Box, Picture
@@ -141,20 +141,30 @@ def _finished(search: _Search, cutout: Cutout, note: Note) -> CutFigure:
         raise InputError(_BLANK)
     size = span(outline)
     ink = search.marks.mask & search.figure
-    # For lines, area over perimeter is half the width.
-    edges = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))
-    bolder = max(0, _LINE_WIDTH * size / 2 - ink.sum() / max(1, 0.8 * edges))
+    bolder = _lacking_width(ink, _LINE_WIDTH * size / 2)
     outline = scorable(outline, bolder + cutout.margin * size)
     left, top, right, bottom = outline.bounds
     zoom = min(STORED_SIZE / span(outline), max(1, search.scale))
     pixels = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
-    image = _cleaned(search, outline.bounds, pixels, note, lines=bolder > 0)
+    image = _cleaned(search, outline.bounds, pixels, note)
     if steps := round(bolder * zoom):
         image = Image.fromarray(~widened(~np.asarray(image), steps))
     mean = ImageStat.Stat(image, drawn(_in_pixels(outline, pixels), pixels)).mean
     picture = picture_over(outline, image)
     height, width = search.figure.shape
     return CutFigure(outline, picture, "#" + bytes(round(part) for part in mean).hex(), (0, 0, width, height))
+
+
+def _lacking_width(ink: Mask, reach: float) -> float:
+    """How far each side of the figure's lines falls short of `reach`. Nothing, if it is not drawn in thin lines."""
+
+    def perimeter(mask: Mask) -> float:
+        return 0.8 * (np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1)))
+
+    steps = max(1, round(reach))
+    thin = ink & ~widened(narrowed(ink, steps), steps + 1)
+    # A line's area over its perimeter is half its width.
+    return max(0, reach - thin.sum() / perimeter(thin)) if perimeter(thin) > 0.5 * perimeter(ink) else 0
 
 
 def picture_over(silhouette: Area, image: Image.Image) -> Picture:
@@ -175,7 +185,7 @@ def _part(image: Image.Image, box: Box, scale: float, pixels: tuple[int, int], f
     return padded.resize(pixels, Image.Resampling.BICUBIC, tuple((wanted + pad).tolist()))
 
 
-def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note, *, lines: bool) -> Image.Image:
+def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note) -> Image.Image:
     """The figure on white, without the paper's tint, shadows and ruled lines."""
     marks = search.marks
 
@@ -198,7 +208,8 @@ def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note, *, 
         image = ImageOps.colorize(image.getchannel("A"), "white", INK)
     elif marks.ground is not None and (ground := float(marks.ground @ LUMA)) < 255 * PALE:
         grey = image.convert("L")
-        level = ImageStat.Stat(grey, ink).median[0]
+        level = round(np.percentile(np.asarray(grey)[np.asarray(ink) > 0], 85))
+        lines = marks.mask.sum() < 0.3 * search.figure.sum()
         if level > ground + 40 and (lines or _is_white(image, ink)):  # chalk on a board, or white on a tile
             note(INKED)
             darkest = max(0, round(0.8 * ground + 0.2 * level))

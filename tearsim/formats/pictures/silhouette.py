@@ -25,12 +25,12 @@ _SMALLEST_POCKET = 0.15
 
 def figure_of(mask: Mask, *, gaps: float, largest: bool, clean: bool) -> Mask:
     """The marks that belong together, with all that they enclose. In a `clean` picture, far parts belong too."""
-    strokes = without_specks(mask, least=4, share=_SPECK)
+    strokes = without_specks(mask, least=4, share=_SPECK / 2)
     figure = filled(_gaps_closed(strokes, gaps, hatched=not clean))
     labels, count = ndimage.label(figure, TOUCHING)
     areas = np.bincount(labels[figure], minlength=count + 1)
     ranked = np.argsort(-areas)[: 1 if largest else _MOST_PARTS]
-    ranked = ranked[areas[ranked] >= _SPECK * (0.5 if clean else 2) * areas.max()]
+    ranked = ranked[areas[ranked] >= _SPECK / 2 * areas.max()]
     chosen = np.zeros(count + 1, dtype=bool)
     chosen[ranked if clean else _together(ranked, labels, areas)] = True
     return np.asarray(chosen[labels])
@@ -61,13 +61,19 @@ def _gaps_closed(mask: Mask, gaps: float, *, hatched: bool) -> Mask:
 
 def _together(ranked: Indices, labels: Indices, areas: Indices) -> list[int]:
     """The largest part, and those near it or near one that is. A large part may lie further off."""
-    slices = ndimage.find_objects(labels)
-    boxes = {n: shapely.box(x.start, y.start, x.stop, y.stop) for n in ranked.tolist() for y, x in [slices[n - 1]]}
-    group, rest = ranked[:1].tolist(), ranked[1:].tolist()
+    slices, points = ndimage.find_objects(labels), {}
+    for n in ranked.tolist():
+        rows, columns = slices[n - 1]
+        pixels = np.argwhere(labels[rows, columns] == n)
+        points[n] = shapely.multipoints(pixels[:: 1 + len(pixels) // 300] + (rows.start, columns.start))
+    group, size = ranked[:1].tolist(), span(points[ranked[0]])
+    shares = {n: max(areas[n] / areas.max(), (span(points[n]) / size) ** 2 / 2) for n in ranked[1:].tolist()}
+    # A line that is far longer than the figure is the edge of the page, or of something beside it.
+    rest = [n for n in shares if span(points[n]) < 1.3 * size or areas[n] > _LARGE_PART * areas.max()]
     while True:
-        whole = shapely.union_all([boxes[n] for n in group])
-        reach = {n: _NEARBY * span(whole) * min(2, (areas[n] / areas.max() / _LARGE_PART) ** 0.4) for n in rest}
-        if not (near := [n for n in rest if whole.distance(boxes[n]) <= reach[n]]):
+        whole = shapely.GeometryCollection([points[n] for n in group]).convex_hull
+        reach = {n: _NEARBY * span(whole) * min(2, (shares[n] / _LARGE_PART) ** 0.4) for n in rest}
+        if not (near := [n for n in rest if whole.distance(points[n]) <= reach[n]]):
             return list(group)
         group, rest = group + near, [n for n in rest if n not in near]
 
