@@ -12,7 +12,18 @@ import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from tearsim.formats.pictures.masks import TOUCHING, Mask, Pixels, Values, convex_hull, drawn, filled, narrowed, widened
+from tearsim.formats.pictures.masks import (
+    TOUCHING,
+    Mask,
+    Pixels,
+    Values,
+    convex_hull,
+    drawn,
+    filled,
+    narrowed,
+    widened,
+    without_specks,
+)
 from tearsim.formats.pictures.ruling import ruled_lines
 
 CELL = 4  # pixels on a side of the cells in which paper and light are measured
@@ -59,6 +70,9 @@ def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
             return Marks(mask, unlined=unlined, paper=page)
     if flat is not None:
         contrast = _strongest(abs(pixels - flat)) / 255
+        # Faint marks count only if they are broad: JPEG leaves thin ones beside every dark edge.
+        broad = widened(-widened(-contrast, 3), 3)
+        contrast = np.where(contrast > _SHARE_OF_DARKEST * _darkest(contrast), contrast, broad)
         lines = _strongest(np.maximum(unlined, pixels) - pixels) / np.float32(255)
         return Marks(_threshold(contrast, lines, np.ones(lines.shape, bool), strictness, digital=True), flat)
     return _marks_on_surface(pixels, strictness)
@@ -159,9 +173,41 @@ def _marks_on_paper(pixels: Pixels, unlined: Pixels, light: Pixels, page: Mask, 
     # Against a floor, because a dark channel is mostly noise.
     scale = 1 / np.maximum(paper, 70).astype(np.float32)
     inside = _enlarged(ndimage.binary_erosion(page, TOUCHING, border_value=1), pixels.shape)
-    contrast = _strongest((paper - pixels) * scale) * inside
-    mask = _threshold(contrast, _strongest((unlined - pixels) * scale), inside, strictness, digital=False)
+    lines = _strongest((unlined - pixels) * scale)
+    # A broad patch counts for less than a line, as it may be a shadow that doesn't reach the edge.
+    contrast = np.maximum(lines, 0.65 * _strongest((paper - pixels) * scale)) * inside
+    mask = _threshold(contrast, lines, inside, strictness, digital=False)
+    if page.mean() > 0.9 and (smaller := _faint_page(mask, contrast)) is not None:
+        return _marks_on_paper(
+            pixels, unlined, _fill_basins(_cells_of(unlined) * smaller[..., None]), smaller, strictness
+        )
+    mask = _with_a_dark_spot(mask, contrast)
     return mask | _lit_patches(mask, unlined, inside, strictness)
+
+
+def _with_a_dark_spot(mask: Mask, contrast: Values) -> Mask:
+    """Without the parts that only just passed the threshold, such as stretches of a printed line."""
+    if not mask.any():
+        return mask
+    labels, count = ndimage.label(widened(mask, 1), TOUCHING)
+    dark = mask & (contrast >= min(1.6 * contrast[mask].min(), 0.6 * _darkest(contrast)))
+    return np.asarray(mask & (np.bincount(labels[dark], minlength=count + 1) > 3)[labels])
+
+
+def _faint_page(mask: Mask, contrast: Values) -> Mask | None:
+    """On a table as light as the paper, the page shows as a large oblong that is fainter than the drawing on it."""
+    if not mask.any():
+        return None
+    outer = _largest_patch(widened(mask, 4))
+    border = mask & outer & ~narrowed(outer, 12)
+    if not (border.any() and _is_page_sized(outer)) or np.percentile(contrast[border], 75) > 0.5 * _darkest(contrast):
+        return None
+    page = _cells_of(narrowed(outer, 8))
+    return page if page.mean() <= 0.9 else None
+
+
+def _darkest(contrast: Values) -> float:
+    return float(np.partition(contrast, -30, axis=None)[-30])
 
 
 def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -> Mask:
@@ -174,7 +220,9 @@ def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -
     labels, count = ndimage.label(patches, TOUCHING)
     patches = (np.bincount(labels[patches & mask], minlength=count + 1) > 0)[labels]
     adds_much = narrowed(patches & ~filled(mask), 3).sum() > 0.02 * patches.sum()
-    return patches & (adds_much and not _is_page_sized(patches))
+    border = patches & ~narrowed(patches, 3)
+    is_edged = (border & widened(sharp, 2)).sum() > 0.35 * border.sum()
+    return patches & (adds_much and is_edged and not _is_page_sized(patches))
 
 
 def _is_page_sized(mask: Mask) -> bool:
@@ -195,16 +243,17 @@ def _threshold(contrast: Values, lines: Values, inside: Mask, strictness: float,
     """The marks above a contrast at which the figure is not joined to the paper's edge by ruled lines."""
     clutter = _clutter(lines, inside)
     if clutter > _RULED:
-        drawn_on = contrast > 1.6 * np.minimum(ruled_lines(contrast, inside), _MOST_CLUTTER)
-        contrast, clutter = contrast * drawn_on, _clutter(lines * drawn_on, inside)
-    darkest = float(np.partition(contrast, -30, axis=None)[-30])
+        printed = ruled_lines(contrast, inside & (lines > 0.6 * clutter), inside)
+        drawn_on = contrast > 1.4 * np.minimum(printed, min(2.5 * clutter, _MOST_CLUTTER))
+        contrast, clutter = contrast * drawn_on, max(0.6 * clutter, _clutter(lines * drawn_on, inside))
+    darkest = _darkest(contrast)
     least = max(_LEAST_CONTRAST, min(1.35 * clutter, _MOST_CLUTTER), 0 if digital else _SHARE_OF_DARKEST * darkest)
     edge = inside & ~ndimage.minimum_filter(inside, 5, mode="constant")
     first = contrast > (level := min(least * strictness, 0.9))
     mask = first
     while level < 0.65 * darkest and mask.any():
         main = _main_part(mask, contrast)
-        if not (main & edge).any() and (digital or not _is_edge_of_page(main, contrast, darkest)):
+        if not (main & edge).any():
             if mask is not first:
                 mask = contrast > 1.15 * level  # clear of the lines' darkest stretches too
             lost = narrowed(first & ~mask, 2)
@@ -223,11 +272,6 @@ def _main_part(mask: Mask, contrast: Values) -> Mask:
     return np.asarray(labels == np.bincount(labels[mask], weights).argmax())
 
 
-def _is_edge_of_page(part: Mask, contrast: Values, darkest: float) -> bool:
-    """On a table as light as the paper, the page shows as a large, faint oblong."""
-    return _is_page_sized(part) and bool(np.median(contrast[part]) < 0.45 * darkest)
-
-
 def _off_the_edge(mask: Mask, edge: Mask) -> Mask:
     """Without what reaches in from outside: the table, a thumb, a margin's line. A cropped figure stays."""
     labels, count = ndimage.label(mask, TOUCHING)
@@ -236,7 +280,11 @@ def _off_the_edge(mask: Mask, edge: Mask) -> Mask:
     outside = (contact > 0) & ~np.isin(np.arange(count + 1), middle)
     # Where the picture is cropped to its figure, that touches the edges at a few points only.
     outside &= (contact > 0.08 * edge.sum()) | (areas < 4 * max(mask.shape)) | (contact > 0.02 * areas)
-    return np.asarray(mask & ~outside[labels])
+    kept = mask & ~outside[labels]
+    if outside.any() and kept.any():  # a stroke of the figure may run off the edge, and continue another
+        beside = np.bincount(labels[widened(without_specks(kept, share=0.2), 10) & mask], minlength=count + 1) > 0
+        kept |= mask & (beside & (contact < 0.01 * edge.sum()) & (contact < 0.1 * areas))[labels]
+    return np.asarray(kept)
 
 
 def _marks_on_surface(pixels: Pixels, strictness: float) -> Marks | None:

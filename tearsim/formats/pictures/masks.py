@@ -57,6 +57,6 @@ def drawn(area: shapely.Geometry, pixels: tuple[int, int]) -> Image.Image:
 
 def without_specks(mask: Mask, *, least: float = 0, share: float = 0) -> Mask:
     """Without the parts that have fewer pixels than `least`, or than this share of the largest part's."""
-    labels, count = ndimage.label(mask, TOUCHING)
+    labels, count = ndimage.label(widened(mask, 2), TOUCHING)  # a faint line comes in bits
     areas = np.bincount(labels[mask], minlength=count + 1)
     return np.asarray(mask & (areas >= max(min(least, areas.max()), share * areas.max()))[labels])

@@ -65,7 +65,7 @@ def _together(ranked: Indices, labels: Indices, areas: Indices) -> list[int]:
     for n in ranked.tolist():
         rows, columns = slices[n - 1]
         pixels = np.argwhere(labels[rows, columns] == n)
-        points[n] = shapely.multipoints(pixels[:: 1 + len(pixels) // 300] + (rows.start, columns.start))
+        points[n] = shapely.multipoints(np.add(pixels[:: 1 + len(pixels) // 300], (rows.start, columns.start)))
     group, size = ranked[:1].tolist(), span(points[ranked[0]])
     shares = {n: max(areas[n] / areas.max(), (span(points[n]) / size) ** 2 / 2) for n in ranked[1:].tolist()}
     # A line that is far longer than the figure is the edge of the page, or of something beside it.
