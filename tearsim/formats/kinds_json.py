@@ -17,7 +17,8 @@ from tearsim.files.models import Defects, Folded, Model
 from tearsim.formats.builtin import DATA
 from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, number, point_list, without_defaults
 from tearsim.formats.pictures.coding import embedded_picture
-from tearsim.paper.crossings import RUN, check_crowding, crowded_pairs
+from tearsim.paper.crossings import check_crowding, crowded_pairs
+from tearsim.paper.segments import FEW_VERTICES
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import Ring
 from tearsim.quest.cards import WILDS
@@ -47,7 +48,7 @@ class RingReader:
         self.spend(len(points), owner)
         if len(points) < 3:
             raise InputError("a ring needs at least 3 different points")
-        for pairs in crowded_pairs([points]) if len(points) > RUN else ():
+        for pairs in crowded_pairs([points]) if len(points) > FEW_VERTICES else ():
             self._crowding += pairs
             check_crowding(self._crowding)
         if (reason := str(shapely.is_valid_reason(shapely.polygons(points)))) != "Valid Geometry":

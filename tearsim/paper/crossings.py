@@ -14,7 +14,6 @@ _CLOSE = 2 * GRID  # more than the diagonal of a grid square
 _AT_ONCE = 16_384  # pairs whose arrays stay in the processor's cache
 _NEIGHBOURS = 3
 _RINGS_AT_ONCE = 100
-RUN = FEW_VERTICES
 
 
 class CrossingFinder:

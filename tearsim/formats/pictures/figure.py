@@ -215,7 +215,7 @@ def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -
     plain = widened(~widened(~unlined, 2), 2)  # without light lines too, such as blue rules on yellow paper
     near = widened(plain, 2)
     step, slope = (_strongest(top - plain) for top in (near, widened(near, 4)))
-    sharp = (step > _SHARP_EDGE * strictness * _strongest(near)) & (step > 0.45 * slope) & inside
+    sharp = (step > _SHARP_EDGE * strictness * _strongest(near)) & (step > 0.38 * slope) & inside
     patches = widened(narrowed(filled(widened(sharp | mask, 3)), 8), 5) & inside
     labels, count = ndimage.label(patches, TOUCHING)
     patches = (np.bincount(labels[patches & mask], minlength=count + 1) > 0)[labels]

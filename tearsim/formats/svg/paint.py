@@ -212,6 +212,7 @@ class Painter:
 
         node, (across, down) = mark.node, mark.viewport
         picture = embedded_picture(node.get("href"))
+        self._budget.spend(Cost.PIXELS, picture.pixels[0] * picture.pixels[1])
         pixels, frame, colour = picture.pixels, picture.box, GREY
         area: Area = shapely.box(*frame)
         if mark.style.get("clip-path", "none") == "none":
