@@ -7,7 +7,8 @@ from tearsim.cli import options
 from tearsim.cli.balance import progress_file, refuse_overwriting, solving_options
 from tearsim.design.balance.rating import MARKS
 from tearsim.design.tune.constraints import Part
-from tearsim.design.tune.tuning import EFFORT, Tuning, tune
+from tearsim.design.tune.tuning import EFFORT, Tuning, deals_to_tune, tune
+from tearsim.errors import blame
 from tearsim.files.text import output_format
 from tearsim.formats.saving import save_sheet
 from tearsim.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
@@ -50,16 +51,19 @@ def command(
     output_format(out_file, ("json",))
     refuse_overwriting(out_file, [Path(name), decks.deck_file, *decks.added_files, resume])
     sheet, kept_work = opener.sheet(name), resume or progress_file(out_file)
+    deck = decks.deck(sheet)
+    with blame(name):
+        deals_to_tune(sheet, deck)
     with progress_bar("Tuning") as progress:
-        tuning = tune(sheet, deck=decks.deck(sheet), resume=kept_work, progress=progress, **settings)
-    if tuning.improved or not tuning.stopped:
+        tuning = tune(sheet, deck=deck, resume=kept_work, progress=progress, **settings)
+    # A run that was stopped with nothing to show must not replace the result of an earlier one.
+    if tuning.improved or not tuning.stopped or not out_file.exists():
         save_sheet(tuning.sheet, out_file)
+        tell(f"Wrote {out_file}")
     if as_json:
         print_json(tuning.to_dict())
     else:
         _print_summary(tuning)
-    if tuning.improved or not tuning.stopped:
-        tell(f"Wrote {out_file}")
     if tuning.stopped:
         tell(f"Stopped. Run the same command to go on: finished work is in {kept_work}.")
         raise click.exceptions.Exit(INTERRUPTED)

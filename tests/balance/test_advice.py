@@ -66,7 +66,7 @@ def test_a_dead_partner_makes_no_card_dominant():
 
 
 def test_uneven_deals_name_the_card_that_lags():
-    remedy = advice(cyclops=10, dragon=3)["uneven-deals", None].remedy
+    remedy = advice(cyclops=10, dragon=3)["uneven-deals", "dragon"].remedy
     assert remedy.startswith(
         "Deals with Dragon average 8, and those with Cyclops 15. Raise the points of Dragon from 5 to 9"
     )

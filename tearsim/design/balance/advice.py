@@ -105,13 +105,14 @@ def _on_poorest(sheet: RatedSheet, finding: str) -> Advice:
     poor, rich = max(pairs, key=lambda pair: pair[1].par - pair[0].par)
     # Half the gap: a card that pays more is also torn more often.
     pieces = max(1, sum(quest.pieces for quest in poor.quests))
-    step = min(max(1, round((rich.par - poor.par) / 2 / pieces)), _LARGEST_RAISE)
+    most = min(_LARGEST_RAISE, max(quest.points for quest in poor.card.quests))
+    step = max(1, min(round((rich.par - poor.par) / 2 / pieces), most))
     points = tuple(quest.points + step for quest in poor.card.quests)
     main = max(poor.quests, key=lambda quest: quest.share)
     change = _either(_repricing(poor.card, points, f"the points of {poor.card.name}"), _placing(main, sheet))
     behind = f"Deals with {poor.card.name} average {poor.par:.0f}, and those with {rich.card.name} {rich.par:.0f}."
     remedy = f"{behind} {change} `tearsim tune` evens out all the deals at once."
-    return Advice("consider", "uneven-deals", finding, remedy, None, _icons_for(main, sheet))
+    return Advice("consider", "uneven-deals", finding, remedy, poor.card.id, _icons_for(main, sheet), points)
 
 
 def _suggested(card_on_sheets: Sequence[CardStats]) -> tuple[int, ...]:

@@ -118,7 +118,9 @@ class Spacing:
     def _proportionate(self, supply: Counter[Kind]) -> bool:
         mean = self._supply.total() / len(self._supply)
         return all(
-            min(had, max(2, 0.6 * min(had, mean))) <= supply[kind] <= max(1.5 * had, min(had + 6, 1.2 * mean))
+            min(had, max(2, min(had - 1, 4), 0.6 * min(had, mean)))
+            <= supply[kind]
+            <= max(1.5 * had, min(had + 6, 1.2 * mean))
             for kind, had in self._supply.items()
         )
 

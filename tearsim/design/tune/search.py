@@ -41,6 +41,8 @@ _PATIENCE = 3
 _SEARCH_TRIALS = 20
 #: On a usual processor, for one solve at an effort of 1.
 _SOLVE_SECONDS = 0.6
+#: The work to come may take this much longer than the like of it did.
+_SAFETY = 1.2
 
 
 @dataclass(frozen=True)
@@ -141,13 +143,13 @@ class Search:
             else:
                 method = replace(self._method, seed=self._method.seed + 1000 + number, trials=_SEARCH_TRIALS)
                 self._trials.append(Trial(draft, self._rate(draft, method, batch, step(f"round {number}, solving"))))
-                rating_seconds, stale = max(1.15 * (self._elapsed - annealed), budget.rating_seconds / 2), 0
+                rating_seconds, stale = max(self._elapsed - annealed, budget.rating_seconds / 2), 0
             if stale == _PATIENCE or not self._has_room(number + 1, annealed - began + 2 * rating_seconds):
                 break
         return self.best.draft if self.best else self._original
 
     def _has_room(self, rounds: int, seconds: float) -> bool:
-        return rounds <= self._budget.rounds and self._elapsed + seconds <= self._budget.seconds
+        return rounds <= self._budget.rounds and self._elapsed + _SAFETY * seconds <= self._budget.seconds
 
     @property
     def _elapsed(self) -> float:

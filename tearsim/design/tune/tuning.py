@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.report import as_progress, chosen_deck
-from tearsim.design.balance.solving import HAND, Method, Progress, deals_on
+from tearsim.design.balance.solving import HAND, Deal, Method, Progress, deals_on
 from tearsim.design.batch import batch
 from tearsim.design.tune.constraints import Part, as_locks
 from tearsim.design.tune.drafts import Change, changes
@@ -126,12 +126,11 @@ def tune(
     """
     sheet, report = as_sheet(sheet), as_progress(progress)
     cards = chosen_deck(sheet, deck)
-    within_limit(len(sheet.icons), MAX_ICONS, "icons on a sheet to tune")
+    deals = deals_to_tune(sheet, cards)
     if only is not None and only not in get_args(Part):
         raise InputError(f"can't tune only {quote(only)}; {suggest(str(only), get_args(Part))}")
     if cancel is not None and not callable(cancel):
         raise InputError(f"cancel must be a function that says whether to stop, not {quote(cancel)}")
-    deals = deals_on(sheet, cards)
     if seconds is None:
         budget = Budget.of_effort(_positive("effort", EFFORT if effort is None else effort))
     elif effort is None:
@@ -154,6 +153,11 @@ def tune(
         return _result(search, method, stopped=search.confirmed is None)
     report(1, "")
     return _result(search, method, stopped=False)
+
+
+def deals_to_tune(sheet: Sheet, deck: Deck) -> list[Deal]:
+    within_limit(len(sheet.icons), MAX_ICONS, "icons on a sheet to tune")
+    return deals_on(sheet, deck)
 
 
 def _positive(name: str, value: float) -> float:
