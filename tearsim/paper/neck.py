@@ -65,7 +65,7 @@ def _joined_in_straight_lines(paper: Paper, neck: float, shapes: Geometries, cor
     points = np.concatenate([points, *(np.array(corner) + neck * _ROUND_A_CORNER for corner in corners)])
     edges = shapely.multilinestrings(paper.edge_lines)
     shapely.prepare(edges)
-    is_clear = ~shapely.dwithin(edges, shapely.points(points), neck / 2)
+    is_clear = ~shapely.dwithin(edges, np.asarray(shapely.points(points)), neck / 2)
     if not is_clear[: len(shapes)].all():
         return False
     waiting, joined = np.flatnonzero(is_clear)[1:], [0]

@@ -9,8 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from tearsim.paper.units import GRID, ComplexPoints, Geometries, Indices, Points, as_xy
-from tearsim.paper.units import as_complex as as_complex
+from tearsim.paper.units import GRID, ComplexPoints, Geometries, Indices, Points, as_complex, as_xy
 
 #: Four rows: left, top, right and bottom.
 Boxes = NDArray[np.float64]
