@@ -1,1 +1,1 @@
-"""Private. Figures and print-ready PDF."""
+"""Draws sheets, torn pieces and games as pictures and animations, and prints them as PDF."""

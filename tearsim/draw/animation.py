@@ -185,9 +185,9 @@ def tearing(subject: Result | Standings, form: str, theme: Theme, pixels: int | 
     painter = PiecePainter(sheet, torn=torn)
     rounds = _rounds(subject, painter)
     players, boxes = len(rounds[0]), np.array([turn.bounds for turns in rounds for turn in turns])
-    extent = (0.0, 0.0, *(boxes[:, 2:] - boxes[:, :2]).max(axis=0).tolist())
-    stage = size_within(extent, min(_STAGE[0], _ALL_STAGES / players), _STAGE[1])
-    scale, stage = stage[0] / extent[2], (max(stage[0], 170), max(stage[1], 200))
+    widest, tallest = (boxes[:, 2:] - boxes[:, :2]).max(axis=0).tolist()
+    stage = size_within((0, 0, widest, tallest), min(_STAGE[0], _ALL_STAGES / players), _STAGE[1])
+    scale, stage = stage[0] / widest, (max(stage[0], 170), max(stage[1], 200))
     has_cards = any(turns[0].layout.result.cards for turns in rounds)
     cards_left = _MARGIN + players * (stage[0] + _GAP)
     size = cards_left + (_CARD_WIDTH if has_cards else -_GAP) + _MARGIN, _HEADING + stage[1] + _MARGIN

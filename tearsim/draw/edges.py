@@ -78,8 +78,7 @@ class EdgeMaker:
         sampled += [_sampled(line, np.ones(len(line) - 1, dtype=bool)) for line in slits]
         true = np.concatenate([points for points, _ in sampled])
         rooms = {side: _room(_distances(self.icons[side], true)) for side in SIDES}
-        to_factory = shapely.distance(self.factory, shapely.points(as_xy(true)))
-        room = np.minimum.reduce([_room(to_factory), *rooms.values()])
+        room = np.minimum.reduce([_room(self._to_factory(true)), *rooms.values()])
         ragged = sum((size * noise(true / length, n) for n, (length, size) in enumerate(_ROUGHNESS)), 0 * true)
         shift = _clamped(ragged, np.minimum(room, _MOST_RAGGED))
 
@@ -105,12 +104,12 @@ class EdgeMaker:
             [_gap(true[line], shift[line], room[line], meetings) for line in lines[len(rims) :]],
         )
 
+    def _to_factory(self, points: ComplexPoints) -> Lengths:
+        return np.asarray(shapely.distance(self.factory, shapely.points(as_xy(points))))
+
     def _is_torn(self, ring: ComplexPoints) -> NDArray[np.bool_]:
         """For each segment."""
-        at_ends, at_middles = (
-            shapely.distance(self.factory, shapely.points(as_xy(points))) > _ON_OUTLINE
-            for points in (ring, (ring[:-1] + ring[1:]) / 2)
-        )
+        at_ends, at_middles = (self._to_factory(points) > _ON_OUTLINE for points in (ring, (ring[:-1] + ring[1:]) / 2))
         return np.asarray(at_ends[:-1] | at_middles | at_ends[1:])
 
 
@@ -139,7 +138,7 @@ def _sampled(line: ComplexPoints, is_torn: NDArray[np.bool_]) -> tuple[ComplexPo
 
 
 def _distances(outlines: shapely.STRtree, points: ComplexPoints) -> Lengths:
-    spots, nearest = shapely.points(as_xy(points)), np.full(len(points), float(_REACH))
+    spots, nearest = np.asarray(shapely.points(as_xy(points))), np.full(len(points), float(_REACH))
     spot, outline = outlines.query(
         shapely.box(*as_xy(points - _REACH * (1 + 1j)).T, *as_xy(points + _REACH * (1 + 1j)).T)
     )

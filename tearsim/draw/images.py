@@ -82,10 +82,10 @@ class PlacedImage(Artist):
             group["clip-path"] = f"url(#{clip_name})"
             rings = y_down.transform_path(clip).to_polygons()
             writer.start("clipPath", id=clip_name)
-            writer.element("path", d="".join(f"M{' '.join(f'{at:.2f}' for at in ring.ravel())}Z" for ring in rings))
+            writer.element("path", d="".join(f"M{' '.join(f'{at:.2f}' for at in np.ravel(ring))}Z" for ring in rings))
             writer.end("clipPath")
         writer.end("defs")
-        numbers = " ".join(f"{value:.4f}" for value in (matrix + y_down).frozen().to_values())
+        numbers = " ".join(f"{value:.4f}" for value in (y_down.get_matrix() @ matrix.get_matrix())[:2].T.ravel())
         writer.start("g", attrib=group)
         writer.element("use", attrib={"xlink:href": f"#{name}", "transform": f"matrix({numbers})"})
         writer.end("g")

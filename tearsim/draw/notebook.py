@@ -2,6 +2,7 @@
 
 import io
 
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -23,7 +24,7 @@ def small_png(figure: Figure) -> bytes:
     width, height = figure.get_size_inches()
     dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
     with Image.open(io.BytesIO(figure_bytes(figure, "png", dpi=dpi))) as image:
-        if figure.patch.get_facecolor()[3] < 1:  # a palette would band the soft shadow
+        if to_rgba(figure.get_facecolor())[3] < 1:  # a palette would band the soft shadow
             return _png(image)
         return _png(image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
 

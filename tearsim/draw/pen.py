@@ -220,9 +220,9 @@ class Pen:
         pen = self
         if within is not None:
             area = shapely.transform(within, self.frame.transform)
-            if self._clip and not self._clip.on_axes.contains(area):
+            if self._clip and not shapely.contains(self._clip.on_axes, area):
                 area = shapely.buffer(shapely.make_valid(area) & self._clip.on_axes, 0)
-            if area.is_empty:
+            if shapely.is_empty(area):
                 return
             pen = replace(self, _clip=_Clip(area, Affine2D()))
         pen._add(PlacedImage(source, opacity))

@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 import shapely
 from matplotlib.path import Path
+from numpy.typing import NDArray
 from PIL import Image
 
 from tearsim.draw.edges import EdgeMaker, Edges, noise
@@ -139,7 +140,7 @@ class _Grain:
         return self.tiles[3] - self.tiles[1], self.tiles[2] - self.tiles[0]
 
     @property
-    def _alpha(self) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]":
+    def _alpha(self) -> NDArray[np.uint8]:
         return np.tile(np.asarray(_grain_tile().reduce(_GRAIN_PIXELS // self.pixels)), self._counts)
 
 
