@@ -71,4 +71,4 @@ def _as_srgb(channels: Points, space: str) -> Points:
     if space == "display-p3":  # it has sRGB's transfer curve
         channels = np.where(channels <= 0.04045, channels / 12.92, ((abs(channels) + 0.055) / 1.055) ** 2.4)
     linear = (_TO_LINEAR[space] @ channels).clip(0, 1)
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return np.asarray(np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055))

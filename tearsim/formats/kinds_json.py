@@ -29,6 +29,11 @@ from tearsim.quest.pictures import Picture
 VERTICES = {"the outline": 5_000, "all icons": 500_000, "all art": 1_000_000}
 _SAME_POINT = 1e-12  # GEOS divides by an edge's squared length
 
+MAX_KINDS = 1_000
+MAX_SHAPES = 50_000
+MAX_SHEET_PIXELS = 100_000_000
+DataUri = Annotated[str, Field(description="A PNG, JPEG or WebP file as a data: URI in base64.")]
+
 
 class RingReader:
     """Checks one file's rings, and keeps count of their vertices."""
@@ -57,11 +62,6 @@ class RingReader:
         return tuple(map(tuple, points.tolist()))
 
 
-MAX_KINDS = 1_000
-MAX_SHAPES = 50_000
-MAX_SHEET_PIXELS = 100_000_000
-
-
 class ShapeModel(Model):
     polygon: RawPoints
     fill: Colour
@@ -69,9 +69,6 @@ class ShapeModel(Model):
 
 
 Art = Annotated[list[SkipValidation[ShapeModel]], Field(description="Shapes, painted in order.")]
-
-
-DataUri = Annotated[str, Field(description="A PNG, JPEG or WebP file as a data: URI in base64.")]
 
 
 class PictureModel(Model):

@@ -127,7 +127,7 @@ def brightness(colour: str) -> float:
 
 def span(area: shapely.Geometry) -> float:
     """The longer side of its bounding box."""
-    left, top, right, bottom = area.bounds
+    left, top, right, bottom = shapely.bounds(area)
     return float(max(right - left, bottom - top))
 
 
@@ -142,7 +142,7 @@ def _outlined_if_pale(fills: Fills, silhouette: Area) -> Fills:
     if dark.all():
         return fills
     areas, reach = np.array([area for area, _ in fills], dtype=object), _RIM_DEPTH * span(silhouette)
-    rim = shapely.points(rim_points(silhouette))
+    rim = np.asarray(shapely.points(rim_points(silhouette)))
     points, shapes = shapely.STRtree(areas).query(rim, predicate="dwithin", distance=reach)
     top = np.full(len(rim), -1)
     np.maximum.at(top, points, shapes)

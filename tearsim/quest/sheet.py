@@ -29,6 +29,10 @@ MAX_ICON_PIECE_PAIRS = 500_000
 
 Carried = dict[int, list[int]]
 
+CORNER_REACH = 0.5
+_CORNER_ANGLE = 120.05  # degrees, with room for a hexagon whose points were rounded
+G = TypeVar("G", bound=shapely.Geometry)
+
 
 @dataclass(frozen=True, eq=False)
 class Cores:
@@ -86,12 +90,6 @@ def _by_piece(piece: Indices, icon: Indices) -> Carried:
     pieces, firsts = np.unique(piece[order], return_index=True)
     icons, spans = icon[order].tolist(), pairwise([*firsts.tolist(), len(icon)])
     return {number: icons[first:stop] for number, (first, stop) in zip(pieces.tolist(), spans, strict=True)}
-
-
-CORNER_REACH = 0.5
-_CORNER_ANGLE = 120.05  # degrees, with room for a hexagon whose points were rounded
-
-G = TypeVar("G", bound=shapely.Geometry)
 
 
 @dataclass(frozen=True, repr=False)

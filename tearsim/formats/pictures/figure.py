@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
+from shapely.geometry.base import BaseGeometry
 
 from tearsim.formats.pictures.masks import (
     TOUCHING,
@@ -156,14 +157,14 @@ def _cells_of(pixels: NDArray[Any]) -> NDArray[Any]:
     return pixels[CELL // 2 :: CELL, CELL // 2 :: CELL]
 
 
-def _is_oblong(hull: shapely.Geometry, share: float) -> bool:
+def _is_oblong(hull: BaseGeometry, share: float) -> bool:
     return bool(hull.area > share * hull.minimum_rotated_rectangle.area)
 
 
 def _enlarged(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     """A value for each pixel from one for each cell."""
     rows, columns = (np.minimum(np.arange(shape[axis]) // CELL, cells.shape[axis] - 1) for axis in (0, 1))
-    return cells.take(rows, axis=0).take(columns, axis=1)
+    return np.asarray(cells.take(rows, axis=0).take(columns, axis=1))
 
 
 def _marks_on_paper(pixels: Pixels, unlined: Pixels, light: Pixels, page: Mask, strictness: float) -> Mask:
@@ -216,7 +217,7 @@ def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -
     near = widened(plain, 2)
     step, slope = (_strongest(top - plain) for top in (near, widened(near, 4)))
     sharp = (step > _SHARP_EDGE * strictness * _strongest(near)) & (step > 0.38 * slope) & inside
-    patches = widened(narrowed(filled(widened(sharp | mask, 3)), 8), 5) & inside
+    patches = widened(narrowed(filled(widened(sharp | mask, 5)), 10), 5) & inside
     labels, count = ndimage.label(patches, TOUCHING)
     patches = (np.bincount(labels[patches & mask], minlength=count + 1) > 0)[labels]
     adds_much = narrowed(patches & ~filled(mask), 3).sum() > 0.02 * patches.sum()

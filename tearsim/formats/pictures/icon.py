@@ -121,7 +121,7 @@ def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
 def _is_dust_or_rule(figure: Mask) -> bool:
     left, top, right, bottom = bounds(figure)
     shares = (right - left) / figure.shape[1], (bottom - top) / figure.shape[0]
-    return max(shares) < _DUST or min(shares) < _DUST / 2
+    return bool(max(shares) < _DUST or min(shares) < _DUST / 2)
 
 
 def _tile_colour(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:

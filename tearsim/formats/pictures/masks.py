@@ -7,6 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy import ndimage
+from shapely.geometry.base import BaseGeometry
 
 Pixels = NDArray[np.uint8]  # rows × columns × RGB
 Mask = NDArray[np.bool_]
@@ -42,10 +43,10 @@ def narrowed(mask: Mask, steps: int) -> Mask:
     return ~widened(~mask, steps)
 
 
-def convex_hull(mask: Mask) -> shapely.Geometry:
+def convex_hull(mask: Mask) -> BaseGeometry:
     rows = np.flatnonzero(mask.any(axis=1))
     left, right = mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1)
-    return shapely.multipoints(np.column_stack([np.append(left, right), np.tile(rows, 2)])).convex_hull
+    return shapely.MultiPoint(np.column_stack([np.append(left, right), np.tile(rows, 2)])).convex_hull
 
 
 def drawn(area: shapely.Geometry, pixels: tuple[int, int]) -> Image.Image:

@@ -44,4 +44,4 @@ def _across(contrast: Values) -> Values:
     for reached in (from_left, from_right):
         for n in range(1, len(reached)):
             np.minimum(reached[n], ndimage.maximum_filter1d(reached[n - 1], 3), out=reached[n])
-    return np.maximum(from_left, from_right[::-1]).T.repeat(_RUN, axis=1)[:, :width]
+    return np.asarray(np.maximum(from_left, from_right[::-1]).T.repeat(_RUN, axis=1)[:, :width])

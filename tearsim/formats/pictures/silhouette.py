@@ -1,8 +1,11 @@
 """The silhouette of some marks: outlines closed and filled, specks dropped, and few enough points to score quickly."""
 
+from typing import Any
+
 import contourpy
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from tearsim.formats.pictures.masks import TOUCHING, Mask, Values, bounds, filled, narrowed, widened, without_specks
@@ -59,13 +62,13 @@ def _gaps_closed(mask: Mask, gaps: float, *, hatched: bool) -> Mask:
     return closed
 
 
-def _together(ranked: Indices, labels: Indices, areas: Indices) -> list[int]:
+def _together(ranked: Indices, labels: NDArray[Any], areas: Indices) -> list[int]:
     """The largest part, and those near it or near one that is. A large part may lie further off."""
     slices, points = ndimage.find_objects(labels), {}
     for n in ranked.tolist():
         rows, columns = slices[n - 1]
         pixels = np.argwhere(labels[rows, columns] == n)
-        points[n] = shapely.multipoints(np.add(pixels[:: 1 + len(pixels) // 300], (rows.start, columns.start)))
+        points[n] = shapely.MultiPoint(np.add(pixels[:: 1 + len(pixels) // 300], (rows.start, columns.start)))
     group, size = ranked[:1].tolist(), span(points[ranked[0]])
     shares = {n: max(areas[n] / areas.max(), (span(points[n]) / size) ** 2 / 2) for n in ranked[1:].tolist()}
     # A line that is far longer than the figure is the edge of the page, or of something beside it.

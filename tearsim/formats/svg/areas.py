@@ -91,14 +91,12 @@ def ring_lists(area: Area) -> list[list[list[float]]]:
     return [ring[:-1].round(DECIMALS).tolist() for ring in rings_of(area)]
 
 
-# The area that a stroke covers, as SVG defines it: a band for each smooth stretch, a wedge for each join and cap.
-#
-# Shapely's `buffer` is not used: it can fill in a loop that a line encloses, and cuts mitres in another way.
-# Neighbouring parts share their corners exactly, so their union has no cracks. Points are complex numbers.
-
-
 def stroked(points: Points, closed: bool, reach: float, style: Style, tolerance: float, budget: Budget) -> Geometries:
-    """Parts that together cover all within `reach` of the line."""
+    """Parts that together cover all within `reach` of the line: a band for each smooth stretch, and wedges.
+
+    Shapely's `buffer` is not used: it can fill in a loop that a line encloses, and cuts mitres in another way.
+    Neighbouring parts share their corners exactly, so their union has no cracks. Points are complex numbers.
+    """
     line = points[:, 0] + 1j * points[:, 1]
     line = line[np.append(True, abs(np.diff(line)) > tolerance / 1000)]
     cap, join = style.get("stroke-linecap"), style.get("stroke-linejoin")

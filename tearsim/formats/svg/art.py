@@ -68,7 +68,7 @@ def _tiles(fills: list[FilledShape], page: shapely.Polygon) -> dict[Node, str]:
 
 
 def _in_file_units(box: Box, matrix: Matrix) -> Box:
-    left, top, right, bottom = moved(np.reshape(box, (2, 2)), np.linalg.inv(matrix)).ravel().tolist()
+    left, top, right, bottom = moved(np.reshape(box, (2, 2)), np.linalg.inv(matrix).astype(float)).ravel().tolist()
     return left, top, right, bottom
 
 

@@ -263,7 +263,9 @@ class Painter:
             area = on_grid(area)
             for clip in mark.clips:
                 area = self._clipped(area, clip, mark.node)
-            yield FilledShape(area, colour, mark.node, flattened.picture and (flattened.picture, flattened.matrix))
+            yield FilledShape(
+                area, colour, mark.node, (flattened.picture, flattened.matrix) if flattened.picture else None
+            )
 
     def _stroke(self, flattened: FlattenedMark) -> Area:
         tolerance = TOLERANCE / max(stretch(flattened.matrix), 1 / HUGE)

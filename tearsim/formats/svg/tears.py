@@ -107,7 +107,7 @@ def _is_invisible(painter: Painter, mark: Item, lines: list[Points]) -> bool:
     no_width = length(style.get("stroke-width", "1"), 1) <= 0
     if stroke is None or (not no_width and (stroke.startswith("url(") or painter.palette.paint(mark, "stroke"))):
         return False
-    fills_an_area = any(len(line) > 2 and shapely.multipoints(line).convex_hull.area > 0 for line in lines)
+    fills_an_area = any(len(line) > 2 and shapely.MultiPoint(line).convex_hull.area > 0 for line in lines)
     return not (stroke == "none" and fills_an_area and painter.palette.paint(mark, "fill"))
 
 
@@ -119,7 +119,7 @@ def _inside(painter: Painter, line: Points, clip: Clip, mark: Item) -> list[Poin
         return [line]
     painter.scene.document.note(CLIPPED, mark.node)
     # Step by step, because an overlay of the whole line would also cut it wherever it crosses itself.
-    steps = shapely.linestrings(np.stack([line[:-1], line[1:]], axis=1))
+    steps = np.asarray(shapely.linestrings(np.stack([line[:-1], line[1:]], axis=1)))
     whole, met = shapely.covers(window, steps), shapely.intersects(window, steps)
     budget.spend(Cost.NODES, len(steps) + int((met & ~whole).sum() * (100 + shapely.get_num_coordinates(window))))
     stretches: list[list[Points]] = []
