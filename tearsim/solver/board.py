@@ -13,6 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
+from tearsim.paper.tearing import CRUMB
 from tearsim.paper.units import ComplexPoints, Geometries, Indices
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Kind
@@ -33,6 +34,10 @@ _ANCHOR_PRECISION = 1 / 30
 _LEAST_UNIT = 1 / 3
 #: Vertices to the board unit along pads and rims, and the most that a rim gets.
 _VERTICES_A_UNIT, _RIM_VERTICES = 4, 20_000
+#: Paper with this many more vertices than its sheet is ragged, as a finger's strokes leave it.
+_RAGGED_VERTICES = 800
+#: Ragged paper is shrunk by this many millimetres, and its edges may move by the other two before and after.
+_INSET, _SMOOTHING_BEFORE, _SMOOTHING_AFTER = 0.35, 0.2, 0.1
 
 
 def quests_for(sheet: Sheet, cards: Iterable[Card]) -> tuple[Quest, ...]:
@@ -80,7 +85,10 @@ class Board:
         sheet, paper, limits = task.sheet, task.paper or task.sheet.paper, task.limits
         self.sheet, self.limits = sheet, limits
         self.quests = quests_for(sheet, task.cards)
-        self.shape = opened(paper)
+        self.paper = paper
+        #: Whether `shape` is a smoother outline a little inside the paper's own, which would be slow to search.
+        self.smoothed = paper.vertices > sheet.paper.vertices + _RAGGED_VERTICES
+        self.shape = _smoothed(paper) if self.smoothed else opened(paper)
         self.edge = self.shape.boundary
         #: How many of the targets are front icons, and how many are icons.
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
@@ -183,7 +191,8 @@ class Board:
             + [any(hint.corners for hint in hints)] * len(self.corners)
         )
         icons, margin = (sheet.silhouettes, self.limits.margin) if self.limits.old_edges else (self._cores.shapes, 0)
-        usable[: self.icons] &= shapely.contains(self.shape, icons) & ~shapely.dwithin(self.edge, icons, margin)
+        edge = self.paper.edges if self.smoothed else self.edge
+        usable[: self.icons] &= shapely.contains(self.shape, icons) & ~shapely.dwithin(edge, icons, margin)
         usable &= ~shapely.is_empty(self.pads)
         return np.array([usable[n] and all(usable[tie] for tie in ties) for n, ties in self.ties.items()], dtype=bool)
 
@@ -202,6 +211,11 @@ class Board:
     def _for_back(self, numbers: Sequence[int]) -> Indices:
         """A number for each target: these for the back icons, and 0 for the rest."""
         return np.array([0] * self.fronts + [*numbers] + [0] * len(self.corners))
+
+
+def _smoothed(paper: Paper) -> BaseGeometry:
+    parts = [part for part in paper.bodies(2 * _INSET, smoothing=_SMOOTHING_BEFORE) if part.area >= CRUMB]
+    return shapely.MultiPolygon(parts).simplify(_SMOOTHING_AFTER) if parts else opened(paper)
 
 
 def opened(paper: Paper) -> BaseGeometry:

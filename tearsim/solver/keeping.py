@@ -18,6 +18,8 @@ from tearsim.solver.routing import strokes
 
 #: The share of a treasure's value that a later round is guessed to collect.
 _TREASURE_SHARE = 0.5
+#: To value a ragged piece quickly, its edges may be moved by this share of the neck.
+_SMOOTHING = 0.08
 #: How often the kept piece is trimmed before a set of tears is given up.
 _TRIMS = 3
 #: Millimetres that a trim keeps from the body's full width, and by which a lobe is grown to meet it.
@@ -44,13 +46,13 @@ def with_kept(task: Task, outcome: Outcome) -> tuple[Outcome, shapely.Polygon | 
     """The outcome with the most valuable piece that scores nothing kept, and that piece's best body."""
     if task.worth is None:
         return outcome, None
-    worth, icons = np.array(task.worth), task.sheet.silhouettes
+    worth, icons, neck = np.array(task.worth), task.sheet.silhouettes, task.limits.neck
     options = [
         (float(worth[shapely.intersects(body, icons) & whole].sum()), body.area, piece, body)
         for piece, points in zip(outcome.result.pieces, outcome.held, strict=True)
         if not points
         for whole in [shapely.contains(piece.geometry, icons)]
-        for body in piece.paper.bodies(task.limits.neck)
+        for body in piece.paper.bodies(neck, smoothing=0 if task.trim else neck * _SMOOTHING)
     ]
     saved, _, kept, body = max(options, key=lambda option: option[:2], default=(0, 0, None, None))
     return replace(outcome, kept=kept, loss=float(worth.sum()) - saved), body

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import ComplexPoints, Geometries, as_xy
+from tearsim.paper.units import ComplexPoints, Geometries, as_complex, as_xy
 from tearsim.solver.board import SLIT, Board
 from tearsim.solver.borders import Border, End, borders
 from tearsim.solver.candidates import Candidate
@@ -177,6 +177,21 @@ def _clear(lines: Geometries, candidates: Sequence[Candidate]) -> shapely.LineSt
         clear = ~shapely.intersects(candidate.shape, inner)
         lines, inner = lines[clear], inner[clear]
     return lines[np.argmin(shapely.length(lines))] if len(lines) else None
+
+
+def tears_for(board: Board, laid: Network) -> tuple[Tear, ...]:
+    """The network as tears. Where the board's edge is smoothed, they are carried on to the paper's own."""
+    tears = strokes(laid.outlines + laid.entries, board.shape)
+    if not board.smoothed:
+        return tears
+
+    def to_the_edge(end: complex) -> Stretch:
+        tip = shapely.Point(end.real, end.imag)
+        way = shapely.shortest_line(tip, board.paper.edges)
+        return [coords_of(way)[1]] if way.length and tip.dwithin(board.edge, 2 * OVERRUN) else []
+
+    lines = [as_complex(tear.points).tolist() for tear in tears]
+    return tuple(_as_tear([*to_the_edge(line[0]), *line, *to_the_edge(line[-1])]) for line in lines)
 
 
 def slit_finishes(paper: Paper) -> list[Tear]:

@@ -14,7 +14,7 @@ from tearsim.solver.budget import SearchBudget
 from tearsim.solver.candidates import Candidate, CandidateGenerator
 from tearsim.solver.keeping import played, with_kept
 from tearsim.solver.limits import Outcome, Task, scored
-from tearsim.solver.routing import Network, network, slit_finishes, strokes
+from tearsim.solver.routing import Network, network, slit_finishes, tears_for
 from tearsim.solver.selection import CAPACITY, Choice, Pool, piece_area, worth_lost
 
 #: The search gives up after this many passes in a row that find nothing new.
@@ -237,7 +237,7 @@ class Search:
                 self._add_base(candidates)
             return True
         budget.spend(_SCORING_STEPS)
-        if not (outcome := self._played(strokes(laid.outlines + laid.entries, self.board.shape))):
+        if not (outcome := self._played(tears_for(self.board, laid))):
             return False
         self._correct(choice, outcome)
         if outcome.merit > self.best.merit:

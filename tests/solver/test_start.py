@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,6 +32,18 @@ def test_a_plan_never_offers_less_than_the_tears_that_it_starts_from(seed, close
     plan = tearsim.solve(page, CARDS, clearance=2, start=own, effort=0.3)
     assert tearsim.score(page, own, CARDS, neck=3).total <= plan.total <= plan.bound
     assert plan.total <= tearsim.score(page, plan.tears, CARDS, neck=3).total
+
+
+def test_paper_torn_by_a_jittery_finger_is_solved_like_smooth_paper():
+    page, lines = game_sheet(1), [([-1, 22], [111, 22]), ([44, 89], [44, 45])]
+    jitter = np.random.default_rng(0).normal(0, 0.08, (700, 2))
+    smooth, ragged = (
+        tearsim.score(page, [np.linspace(*line, 700) + noise for line in lines], CARDS).pieces[0]
+        for noise in (0, jitter)
+    )
+    plan = tearsim.solve(ragged, CARDS, snap=0, effort=0.5)
+    assert_a_hand_could(plan.tears, ragged.paper, 600)
+    assert sure_points(plan.result, 1) >= plan.total >= tearsim.solve(smooth, CARDS, effort=0.5).total - 1 > 0
 
 
 def test_a_piece_too_fine_for_the_solver_is_kept_and_added_to():
