@@ -21,14 +21,14 @@ def test_a_card_is_made_beside_its_preview_and_used_at_once(edit, path):
     page = designer.page
     form, preview = page.get_by_role("dialog"), page.locator(".preview")
     designer.tab("Cards")
-    designer.button("New card").click()
+    designer.button("New card…").click()
     form.get_by_label("Name").fill("Old Star")
     form.get_by_label("Type").select_option("boss")
     designer.button("Add the card").click()
     expect(form.get_by_role("alert")).to_have_text("Quest 1: a quest needs at least one icon")
     for name in ("Add star", "Add rock", "Remove rock"):
         form.get_by_role("group", name="Needs").get_by_role("button", name=name).click()
-    form.get_by_label("Points").fill("9")
+    form.get_by_role("spinbutton", name="Points").fill("9")
     form.get_by_text("Special rules").click()
     assert form.locator(".conditions > *").count() == len(CONDITIONS)
     form.get_by_label("Needs a corner").check()

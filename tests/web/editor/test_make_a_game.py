@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 import tearsim
-from support.editor import SHEET, icons, write
+from support.editor import DECK, SHEET, icons, write
 from tearsim.web.editor import jobs
 
 DROP = """(files) => {
@@ -70,7 +70,7 @@ def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path
     designer.button("Leave out broken.png").click()
     designer.answer("Done")
     designer.button("Add gem").click()
-    expect(page.locator("#board image").first).to_be_attached()
+    expect(designer.icon("gem-1").locator("image, use").first).to_be_attached()
     designer.save()
     first = icons(path)["gem-1"].kind
     assert (first.value, len(first.silhouette.geoms)) == (3, 2)
@@ -84,6 +84,24 @@ def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path
     designer.save()
     square = icons(path)["gem-1"].kind
     assert (square.value, square.silhouette.area) == (3, pytest.approx(1, abs=0.05))
+
+
+def test_a_renamed_kind_keeps_its_icons_and_its_place_on_the_cards(edit, path):
+    designer = edit(write(path, SHEET | {"deck": DECK}), deck=None)
+    name = designer.page.get_by_role("group", name="star").get_by_label("Name")
+    designer.button("Your own icons…").click()
+    name.fill("rock")
+    designer.button("Done").click()
+    expect(designer.page.get_by_role("dialog")).to_contain_text("both named rock")
+    name.fill("Comet")
+    designer.answer("Done")
+    designer.save()
+    sheet = tearsim.load_sheet(path)
+    assert [(icon.id, icon.kind.name, icon.kind.notes) for icon in sheet.front[:2]] == [
+        ("comet-1", "comet", "ours"),
+        ("north", "comet", "ours"),
+    ]
+    assert sheet.deck["star"].quests[0].front == (("comet", 1),)
 
 
 def test_a_folder_becomes_a_tuned_game_that_is_printed_whole(edit, path, cheap_solver):

@@ -60,7 +60,7 @@ def test_backgrounds_are_shown_and_saved_and_outlast_a_new_layout(edit, path):
     designer.tab("Paper")
     designer.page.get_by_label("Scenery").select_option("sea")
     designer.choose("Picture for the back", "sky.png")
-    expect(designer.page.locator('#board[data-side="back"] image[href^="data:"]').first).to_be_attached()
+    expect(designer.page.locator('#board [id$="-back"] image')).to_be_attached()
     designer.tab("Generate")
     designer.button("Generate").click()
     expect(designer.icon("coin-2")).to_be_attached()
@@ -80,11 +80,8 @@ def test_a_scan_lies_under_its_face_at_true_size(edit, path):
     designer.choose("Scan of the front…", "scan.jpg")
     scan = page.get_by_role("group", name="Front scan")
     expect(scan.get_by_label("Width")).to_have_value("60")
-    box, (left, top), (right, bottom) = (
-        page.locator("#board image").bounding_box(),
-        *map(designer.pixel, [(0, 0), (60, 90)]),
-    )
-    assert list(box.values()) == pytest.approx([left, top, right - left, bottom - top], abs=1)
+    shown = page.locator('#board [id$="-front"] image')
+    assert [shown.get_attribute(name) for name in ("x", "y", "width", "height")] == ["0", "0", "60", "90"]
 
     scan.get_by_label("Width").fill("120")
     scan.get_by_label("Width").press("Enter")

@@ -43,7 +43,16 @@ export class BalanceTab {
   #doing = html("h2", {});
   #remark = note("");
   #cancel = button("Cancel", () => this.#stop());
-  #running = html("div", { class: "stack", hidden: true }, this.#doing, this.#bar, this.#remark, this.#cancel);
+  #meanwhile = note("Cancel keeps the best found so far. You can look at the other tabs meanwhile.");
+  #running = html(
+    "div",
+    { class: "stack", hidden: true },
+    this.#doing,
+    this.#bar,
+    this.#remark,
+    this.#cancel,
+    this.#meanwhile,
+  );
   #problem = html("p", { class: "problem", role: "alert" });
   #outcome = html("div", { class: "stack outcome" });
   #isCancelled = false;
@@ -114,6 +123,7 @@ export class BalanceTab {
     };
     [this.#isCancelled, this.#cancel.ariaBusy, this.#bar.value] = [false, null, 0];
     [this.#doing.textContent, this.#remark.textContent, this.#problem.textContent] = [title, "Starting", ""];
+    this.#meanwhile.hidden = route !== "tune";
     showRunning(true);
     const follow = async () => {
       const { job } = await post(route, body);

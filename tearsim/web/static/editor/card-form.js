@@ -56,7 +56,10 @@ function iconPicker({ desk, sheet }, quest, { key, label, side }) {
       show();
       node.dispatchEvent(new Event("input", { bubbles: true }));
     };
-    const content = [step < 0 && count > MOST_REPEATS && `${count}×`, token(sheet, name)];
+    const content = [
+      step < 0 && count > MOST_REPEATS && `${count}×`,
+      token(sheet, side === "back" ? spoken(name) : name),
+    ];
     return button(content, change, { "aria-label": `${step > 0 ? "Add" : "Remove"} ${spoken(name)}` });
   };
   function show() {

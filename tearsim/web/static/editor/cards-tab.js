@@ -7,7 +7,7 @@ import { toast } from "../common/toast.js";
 import { post } from "./api.js";
 import { editCard } from "./card-form.js";
 import { sampler } from "./cards.js";
-import { attempt, button, dialog, sign, tick, tickBox } from "./controls.js";
+import { attempt, button, dialog, tick, tickBox } from "./controls.js";
 import { withDeck } from "./edits.js";
 import { anySeed } from "./generating.js";
 import { chooseButton, fileStem, upload } from "./uploads.js";
@@ -115,8 +115,8 @@ export function cardsTab(desk) {
     );
   });
   const ways = [
-    button([sign("more"), "New card"], () => editCard(desk, null)),
-    button([sign("dice"), "Invent a deck…"], () => inventDeck(desk)),
+    button("New card…", () => editCard(desk, null)),
+    button("Invent a deck…", () => inventDeck(desk)),
     chooseButton("Import…", { accept: ".csv,.tsv,.xlsx,.ods,.json" }, ([file]) => importDeck(desk, file), {
       title: "From a spreadsheet: CSV, XLSX or ODS",
     }),

@@ -107,6 +107,6 @@ export function laidOut({ draft: old, stock }, fresh) {
   const { size, outline, corners, ...rest } = old.paper;
   const name = generated ? fresh.paper.name : old.paper.name;
   const deck = old.given ? old.paper.deck : (old.paper.deck ?? fresh.paper.deck);
-  const paper = { ...fresh.paper, ...rest, name, kinds, deck, scenery: old.paper.scenery ?? fresh.paper.scenery };
+  const paper = { ...fresh.paper, ...rest, name, notes: old.paper.notes, kinds, deck, scenery: old.paper.scenery ?? fresh.paper.scenery };
   return { ...old, ...fresh, paper, looks: { ...fresh.looks, ...Object.fromEntries(kept(old.looks)) } };
 }

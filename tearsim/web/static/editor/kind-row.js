@@ -18,6 +18,8 @@ import { readFile } from "./uploads.js";
  */
 const originals = new WeakMap();
 
+const CAMERA_NAME = /^(img|dscn?|pxl|scan|image|photo|screenshot)[ _-]?\d/;
+
 export class KindRow {
   #desk;
   #name;
@@ -42,12 +44,18 @@ export class KindRow {
    */
   constructor(desk, { name, category, value, keepTile = false, file }, onRemove) {
     this.#desk = desk;
-    this.isNew = Boolean(file);
+    /** The name of the sheet's kind that it stands for; null for a new picture. */
+    this.oldName = file ? null : name;
     const cutout = { ...desk.stock.cutout, keep_tile: keepTile };
     this.#original = file ? { file, cutout } : originals.get(desk.draft.looks[name]);
     const categories = Object.keys(desk.stock.sizes).map((key) => [key, titled(key)]);
     this.#name = /** @type {HTMLInputElement} */ (
-      html("input", { value: name, required: true, maxlength: 100, readonly: !file })
+      html("input", {
+        value: file && CAMERA_NAME.test(name) ? "" : name,
+        required: true,
+        maxlength: 100,
+        placeholder: "What is it?",
+      })
     );
     this.#category = /** @type {HTMLSelectElement} */ (choice([["", "Choose…"], ...categories], category));
     this.#category.required = true;
@@ -74,7 +82,10 @@ export class KindRow {
     this.node = html("div", { class: "import", role: "group", "aria-label": label, oninput }, fields, this.#told);
     this.#update();
     if (file) this.#show(readFile("art", file, cutout));
-    else this.#portrait.append(pictureOf(desk, name));
+    else {
+      this.#portrait.append(pictureOf(desk, name));
+      this.#settled.add(this.#category).add(this.#value);
+    }
   }
 
   get name() {
@@ -85,13 +96,20 @@ export class KindRow {
   async read() {
     const { looks, paper } = this.#desk.draft;
     const [category, value] = [this.#category.value, this.#value.disabled ? null : this.#value.valueAsNumber];
-    const old = looks[this.#name.value];
-    if (!this.#art && old.category === category && old.value === (value ?? 0)) return null;
+    const oldName = this.oldName ?? "";
+    const old = looks[oldName];
+    if (!this.#art && this.name === oldName && old.category === category && old.value === (value ?? 0)) return null;
     const { name, plural } = await post("name-kind", { name: this.#name.value, category, value });
-    const art = (await this.#art?.catch(refusedArt)) ?? { kind: paper.kinds[name], look: old };
+    const art = (await this.#art?.catch(refusedArt)) ?? { kind: paper.kinds[oldName], look: old };
     const look = { ...art.look, category, plural, value: value ?? 0 };
     if (this.#original) originals.set(look, this.#original);
-    return { name, kind: { ...art.kind, category, value: value ?? undefined }, look, keepsArt: !this.#art };
+    return {
+      name,
+      oldName: this.oldName,
+      kind: { ...art.kind, category, value: value ?? undefined },
+      look,
+      keepsArt: !this.#art,
+    };
   }
 
   #update() {
@@ -103,7 +121,7 @@ export class KindRow {
     if (!this.#settled.has(this.#value)) this.#value.value = known?.value || 1;
     this.#value.disabled = !this.#category.value || sideOf(desk.stock, this.#category.value) === "front";
     this.#valueField.classList.toggle("unused", this.#value.disabled);
-    this.#replaces.hidden = !known || !this.isNew;
+    this.#replaces.hidden = !known || this.oldName !== null;
   }
 
   /** @param {Promise<Json>} art */

@@ -5,7 +5,7 @@ import { counted, titled } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { post } from "./api.js";
 import { attempt, button, choice, dialog, field, pageChoices, sign, signButton, tick, tickBox } from "./controls.js";
-import { withDeck, withKind, withoutKind } from "./edits.js";
+import { renamed, withDeck, withKind, withoutKind } from "./edits.js";
 import { anySeed, laidOut, presetChoices } from "./generating.js";
 import { KindRow } from "./kind-row.js";
 import { withPart } from "./paper-tab.js";
@@ -56,6 +56,35 @@ export function welcome(desk) {
   );
   desk.on("draft tab", update);
   return node;
+}
+
+/**
+ * The draft without the kind `from`, whose icons and whose places on the cards now have the name `to`.
+ * @type {(draft: Draft, from: string, to: string) => Draft}
+ */
+function withKindRenamed(draft, from, to) {
+  /** Counts of kinds are the only objects in a quest. @type {(value: any) => unknown} */
+  const inCounts = (value) => {
+    if (typeof value !== "object" || !Object.hasOwn(value ?? {}, from)) return value;
+    const { [from]: count, ...others } = value;
+    return { ...others, [to]: count + (Object.hasOwn(others, to) ? others[to] : 0) };
+  };
+  /** @type {(quest: Json) => Json} */
+  const inQuest = (quest) => Object.fromEntries(Object.entries(quest).map(([key, value]) => [key, inCounts(value)]));
+  /** @type {(deck?: Json) => Json | undefined} */
+  const inDeck = (deck) =>
+    deck && { ...deck, cards: deck.cards.map((/** @type {Json} */ c) => ({ ...c, quests: c.quests?.map(inQuest) })) };
+  const ours = draft.icons.filter(({ kind }) => kind === from).map((icon) => ({ ...icon, kind: to }));
+  const numbered = renamed(draft, ours);
+  // An id that the designer chose stays.
+  const byId = new Map(ours.map((icon, n) => [icon.id, icon.id.replace(/-\d+$/, "") === from ? numbered[n] : icon]));
+  const rest = withoutKind(draft, from);
+  return {
+    ...rest,
+    paper: { ...rest.paper, deck: inDeck(draft.paper.deck) },
+    given: inDeck(draft.given),
+    icons: draft.icons.map((icon) => byId.get(icon.id) ?? icon),
+  };
 }
 
 /** The options of a whole game, and what makes it of a draft. @param {Desk} desk */
@@ -148,17 +177,22 @@ export async function openOwnIcons(desk, files = []) {
   }
 
   async function changedDraft() {
-    const kinds = [];
-    // A new picture takes the place of the sheet's kind of that name.
-    for (const row of [...rows].sort((a, b) => Number(a.isNew) - Number(b.isNew))) kinds.push(await row.read());
-    const added = [...rows].filter((row) => row.isNew).map((row) => row.name);
-    const twice = added.find((name, n) => added.indexOf(name) < n);
-    if (twice) throw new Refusal({ code: "bad-input", message: `Two pictures are both named ${twice}.` });
-    const kept = [...rows].filter((row) => !row.isNew).map((row) => row.name);
-    const removed = Object.keys(desk.draft.paper.kinds ?? {}).filter((name) => !kept.includes(name));
+    const own = Object.keys(desk.draft.paper.kinds ?? {});
+    const ordered = [...rows].sort((a, b) => Number(!a.oldName) - Number(!b.oldName));
+    // A new picture may take the place of the sheet's kind of that name, but a new name must be free.
+    const given = ordered.filter((row) => row.name !== row.oldName);
+    const clash = given.find(
+      ({ name, oldName }, n) => given.findIndex((row) => row.name === name) < n || (oldName && own.includes(name)),
+    );
+    if (clash) throw new Refusal({ code: "bad-input", message: `Two kinds are both named ${clash.name}.` });
+    const removed = own.filter((name) => !ordered.some((row) => row.oldName === name));
     /** @type {Draft} */
     let draft = removed.reduce(withoutKind, desk.draft);
-    for (const kind of kinds) if (kind) draft = withKind(desk, draft, kind);
+    for (const row of ordered) {
+      const kind = await row.read();
+      if (kind?.oldName && kind.oldName !== kind.name) draft = withKindRenamed(draft, kind.oldName, kind.name);
+      if (kind) draft = withKind(desk, draft, kind);
+    }
     for (const [role, { file }] of extras) {
       const kinds = Object.keys(draft.paper.kinds ?? {});
       if (role === "cards") draft = withDeck(draft, (await upload("deck", file, { kinds })).deck);
