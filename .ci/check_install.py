@@ -28,7 +28,7 @@ COMMANDS = {
     "balance den --effort 0.05 --games 0 --out den.html": "den.html",
     f"create {ROOT.as_posix()}/examples/garden --effort 0 --out garden.json --pdf garden.pdf": "garden.pdf",
     "list garden.json --csv cards.csv": "cards.csv",
-    f"list --deck {ROOT.as_posix()}/tests/samples/cards.xlsx": None,
+    f"list --deck {ROOT.as_posix()}/tests/samples/deck-libreoffice.xlsx": None,
     "check garden.json --deck cards.csv": None,
     "show meadow par.json --pixels 400 --out par.gif": "par.gif",
     "show meadow par.json --pixels 400 --out par.webp": "par.webp",
