@@ -94,16 +94,23 @@ def command(out_file: Path, preset: str, gap: float | None, decks: options.Decks
     if gap is not None:
         request["gap"] = gap
     try:
-        # The deck of the preset is known only once it is laid out, and a table's plurals resolve against its kinds.
-        usual = tearsim.generate(preset, **request) if decks.added_files and not decks.deck_file else None
-        kinds_only = replace(blank_sheet(None), own_kinds=request["kinds"], deck=_playable(usual) if usual else None)
-        sheet = tearsim.generate(preset, deck=decks.deck(kinds_only) if decks.given else None, **request)
+        sheet = generated(preset, decks, **request)
     except FitError as error:
         raise InputError(advice(error.problem, map(_as_flags, error.remedies))) from None
     tearsim.save_sheet(sheet, out_file)
     report(sheet, out_file)
     if sheet.deck and sheet.deck.suited("boss", sheet):  # `check` takes any other boss to be meant for another sheet
         options.note_unsupplied([card for card in sheet.deck.cards if card.type == "boss"], sheet)
+
+
+def generated(preset: str, decks: options.Decks, **request: Any) -> Sheet:
+    """The sheet that the command writes. Added cards join those that the preset's own sheet can play."""
+    usual = tearsim.generate(preset, **request) if decks.added_files and not decks.deck_file else None
+    # A table's plurals resolve against a sheet's kinds.
+    kinds_only = replace(
+        blank_sheet(None), own_kinds=request.get("kinds", ()), deck=_playable(usual) if usual else None
+    )
+    return tearsim.generate(preset, deck=decks.deck(kinds_only) if decks.given else None, **request)
 
 
 def _playable(sheet: Sheet) -> Deck:

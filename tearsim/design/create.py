@@ -25,7 +25,8 @@ from tearsim.quest.icons import Kind
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 
-_MOST_EFFORT, _WORK, _MOST_DEALS = 0.6, 4.5, 60  # the work is effort times deals
+_LEAST_EFFORT, _MOST_EFFORT = 0.2, 0.6  # one round of tuning, and three
+_WORK, _MOST_DEALS = 4.5, 60  # the work is effort times deals
 _ICONS_A_KIND = 4  # fewer than this on average, and the sheet gets a whole page
 _SHRINKS = (1, 0.85, 0.7, 0.55)  # factors on icons and gaps, tried in turn
 _NARROWEST_GAP = 4
@@ -95,10 +96,10 @@ def create_and_rate(
 
 
 def _usual_effort(sheet: Sheet) -> float:
-    """Less for more cards, so that a game takes about as long whatever its deck."""
+    """Less for more cards, so that a large deck does not take many minutes."""
     deals = len(deals_on(sheet, deck_for(sheet)))
     within_limit(deals, _MOST_DEALS, "deals of cards to tune unasked; give an --effort, or run tune")
-    return min(_MOST_EFFORT, _WORK / deals)
+    return min(max(_WORK / deals, _LEAST_EFFORT), _MOST_EFFORT)
 
 
 def game_name(folder_name: str) -> str:
