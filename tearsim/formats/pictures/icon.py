@@ -21,9 +21,10 @@ from tearsim.quest.pictures import Box, Picture
 _DECODED_SIZE = 960
 _SEARCH_SIZE = 512
 _PIXEL_ART = 96  # pixels: a picture this small is enlarged without smoothing
-_SMALL_FIGURE = 0.35  # of the picture's length: a smaller figure is looked at again, closer
-_DUST = 0.03  # of the same
-_LINE_WIDTH = 0.02  # of the figure's length: a third of a millimetre on a usual icon
+_SMALL_FIGURE = 0.28  # of the picture's length: a smaller figure is looked at again, closer
+_FEWEST_PIXELS = 160  # across a figure, or it is decoded again, larger: 250 to the inch at 16 mm
+_DUST = 0.03  # of the picture's length
+_LINE_WIDTH = 0.025  # of the figure's length: 0.4 mm on a usual icon
 _SPECK = 0.011  # of the same
 _PAPER_WHITE = 0.92  # of the paper's own brightness: anything lighter prints as white
 _BLANK = "no figure was found: the picture is blank, or too faint. Use dark lines on plain paper, or a clear background"
@@ -70,7 +71,7 @@ def cut_file(data: bytes, cutout: Cutout, note: Note) -> CutFigure:
     left, top, right, bottom = bounds(search.figure)
     size = max(right - left, bottom - top)
     if size < _SMALL_FIGURE * max(search.figure.shape) and max(image.size) > _SEARCH_SIZE:
-        if max(image.size) >= _DECODED_SIZE:
+        if max(image.size) >= _DECODED_SIZE and size * search.scale < _FEWEST_PIXELS:
             image = decoded(data, 2 * _DECODED_SIZE)
         near = np.array([left - size / 2, top - size / 2, right + size / 2, bottom + size / 2])
         box = (near * max(image.size) / max(search.figure.shape)).clip(0, image.size * 2).round()
