@@ -65,5 +65,5 @@ def test_its_links_lead_somewhere(path):
 
 
 def test_the_manual_lists_every_notebook():
-    page = (FOLDER.parent / "docs" / "notebooks.md").read_text("utf-8")
-    assert re.findall(r"\(\.\./notebooks/(.*?)\)", page) == [path.name for path in NOTEBOOKS] != []
+    page = (FOLDER.parent / "docs" / "reference" / "notebooks.md").read_text("utf-8")
+    assert re.findall(r"\(\.\./\.\./notebooks/(.*?)\)", page) == [path.name for path in NOTEBOOKS] != []

@@ -9,13 +9,13 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import pypdfium2
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import tearsim
 from support.browser import BROWSERS, DESKTOP, FLAGS
 from support.editor import Designer, Hands
-from tearsim.draw.saving import figure_bytes
 
 ROOT = Path(__file__).parents[2]
 MEADOW = tearsim.load_sheet("meadow")
@@ -27,6 +27,19 @@ def save(name, png):
     """A palette keeps the files small."""
     image = Image.open(io.BytesIO(png)).convert("RGB")
     image.quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / "docs" / "images" / name, optimize=True)
+
+
+def printed():
+    """The first three pages of the example game."""
+    sheet, pdf, png = tearsim.create(ROOT / "examples" / "garden", effort=0), io.BytesIO(), io.BytesIO()
+    tearsim.print_sheet(sheet, pdf, cards=sheet.deck)
+    pages = [page.render(scale=0.75).to_pil() for page in list(pypdfium2.PdfDocument(pdf.getvalue()))[:3]]
+    (width, height), gap = pages[0].size, 12
+    row = Image.new("RGB", (3 * width + 4 * gap, height + 2 * gap), "#1f3a40")
+    for n, page in enumerate(pages):
+        row.paste(page, (gap + n * (width + gap), gap))
+    row.save(png, "png")
+    return png.getvalue()
 
 
 @contextmanager
@@ -71,7 +84,8 @@ def editor(browser):
 
 if __name__ == "__main__":
     result = tearsim.score(MEADOW, TEARS, [DECK["tough-cyclops"], DECK["skeleton"]])
-    save("round.png", figure_bytes(tearsim.plot(result), "png", dpi=110))
+    tearsim.plot(result, ROOT / "docs" / "images" / "round.gif", pixels=760)
+    save("printed.png", printed())
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, BROWSERS))), args=FLAGS
