@@ -2,12 +2,15 @@
 """A full table on loopback: 50 players each send a 200-point stroke every 6 s for a two-minute round.
 
 Each reply is the player's paper in pieces, sent after the stroke was synced to disk. The strokes are race.py's,
-which cross the whole sheet, so real paper is off: its meter would refuse most of them. In every other 20 s, one
-player also sends over-limit scribbles one after another. The yardstick is race.py's plain script for
-20 tears, timed in the same run. Replies are timed by the clock, so run it on an idle machine.
+which cross the whole sheet, so real paper is off: its meter would refuse most of them. Three conditions take turns, 5 s
+each: nothing else; one player also sends over-limit scribbles; the three bots think without a break, where in a game
+they would think once a round. The yardstick is race.py's plain script for 20 tears, timed in the same run.
+Replies are timed by the clock, so run it on an idle machine.
 """
 
+import asyncio
 import http.client
+import itertools
 import json
 import multiprocessing
 import tempfile
@@ -21,21 +24,43 @@ import numpy as np
 import race
 
 import tearsim
+from tearsim.solver.bots import BOTS
+from tearsim.solver.observation import observe
 from tearsim.web.server import listen, serve
 from tearsim.web.table.app import table_app
-from tearsim.web.table.folder import Folder
-from tearsim.web.table.journal import Journal
-from tearsim.web.table.keeper import Keeper
 from tearsim.web.table.room import Room
+from tearsim.web.table.session import TableSession
+from tearsim.web.table.storage import GameStore, Journal
+from tearsim.web.table.workers import BotPool
 
-PLAYERS, STROKES, POINTS, EVERY, SPELL = 50, 20, 200, 6, 20
-TARGET = 10
+PLAYERS, STROKES, POINTS, EVERY, SPELL = 50, 20, 200, 6, 5
+CONDITIONS = ("scribbles", "nothing else", "three bots thinking")
 
 
-def run_server(path, pipe):
-    folder, listener = Folder(path), listen()
-    room = Room(Keeper(folder), sheets={"race": tearsim.load_sheet(race.SHEET)}, invites=["http://127.0.0.1/"])
-    pipe.send((listener.getsockname()[1], folder.host_key, folder.journal))
+class BusyBots(TableSession):
+    """In place of rivals' turns, the three bots think about a round again and again while `thinking` is set."""
+
+    def __init__(self, store, thinking, rounds):
+        super().__init__(store)
+        self.thinking, self.rounds = thinking, rounds
+
+    async def play_rivals(self):
+        pool, game = BotPool(), tearsim.new_game(tearsim.load_sheet("meadow"), tearsim.load_deck(), ["bot"])
+
+        async def think(bot):
+            for seed in itertools.count():
+                await pool.move(bot, await asyncio.to_thread(observe, game, "bot"), seed)
+                self.rounds.value += 1
+                while not self.thinking.is_set():
+                    await asyncio.sleep(0.05)
+
+        await asyncio.gather(*map(think, BOTS))
+
+
+def run_server(path, pipe, thinking, rounds):
+    store, listener, sheets = GameStore(path), listen(), {"race": tearsim.load_sheet(race.SHEET)}
+    room = Room(BusyBots(store, thinking, rounds), sheets=sheets, lan=["http://127.0.0.1/"])
+    pipe.send((listener.getsockname()[1], store.host_key, store.journal))
     serve(table_app(room), listener, on_stop=room.stop)
 
 
@@ -72,8 +97,9 @@ def follow(phone):
             revision = json.loads(phone.send(f"table?after={revision}")[1])["revision"]
 
 
-def is_scribbling(seconds):
-    return seconds // SPELL % 2 == 1
+def condition(seconds):
+    """Its place in CONDITIONS. Bots that are still finishing a thought overlap the scribbles, not the quiet spell."""
+    return seconds // SPELL % len(CONDITIONS)
 
 
 def tear(phone, bodies, began, offset):
@@ -87,22 +113,23 @@ def tear(phone, bodies, began, offset):
     return replies
 
 
-def scribble(phone, game, began):
-    """Each has more crossings than the scorer's own limit allows."""
+def disturb(phone, game, began, thinking):
+    """Set the bots thinking, and send scribbles. Each has more crossings than the scorer's own limit allows."""
     points = np.random.default_rng(0).uniform(0, 148, (1500, 2)).round(2).tolist()
     body, codes = move(game, 1, "stroke", name="1", id="scribble", side="front", points=points), []
     while (seconds := time.monotonic() - began) < STROKES * EVERY:
-        if is_scribbling(seconds):
+        (thinking.set if condition(seconds) == 2 else thinking.clear)()
+        if condition(seconds) == 0:
             codes.append(json.loads(phone.send("move", body)[1])["error"]["code"])
         else:
             time.sleep(0.05)
     return codes
 
 
-def play(port, host_key):
+def play(port, host_key, thinking):
     phones = [Phone(port, f"token-of-seat-{seat:03}" if seat else host_key) for seat in range(PLAYERS)]
-    setup = {"sheet": "race", "deck": "built-in", "players": [], "friends": True}
-    phones[0].send("new-game", json.dumps(setup | {"from_edge": False, "meter": False}))
+    setup = {"sheet": "race", "from_edge": False, "meter": False}
+    phones[0].send("new-game", json.dumps({"setup": setup, "friends": True, "lobby": True}))
     game = json.loads(phones[0].send("table")[1])["table"]["id"]
     bodies = [list(strokes(game, seat)) for seat in range(PLAYERS)]
     for seat, phone in enumerate(phones):
@@ -113,7 +140,7 @@ def play(port, host_key):
     phones[0].send("move", move(game, 1, "start"))
     began, offsets = time.monotonic(), np.random.default_rng(0).uniform(0, EVERY, PLAYERS)
     with ThreadPoolExecutor(PLAYERS + 1) as pool:
-        codes = pool.submit(scribble, phones[1].another(), game, began)
+        codes = pool.submit(disturb, phones[1].another(), game, began, thinking)
         replies = pool.map(tear, phones, bodies, [began] * PLAYERS, offsets)
         return np.concatenate(list(replies)), codes.result()
 
@@ -122,25 +149,28 @@ def main():
     script = race.race(race.SHEET, 20, 31)[0]
     with tempfile.TemporaryDirectory() as path:
         ours, theirs = multiprocessing.Pipe()
-        server = multiprocessing.Process(target=run_server, args=(Path(path), theirs))
+        thinking, rounds = multiprocessing.Event(), multiprocessing.Value("i")
+        server = multiprocessing.Process(target=run_server, args=(Path(path), theirs, thinking, rounds))
         server.start()
         try:
             port, host_key, journal = ours.recv()
-            replies, codes = play(port, host_key)
+            while rounds.value < len(BOTS) and server.is_alive():  # their process has started, as in any round 2
+                time.sleep(0.1)
+            replies, codes = play(port, host_key, thinking)
         finally:
             server.kill()
             server.join()
         stored = sum(len(seat.turn.tears) for seat in Journal(journal).read()[0].seats)
     due, seconds, acknowledged = replies.T
     print(f"plain script, 20 tears: {script:.1f} ms")
-    print(f"{len(replies)} strokes sent, {acknowledged.sum():.0f} acknowledged, {stored} on disk (target: all)")
+    print(f"{len(replies)} strokes sent, {acknowledged.sum():.0f} acknowledged, {stored} on disk")
     print(f"{len(codes)} scribbles sent, {codes.count('over-limit')} refused as over the limit")
-    for title, chosen in (("without", ~is_scribbling(due)), ("with", is_scribbling(due))):
-        middle, slow = 1000 * np.percentile(seconds[chosen], [50, 95])
-        print(
-            f"replies {title} scribbles: median {middle:.0f} ms, 95th percentile {slow:.0f} ms:"
-            f" {slow / script:.1f}x the script (target: at most {TARGET}x)"
-        )
+    print(f"{rounds.value} rounds thought through by bots")
+    times = [1000 * np.percentile(seconds[condition(due) == n], [50, 95]) for n in range(len(CONDITIONS))]
+    for title, (middle, slow) in zip(CONDITIONS, times, strict=True):
+        print(f"with {title}: median {middle:.0f} ms, 95th percentile {slow:.0f} ms, {slow / script:.1f}x the script")
+    middle, slow = times[2] / times[1]
+    print(f"with bots against without: median {middle:.2f}x, 95th percentile {slow:.2f}x (target: at most 1.5x)")
 
 
 if __name__ == "__main__":
