@@ -52,7 +52,7 @@ def command(
     # A table of cards may name the sheet's own kinds in the plural.
     kinds = [*opener.kinds, *(kind for each in sheets.values() for kind in (*each.own_kinds, *each.supply))]
     given = {plain(decks.deck_file.name): load_deck(decks.deck_file, kinds=kinds)} if decks.deck_file else {}
-    added = [load_deck(path, kinds=kinds) for path in decks.added_files]
+    added = {plain(str(path)): load_deck(path, kinds=kinds) for path in decks.added_files}
     store = GameStore(games_folder or Path(click.get_app_dir("tearsim", roaming=False)) / "games")
     with closing(store):
         if url:  # the proxy knows one port, so no other will do

@@ -7,7 +7,6 @@ from tearsim.quest.game import Game
 from tearsim.quest.scoring import Result
 from tearsim.quest.settings import Settings
 from tearsim.quest.words import counted
-from tearsim.solver.coach import coach
 from tearsim.solver.solve import solve, solve_game
 from tearsim.table.views import View, result_view
 
@@ -54,6 +53,8 @@ def _article(hand: str) -> str:
 
 def coach_view(played: Result, hand: str | None, progress: Progress) -> View:
     """The best found on the player's own paper, and the one change that gains most. Lines are in front coordinates."""
+    from tearsim.solver.coach import coach  # late: SciPy is slow to import
+
     coaching = coach(played, hand=hand, effort=2 * EFFORT, progress=progress)
     view = {
         "played": result_view(played),

@@ -7,6 +7,8 @@ cards' quests, so a typing error, another deck or another release's layout is re
 
 import hashlib
 import json
+import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -24,6 +26,7 @@ SEEDS = 2**20
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREAD = str.maketrans("OIL", "011", " -")
 _LONGEST = 40
+_GROUP = 4
 _CHECKS = 2**15
 _SHEET_HINTS = 32
 _MINUTES: tuple[Literal[2, 3, 4, 5] | None, ...] = (2, 3, 4, 5, None)
@@ -42,10 +45,10 @@ def game_code(game: Game, layout_seed: int | None) -> str:
     for digit, radix in reversed(digits):
         payload = payload * radix + digit
     number, letters = payload * _CHECKS + _check(payload, game.sheet, cards), ""
-    while number or len(letters) % 4:
+    while number or len(letters) < 2 * _GROUP:
         number, digit = divmod(number, len(_ALPHABET))
         letters += _ALPHABET[digit]
-    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+    return "-".join(textwrap.wrap(letters, math.ceil(len(letters) / (len(letters) // _GROUP))))
 
 
 @dataclass(frozen=True)

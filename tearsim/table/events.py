@@ -1,11 +1,11 @@
 """All that can happen at a table. A journal is a `JournalHeader` and then events; the page sends events as moves."""
 
-import re
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
 
 from tearsim.files.models import Document, Model
+from tearsim.files.text import without_controls
 from tearsim.formats.fields import Length, Name, Pair, RawPoints
 from tearsim.formats.game_json import RoundModel, SettingsModel
 from tearsim.paper.units import Side
@@ -13,11 +13,9 @@ from tearsim.paper.wobble import HANDS
 from tearsim.quest.game import MAX_NAME
 from tearsim.quest.settings import Settings, table_settings
 
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]")
-
 
 def _tidy(name: str) -> str:
-    if tidy := " ".join(_UNSEEN.sub(" ", name).split()):
+    if tidy := " ".join(without_controls(name, " ").replace("\u200b", " ").split()):
         return tidy
     raise ValueError("every player needs a name")
 

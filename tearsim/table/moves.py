@@ -68,7 +68,7 @@ def authorise(move: Event, table: Table, device: Device) -> Event:
     """The move with all that is the server's to say filled in, if this device may make it."""
     if isinstance(move, Join) and move.bot:
         device.must_host()
-        return seat_bot(move.bot, (other.name for other in (*table.seats, *table.waiting)))
+        return seat_bot(move.bot, [seat.name for seat in table.seats] + [ask.name for ask in table.waiting])
     if isinstance(move, Join | Ask):
         return _seating(move, table, device)
     if isinstance(move, RivalTurn):

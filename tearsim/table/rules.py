@@ -7,7 +7,7 @@ from functools import singledispatch
 from tearsim.errors import quote, within_limit
 from tearsim.files.models import Defects
 from tearsim.formats.game_json import RoundModel
-from tearsim.formats.tears import read_tear_list
+from tearsim.formats.tears import read_tear_list, tears_to_list
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point
 from tearsim.quest.game import MAX_PLAYERS, Player, Round, new_game
@@ -196,6 +196,10 @@ def with_result(table: Table, name: str, result: Result) -> Table:
     """Note what a seat's tears make of its paper, so that ending the round need not work it out again."""
     seat = table.seat(name)
     return table.with_turn(seat, replace(seat.turn, result=result))
+
+
+def write_round(tears: Sequence[Tear], keep: Point | None) -> RoundModel:
+    return RoundModel.model_validate({"tears": tears_to_list(tears), "keep": keep and list(keep)})
 
 
 def read_round(played: RoundModel) -> tuple[tuple[Tear, ...], Point | None]:

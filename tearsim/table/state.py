@@ -116,6 +116,11 @@ class Table:
         unfinished = (seat for seat in reversed(self.seats) if not (seat.turn.done or seat.bot))
         return list({seat.holder: seat for seat in unfinished}.values())
 
+    @property
+    def holders(self) -> set[str]:
+        """The devices that have a seat or wait for one."""
+        return {seat.holder for seat in self.seats if not seat.bot} | {ask.holder for ask in self.waiting}
+
     def find(self, name: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.name == name), None)
 

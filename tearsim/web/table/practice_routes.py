@@ -110,7 +110,7 @@ async def _par(request: Request) -> Response:
 def _lesson_rules() -> StrokeRules:
     sheet = load_sheet(
         {
-            "name": "First tears",
+            "scenery": "meadow",
             "size": [110, 140],
             "front": [{"kind": kind, "at": [x, y], "size": 16, "rotate": turn} for kind, x, y, turn in _LESSON_FRONT],
             "back": [{"kind": kind, "at": [x, y], "size": 11} for kind, x, y in _LESSON_BACK],

@@ -30,6 +30,7 @@ from tearsim.web.table.workers import CpuThrottle, Searches
 #: How long a page's question "what has changed?" is held open, and how long a silent device counts as online.
 WAIT_SECONDS = 5.0
 OFFLINE_SECONDS = 8.0
+_PRESENCE_SECONDS = 0.4
 #: A browser opens six connections to a server, for all its tabs. Held questions must leave some for strokes.
 _MOST_HELD = 2
 _SHORTEST_TOKEN = 16
@@ -52,13 +53,13 @@ class Room:
         *,
         sheets: Mapping[str, Sheet] | None = None,
         decks: Mapping[str, Deck] | None = None,
-        added: Sequence[Deck] = (),
+        added: Mapping[str, Deck] | None = None,
         kinds: tuple[Kind, ...] = (),
         width: float | None = None,
         lan: Sequence[str] = (),
         url: str | None = None,
     ) -> None:
-        self.session, self.lan, self.url, self._added = session, bool(lan), url, added
+        self.session, self.lan, self.url, self.added = session, bool(lan), url, dict(added or {})
         #: What --kind and --width say, for uploaded sheets too.
         self.kinds, self.width = kinds, width
         store, sheets, decks = session.store, dict(sheets or {}), dict(decks or {})
@@ -89,7 +90,7 @@ class Room:
         return last.model_copy(update=self.offered.model_dump(include={"sheet", "deck", "boss", "layout"}))
 
     def deck(self, sheet: Sheet, label: str | None) -> Deck:
-        return deck_for(sheet, None if label is None else self.decks.get(label), self._added)
+        return deck_for(sheet, None if label is None else self.decks.get(label), self.added.values())
 
     def device(self, request: Request) -> Device:
         """Each device sends a secret token. The host's is the key in the link that the terminal shows."""
@@ -135,7 +136,7 @@ class Room:
         """Tell the pages when a seat's device goes or comes back. Runs as long as the server does."""
         absent: set[str] = set()
         while True:
-            await asyncio.sleep(OFFLINE_SECONDS / 20)
+            await asyncio.sleep(_PRESENCE_SECONDS)
             self._heard = {holder: self._heard[holder] for holder in self.online}
             seats = self.session.current.seats if self.session.current else ()
             before, absent = absent, {seat.holder for seat in seats if not seat.bot} - set(self._heard)

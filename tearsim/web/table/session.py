@@ -1,6 +1,7 @@
 """The live table: writes each event down before it counts, keeps the clock and plays the rivals."""
 
 import asyncio
+import threading
 import time
 import warnings
 import zlib
@@ -12,21 +13,20 @@ from contextlib import suppress
 from tearsim.errors import InputError, InputWarning, TearsimError
 from tearsim.formats.game_json import RoundModel
 from tearsim.formats.saving import save_game
-from tearsim.formats.tears import tears_to_list
 from tearsim.quest.scoring import Result
 from tearsim.solver.observation import observe
 from tearsim.table.events import GHOST, Admit, Ask, Event, Join, JournalHeader, Leave, RivalTurn, Stroke, Tick
 from tearsim.table.moves import Device, authorise, deal_cards
 from tearsim.table.party import record_of
 from tearsim.table.refusal import Refusal
-from tearsim.table.rules import apply_event, apply_stroke, check_stroke, read_round, with_result
+from tearsim.table.rules import apply_event, apply_stroke, check_stroke, read_round, with_result, write_round
 from tearsim.table.state import Seat, Table
 from tearsim.table.strokes import make_stroke
 from tearsim.web.table.storage import GameStore, Journal
 from tearsim.web.table.workers import BotPool, CpuThrottle
 
 _POLL_SECONDS = 0.1
-#: The most of a round that a killed server can forget, in the players' favour.
+#: The most of a round that a killed server can forget, and that a frozen one can take from the players.
 _TICK_SECONDS = 1
 #: How long the scores wait for a stroke that is still being scored. After that it is added to them when it is ready.
 _SCORING_SECONDS = 0.5
@@ -38,10 +38,24 @@ Moment = tuple[str, int]
 NextGame = Callable[[Table | None], tuple[JournalHeader, Sequence[Event]]]
 
 
+class RunningTime:
+    """Seconds for which this process has run. It is asked many times a second, so a long gap was a freeze."""
+
+    def __init__(self) -> None:
+        self._asked, self._seconds = time.monotonic(), 0.0
+        self._lock = threading.Lock()
+
+    def __call__(self) -> float:
+        with self._lock:
+            before, self._asked = self._asked, time.monotonic()
+            self._seconds += min(self._asked - before, _TICK_SECONDS)
+            return self._seconds
+
+
 class Clock:
     """The table's own time. It stands still until `go`, so a restart costs the players nothing before one is back."""
 
-    def __init__(self, at: float = 0, source: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, at: float, source: Callable[[], float]) -> None:
         self._at, self._source = at, source
         self._since: float | None = None
 
@@ -54,11 +68,11 @@ class Clock:
 
 
 class TableSession:
-    def __init__(self, store: GameStore, *, seconds: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, store: GameStore, *, seconds: Callable[[], float] | None = None) -> None:
         self.store = store
         self._journal = Journal(store.journal)
         self.current, self._noted = self._recover()
-        self.clock = Clock(self._noted, seconds)
+        self.clock = Clock(self._noted, seconds or RunningTime())
         #: Counts the changes that all may see. It never repeats one from before a restart.
         self.revision = time.time_ns() // 1_000_000
         self._throttles: dict[str, CpuThrottle] = defaultdict(CpuThrottle)
@@ -261,7 +275,7 @@ class TableSession:
         # The seed repeats after a restart, so killing the server gives a bot no second try.
         seed = zlib.crc32(f"{table.header.id} {table.round} {seat.name}".encode())
         move = await self._bots.move(str(seat.bot), await asyncio.to_thread(observe, table.game, seat.name), seed)
-        return RoundModel(tears=tears_to_list(move.tears), keep=list(move.keep) if move.keep else None)
+        return write_round(move.tears, move.keep)
 
 
 def _try_round(table: Table, seat: Seat, played: RoundModel) -> Result:

@@ -19,11 +19,10 @@ from tearsim.design.generate.fresh import fresh_sheet
 from tearsim.errors import InputError, TearsimError, quote
 from tearsim.files.models import Model
 from tearsim.formats.deck_json import deck_to_dict
-from tearsim.formats.game_json import RoundModel, SettingsModel
+from tearsim.formats.game_json import SettingsModel
 from tearsim.formats.loading import parse_deck, parse_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.formats.svg.decoding import decode_svg
-from tearsim.formats.tears import tears_to_list
 from tearsim.paper.wobble import HANDS
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import MAX_PLAYERS, ROUNDS, new_game
@@ -34,6 +33,7 @@ from tearsim.table.codes import SEEDS, Code
 from tearsim.table.events import GHOST, Event, FixedDeal, JournalHeader, PlayerName, Setup
 from tearsim.table.moves import NAME_LENGTH
 from tearsim.table.party import next_seats, tally_of
+from tearsim.table.rules import write_round
 from tearsim.table.state import Table
 from tearsim.table.views import View, card_view, sheet_view
 from tearsim.web.app import FILE_BODY, captured_warnings, drawing, read_body, read_model, reply
@@ -72,6 +72,7 @@ async def _shelves(request: Request) -> Response:
         {
             "sheets": room.sheets.labels,
             "decks": room.decks.labels,
+            "added": list(room.added),
             "offered": room.offered.model_dump(include={"sheet", "deck"}),
             "hands": [asdict(hand) for hand in HANDS.values()],
             "bots": [{"name": bot.name, "description": bot.description} for bot in BOTS.values()],
@@ -137,7 +138,7 @@ async def open_game(room: Room, asked: NewGame) -> None:
     def with_party(before: Table | None) -> tuple[JournalHeader, Sequence[Event]]:
         had_friends = before is not None and before.header.friends
         friends = bool(room.invites) and (had_friends if asked.friends is None else asked.friends)
-        guests = {each.holder for each in (*before.seats, *before.waiting)} - {"", room.host} if before else set()
+        guests = before.holders - {room.host} if before else set()
         if is_new_evening:
             guests &= online
         ghost = None
@@ -220,10 +221,7 @@ def _from_code(room: Room, text: str) -> JournalHeader:
 
 def _from_record(room: Room, ghost: _Ghost) -> JournalHeader:
     game = room.history.game(ghost.id)
-    rounds = [
-        RoundModel(tears=tears_to_list(played.result.tears), keep=list(played.keep) if played.keep else None)
-        for played in game.player(ghost.name).rounds
-    ]
+    rounds = [write_round(played.result.tears, played.keep) for played in game.player(ghost.name).rounds]
     if not rounds:
         raise InputError(f"{quote(ghost.name)} has played no round in that game")
     cards = [game.boss, *game.monsters, *game.bonuses]

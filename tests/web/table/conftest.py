@@ -51,7 +51,9 @@ class Served:
 
 
 @pytest.fixture
-def serve(run_app, tmp_path):
+def serve(run_app, tmp_path, monkeypatch):
+    """A device that has been heard once stays online, however slow the machine, unless a test has `quick_presence`."""
+    monkeypatch.setattr(room_module, "OFFLINE_SECONDS", 3600)
     tables = []
 
     def start(*, lan=True, folder="games", **options):
@@ -71,7 +73,7 @@ def served(serve):
 
 
 @pytest.fixture
-def quick_presence(monkeypatch):
+def quick_presence(serve, monkeypatch):
     """A silent device counts as offline after two seconds."""
     monkeypatch.setattr(room_module, "WAIT_SECONDS", 0.3)
     monkeypatch.setattr(room_module, "OFFLINE_SECONDS", 2)

@@ -47,7 +47,7 @@ def test_a_sheets_own_deck_is_used_and_added_cards_extend_any_deck(serve):
     dearer = {
         "cards": [DECK["cards"][0] | {"quests": [{"front": {"sword": 2, "cyclops": 1}, "points": 9}], "text": "Fee"}]
     }
-    host = serve(added=[tearsim.load_deck(dearer)]).host
+    host = serve(added={"more.json": tearsim.load_deck(dearer)}).host
     host.new_game("Ann", sheet=host.ask("upload/sheet", SHEET | {"deck": DECK}, name="own.json")["label"], deck=None)
     host.play_round("Ann", strip(3), strip(2))
     assert (host.table["boss"]["text"], host.totals) == ("Fee", {"Ann": 9})

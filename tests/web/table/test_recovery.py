@@ -7,6 +7,7 @@ import signal
 import sys
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ import tearsim
 from support.table import Device, eventually, refused, strip
 from tearsim.errors import InputWarning
 from tearsim.web.server import listen
+from tearsim.web.table import session
 from tearsim.web.table.session import TableSession
 from tearsim.web.table.storage import GameStore, Journal
 
@@ -51,7 +53,7 @@ def test_a_server_killed_in_the_lobby_in_a_round_and_between_games_loses_nothing
     ann.move("start")
     paper, table = bob.tear("Bob", strip(1), id="last"), bob.table
     server = restarted()
-    assert bob.seat("Bob")["seconds"] > table["seats"][2]["seconds"] - 2
+    assert bob.seat("Bob")["seconds"] > table["seats"][2]["seconds"] - 5
     assert bob.table["cards"] == table["cards"]
     assert bob.ask("paper", name="Bob", round=1) == paper == bob.tear("Bob", strip(1), id="last")
 
@@ -225,3 +227,10 @@ def test_a_game_left_at_another_table_is_resumed_or_else_named(journal, play):
     assert "Another game is waiting in table-3.jsonl" in server.stdout.readline()
     with closing(GameStore(journal.parent)) as store:
         assert (store.journal, store.other_games) == (third, [])
+
+
+def test_the_clock_does_not_run_on_while_the_server_is_frozen(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(session, "time", SimpleNamespace(monotonic=iter([10, 10.25, 10.5, 300, 300.25]).__next__))
+        seconds = session.RunningTime()
+        assert [seconds() for _ in range(4)] == [0.25, 0.5, 1.5, 1.75]

@@ -196,9 +196,9 @@ def test_face_down_cards_are_never_sent(served):
 def test_others_tears_stay_hidden_until_time_is_up(served):
     ann, bob = served.with_friend()
     ann.move("start")
-    before = ann.table
+    before = ann.ask("table")
     assert "total" not in bob.tear("Bob", strip(1))
-    assert ann.table == before
+    assert ann.ask("table") == before
     bob.move("done", "Bob")
     with refused("hidden"):
         ann.ask("paper", name="Bob", round=1)

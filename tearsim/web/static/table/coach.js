@@ -17,12 +17,12 @@ import { insist, pause } from "./link.js";
 
 const ASK_SECONDS = 0.4;
 
-/** @param {Coaching} coaching */
-function headline({ played, best, beaten, solver }) {
+/** @param {Coaching} coaching @param {string} who */
+function headline({ played, best, beaten, solver }, who) {
   const [yours, most] = [counted(played.total, "point"), counted(best.total, "point")];
-  if (beaten) return `You beat the coach! You tore ${yours}, and on its own it found ${solver}.`;
-  if (best.total === played.total) return `You matched the coach: it found nothing better than your ${yours}.`;
-  return `You tore ${yours}. The best that the coach found on this paper is ${most}.`;
+  if (beaten) return `${who} beat the coach! ${who} tore ${yours}, and on its own it found ${solver}.`;
+  if (best.total === played.total) return `${who} matched the coach: it found nothing better than ${yours}.`;
+  return `${who} tore ${yours}. The best that the coach found on this paper is ${most}.`;
 }
 
 /** @param {Coaching} coaching @returns {Page[]} */
@@ -42,10 +42,10 @@ function pagesOf({ played, best, change }) {
   return pages.length ? pages : [{ label: "", text: "No single change would have gained a point.", paper: played }];
 }
 
-/** @param {Sheet} sheet @param {{name: string, round: number}} whose */
-export async function showCoach(sheet, whose) {
+/** @param {Sheet} sheet @param {{name: string, round: number}} whose @param {boolean} isMine */
+export async function showCoach(sheet, whose, isMine) {
   const board = new Board(html("div", { class: "board", role: "img", "aria-label": "The coach’s tears" }));
-  const summary = html("p", { class: "summary", role: "status" }, "The coach is looking at your paper…");
+  const summary = html("p", { class: "summary", role: "status" }, "The coach is looking at the paper…");
   const [tabs, advice, tools] = [html("div", { class: "segments" }), html("p", { class: "advice" }), viewTools(board)];
   const figure = html("div", { class: "on-wood" }, board.element);
   const dialog = openDialog("The coach", "coach", summary, tabs, advice, figure, tools.node);
@@ -76,12 +76,12 @@ export async function showCoach(sheet, whose) {
       const answer = await insist("coach", { body: whose }, () => dialog.open);
       if (answer?.found) {
         const pages = pagesOf(answer.found);
-        summary.textContent = headline(answer.found);
+        summary.textContent = headline(answer.found, isMine ? "You" : whose.name);
         summary.classList.toggle("beaten", answer.found.beaten);
         board.setSheet(sheet);
         return show(pages, pages[0]);
       }
-      if (answer) summary.textContent = `The coach is looking at your paper… ${Math.round(100 * answer.progress)}%`;
+      if (answer) summary.textContent = `The coach is looking at the paper… ${Math.round(100 * answer.progress)}%`;
       await pause(ASK_SECONDS);
     }
   } catch (refusal) {

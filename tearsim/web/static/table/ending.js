@@ -45,6 +45,9 @@ export class Ending {
       isTieBreak && html("p", {}, "The better last round breaks the tie."),
       this.#bests?.length ? html("p", { class: "best" }, `★ A personal best for ${listed(this.#bests)}!`) : null,
       view().host && html("div", { class: "row" }, nextGames(table)),
+      !view().host &&
+        table.seats.some(({ mine }) => mine) &&
+        html("small", {}, "You keep your seat for the next game."),
     );
     const keepsakes = [
       button("Watch the replay", () => location.assign(`#/replay/${table.id}`)),

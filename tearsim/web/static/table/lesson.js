@@ -146,17 +146,17 @@ export class Lesson {
 
   /** @param {unknown} stroke */
   async #tear(stroke) {
+    const known = this.#desk.board.pieces.map((/** @type {{area: number}} */ piece) => piece.area);
     const paper = await this.#score(this.#tears, [stroke]);
     if (!paper) return;
-    const scoring = paper.pieces.filter((piece) => piece.points);
-    if (scoring.length >= (STEPS[this.#step].pieces ?? Number.POSITIVE_INFINITY)) {
-      this.#desk.say(
-        scoring.length > 1 ? `${scoring[0].message} That makes ${counted(paper.total, "point")}.` : scoring[0].message,
-        "good",
-      );
-      return this.#goTo(this.#step + 1);
+    const fresh = paper.pieces.filter((piece) => !known.includes(piece.area));
+    const [scoring, newest] = [paper.pieces.filter((piece) => piece.points), fresh.find((piece) => piece.points)];
+    if (newest && scoring.length >= (STEPS[this.#step].pieces ?? 0)) {
+      const total = scoring.length > 1 ? ` That makes ${counted(paper.total, "point")}.` : "";
+      this.#desk.say(newest.message + total, "good");
+      return this.#goTo(Math.min(this.#step + 1, STEPS.length - 1));
     }
-    const failed = paper.pieces.slice(1).find((piece) => !piece.points);
+    const failed = fresh.slice(1).find((piece) => !piece.points);
     const advice = failed ? `${failed.message} Trim it, or try again.` : "Nothing is loose yet. Tear on to the edge.";
     this.#desk.say(attachedHint(this.#desk.board) || advice, "bad");
   }

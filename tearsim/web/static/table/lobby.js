@@ -14,6 +14,7 @@ export class Lobby {
   #join = new JoinForm();
   #spread = new Spread();
   #form = null;
+  #isApplying = false;
   #parts = Object.fromEntries(["title", "lesson", "seats", "tally"].map((name) => [name, html("div", { class: "stack" })]));
   #action = html("div", { class: "row actions" });
 
@@ -21,7 +22,7 @@ export class Lobby {
     const { host, setup, table } = link.view;
     const { title, lesson, seats, tally } = this.#parts;
     if (host) this.#form = new SetupForm(setup, (isEdit) => isEdit && this.#apply());
-    const main = html("section", { class: "hero torn" }, title, lesson, this.#join.node, seats, this.#action);
+    const main = html("section", { class: "hero torn" }, title, this.#join.node, seats, this.#action, lesson);
     const fields = host && html("details", { class: "panel setup" }, html("summary", {}, "Change the set-up"), this.#form.node);
     const side = html("div", { class: "stack" }, table.friends && invitePanel(), this.#spread.node);
     root.replaceChildren(html("div", { class: "home lobby" }, html("div", { class: "stack" }, main, fields, tally), side));
@@ -60,8 +61,6 @@ export class Lobby {
     const isFirstGame = !link.view.table.tally.length;
     fill(this.#parts.lesson, isFirstGame && [html("p", {}, "Tear out scraps that show exactly what a card asks for."), examples(sheet)]);
   }
-
-  #isApplying = false;
 
   /** One change at a time goes to the server, and the last one always does. */
   async #apply() {

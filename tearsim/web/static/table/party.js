@@ -36,7 +36,7 @@ export class JoinForm {
     const { seats, phase } = seatedTable();
     const isSeated = seats.some((seat) => seat.mine);
     const label = isSeated ? "Add" : phase === "lobby" ? "Join" : "Ask for a seat";
-    this.#name.placeholder = isSeated ? "Another player on this device" : "Your name";
+    this.#name.placeholder = isSeated ? "Another player here" : "Your name";
     if (this.#button.textContent !== label) this.#button.textContent = label;
     this.#button.className = isSeated ? "" : "primary";
     if (seats.some((seat) => seat.mine && seat.name === this.#name.value)) this.#name.value = "";

@@ -34,7 +34,7 @@ export function chooseCards(current, apply) {
 export function scoreCommand({ sheet, deck, cards, neck }) {
   const word = (text) => (/^[\w.-]+$/.test(text) ? text : JSON.stringify(text));
   const flags = [...cards.map((id) => `--card ${word(id)}`), neck && `--neck ${shelves.paper.neck}`, deck !== null && `--deck ${word(deck)}`];
-  return ["tearsim score", word(sheet), "tears.json", ...flags].filter(Boolean).join(" ");
+  return ["tearsim score", word(sheet), "tears.json", ...flags, ...shelves.added.map((file) => `--add-deck ${word(file)}`)].filter(Boolean).join(" ");
 }
 
 export async function downloadTears(state) {

@@ -72,7 +72,7 @@ export class Practice {
         remember(`practice tears ${this.#state.sheet}`, this.#state.tears);
         [state.tears, this.#history] = [recall(`practice tears ${state.sheet}`, []), []];
       }
-      if (changes.sheet || changes.deck) await this.#unpack(state, Boolean(changes.sheet));
+      if (changes.sheet || "deck" in changes) await this.#unpack(state, Boolean(changes.sheet));
       await this.#score(state);
     });
   }

@@ -105,9 +105,9 @@ export class Review {
       { class: "panel stack pieces" },
       html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.name), ": "], counted(score, "point"), " ", html("small", {}, `in round ${round}`)),
       goal > 0 && html("p", {}, `★ With ${goal} for the goal, ${table.cards[round - 1].at(-1).name}.`),
-      pieces.length > 0 && html("div", { class: "row" }, button("Ask the coach", () => showCoach(sheet, this.#shown)), button("Save a picture", picture, { "aria-label": "Save a picture of this round" })),
-      this.#mayKeep(table, seat) && html("p", { class: "faint" }, advice),
+      pieces.length > 0 && html("div", { class: "row" }, button("Ask the coach", () => showCoach(sheet, this.#shown, seat.mine)), button("Save a picture", picture, { "aria-label": "Save a picture of this round" })),
       this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdictList(sheet, pieces, this.#picked, (n) => this.#pick(n)),
+      this.#mayKeep(table, seat) && html("p", { class: "faint" }, advice),
       picked && !isKept(picked) ? button("Keep this piece instead…", () => this.#keep(seat, picked), { class: "keep-other" }) : null,
       !table.seats.some((other) => other.mine) && onlookerNote(),
     );

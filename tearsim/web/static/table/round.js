@@ -111,7 +111,8 @@ export class Round {
     post(link.view.table, this.#name, tear);
     this.#unsentLength += length;
     this.#desk.board.setPending(this.#pending());
-    this.#desk.say("");
+    this.#hint = "";
+    queueMicrotask(() => this.#stop.signal.aborted || this.update()); // `update` may itself have ended this stroke
   }
 
   #pending() {
