@@ -26,12 +26,27 @@ class _ForPeople(GenerateJsonSchema):
         return described
 
 
+def _with_references(value, definitions):
+    """Pydantic inlines a model or refers to it by which models have been used so far. This always refers."""
+    if isinstance(value, list):
+        return [_with_references(item, definitions) for item in value]
+    if not isinstance(value, dict):
+        return value
+    value = {key: _with_references(item, definitions) for key, item in value.items()}
+    if "title" not in value or value.get("additionalProperties") is not False:
+        return value
+    definitions.setdefault(name := f"{value['title']}Model", value)
+    return {"$ref": f"#/$defs/{name}"}
+
+
 def schema(name):
     described = MODELS[name].model_json_schema(schema_generator=_ForPeople)
+    definitions = {}
+    _with_references(described.pop("$defs", {}), definitions)
+    described["properties"] = _with_references(described["properties"], definitions)
     if name == "tears":
-        definitions = described.pop("$defs")
-        described = {"$defs": definitions, "anyOf": [described, described["properties"]["tears"]]}
-    return {"$schema": _ForPeople.schema_dialect, **described}
+        described = {"anyOf": [described, described["properties"]["tears"]]}
+    return {"$schema": _ForPeople.schema_dialect, "$defs": dict(sorted(definitions.items())), **described}
 
 
 def schema_file(name):

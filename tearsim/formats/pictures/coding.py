@@ -70,7 +70,7 @@ def decoded(data: bytes, least: int) -> "Image":
         if image.mode.startswith("I"):  # 16 bits of grey, which `convert` would clip
             image = _eight_bits(image)
         if image.mode not in ("RGB", "RGBA", "CMYK") or "transparency" in image.info:
-            image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            image = image.convert("RGBA" if "transparency" in image.info or "A" in image.mode else "RGB")
         if (factor := max(image.size) // least) > 1:
             image = image.reduce(factor)
         return _in_srgb(image, profile)
