@@ -89,19 +89,21 @@ class EdgeMaker:
             for start, (_, is_torn) in zip(starts, sampled, strict=False)
             for first, last in np.flatnonzero(np.diff(is_torn, prepend=False, append=False)).reshape(-1, 2).tolist()
         ]
-        drawn, bevel = as_xy(true + shift), _bevel(true)
+        meetings, opening = Counter(point for line in (*rims, *slits) for point in line.tolist()), np.ones(len(true))
+        for line in lines[len(rims) :]:
+            opening[line] = _opening(true[line], meetings)
+        drawn, bevel = as_xy(true + shift), opening * _bevel(true)
         skins = {
             side: as_xy(true + _clamped(shift + sign * bevel, rooms[side]))
             for side, sign in zip(SIDES, (1, -1), strict=True)
         }
         shell, *holes = (drawn[line] for line in lines[: len(rims)])
-        meetings = Counter(point for line in (*rims, *slits) for point in line.tolist())
         return Edges(
             shapely.Polygon(shapely.linearrings(shell), [shapely.linearrings(hole) for hole in holes]),
             [drawn[stretch] for stretch in stretches],
             {side: [skin[stretch] for stretch in stretches] for side, skin in skins.items()},
             _fibres(true, shift, room),
-            [_gap(true[line], shift[line], room[line], meetings) for line in lines[len(rims) :]],
+            [_gap(true[line], shift[line], room[line], opening[line]) for line in lines[len(rims) :]],
         )
 
     def _to_factory(self, points: ComplexPoints) -> Lengths:
@@ -171,13 +173,17 @@ def _fibres(true: ComplexPoints, shift: ComplexPoints, room: Lengths) -> NDArray
     return np.stack(ends, axis=1)
 
 
-def _gap(true: ComplexPoints, shift: ComplexPoints, room: Lengths, meetings: Counter[complex]) -> Points:
-    """A slit closes toward an end that meets nothing."""
+def _opening(true: ComplexPoints, meetings: Counter[complex]) -> Lengths:
+    """From 0 to 1 along a slit: it closes, and its bevel narrows, toward an end that meets nothing."""
     along = np.append(0, np.abs(np.diff(true)).cumsum())
     opening = np.ones(len(true))
     for end, away in ((true[0], along), (true[-1], along[-1] - along)):
         if meetings[end] == 1:
             opening = np.minimum(opening, np.sqrt(away / _TAPER))
+    return opening
+
+
+def _gap(true: ComplexPoints, shift: ComplexPoints, room: Lengths, opening: Lengths) -> Points:
     place = np.arange(len(true))
     heading = true[np.minimum(place + 2, len(true) - 1)] - true[np.maximum(place - 2, 0)]
     across = 1j * heading / np.maximum(np.abs(heading), 1e-9) * np.maximum(_GAPE * opening, _HAIRLINE)

@@ -92,9 +92,9 @@ def paint_edges(pen: Pen, pieces: Sequence[Edges], side: Side) -> None:
         )
     inside.stroke(_joined([skin for _, skin in stretches]), _SKIN_EDGE, _SKIN_EDGE_WIDTH)
     pen.outline(outlines, _RIM, _RIM_WIDTH)
-    inside.paint((Path(gap), pen.theme.gap) for edges in pieces for gap in edges.gaps)
     if len(fibres := np.concatenate([edges.fibres for edges in pieces])):
         pen.stroke(line_path(shapely.linestrings(fibres)), _FIBRE, _FIBRE_WIDTH)
+    inside.paint((Path(gap), pen.theme.gap) for edges in pieces for gap in edges.gaps)
 
 
 def _stretches(pieces: Sequence[Edges], side: Side) -> list[tuple[Points, Points]]:

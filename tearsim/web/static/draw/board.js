@@ -15,6 +15,7 @@ const DRIFT = 1.3; // how far a loose piece lies from its place, in label units
 const LABEL_PIXELS = [5.5, 11]; // a label unit stays readable on a phone, and modest when zoomed in
 const SMALLEST_FRAME = 0.3; // of the sheet: the view comes no closer to a kept scrap by itself
 const MOST_DECORATED = 60; // pieces; more get no background or grain
+const MOST_SLIDING = 8; // pieces; more close up in one step, since each frame of sliding paints them all again
 const MOST_OPENINGS = 30;
 const AT_HOME = [0, 0];
 
@@ -347,6 +348,7 @@ export class Board {
       const [from, to] = [this.#offsets[n], this.#gathered ?? this.#rests[n]];
       if (gap(from, to) === 0) return;
       this.#lay(n, to);
+      if (!freed[n] && this.pieces.length > MOST_SLIDING) return;
       const lift = shifted(to.map((step) => 2 * step), `scale(1.07) rotate(${n % 2 ? 4 : -4}deg)`);
       const frames = [shifted(from), ...(freed[n] ? [lift] : []), shifted(to)].map((transform) => ({ transform }));
       for (const node of this.#nodes[n]) this.#animate(node, frames, freed[n] ? 650 : 110);

@@ -169,8 +169,8 @@ export class EdgeMaker {
     );
   }
 
-  /** @type {(at: Point) => EdgePoint} */
-  point(at) {
+  /** @type {(at: Point, opening?: number) => EdgePoint} */
+  point(at, opening = 1) {
     const [front, back] = this.#icons.map((outlines) => roomAt(outlines.distance(at)));
     const room = Math.min(front, back, roomAt(this.#factory.distance(at)));
     const ragged = ROUGHNESS.reduce((sum, [length, size], n) => added(sum, noise(at, length, n), size), [0, 0]);
@@ -184,8 +184,8 @@ export class EdgeMaker {
       shift,
       room,
       drawn: added(at, shift),
-      front: added(at, clamped(added(shift, bevel), front)),
-      back: added(at, clamped(added(shift, bevel, -1), back)),
+      front: added(at, clamped(added(shift, bevel, opening), front)),
+      back: added(at, clamped(added(shift, bevel, -opening), back)),
       fibre: (room ? [FIBRE, -FIBRE] : []).map((length) =>
         added(at, clamped(added(shift, hair, length), Math.min(room, MOST_STRAY))),
       ),
@@ -215,9 +215,11 @@ export class EdgeMaker {
     const tips = new Set(slitTips({ rings, slits }));
     const gaps = slits.map((slit) => {
       const [first, last] = [slit[0], slit[slit.length - 1]];
-      const points = [...slit.slice(1).flatMap((b, n) => samples(slit[n], b)), last].map((point) => this.point(point));
+      const line = [...slit.slice(1).flatMap((b, n) => samples(slit[n], b)), last];
+      const opening = openings(line, [tips.has(first), tips.has(last)]);
+      const points = line.map((point, n) => this.point(point, opening[n]));
       torn.push(points);
-      return slitGap(points, [tips.has(first), tips.has(last)]);
+      return slitGap(points, opening);
     });
     return { outline, torn, gaps };
   }
@@ -238,20 +240,27 @@ export function slitTips({ rings, slits }) {
 }
 
 /**
- * A slit's opening as a ring. It closes toward each end that `closes` names. `wider` is for paper still being pulled.
- * @type {(points: EdgePoint[], closes: boolean[], wider?: number) => Line}
+ * From 0 to 1 along a slit: it closes toward each of its two ends that `closes` names.
+ * @type {(line: Line, closes: boolean[]) => number[]}
  */
-export function slitGap(points, closes, wider = 0) {
+export function openings(line, closes) {
   let length = 0;
-  const along = points.map(({ at }, n) => {
-    length += gap(at, points[Math.max(n - 1, 0)].at);
+  const along = line.map((point, n) => {
+    length += gap(point, line[n - 1] ?? point);
     return length;
   });
+  return along.map((at) => Math.sqrt(Math.min(TAPER, closes[0] ? at : TAPER, closes[1] ? length - at : TAPER) / TAPER));
+}
+
+/**
+ * A slit's opening as a ring. `wider` is for paper that is still being pulled.
+ * @type {(points: EdgePoint[], opening: number[], wider?: number) => Line}
+ */
+export function slitGap(points, opening, wider = 0) {
   const [left, right] = [1, -1].map((side) =>
     points.map(({ at, shift, room }, n) => {
-      const away = Math.min(TAPER, closes[0] ? along[n] : TAPER, closes[1] ? length - along[n] : TAPER);
       const [x, y] = minus(points[Math.min(n + 2, points.length - 1)].at, points[Math.max(n - 2, 0)].at);
-      const half = Math.max((GAPE + wider) * Math.sqrt(away / TAPER), HAIRLINE) / Math.max(Math.hypot(x, y), 1e-9);
+      const half = Math.max((GAPE + wider) * opening[n], HAIRLINE) / Math.max(Math.hypot(x, y), 1e-9);
       return added(at, clamped(added(shift, [-y, x], side * half), Math.min(room + HAIRLINE, MOST_STRAY + wider)));
     }),
   );

@@ -1,8 +1,8 @@
 // A tear that is in no result yet: the paper opens along it, with the edge that it will have when it is scored.
 import { svg } from "./art.js";
-import { EdgeMaker, samples, slitGap } from "./edges.js";
+import { EdgeMaker, openings, samples, slitGap } from "./edges.js";
 import { between, gap, isInside } from "./lines.js";
-import { bevelNodes, frayPaths, paperPath, shortPath } from "./paper.js";
+import { paperPath, shortPath } from "./paper.js";
 
 /**
  * @typedef {import("./edges.js").Point} Point
@@ -11,7 +11,7 @@ import { bevelNodes, frayPaths, paperPath, shortPath } from "./paper.js";
 
 const PULLED = 0.16; // mm by which each side gapes more than a finished slit's
 const BARED = 0.65; // and by which the white of the paper shows
-const [CHUNK, TIP] = [90, 30]; // points: only the last few are drawn again as the tear grows
+const [CHUNK, TIP] = [40, 30]; // points: only the last few are drawn again as the tear grows
 const MOST_OPENED = 6000; // points; beyond them there is only the line of ink
 const LARGEST_OPENED = 3000; // mm across a sheet, on which an opening would be too fine to see
 const PROBE_STEP = 0.5;
@@ -20,10 +20,10 @@ export class Opening {
   /** In front coordinates. */
   node = svg("g", { class: "ts-opening" });
   #board;
-  #cores = svg("g");
-  #rest = svg("g");
-  /** The nodes of the stretch that is still growing, and its points. */
-  #growing = [svg("g"), svg("g")];
+  #whites = svg("g");
+  #gaps = svg("g");
+  /** The paths of the stretch that is still growing, and its points. @type {SVGElement[][]} */
+  #growing = [];
   /** @type {EdgePoint[]} */
   #points = [];
   #left = MOST_OPENED;
@@ -35,7 +35,7 @@ export class Opening {
   constructor(board, line = []) {
     this.#board = board;
     if (gap(board.sheet.bounds.slice(0, 2), board.sheet.bounds.slice(2)) > LARGEST_OPENED) this.#left = 0;
-    this.node.append(this.#cores, this.#rest);
+    this.node.append(this.#whites, this.#gaps);
     this.#restart([]);
     line.slice(1).forEach((to, n) => {
       const steps = this.#left > 0 ? Math.min(MOST_OPENED, Math.ceil(gap(line[n], to) / PROBE_STEP)) : 0;
@@ -73,18 +73,28 @@ export class Opening {
 
   /** @type {(points: EdgePoint[], isTip: boolean) => void} */
   #show(points, isTip) {
-    const fray = frayPaths([points], this.#board.side);
-    const opening = paperPath("gap", shortPath([slitGap(points, [false, isTip], PULLED)]));
-    this.#growing[0].replaceChildren(
-      paperPath("bright", shortPath([slitGap(points, [false, isTip], BARED)])),
-      ...bevelNodes(fray),
+    const { side } = this.#board;
+    const opening = openings(
+      points.map(({ at }) => at),
+      [false, isTip],
     );
-    this.#growing[1].replaceChildren(opening, paperPath("fibres", fray.fibres));
+    const bevel = points.map((point, n) => {
+      const skin = between(point.drawn, point[/** @type {"front" | "back"} */ (side)], opening[n]);
+      return [point.drawn, skin];
+    });
+    const band = [...bevel.map(([edge]) => edge), ...bevel.map(([, skin]) => skin).reverse()];
+    const [bared, gaping] = [BARED, PULLED].map((wider) => shortPath([slitGap(points, opening, wider)]));
+    const [[wide, narrow], [opened]] = this.#growing;
+    wide.setAttribute("d", shortPath([band]));
+    narrow.setAttribute("d", bared);
+    opened.setAttribute("d", gaping);
   }
 
   /** @param {EdgePoint[]} points */
   #restart(points) {
     this.#points = points;
-    this.#growing = [this.#cores, this.#rest].map((layer) => layer.appendChild(svg("g")));
+    this.#growing = [[paperPath("bevel", ""), paperPath("bright", "")], [paperPath("gap", "")]];
+    this.#whites.append(...this.#growing[0]);
+    this.#gaps.append(...this.#growing[1]);
   }
 }

@@ -24,7 +24,7 @@ export const shortPath = (lines) =>
   lines.map((line) => `M${line.map(([x, y]) => `${Math.round(100 * x) / 100} ${Math.round(100 * y) / 100}`)}`).join("");
 
 /** @type {(stretches: EdgePoint[][], side: Side) => FrayPaths} */
-export function frayPaths(stretches, side) {
+function frayPaths(stretches, side) {
   /** @type {(points: EdgePoint[], share: number) => Line} */
   const across = (points, share) => points.map((point) => between(point.drawn, point[side], share));
   /** @type {(share: number) => string} */

@@ -38,7 +38,7 @@ export function pieceNode(piece, paths, look) {
   if (slits) torn.push(paperPath("core", slits), paperPath("slit", slits));
   const whole = piece.icons.filter((id) => !partial.includes(id));
   const print = [faceNode(piece.icons, look, far, "ts-far"), ...ghosts, ...torn, faceNode(whole, look, side, "ts-near")];
-  const over = [...(fray ? bevelNodes(fray) : []), paperPath("gap", gaps)];
+  const over = fray ? bevelNodes(fray) : [];
   return svg(
     "g",
     { class: "ts-piece", "data-verdict": piece.points ? "scores" : (piece.reason ?? "none") },
@@ -49,6 +49,7 @@ export function pieceNode(piece, paths, look) {
     ...(piece.fresh ? [clipped("", ...under), clipped("ts-print", ...print)] : [clipped("", ...under, ...print, ...over)]),
     paperPath("rim", d),
     fray ? paperPath("fibres", fray.fibres) : "",
+    gaps ? paperPath("gap", gaps) : "",
   );
 }
 

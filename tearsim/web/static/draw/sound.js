@@ -5,6 +5,7 @@ const MUTE_KEY = "tearsim.muted";
 const FAST_TEAR = 260; // mm a second, at which the sound is loudest and highest
 const LOUDEST = 0.55;
 const FIBRES_A_SECOND = 900;
+const LONGEST_STROKE = 60000; // milliseconds, after which the audio stops, to spare a phone's battery
 const SPEAKER = "M4 9.5v5h3.5l5 4v-13l-5 4z";
 const [WAVES, CROSS] = ["M16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12", "M16.5 9.5l5 5M21.5 9.5l-5 5"];
 
@@ -65,6 +66,7 @@ class TearingSound {
   /** @type {{ context: AudioContext, source: AudioBufferSourceNode, filter: BiquadFilterNode, volume: GainNode } | null} */
   #parts = null;
   #isOn = false;
+  #idle = 0;
   #last = { time: 0, torn: 0 };
 
   /** Call it as a pointer lands or lifts: only then may a page start its sound. */
@@ -81,7 +83,10 @@ class TearingSound {
       source.start();
       this.#parts = { context, source, filter, volume };
     }
-    this.#parts.context.resume().catch(() => {});
+    const { context } = this.#parts;
+    context.resume().catch(() => {});
+    clearTimeout(this.#idle);
+    this.#idle = setTimeout(() => context.suspend(), LONGEST_STROKE);
   }
 
   /**
