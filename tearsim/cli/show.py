@@ -6,8 +6,8 @@ from tearsim.cli import options, plotting
 from tearsim.draw.plot import VIEWS, View
 from tearsim.errors import InputError
 from tearsim.paper.units import SIDES, Side
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Piece, Result
-from tearsim.quest.words import counted
 from tearsim.terminal import tell
 
 

@@ -23,10 +23,10 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import Points
 from tearsim.quest.cards import Card
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.standings import Standings
 from tearsim.quest.verdict import Face
-from tearsim.quest.words import counted
 
 # Lengths are in points, which are pixels at the usual width.
 _MARGIN, _HEADING, _GAP = 18, 58, 12

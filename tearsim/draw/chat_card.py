@@ -13,9 +13,9 @@ from tearsim.draw.pieces import PiecePainter
 from tearsim.draw.saving import own_style, sized_bytes
 from tearsim.errors import InputError, quote
 from tearsim.quest.cards import Card
+from tearsim.quest.grammar import counted, listed
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.standings import PlayerScore, Standings
-from tearsim.quest.words import counted, listed
 
 # Lengths are in points.
 _WIDTH, _HEIGHT, _PIXELS = 540, 675, 1080

@@ -13,8 +13,8 @@ from tearsim.draw.pen import Pen, rounded_box, star
 from tearsim.draw.pieces import PiecePainter, paint_pieces
 from tearsim.paper.units import Point
 from tearsim.quest.game import ROUNDS
+from tearsim.quest.grammar import counted, listed
 from tearsim.quest.standings import PlayerScore, RoundScore, Standings
-from tearsim.quest.words import counted, listed
 
 _WIDTH = 1200
 _INNER = _WIDTH - 2 * MARGIN

@@ -12,8 +12,8 @@ from tearsim.draw.lettering import LEADING, Style, shortened, width_of, wrapped
 from tearsim.draw.marks import RADIUS, matters, number_badge, outcome_badge, points_badge, torn_badge
 from tearsim.draw.pen import Pen, rounded_box
 from tearsim.draw.pieces import PiecePainter, paint_back, paint_pieces
+from tearsim.quest.grammar import counted, listed
 from tearsim.quest.scoring import Piece, Result
-from tearsim.quest.words import counted, listed
 
 _COLUMN = 470
 _MOST_VERDICTS = 14

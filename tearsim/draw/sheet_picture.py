@@ -8,8 +8,8 @@ from tearsim.draw.pen import Pen
 from tearsim.draw.pieces import PiecePainter
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import SIDES, Side
+from tearsim.quest.grammar import counted
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import counted
 
 _WIDE = 1.5  # a sheet this many times wider than high has its back below its front
 _NARROWEST = 200

@@ -12,8 +12,8 @@ from tearsim.draw.faces import paint_face
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.pen import Pen, line_path, rounded_box
 from tearsim.paper.tear import Tear
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Result
-from tearsim.quest.words import counted
 
 _ATTEMPTS_DRAWN = 20
 _COLUMN = 380

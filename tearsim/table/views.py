@@ -15,11 +15,12 @@ from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import SIDES, Geometries, Indices, Point, Points, Side
 from tearsim.quest.cards import Card, Quest
+from tearsim.quest.grammar import plural
 from tearsim.quest.icons import Area, Icon, Kind
 from tearsim.quest.pictures import Picture
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import conditions, counted, goal_text, recipe
+from tearsim.quest.words import conditions, goal_text, recipe
 
 View = dict[str, Any]
 
@@ -61,8 +62,7 @@ def _background(sheet: Sheet, side: Side) -> View:
 def kind_view(kind: Kind) -> View:
     """Its art is centred on (0, 0) and 1 long."""
     art = _art(kind.silhouette, kind.painted, kind.pictured, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
-    plural = counted(2, kind.name).removeprefix("2 ")
-    return {"category": kind.category, "plural": plural, "value": kind.value, "colour": kind.colour} | art
+    return {"category": kind.category, "plural": plural(kind.name), "value": kind.value, "colour": kind.colour} | art
 
 
 def icon_view(icon: Icon) -> View:

@@ -8,8 +8,8 @@ from anywidget import AnyWidget
 
 from tearsim.errors import InputError
 from tearsim.paper.tear import Tear, TearsLike, as_tears
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Result
-from tearsim.quest.words import counted
 from tearsim.table.strokes import StrokeRules
 from tearsim.table.views import View, card_view, result_view, sheet_view
 from tearsim.web.assets import one_module, static_text
