@@ -15,6 +15,23 @@ from tearsim.quest.sheet import Sheet
 
 #: Millimetres by which a background runs past the paper, so that a cut that is a little off shows no white.
 BLEED = 3.0
+BUILT_IN_KINDS = frozenset(
+    [
+        "sword",
+        "axe",
+        "tome",
+        "bow",
+        "skeleton",
+        "slime",
+        "bird",
+        "goblin",
+        "cyclops",
+        "dragon",
+        "coin",
+        "chest",
+        "curse",
+    ]
+)
 _BORDER = 1.7  # mm
 _DETAIL = 0.21  # of an icon's size: too small to be taken for one
 _DETAILS_PER_ICON, _MOST_DETAILS = 2.2, 260
@@ -52,10 +69,11 @@ class Backdrop:
 
 
 def scenery_name(sheet: Sheet) -> str:
-    """The sheet's choice. One that makes none is a meadow or a den if it has a name and no kinds of its own."""
+    """The sheet's choice. One that makes none is a meadow or a den if it has a name and only built-in kinds."""
     if sheet.scenery:
         return sheet.scenery
-    if not sheet.name or sheet.own_kinds or any(icon.at is None for icon in sheet.icons):
+    # By name, since a game's record embeds the built-in kinds as the sheet's own.
+    if not sheet.name or any(icon.at is None or icon.kind.name not in BUILT_IN_KINDS for icon in sheet.icons):
         return "plain"
     bosses = {kind.name: count for kind, count in sheet.supply.items()}
     return "den" if bosses.get("dragon", 0) > bosses.get("cyclops", 0) else "meadow"

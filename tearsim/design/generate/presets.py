@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from tearsim.errors import InputError, quote, suggest
 from tearsim.formats.kinds_json import built_in_kinds
-from tearsim.formats.loading import load_deck
 from tearsim.quest.cards import Deck, Quest
-from tearsim.quest.game import as_deck
 from tearsim.quest.icons import Category, Kind, fold
 
 PAGES = {
@@ -89,10 +87,6 @@ def as_preset(name: object) -> Preset:
     if not isinstance(name, str) or fold(name) not in PRESETS:
         raise InputError(f"there is no preset {quote(name)}; {suggest(str(name), PRESETS)}")
     return PRESETS[fold(name)]
-
-
-def deck_or_built_in(deck: object) -> Deck:
-    return load_deck() if deck is None else as_deck(deck)
 
 
 def quests_of(deck: Deck) -> tuple[Quest, ...]:

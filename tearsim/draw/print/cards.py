@@ -20,8 +20,9 @@ from tearsim.draw.print.printer import Printer
 from tearsim.draw.print.theme import Theme, paint_group, paint_scrap, ragged, rays, tinted
 from tearsim.errors import InputWarning, quote
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
+from tearsim.quest.grammar import counted
 from tearsim.quest.icons import Area, Icon
-from tearsim.quest.words import conditions, counted, goal_text, recipe
+from tearsim.quest.words import conditions, goal_text, recipe
 
 WIDTH, HEIGHT = CARD_SIZE
 _WHOLE = shapely.box(-BLEED, -BLEED, WIDTH + BLEED, HEIGHT + BLEED)

@@ -9,9 +9,9 @@ from tearsim.files.text import PathLike
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import ROUNDS, as_deck
+from tearsim.quest.grammar import counted, listed
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import counted, listed
 
 MOST_COPIES = 500
 MOST_CARDS = 270

@@ -19,9 +19,9 @@ from tearsim.draw.print.theme import Theme
 from tearsim.draw.scenery import BLEED
 from tearsim.errors import InputWarning
 from tearsim.paper.units import Side
+from tearsim.quest.grammar import counted
 from tearsim.quest.icons import areas_only
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import counted
 
 _BLEEDS = {"front": 1.2, "back": BLEED}
 #: From the sheet to its crop marks. The back's is more than printers drift, so that no mark lands on the sheet.
