@@ -8,6 +8,7 @@ import click
 
 import tearsim
 from tearsim.cli import options
+from tearsim.cli.generate import generated
 from tearsim.design.balance.games import GAMES, MAX_GAMES
 from tearsim.design.balance.report import MAX_SHEETS, REPORT_FORMATS, unique
 from tearsim.design.balance.solving import EFFORT, HAND
@@ -112,11 +113,10 @@ def command(
     sheets = _opened(names, opener)
     if decks.given:
         sheets = {name: replace(sheet, deck=decks.deck(sheet)) for name, sheet in sheets.items()}
-    deck = decks.deck(None) if seeds and decks.given else None
     for seed in seeds:
         with blame(f"--seeds, {seed}"):
-            sheet = tearsim.generate(preset, seed=seed, kinds=opener.kinds, built_in=built_in, deck=deck)
-        sheets[unique(f"Seed {seed}", sheets)] = replace(sheet, deck=deck or sheet.deck)
+            sheet = generated(preset, decks, seed=seed, kinds=opener.kinds, built_in=built_in)
+        sheets[unique(f"Seed {seed}", sheets)] = sheet
 
     kept_work = resume or (out_file and progress_file(out_file))
     try:
