@@ -58,6 +58,8 @@ _LENGTH_NOISE = 0.1
 _HOPEFUL, _SURE = 1.04, 0.95
 #: Sets laid out after each pass, and how many of the next are estimated again after each.
 _TRIES, _REESTIMATED = 8, 40
+#: A broad search overruns its budget a little while its plan has less than this share of what a set promises.
+_FAR_SHORT = 0.8
 #: Each last resort is a set of at most this share of the one before's length.
 _FALLBACK = 0.88
 #: Millimetres that a laid-out set may lose when its lines become strokes.
@@ -195,7 +197,7 @@ class Search:
         for _ in range(_TRIES):
             to_beat = self.best.merit + self._loss_before + 1e-6
             choices = [c for c in choices if c.merit > to_beat and self._candidates(c) not in self._laid]
-            if not choices or (budget.over and self._has_plan):
+            if not choices or (budget.over and self._has_plan and not self._far_short(choices)):
                 return
             # The best that should fit, or else the nearest to fitting.
             sure = length * (_SURE if budget.over else 1)
@@ -208,6 +210,11 @@ class Search:
             choices = [choice for choice in choices if choice.length < np.inf]
         if budget.over:
             self._fall_back(choices, budget)
+
+    def _far_short(self, choices: list[Choice]) -> bool:
+        """Whether a set that should fit promises so much more than the best plan that it is worth overrunning."""
+        sure = [choice.merit for choice in choices if choice.length <= self.task.limits.length * _SURE]
+        return self.task.broad and self.best.merit + self._loss_before < _FAR_SHORT * max(sure, default=0)
 
     def _fall_back(self, choices: list[Choice], budget: SearchBudget) -> None:
         """With the budget spent and still no plan, try ever shorter sets."""
