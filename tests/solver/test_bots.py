@@ -69,7 +69,8 @@ def test_a_simulation_sums_up_its_games_goals_included(simulation):
     for seat, player in enumerate(simulation.players):
         assert player.totals == tuple(each.players[seat].total for each in standings)
         assert sum(player.rounds) == pytest.approx(player.mean)
-    assert [player.win_rate for player in simulation.players] == [0, 1, 0]
+        assert player.win_rate == sum((player.name in each.winners) / len(each.winners) for each in standings) / 2
+    assert simulation.players[1].mean > simulation.players[0].mean
     assert len(rows := simulation.rows()) == 2 * 3 * 3
     assert sum(row["goal_points"] for row in rows) > 0
 
