@@ -1,7 +1,6 @@
 """From pictures to a game: cut-outs, a folder, rating, tuning and playing it."""
 
 import base64
-import dataclasses
 import re
 import threading
 from pathlib import Path
@@ -40,22 +39,23 @@ def drop(designer, *paths):
 
 @pytest.fixture
 def cheap_solver(monkeypatch):
-    """Little effort, in this process."""
+    """Little effort and a fixed seed, in this process."""
+    cheap = {"effort": 0.02, "workers": 1, "seed": 0}
     for name in ("tune", "balance"):
         real = getattr(jobs, name)
-        monkeypatch.setattr(jobs, name, lambda *a, real=real, **k: real(*a, **k | {"effort": 0.02, "workers": 1}))
+        monkeypatch.setattr(jobs, name, lambda *a, real=real, **k: real(*a, **k | cheap))
 
 
 @pytest.fixture
 def lopsided(path):
     """A small game in which one monster card pays for everything."""
-    sheet = tearsim.generate(seed=1, size=(70, 80), scale=0.8)
     quests = {"cyclops": ("boss", 1), "slime": ("monster", 12), "bird": ("monster", 1), "goblin": ("monster", 1)}
     cards = [
         {"id": kind, "type": of, "quests": [{"front": {kind: 1}, "points": n}]} for kind, (of, n) in quests.items()
     ]
-    tearsim.save_sheet(dataclasses.replace(sheet, deck=tearsim.load_deck({"cards": cards})), path)
-    return path
+    kinds = [*quests, "slime", "sword"]
+    front = [{"kind": kind, "at": [15 + 30 * (n % 3), 15 + 40 * (n // 3)], "size": 12} for n, kind in enumerate(kinds)]
+    return write(path, {"size": [90, 70], "front": front, "deck": {"cards": cards}})
 
 
 def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path):
@@ -170,12 +170,11 @@ def test_tuning_shows_its_progress_and_can_be_cancelled(edit, lopsided, monkeypa
 def test_play_this_opens_the_unsaved_draft_at_a_table_or_says_why_not(edit, lopsided, path):
     designer = edit(deck=None)
     designer.button("Add dragon").click()
-    dragons = 1 + sum(icon.kind.name == "dragon" for icon in icons(path).values())
     with designer.page.expect_popup() as popup:
         designer.button("Play this").click()
     popup.value.get_by_role("button", name="Deal the cards").click()
     popup.value.get_by_role("button", name="Start the clock").click()
-    expect(popup.value.locator(f'.ts-near [data-icon="dragon-{dragons}"]')).to_be_attached()
+    expect(popup.value.locator('.ts-near [data-icon="dragon-1"]')).to_be_attached()
 
     empty = edit(write(path.with_name("few.json"), SHEET))
     empty.button("Play this").click()

@@ -6,7 +6,7 @@ import { openAnother } from "./opening.js";
 import { openPaper } from "./paper.js";
 import { playDraft } from "./playing.js";
 import { openPrint } from "./printing.js";
-import { revert as askToRevert, save, saveAs } from "./saving.js";
+import { askToRevert, save, saveAs } from "./saving.js";
 
 const ON_DISK = {
   missing: "deleted from disk",

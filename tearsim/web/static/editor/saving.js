@@ -17,7 +17,7 @@ export function save(desk) {
 
 export const saveAs = (desk) => inTurn(() => attempt(() => askName(desk)));
 
-export async function revert(desk) {
+export async function askToRevert(desk) {
   const words = `This drops your unsaved changes, and loads ${desk.file.name ?? "the sheet"} again. Undo brings them back.`;
   if (desk.edited) await dialog("Revert?", html("p", {}, words), { Revert: () => reopen(desk) });
   else await attempt(() => reopen(desk));
