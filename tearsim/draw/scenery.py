@@ -15,22 +15,10 @@ from tearsim.quest.sheet import Sheet
 
 #: Millimetres by which a background runs past the paper, so that a cut that is a little off shows no white.
 BLEED = 3.0
-BUILT_IN_KINDS = frozenset(
-    [
-        "sword",
-        "axe",
-        "tome",
-        "bow",
-        "skeleton",
-        "slime",
-        "bird",
-        "goblin",
-        "cyclops",
-        "dragon",
-        "coin",
-        "chest",
-        "curse",
-    ]
+BUILT_IN_KINDS = (
+    {"sword", "axe", "tome", "bow"}
+    | {"skeleton", "slime", "bird", "goblin", "cyclops", "dragon"}
+    | {"coin", "chest", "curse"}
 )
 _BORDER = 1.7  # mm
 _DETAIL = 0.21  # of an icon's size: too small to be taken for one
