@@ -111,14 +111,19 @@ class _Clip:
         return Path(vertices[shows], codes[shows])
 
 
+def _points_in_unit(artist: Artist, renderer: RendererBase) -> float:
+    pixels = math.sqrt(abs(np.linalg.det(artist.get_transform().get_affine().get_matrix())))
+    return pixels / float(renderer.points_to_pixels(1))  # type: ignore[arg-type]
+
+
 class _Strokes(PathCollection):
     """Lines whose widths are in their own coordinates, so that they keep in step when the Axes is zoomed."""
 
     widths: Sequence[float] = ()
 
     def draw(self, renderer: RendererBase) -> None:
-        pixels = math.sqrt(abs(np.linalg.det(self.get_transform().get_affine().get_matrix())))
-        self.set_linewidth([width * pixels / float(renderer.points_to_pixels(1)) for width in self.widths])  # type: ignore[arg-type]
+        unit = _points_in_unit(self, renderer)
+        self.set_linewidth([width * unit for width in self.widths])
         super().draw(renderer)
 
 
@@ -136,9 +141,15 @@ def _font_file(family: str, weight: Any) -> str:
 
 
 class _ClippedText(Text):
-    """The raster renderer clips text only to rectangles, so there it is drawn as paths."""
+    """The raster renderer clips text only to rectangles, so there it is drawn as paths.
+
+    Its `height` is in its own coordinates, since it is part of what is printed on the paper.
+    """
+
+    height = 1.0
 
     def draw(self, renderer: RendererBase) -> None:
+        self.set_fontsize(max(self.height * _points_in_unit(self, renderer), _SMALLEST_FONT))
         self.set_path_effects([] if renderer.option_scale_image() else [Normal()])
         super().draw(renderer)
 
@@ -267,6 +278,8 @@ class Pen:
                 x, baseline, line, color=colour, fontproperties=_found(font(style, line)), parse_math=False
             )
             label.set(fontsize=size * self.scale, ha=align, rotation=-self._turn, rotation_mode="anchor")
+            if isinstance(label, _ClippedText):
+                label.height = size
             self._add(label)
 
     def paragraph(
@@ -303,5 +316,6 @@ class Pen:
         artist.set_snap(False)  # snapping to pixels would move a silhouette's edge
         if self._clip:
             artist.set_clip_path(self._clip.path, self._clip.frame + self.axes.transData)
+            artist.set_clip_box(self.axes.bbox)
         artist.set_in_layout(False)  # measuring every path would be slow, and the Axes holds them all
         self.axes.add_artist(artist)

@@ -31,7 +31,7 @@ _LARGEST_BACK = 3.2  # points to a millimetre
 _A5 = 210
 _CLEAN_SLIT = 0.4  # mm
 _MOST_TORN = 12_000  # mm of edges in a round, and as many vertices in them or in one icon; more are drawn clean
-_SMALLEST_TORN = 0.8  # points to a millimetre; in a smaller picture the raggedness would not show
+_SMALLEST_TORN = 0.3  # points to a millimetre; in a smaller picture the raggedness would not show
 _MOST_DECORATED = 60  # pieces that lie apart; more get no background or grain
 
 

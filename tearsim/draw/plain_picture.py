@@ -19,6 +19,7 @@ from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
 
 _SIZE = 576  # points, on the longer side
+_FULL_MARKS = 620  # points across a sheet whose badges have their full size
 _MARGIN = 0.012  # of the sheet's longer side: room for the shadow
 _LEAST_MARGIN = 0.6  # mm: room for a ragged edge
 
@@ -48,7 +49,12 @@ class PlainPicture:
     def of_result(cls, result: Result, side: Side, *, torn: bool) -> Self:
         painter = PiecePainter(result.sheet, torn=torn)
         layout = Layout.apart(result, painter.icons)
-        return cls(layout.bounds(side), lambda pen: paint_pieces(pen, painter, layout, side, brief=True))
+
+        def paint(pen: Pen) -> None:
+            mark_size = pen.scale * max(result.sheet.size) / _FULL_MARKS
+            paint_pieces(pen, painter, layout, side, mark_size=mark_size, brief=True)
+
+        return cls(layout.bounds(side), paint)
 
     def on_new_figure(self, theme: Theme) -> Figure:
         pen, size = Pen.on_new_figure(theme), size_within(self.bounds, _SIZE, _SIZE)

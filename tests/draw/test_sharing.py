@@ -101,6 +101,8 @@ def test_pieces_go_onto_given_axes_in_millimetres():
         assert found == pytest.approx(icon.silhouette.centroid.coords[0], abs=0.7)
     assert left.yaxis_inverted()
     assert not right.has_data()
+    left.set(xlim=(0, 40), ylim=(40, 0))
+    assert not len(where(pixels(figure), COLOURS["imp"]))  # it would lie on the other Axes
 
 
 def test_a_piece_shows_itself_in_a_notebook():
