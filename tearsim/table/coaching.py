@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from tearsim.quest.game import Game
+from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Result
 from tearsim.quest.settings import Settings
-from tearsim.quest.words import counted
 from tearsim.solver.solve import solve, solve_game
 from tearsim.table.views import View, result_view
 

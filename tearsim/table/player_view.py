@@ -2,13 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
-from datetime import date
 from functools import lru_cache
 
 from tearsim.paper.units import Point
 from tearsim.quest.game import Game
 from tearsim.quest.standings import Standings
-from tearsim.table.codes import SEEDS
 from tearsim.table.party import code_of, standings_of, tally_of
 from tearsim.table.refusal import Refusal
 from tearsim.table.state import Seat, Table
@@ -30,7 +28,6 @@ def table_view(table: Table, holder: str, now: float, online: Collection[str]) -
         "friends": header.friends,
         "settings": asdict(table.settings),
         "title": table.sheet.name,
-        "layout": layout_words(header.layout_seed),
         "bonuses": header.bonuses,
         "boss": card_view(table.deck[header.boss]),
         "cards": [[card_view(card) for card in cards] for cards in turned_up],
@@ -43,15 +40,6 @@ def table_view(table: Table, holder: str, now: float, online: Collection[str]) -
         # A code tells the cards, so it is given only once all are face up.
         "code": code_of(table.game, header.layout_seed) if table.phase == "over" else None,
     }
-
-
-def layout_words(seed: int | None) -> str:
-    if seed is None:
-        return ""
-    if seed < SEEDS // 2:
-        return "fresh layout"
-    day = date.fromordinal(seed)
-    return f"daily sheet of {day.day} {day:%b %Y}"
 
 
 def _seat_view(table: Table, seat: Seat, holder: str, now: float, online: Collection[str]) -> View:

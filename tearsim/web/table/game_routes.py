@@ -18,6 +18,7 @@ from tearsim.table.refusal import Refusal
 from tearsim.table.state import Table
 from tearsim.table.views import View, sheet_view
 from tearsim.web.app import drawing, query_number, read_model, reply
+from tearsim.web.table.history import layout_words
 from tearsim.web.table.room import Room, digest, room_of
 
 
@@ -42,13 +43,16 @@ class _Key(Model):
 
 
 def _view(room: Room, device: Device) -> View:
-    session = room.session
+    session, seen = room.session, None
+    if table := session.current:
+        seen = table_view(table, device.holder, session.clock.now(), room.online)
+        seen["layout"] = layout_words(table.header.layout_seed)
     return {
         "revision": session.revision,
         "host": device.is_host,
         "may_host": device.may_host,
         "setup": room.setup.model_dump(exclude={"notes"}),
-        "table": session.current and table_view(session.current, device.holder, session.clock.now(), room.online),
+        "table": seen,
     }
 
 

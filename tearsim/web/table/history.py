@@ -11,6 +11,7 @@ import re
 import threading
 import time
 from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,10 +26,9 @@ from tearsim.formats.loading import deck_for, load_game, load_sheet
 from tearsim.quest.game import Game
 from tearsim.quest.icons import fold
 from tearsim.quest.standings import Standings
-from tearsim.table.codes import Code, game_code
+from tearsim.table.codes import SEEDS, Code, game_code
 from tearsim.table.moves import name_key
 from tearsim.table.party import noted_code, noted_rival
-from tearsim.table.player_view import layout_words
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
 from tearsim.web.table.storage import GameStore, new_game_id
@@ -121,8 +121,8 @@ class History:
         if summary and summary["stamp"] == stamp:
             return summary
         dated = _DATED.fullmatch(game_id)
-        date = "{}T{}:{}".format(*dated.groups()) if dated else None
-        summary = {"version": _CACHE_VERSION, "id": game_id, "stamp": stamp, "date": date}
+        began = "{}T{}:{}".format(*dated.groups()) if dated else None
+        summary = {"version": _CACHE_VERSION, "id": game_id, "stamp": stamp, "date": began}
         try:
             summary |= _summarise(_load(path, tuple(stamp)))
         except InputError as error:
@@ -166,6 +166,15 @@ def _read_upload(name: str, content: bytes) -> Game:
 def layout_seed_of(record: Game) -> int | None:
     code = noted_code(record)
     return Code.read(code).layout_seed if code else None
+
+
+def layout_words(seed: int | None) -> str:
+    if seed is None:
+        return ""
+    if seed < SEEDS // 2:
+        return "fresh layout"
+    day = date.fromordinal(seed)
+    return f"daily sheet of {day.day} {day:%b %Y}"
 
 
 def _summarise(game: Game) -> View:

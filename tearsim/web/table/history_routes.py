@@ -13,11 +13,10 @@ from tearsim.quest.scoring import score_paper
 from tearsim.quest.standings import Standings
 from tearsim.table.codes import game_code
 from tearsim.table.party import record_of
-from tearsim.table.player_view import layout_words
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import card_view, result_view, sheet_view
 from tearsim.web.app import download, drawing, query_number, read_body, reply
-from tearsim.web.table.history import layout_seed_of
+from tearsim.web.table.history import layout_seed_of, layout_words
 from tearsim.web.table.room import room_of
 
 _READING_SECONDS = 0.5

@@ -3,12 +3,14 @@
 import json
 import re
 import shlex
+import shutil
 
 import pytest
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 import tearsim
-from support.table import SHEET, STRIP_POINTS, eventually, strip
+from support.table import DECK, SHEET, STRIP_POINTS, eventually, strip
 from support.table_page import (
     button,
     downloaded,
@@ -227,13 +229,30 @@ def test_a_tear_from_beside_a_loose_piece_lands_where_it_was_drawn(served, open_
     assert tear.points[-2].tolist() == pytest.approx([35, 60], abs=0.3)
 
 
-def test_own_art_shows_on_the_sheet_and_the_cards(served, open_page):
+def test_a_sheets_own_art_pictures_and_cards_show_also_from_its_journal(serve, open_page, tmp_path):
+    picture = Image.new("RGBA", (80, 80))
+    ImageDraw.Draw(picture).ellipse((5, 5, 75, 75), fill="#b03060")
+    picture.save(tmp_path / "cyclops.png")
     art = [{"polygon": [[5, 0], [10, 4], [5, 10], [0, 4]], "fill": "#123456"}]
-    sheet = SHEET | {"kinds": {"sword": {"category": "weapon", "art": art}}}
-    served.host.new_game("Ann", sheet=served.host.ask("upload/sheet", sheet, name="own.json")["label"])
-    page = open_page(served.host_url)
-    expect(page.locator(".card.boss [fill='#123456']")).to_have_count(2)
-    expect(page.locator(".board [fill='#123456']")).to_have_count(6)
+    boss, *others = DECK["cards"]
+    quests = [boss["quests"][0] | {"back": {"chest": 1}, "max_area": 4000}]
+    deck = {"cards": [boss | {"quests": quests, "text": NASTY}, *others]}
+    own = SHEET | {"kinds": {"sword": {"category": "weapon", "art": art}}, "deck": deck}
+    sheet = tearsim.load_sheet(own, kinds=[tearsim.load_kind("cyclops", "boss", tmp_path / "cyclops.png")])
+    first = serve(folder="first")
+    first.room.sheets.given["own"] = sheet
+    first.host.new_game("Ann", sheet="own", deck=None)
+    (tmp_path / "games").mkdir()
+    shutil.copy(first.store.journal, tmp_path / "games")
+
+    page = open_page(serve().url)
+    card = page.locator(".card.boss")
+    expect(card.locator("[fill='#123456']")).to_have_count(2)
+    expect(page.locator(".board .ts-near [fill='#123456']")).to_have_count(6)
+    expect(card.locator("image")).to_have_count(1)
+    expect(page.locator(".board image").first).to_have_attribute("href", re.compile("^(data|blob):"))
+    expect(card).to_contain_text(re.compile(r"chest.*4,?000 mm²|4,?000 mm².*chest"))
+    expect(card.locator(".card-text")).to_have_text(NASTY)
 
 
 def test_two_players_take_turns_on_one_device(served, open_page):

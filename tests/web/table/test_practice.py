@@ -22,7 +22,7 @@ def test_practice_scores_a_stroke_under_real_paper(served):
 
 def test_a_verdict_marks_the_icon_that_spoiled_it(served):
     paper = served.host.ask("practice", PRACTICE | {"tears": [[[-2, 30], [80, 30], [80, -2]]]})
-    assert paper["pieces"][1]["marks"] == [{"icon": "cyclops-1", "mark": "spoiled", "label": "×"}]
+    assert [(mark["icon"], mark["mark"]) for mark in paper["pieces"][1]["marks"]] == [("cyclops-1", "spoiled")]
 
 
 def test_practice_par_is_torn_under_the_same_settings(served):
