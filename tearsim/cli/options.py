@@ -13,7 +13,7 @@ import click
 from tearsim.draw.saving import picture_format
 from tearsim.errors import blame
 from tearsim.files.text import output_format
-from tearsim.formats.loading import deck_for, load_deck, load_sheet, load_tears
+from tearsim.formats.loading import deck_for, load_sheet, load_tears
 from tearsim.formats.own_kinds import KIND_FLAG, as_kinds, kind_from_flag
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import Tear
@@ -75,7 +75,6 @@ back_offset = click.option(
     help="Score as if the back were printed this many mm off, as seen on the back.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
-deck = click.option("--deck", "deck_file", type=FILE, help="A deck file to use in place of the built-in deck.")
 plot = click.option(
     "--plot", "plot_file", type=FILE, callback=picture_file, help="Also draw a picture: .png, .svg or .pdf."
 )
@@ -142,12 +141,6 @@ def decks(command: Callable[..., None]) -> Callable[..., None]:
     return click.option("--deck", "deck_file", type=FILE, help=replacing)(added(run))
 
 
-def chosen_cards(deck_file: Path | None, card_ids: Iterable[str]) -> list[Card]:
-    cards = load_deck(deck_file)
-    with blame("--card" if deck_file is None else f"--card, in {deck_file}"):
-        return [cards[card_id] for card_id in card_ids]
-
-
 def note_goals(cards: Iterable[Card]) -> None:
     for card in cards:
         if card.goal:
@@ -200,15 +193,6 @@ class Opener:
         """Both files opened and scored. An error names the file that caused it."""
         page, lines = self.sheet(sheet), self.tears(tears)
         cards = decks.cards(page, card_ids)
-        with blame(f"{sheet}, with --tolerance"):
-            page.cores(tolerance)
-        note_goals(cards)
-        with blame(str(tears)):
-            return score(page, lines, cards, tolerance=tolerance, **settings)
-
-    def result(self, sheet: str, tears: Path, cards: list[Card], *, tolerance: float, **settings: Any) -> Result:
-        """Both files opened and scored, with any fault laid to the one that has it."""
-        page, lines = self.sheet(sheet), self.tears(tears)
         with blame(f"{sheet}, with --tolerance"):
             page.cores(tolerance)
         note_goals(cards)
