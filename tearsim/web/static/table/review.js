@@ -32,7 +32,7 @@ export class Review {
     this.#shown = { name: first.name, round: table.round };
     desk.mode = "reading";
     desk.board.element.classList.remove("live");
-    desk.board.tool = { tap: (point) => this.#pick(desk.board.pieceAt(point), { reveal: true }) };
+    desk.board.tool = { tap: (point) => this.#pick(desk.board.pieceAt(point)) };
     setHeading(html("span", {}, table.phase === "over" ? "Game over" : `Round ${table.round} scores`));
   }
 
@@ -75,15 +75,17 @@ export class Review {
     this.#desk.offerFocus();
     if (this.#isCounted || !paper.total) return;
     this.#isCounted = true;
-    await countUp(board, (total) => isWanted() && this.#desk.say(counted(total, "point"), "good"));
+    const { goal } = seat.rounds[this.#shown.round - 1];
+    const words = (total) => counted(total, "point") + (goal && total === paper.total ? `, and ${goal} for the goal` : "");
+    await countUp(board, (total) => isWanted() && this.#desk.say(words(total), "good"));
   }
 
-  #pick(index, { reveal = false } = {}) {
+  #pick(index) {
     if (!this.#paper) return;
     this.#picked = index < 0 || index === this.#picked ? null : index;
     this.#desk.board.highlight(this.#picked);
     this.update();
-    if (reveal) this.#desk.pad.querySelector(".verdict[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+    this.#desk.pad.querySelector(".verdict[aria-pressed=true]")?.parentNode.scrollIntoView({ block: "nearest" });
   }
 
   #mayKeep(table, seat) {
@@ -96,6 +98,10 @@ export class Review {
     const pieces = this.#paper?.pieces ?? [];
     const picked = this.#mayKeep(table, seat) && pieces[this.#picked];
     const { sheet } = this.#desk.board;
+    const verdicts = verdictList(sheet, pieces, this.#picked, (n) => this.#pick(n));
+    if (picked && !isKept(picked)) {
+      verdicts.querySelector("[aria-pressed=true]").after(button("Keep this piece instead…", () => this.#keep(seat, picked), { class: "keep-other" }));
+    }
     const picture = () => savePicture("picture", { query: { id: table.id, ...this.#shown } });
     const advice = pieces.some(isKept)
       ? "Next round you tear the piece marked “keep”. Tap any piece to look at it."
@@ -106,9 +112,8 @@ export class Review {
       html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.name), ": "], counted(score, "point"), " ", html("small", {}, `in round ${round}`)),
       goal > 0 && html("p", {}, `★ With ${goal} for the goal, ${table.cards[round - 1].at(-1).name}.`),
       pieces.length > 0 && html("div", { class: "row" }, button("Ask the coach", () => showCoach(sheet, this.#shown, seat.mine)), button("Save a picture", picture, { "aria-label": "Save a picture of this round" })),
-      this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdictList(sheet, pieces, this.#picked, (n) => this.#pick(n)),
+      this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdicts,
       this.#mayKeep(table, seat) && html("p", { class: "faint" }, advice),
-      picked && !isKept(picked) ? button("Keep this piece instead…", () => this.#keep(seat, picked), { class: "keep-other" }) : null,
       !table.seats.some((other) => other.mine) && onlookerNote(),
     );
   }
