@@ -1,5 +1,6 @@
 """Rating and tuning a draft. Each runs in a thread, while the page asks how far it has come."""
 
+import re
 import secrets
 import threading
 import time
@@ -59,8 +60,14 @@ class Rate(Order):
         )
         data = found.to_dict()
         [about] = data["sheets"]
-        advice = [*data["advice"], *about["advice"]]
+        advice = [one | {"remedy": _in_page_terms(one["remedy"])} for one in (*data["advice"], *about["advice"])]
         return {"rating": about["rating"], "marks": about["marks"], "advice": advice, "html": found.to_html()}
+
+
+def _in_page_terms(remedy: str) -> str:
+    """The report names commands where the page has a button and a field."""
+    remedy = re.sub(r"`tearsim tune[^`]*`", "Tune", remedy)
+    return re.sub(r"`tearsim balance --length ([\d.]+)`", r"\1 mm under Options", remedy)
 
 
 class Tune(Order):

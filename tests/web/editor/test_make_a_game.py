@@ -1,6 +1,5 @@
 """From pictures to a game: cut-outs, a folder, rating, tuning and playing it."""
 
-import base64
 import re
 import threading
 from pathlib import Path
@@ -14,14 +13,6 @@ import tearsim
 from support.editor import DECK, SHEET, icons, write
 from tearsim.web.editor import jobs
 
-DROP = """(files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of files) {
-        dataTransfer.items.add(new File([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))], name));
-    }
-    dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-}"""
-
 
 def photograph(path, sides=4):
     """A dark figure on grey paper, with a smaller one beside it."""
@@ -34,7 +25,11 @@ def photograph(path, sides=4):
 
 
 def drop(designer, *paths):
-    designer.page.evaluate(DROP, [[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths])
+    """As from a file manager."""
+    data = {"items": [], "files": [str(path.resolve()) for path in paths], "dragOperationsMask": 1}
+    session = designer.page.context.new_cdp_session(designer.page)
+    for phase in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": phase, "x": 600, "y": 400, "data": data})
 
 
 @pytest.fixture
@@ -62,11 +57,10 @@ def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path
     Path("broken.png").write_bytes(photograph(Path("whole.png")).read_bytes()[:200])
     designer = edit()
     page = designer.page
-    drop(designer, photograph(Path("Gem=3.jpg")), Path("broken.png"))
+    drop(designer, photograph(Path("treasure/Gem=3.jpg")).parent, Path("broken.png"))
     gem, broken = (page.get_by_role("group", name=name) for name in ("Gem=3.jpg", "broken.png"))
     expect(gem.locator(".cutout image")).to_be_attached()
     expect(broken.locator(".problem")).to_contain_text("broken.png")
-    gem.get_by_label("Category").select_option("treasure")
     designer.button("Leave out broken.png").click()
     designer.answer("Done")
     designer.button("Add gem").click()
@@ -134,6 +128,7 @@ def test_findings_are_marked_on_the_sheet_and_tuning_can_be_undone(edit, lopside
     designer.tab("Balance")
     designer.button("Rate it").click()
     expect(page.locator(".outcome .finding", has_text="Slime").first).to_be_visible()
+    expect(page.locator(".outcome")).not_to_contain_text("tearsim")
     expect(page.locator(".balance-mark").first).to_be_attached()
 
     designer.button("Tune").click()

@@ -83,8 +83,8 @@ export class BalanceTab {
     const more = html("details", {}, html("summary", {}, "Options"), options);
     this.#controls = html("div", { class: "stack" }, html("div", { class: "pair" }, rate, tune), more);
     this.#outcome.append(
-      note("Rate it has the solver play every deal, and marks on the sheet what is out of balance."),
-      note("Tune fixes it: it reprices the cards, and swaps and moves icons. It takes a minute or two."),
+      note("A rating has the solver play every deal, and marks on the sheet what is out of balance."),
+      note("Tuning reprices the cards, and swaps and moves icons. It takes a minute or two."),
     );
     this.node = html("div", { class: "stack" }, this.#controls, this.#running, this.#problem, this.#outcome);
     desk.on("draft", () => this.#show());
@@ -199,8 +199,10 @@ export class BalanceTab {
     const late = button("You changed the game meanwhile. Put the tuned icons and cards in place of yours.", apply, {
       class: "finding remedy",
     });
-    const play = button([sign("play"), "Play this"], () => playDraft(desk, play));
-    const print = button([sign("print"), "Print the game…"], () => openPrint(desk));
+    const play = button("Play this", () => playDraft(desk, play));
+    const print = button("Print the game…", () => openPrint(desk));
+    const summary = html("summary", {}, `Show the ${counted(changes.length, "change")}`);
+    const details = html("details", { ontoggle: () => this.#show() }, summary, this.#list(changes));
     const stages = tuning.improved ? ["before", "after"] : ["before"];
     const isRated = tuning.before !== null;
     this.#outcome.replaceChildren(
@@ -211,14 +213,13 @@ export class BalanceTab {
       isRated ? this.#markBars(stages.map((when) => tuning.marks[when])) : "",
       undo,
       redo,
-      changes.length ? html("h2", {}, counted(changes.length, "change")) : "",
-      this.#list(changes),
+      changes.length ? details : "",
     );
     this.#show = () => {
       undo.hidden = desk.draft !== after;
       redo.hidden = !after || desk.future.at(-1) !== after;
       late.hidden = Boolean(after) || !tuning.improved;
-      this.#marks.show(desk.draft === after ? changes : []);
+      this.#marks.show(desk.draft === after && details.hasAttribute("open") ? changes : []);
     };
     // Only edits that the tuned game would overwrite stand in its way.
     const parts = /** @type {const} */ (["icons", "given"]);

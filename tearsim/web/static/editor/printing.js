@@ -6,6 +6,9 @@ import { fileStem } from "./uploads.js";
 
 const KEY = "tearsim-print";
 
+/** Here the flags are fields, and a deck comes from the Cards tab. */
+const inFormTerms = (words) => words.replace("with --deck", "in the Cards tab").replace(/--(page|margin|size)\b/g, "$1");
+
 /** The browser remembers the options, since a printer's offset is measured once. Some browsers allow no storage. */
 function remembered(options = null) {
   try {
@@ -77,7 +80,7 @@ export async function openPrint(desk) {
   const printed = await dialog("Print at true scale", [caution, content], {
     "Make the PDF": () =>
       ask("/api/print", { body: { draft: desk.sent, ...options() } }).catch(({ code, message }) => {
-        throw new Refusal({ code, message: message.replace(/--(page|margin)\b/g, "$1") }); // here they are fields
+        throw new Refusal({ code, message: inFormTerms(message) });
       }),
   });
   if (!printed) return;
@@ -92,6 +95,6 @@ export async function openPrint(desk) {
     { class: "steps" },
     printed.steps.map((step) => html("li", {}, step)),
   );
-  const remarks = printed.remarks.map((remark) => html("p", { class: "finding warning" }, titled(remark)));
+  const remarks = printed.remarks.map((remark) => html("p", { class: "finding warning" }, titled(inFormTerms(remark))));
   await dialog(`${name} is in your downloads`, [steps, remarks], {}, { cancel: "Close" });
 }
