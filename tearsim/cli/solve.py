@@ -31,6 +31,8 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
         for one, other in (("hand", "clearance"), ("seconds", "effort")):
             if given[one] is not None and given[other] is not None:
                 raise click.UsageError(f"Give --{one} or --{other}, not both.")
+        if given["clearance"] is None:
+            del given["clearance"]
         command(**given)
 
     amount, hands = options.Amount(min=0), click.Choice(list(HANDS), case_sensitive=False)

@@ -10,7 +10,7 @@ from tearsim.paper.units import Point
 from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.grammar import counted
 from tearsim.solver.budget import Progress, SearchBudget
-from tearsim.solver.limits import LENGTH, NECK, Task
+from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, Task
 from tearsim.solver.observation import observe
 from tearsim.solver.solve import Plan, hand_limits
 
@@ -44,7 +44,7 @@ def advise(
     player: str | None = None,
     *,
     length: float | None = None,
-    clearance: float | None = None,
+    clearance: float = CLEARANCE,
     hand: str | None = None,
     neck: float | None = None,
     start: TearsLike = (),

@@ -83,7 +83,7 @@ def solve(
     cards: Iterable[Card],
     *,
     length: float | None = LENGTH,
-    clearance: float | None = None,
+    clearance: float = CLEARANCE,
     hand: str | None = None,
     neck: float = NECK,
     snap: float = SNAP,
@@ -96,7 +96,7 @@ def solve(
 ) -> Plan:
     """Find the best tears for one round, on a fresh sheet or on a piece that was kept.
 
-    A hand tears at most `length` millimetres (None is no limit), keeps `clearance` (1 mm by default) from each icon
+    A hand tears at most `length` millimetres (None is no limit), keeps `clearance` from each icon
     that matters and leaves no neck under `neck`. `hand` names a clearance instead, and then the plan is no worse than a
     shakier hand's. Given a player's own tears as `start`, the plan scores no less than they do.
 
@@ -120,7 +120,7 @@ def solve_game(
     *,
     bonuses: Iterable[Card] = (),
     length: float | None = LENGTH,
-    clearance: float | None = None,
+    clearance: float = CLEARANCE,
     hand: str | None = None,
     neck: float = NECK,
     snap: float = SNAP,
@@ -157,14 +157,12 @@ def _for_solo(card: Card) -> Card:
     return replace(card, goal=None, quests=(Quest((("rival to beat", 1),), card.goal.points),)) if card.goal else card
 
 
-def hand_limits(
-    length: float | None, clearance: float | None, hand: str | None, neck: float
-) -> tuple[Limits, list[float]]:
+def hand_limits(length: float | None, clearance: float, hand: str | None, neck: float) -> tuple[Limits, list[float]]:
     """The limits for a caller's options, which are checked; and the clearances of the hands shakier than `hand`."""
-    if hand is not None and clearance is not None:
-        raise InputError("give clearance or hand, not both: a hand has a clearance of its own")
-    if clearance is None:
-        clearance = CLEARANCE if hand is None else as_hand(hand).clearance
+    if hand is not None:
+        if clearance != CLEARANCE:
+            raise InputError("give clearance or hand, not both: a hand has a clearance of its own")
+        clearance = as_hand(hand).clearance
     most = math.inf if length is None else as_amount("length", length)
     limits = Limits(most, as_amount("clearance", clearance), as_amount("neck", neck))
     return limits, [other.clearance for other in HANDS.values() if hand and other.clearance > clearance]

@@ -221,7 +221,7 @@ def test_there_is_a_plan_even_with_no_time():
         ({"neck": "3"}, "neck must be"),
         ({"seed": 1.5}, "seed must be"),
         ({"seconds": 1}, "seconds or effort, not both"),
-        ({"hand": "shaky", "clearance": 1}, "clearance or hand, not both"),
+        ({"hand": "shaky", "clearance": 2}, "clearance or hand, not both"),
         ({"start": "mine.json"}, "expected a list of tears"),
         ({"progress": True}, "progress must be"),
     ],
