@@ -1,6 +1,7 @@
 """A quest's icons in the words of a card, such as `2 swords + any boss`: read, and written so as to read back."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -14,7 +15,7 @@ from tearsim.quest.conditions import BACK_WILDS, Counts
 from tearsim.quest.grammar import counted, plural
 from tearsim.quest.icons import Category, Kind, fold
 
-#: A sheet's own kinds, or only their names. The built-in kinds are always known.
+#: A sheet's own kinds, or only their names. The built-in kinds are known too.
 KnownKinds = Iterable[Kind | str]
 
 MAX_LENGTH = 30_000
@@ -52,6 +53,11 @@ def _plurals(name: str) -> set[str]:
     return {plural(name), f"{name}s", f"{name}es", *irregular}
 
 
+def _bare(name: str) -> str:
+    """Without accents or a leading "the"."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", _loose(name))).removeprefix("the ")
+
+
 def _exact_names(text: str) -> Iterator[str]:
     """The names that a text gives in square brackets."""
     return (fold(name.replace("]]", "]")) for name in re.findall(_EXACT, text[:MAX_LENGTH]))
@@ -64,7 +70,12 @@ class Vocabulary:
         self._sides: dict[str, Side | None] = {}
         self._singular: dict[str, set[str]] = defaultdict(set)
         self._plural: dict[str, set[str]] = defaultdict(set)
-        for kind in (*built_in_kinds().values(), *kinds):
+        self._bare: dict[str, set[str]] = defaultdict(set)
+        given = list(kinds)
+        # A designer's monster "goblins" takes the place of the built-in goblin, unless that is given too.
+        own = {(kind.name, kind.category) for kind in given if isinstance(kind, Kind)}
+        usual = (kind for kind in built_in_kinds().values() if (plural(kind.name), kind.category) not in own)
+        for kind in (*usual, *given):
             if isinstance(kind, Kind):
                 self._add(kind.name, kind.side)
             elif fold(kind) not in self._sides:
@@ -75,6 +86,8 @@ class Vocabulary:
         self._singular[_loose(name)].add(name)
         for form in _plurals(_loose(name)):
             self._plural[form].add(name)
+        for form in (_bare(name), *_plurals(_bare(name))):
+            self._bare[form].add(name)
 
     def learn(self, text: str) -> None:
         """Add the names that a text gives in brackets, unless a known kind could be mistaken for one."""
@@ -142,18 +155,25 @@ class Vocabulary:
         for slot, category in _WILDS[side].items():
             if noun in (category, plural(category)) and (wild or not names):
                 return slot
+        names = names or self._nearly_named(noun)
         if len(names) > 1:
             choices = " or ".join(map(quote, names))
             raise InputError(f"{quote(noun)} could be {choices}; write the one you mean in brackets: [{names[0]}]")
         if not names:
             known = [name for name, its_side in self._sides.items() if its_side in (side, None)]
+            known.sort(key=built_in_kinds().__contains__)  # the designer's own first, as a long list is cut short
             hint = suggest(noun, [*known, *_WILDS[side].values()]).removesuffix("?")
             ending = "?" if hint.startswith("did") else "."
             raise InputError(
-                f"unknown kind {quote(noun)}; {hint}{ending} For a kind of your own, open the deck with a sheet that "
-                "has it, or write its exact name in square brackets"
+                f"unknown kind {quote(noun)}; {hint}{ending} A kind of your own must be on the sheet or among the "
+                "pictures that go with the deck, or else be written in square brackets"
             )
         return self._on_side(names[0], side)
+
+    def _nearly_named(self, noun: str) -> list[str]:
+        """Kinds are named by their files, so `wolf` may mean "wolves", and `pinata` "piñata"."""
+        bare = _bare(noun)
+        return sorted({name for form in (bare, *_plurals(bare)) for name in self._bare.get(form, ())})
 
     def _on_side(self, name: str, side: Side) -> str:
         if (its_side := self._sides[name]) not in (side, None):

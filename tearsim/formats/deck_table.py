@@ -97,7 +97,7 @@ def _text(row: Row, column: str) -> str:
 
 
 def _unread_columns(rows: list[Row]) -> Iterator[str]:
-    """A note on the filled columns that mean nothing here. One that looks like a slip of the pen is refused."""
+    """A note on the filled columns that mean nothing here. A misspelt heading is refused."""
     unread = dict.fromkeys(name for row in rows for name, cell in row.others.items() if cell)
     absent = [column.replace("_", " ") for column in _OPTIONAL if rows and column not in rows[0].cells]
     for name in unread:
@@ -187,6 +187,8 @@ def _whole(cell: str) -> int:
 
 
 def _area(cell: str) -> float:
+    if in_centimetres := re.fullmatch(r"(?i)(.*\d)\s*cm[²2]", cell):
+        return round(100 * _area(in_centimetres[1]), 6)
     digits = re.sub(r"(?i)\s*mm[²2]$|(?<=\d)\s(?=\d{3})", "", cell)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         raise InputError(

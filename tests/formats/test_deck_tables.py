@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import jsonschema
@@ -16,6 +17,7 @@ import tearsim
 from support.schemas import schema
 from tearsim.formats.deck_needs import parse_needs
 from tearsim.formats.deck_table import deck_to_csv, read_deck_file
+from tearsim.formats.kinds_json import built_in_kinds
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 DECK = tearsim.load_deck(SAMPLES / "deck-v2.json")
@@ -244,3 +246,36 @@ def test_list_shows_a_sheets_own_cards_and_writes_them_as_a_table(cli):
         ("kraken", "1 cutlass"),
         ("crab", "3 cutlasses"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed"),
+    [
+        ("crabs", "1 crab"),
+        ("wolves", "a wolf"),
+        ("piñata", "1 pinata"),
+        ("epee", "1 épée"),
+        ("the-kraken", "kraken"),
+        ("kraken", "the kraken"),
+    ],
+)
+def test_a_kind_is_found_whatever_the_number_accents_or_article_of_its_files_name(kind, typed):
+    assert parse_needs(typed, [kind]) == {"front": {kind: 1}}
+
+
+def test_an_exact_name_comes_before_a_near_one_and_two_near_ones_are_named():
+    assert parse_needs("2 roses + rosé", ["rose", "rosé"]) == {"front": {"rose": 2, "rosé": 1}}
+    with pytest.raises(tearsim.InputError, match="could be 'pâte' or 'pâté'"):
+        parse_needs("pate", ["pâte", "pâté"])
+
+
+def test_an_area_may_be_in_square_centimetres():
+    assert read(f"{HEADER},max area\nA,boss,dragon,1,12.3 cm²")["a"].quests[0].max_area == 1230
+
+
+def test_a_designers_plural_of_a_built_in_name_means_their_own_kind_unless_the_sheet_has_both():
+    goblin = built_in_kinds()["goblin"]
+    own = replace(goblin, name="goblins")
+    assert parse_needs("1 goblin + 2 goblins", [own]) == {"front": {"goblins": 3}}
+    with pytest.raises(tearsim.InputError, match="could be 'goblin' or 'goblins'"):
+        parse_needs("2 goblins", [own, goblin])
