@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Annotated, Any, ClassVar
 
 from pydantic import SkipValidation, WithJsonSchema
@@ -22,6 +22,8 @@ from tearsim.quest.icons import fold
 MAX_ROWS = 2 * limits.POINTS  # repeated points are dropped, so they get some room
 _NAMED = 5  # labels in one note
 _COLUMNS_SEARCHED = 20
+_MOST_TITLES = 10  # rows
+_OWNER_COLUMNS = ("player", "who", "round")
 _TEXT_COLUMNS = ("note", "comment", "remark", "description")
 
 
@@ -105,7 +107,7 @@ def read_tears_csv(text: str, source: str) -> tuple[Tear, ...]:
     drafts: dict[str, _Draft] = {}
     rows: list[Row] = []
     run = 0
-    for row in read_table(text, source, required=("tear", "x", "y"), optional=("side",)):
+    for row in _without_titles(read_table(text, source, required=("tear", "x", "y"), optional=("side",))):
         run += bool(rows) and row.cells["tear"] != rows[-1].cells["tear"]
         rows.append(row)
         try:
@@ -121,6 +123,19 @@ def read_tears_csv(text: str, source: str) -> tuple[Tear, ...]:
     for note in filter(None, notes):
         warnings.warn(f"{source}: {note}", InputWarning, stacklevel=2)
     return tears
+
+
+def _without_titles(rows: Iterable[Row]) -> Iterator[Row]:
+    """A table that is pasted under another may have title rows above its own header."""
+    waiting: list[Row] = []
+    for row in rows:
+        if waiting and waiting[0].repeats < row.repeats:
+            waiting.clear()
+        waiting.append(row)
+        if row.cells["x"] or row.cells["y"] or len(waiting) > _MOST_TITLES:
+            yield from waiting
+            waiting.clear()
+    yield from waiting
 
 
 def _unread_side(rows: list[Row]) -> str | None:
@@ -162,7 +177,8 @@ def _joined_tears(drafts: dict[str, _Draft]) -> str | None:
         }
         for n, name in enumerate(draft.rows[0].header[:_COLUMNS_SEARCHED]):
             if name and name not in draft.rows[0].cells:
-                groupings[f"with another {quote(name)}"] = map(partial(_cell_at, n), draft.rows)
+                cells: Iterable[str] = map(partial(_cell_at, n), draft.rows)
+                groupings[f"with another {quote(name)}"] = _filled_down(cells) if name in _OWNER_COLUMNS else cells
         for where, keys in groupings.items():
             blocks = [(key, len(list(block))) for key, block in groupby(keys)]
             if len(dict(blocks)) == len(blocks) > 1 and all(key != "" and size > 1 for key, size in blocks):
@@ -173,12 +189,17 @@ def _joined_tears(drafts: dict[str, _Draft]) -> str | None:
     return None
 
 
+def _filled_down(cells: Iterable[str]) -> Iterator[str]:
+    """A merged cell is saved in its first row only."""
+    return accumulate(cells, lambda above, cell: cell or above)
+
+
 def _cell_at(column: int, row: Row) -> str:
     return row.given[column].strip() if column < len(row.given) else ""
 
 
 def _odd_labels(drafts: dict[str, _Draft]) -> Iterator[str]:
-    """A slip in a label takes points out of their tear, and the file still reads."""
+    """A mistyped label takes points out of their tear, and the file still reads."""
     first: dict[str, str] = {}
     twins = [label for label in drafts if first.setdefault(fold(label), label) != label]
     lone = [label for label, draft in drafts.items() if len(draft.points) == 1]
@@ -193,6 +214,8 @@ def _odd_labels(drafts: dict[str, _Draft]) -> Iterator[str]:
 
 def _add_point(row: Row, drafts: dict[str, _Draft]) -> _Draft:
     label = row.cells["tear"]
+    if row.stray and not row.cells.get("side") and fold(row.others[""]) in SIDES:
+        raise InputError(f"{quote(row.others[''])} is in a column with no heading; put it under the heading `side`")
     if row.stray:
         raise InputError("more cells than columns; with decimal commas, separate the cells with semicolons")
     if not label:

@@ -72,6 +72,8 @@ def test_csv_as_spreadsheets_save_it(saved, text):
         ("tear,x,y\n1,0,4\n1,9,4\n\ntear,x,y\n1,0,9\n1,9,9\n", "line 6: .*'1' of line 2 .*second header", "f"),
         ("tear,x,y\n1,0,4\n1,9,4\n2,1,1\n2,3,3\n1,0,9\n1,9,9\n", "line 6: .*after other tears", "ff"),
         ("who,tear,x,y\nA,1,0,4\nA,1,9,4\nB,1,0,9\nB,1,9,9\n", "line 4: .*with another 'who'", "f"),
+        ("player,tear,x,y\nA,1,0,4\n,1,9,4\nB,1,0,9\n,1,9,9\n", "line 4: .*with another 'player'", "f"),
+        ("Anna\ntear,x,y\n1,0,4\n1,9,4\nBob\ntear,x,y\n1,0,9\n1,9,9\n", "line 7: .*second header", "f"),
     ],
     ids=[
         "side",
@@ -84,11 +86,26 @@ def test_csv_as_spreadsheets_save_it(saved, text):
         "two tables",
         "a label again",
         "two players",
+        "two players in merged cells",
+        "two tables with titles",
     ],
 )
 def test_a_csv_that_may_not_mean_what_it_says_gets_a_note(saved, text, note, sides):
     with pytest.warns(tearsim.InputWarning, match=f"t.csv: .*{note}"):
         assert "".join(tear.side[0] for tear in tearsim.load_tears(saved("t.csv", text))) == sides
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("tear,x,y,side\n1,0,4,,back\n", "line 2: 'back' is in a column with no heading"),
+        ("tear,x,y\n1,0,4\n1,,\n1,9,4\n", "line 3: column x: the number is missing"),
+        ("tear,x,y\n1,0,4\n1,9,4\n1,,\n", "line 4: column x: the number is missing"),
+    ],
+)
+def test_a_row_that_is_neither_a_point_nor_a_title_is_refused(saved, text, words):
+    with pytest.raises(tearsim.InputError, match=words):
+        tearsim.load_tears(saved("t.csv", text))
 
 
 @pytest.mark.filterwarnings("error")
