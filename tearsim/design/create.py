@@ -134,7 +134,8 @@ def lay_out_game(
             if shrink < 1:
                 message = f"the icons are at {shrink:.0%} of their usual size, as {len(everything)} kinds need the room"
                 warnings.warn(message, InputWarning, stacklevel=2)
-            return replace(sheet, own_kinds=own)
+            renamed = (kind for kind in everything if kind not in own and kind.name not in built_in_kinds())
+            return replace(sheet, own_kinds=(*own, *renamed))
     raise InputError(
         f"the icons that {counted(len(everything), 'kind')} and their cards need don't fit on the paper; "
         "give a larger --size, or use fewer pictures"

@@ -1,5 +1,6 @@
 """Inventing a deck in the game's style for any kinds. Its points are a first guess, for `tune` to improve."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from tearsim.quest.icons import Kind
 _FEW_MONSTERS = 9  # with more kinds than this, a sheet has too few of each for quests of three
 _FEW_BOSSES = 4  # each of so many kinds gets two cards
 _LONGEST_NAME = 40
+_SMALL_WORDS = ("a", "and", "in", "of", "on", "the")
 #: Built-in kinds that don't fill a missing category.
 _SECOND_BOSS, _NOT_FOR_CHILDREN = ("dragon",), ("axe", "tome", "skeleton", "cyclops")
 
@@ -38,8 +40,13 @@ def with_missing_categories(kinds: Iterable[Kind], *, easy: bool = False) -> tup
     categories, names = {kind.category for kind in own}, {kind.name for kind in own}
     spare = [kind for kind in built_in_kinds().values() if kind.category not in categories and kind.name not in names]
     usual = [kind for kind in spare if kind.name not in (_NOT_FOR_CHILDREN if easy else _SECOND_BOSS)]
-    # A designer's monster may have taken the name of the usual boss.
-    return (*own, *usual, *(kind for kind in spare if kind.category not in {other.category for other in usual}))
+    # A designer's monsters may have taken the name of the usual boss, or the names of both.
+    renamed = [replace(kind, name=f"{kind.name} {kind.category}") for kind in built_in_kinds().values()]
+    complete = [*own, *usual]
+    for kind in (*spare, *renamed):
+        if kind.name not in names and all(kind.category != other.category for other in complete):
+            complete.append(kind)
+    return tuple(complete)
 
 
 def invent_deck(kinds: Iterable[Kind], *, seed: int = 0, easy: bool = False) -> Deck:
@@ -54,7 +61,7 @@ def invent_deck(kinds: Iterable[Kind], *, seed: int = 0, easy: bool = False) -> 
         for category in ("weapon", "monster", "boss")
     )
     weapons = [weapons[n] for n in random.permutation(len(weapons))]
-    # One turn round the weapons for all cards, so that those which no monster needs go to the bosses.
+    # All cards share one cycle, so that the weapons which no monster needs go to the bosses.
     next_weapon = cycle(weapons)
     texts = cycle([_MONSTER_TEXTS[n] for n in random.permutation(len(_MONSTER_TEXTS))])
     monster_cards = list(_monster_cards(monsters, next_weapon, texts, easy=easy))
@@ -71,8 +78,10 @@ def _quest(front: dict[str, int], points: int, **rules: Any) -> Quest:
 
 
 def _title(kind: str) -> str:
-    words = kind.removeprefix("any-").replace("-", " ").replace("_", " ")[:_LONGEST_NAME].split()
-    return " ".join(word[:1].upper() + word[1:] for word in words) or kind
+    """`Witch of the West` for "the-witch-of-the-west", so that an adjective can go before it."""
+    name = kind.removeprefix("any-").replace("-", " ").replace("_", " ").removeprefix("the ")
+    words = next(iter(textwrap.wrap(name, _LONGEST_NAME)), kind).split()
+    return " ".join(word if n and word in _SMALL_WORDS else word[0].upper() + word[1:] for n, word in enumerate(words))
 
 
 def _monster_cards(
@@ -146,18 +155,21 @@ def _special_bosses(boss: str) -> list[BossCard]:
 
 
 def _bonus_cards(weapons: int, *, easy: bool) -> list[Card]:
-    """Three with quests, which a solo game needs, and some goals."""
+    """Three with quests, which a solo game needs, and goals. With only one, a small easy deck prints on one page."""
     count = 2 if easy else 3
     unlike = {"different": ("weapon",)} if weapons >= count and not easy else {}
+    goals = [
+        _card("bonus", "Most Pieces", "", goal=Goal("pieces", "most", 3)),
+        _card("bonus", "Most Treasure", "", goal=Goal("treasure", "most", 3)),
+        _card("bonus", "Smallest Piece", "", goal=Goal("piece-area", "least", 3)),
+    ]
     return [
         _card("bonus", "Duel", "Pick your weapon.", _quest({"any-weapon": 1, "any-monster": 1}, 2)),
         _card("bonus", "Armoury", "Be ready for anything.", _quest({"any-weapon": count}, count + 1, **unlike)),
         _card("bonus", "Friends", "Side by side.", _quest({"any-monster": 2}, 2))
         if easy
         else _card("bonus", "Horde", "Round them all up.", _quest({"any-monster": 4}, 4)),
-        _card("bonus", "Most Pieces", "", goal=Goal("pieces", "most", 3)),
-        _card("bonus", "Most Treasure", "", goal=Goal("treasure", "most", 3)),
-        *([] if easy else [_card("bonus", "Smallest Piece", "", goal=Goal("piece-area", "least", 3))]),
+        *goals[: 1 if easy else None],
     ]
 
 

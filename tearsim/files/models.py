@@ -79,7 +79,9 @@ class Defects:
         try:
             yield
         except LimitError as error:
-            causes = (f"{place}: {cause}" if place else cause for cause in error.defects)
+            # A file within a folder is named by its own error.
+            within = error.source if error.source != self.source else ""
+            causes = (": ".join(filter(None, (place, within, cause))) for cause in error.defects)
             raise LimitError(*self.found, *causes, source=self.source) from None
         except InputError as error:
             for cause in error.defects:

@@ -1,5 +1,6 @@
 """English plurals, articles and lists, for the names of kinds and for any other noun."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -23,14 +24,14 @@ _IRREGULAR = {
     "snowman": "snowmen",
     "hero": "heroes",
 }
+_THE = re.compile("the[ _-]")
 _SAID_AS_A_CONSONANT = ("uni", "use", "ufo", "uk", "eu", "one-", "one ")
 
 
 def plural(noun: str) -> str:
     """`swords`, `bosses`, `bags of gold`."""
-    head, of, tail = noun.partition(" of ")
-    if of:
-        return f"{plural(head)} of {tail}"
+    if of := re.search("[ _-]of[ _-]", noun):
+        return plural(noun[: of.start()]) + noun[of.start() :]
     if noun[-1:] > _LAST_LATIN:  # an English ending would be wrong in another script
         return noun
     # A name such as "bones" or "cyclops" serves for both, unlike "cutlass" or "octopus".
@@ -45,13 +46,15 @@ def plural(noun: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 sword`, `2 swords`."""
+    """`1 sword`, `2 swords`. One of a kind called "the kraken" is just that."""
+    if count == 1 and _THE.match(noun):
+        return noun
     return f"{count} {noun if count == 1 else plural(noun)}"
 
 
 def some(count: int, noun: str) -> str:
     """`a sword`, `an axe`, `2 swords`."""
-    if count != 1:
+    if count != 1 or _THE.match(noun):
         return counted(count, noun)
     return (
         f"an {noun}" if noun.startswith(tuple("aeiou")) and not noun.startswith(_SAID_AS_A_CONSONANT) else f"a {noun}"

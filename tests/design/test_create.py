@@ -126,3 +126,29 @@ def test_bad_input_is_refused_before_anything_is_written(cli, flags, words):
     refused = cli("create", *flags.split())
     assert (refused.exit_code, Path("a.json").exists()) == (2, False)
     assert words in refused.stderr
+
+
+def test_a_game_has_a_boss_even_if_monsters_have_taken_both_built_in_names(tmp_path):
+    drawing(tmp_path / "monsters" / "dragon.png")
+    drawing(tmp_path / "monsters" / "cyclops.png")
+    tearsim.save_sheet(create(tmp_path, effort=0), tmp_path / "game.json")
+    game = tearsim.load_sheet(tmp_path / "game.json")
+    assert len(game.deck.suited("boss", game)) == 3
+
+
+def test_cards_read_well_for_names_of_several_words():
+    names = {"boss": "the witch of the west", "weapon": "bag-of-tricks"}
+    deck = invent_deck(replace(built_in_kinds()["slime"], name=name, category=role) for role, name in names.items())
+    assert deck.cards[0].name == "Tough Witch of the West"
+    assert deck.cards[0].quests[0].needs == "2 bags-of-tricks + the witch of the west"
+
+
+def test_a_small_easy_deck_fits_one_page_of_cards():
+    assert len(invent_deck(kinds_of(weapon=2, monster=3, boss=1), easy=True).cards) == 9
+
+
+def test_a_picture_past_the_limit_is_named(tmp_path):
+    (tmp_path / "bosses").mkdir()
+    Image.new("1", (9000, 9000)).save(tmp_path / "bosses" / "giant.png")
+    with pytest.raises(tearsim.InputError, match=r"bosses/giant\.png: 9,000 × 9,000 is over the limit"):
+        create(tmp_path, effort=0)
