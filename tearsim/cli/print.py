@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,7 @@ def command(
     deck = decks.deck(page)
     if decks.given and not with_cards:
         tell("Note: the deck is printed only with --cards.")
+        page = page and replace(page, deck=deck)  # the rules follow it all the same
     try:
         steps = tearsim.print_sheet(page, out_file, cards=deck if with_cards else None, **choices)
     except InputError as error:

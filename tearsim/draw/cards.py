@@ -11,13 +11,13 @@ from tearsim.draw.marks import points_badge
 from tearsim.draw.pen import Pen, disc, rounded_box, star
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import conditions, goal_text, recipe
+from tearsim.quest.words import goal_text
 
 WIDTH, HEIGHT = 63.0, 84.0
 _EDGE = 4.5
 _BODY_TOP, _BODY_BOTTOM = 20.0, 80.5
 _MOST_QUESTS = 6
-_WILD_COLOURS = palette.CARD_COLOURS | {"weapon": "#4a5a70"}
+WILD_COLOURS = palette.CARD_COLOURS | {"weapon": "#4a5a70"}
 _SIZES = (3.3, 3, 2.7, 2.4, 2.1, 1.8, 1.5, 1.2)
 _MOST_REPEATS = 6  # icons in a recipe, beyond which each kind is shown once with its count
 
@@ -43,6 +43,24 @@ def paint_card(pen: Pen, card: Card, sheet: Sheet) -> None:
         _quest(pen.at(0, top), quest, sheet, height)
     if unshown:
         pen.text(WIDTH / 2, _BODY_BOTTOM - 1.2, f"and {unshown} more", 2.6, palette.FADED_INK, align="center")
+
+
+def in_print(text: str) -> str:
+    """Kinds are named by their files, where an underscore stands for a space."""
+    return text.replace("_", " ")
+
+
+def quest_texts(quest: Quest) -> dict[Style, str]:
+    """The recipe, and the special rules, which may be empty."""
+    rules = in_print("; ".join(quest.rules))
+    return {"plain": in_print(quest.needs), "bold": rules[:1].upper() + rules[1:]}
+
+
+def recipe_slots(quest: Quest) -> list[tuple[str, int]]:
+    """The icons to draw for a recipe, each with the count to write on it."""
+    if quest.size <= _MOST_REPEATS:
+        return [(name, 1) for name, count in quest.front for _ in range(count)]
+    return list(quest.front[: 2 * _MOST_REPEATS])
 
 
 def _torn_panel() -> shapely.Geometry:
@@ -82,8 +100,7 @@ def _quest(pen: Pen, quest: Quest, sheet: Sheet, height: float) -> None:
 
 def _words(quest: Quest, width: float, height: float) -> tuple[float, list[tuple[str, Style]]]:
     """The recipe, then any special rules in bold, at the largest size at which none of it is lost."""
-    rules = "; ".join(conditions(quest))
-    texts: dict[Style, str] = {"plain": recipe(quest), "bold": rules[:1].upper() + rules[1:]}
+    texts = quest_texts(quest)
     for size in _SIZES:
         lines = [
             (line, style) for style, text in texts.items() if text for line in wrapped(text, width, size, style, most=4)
@@ -94,10 +111,7 @@ def _words(quest: Quest, width: float, height: float) -> tuple[float, list[tuple
 
 
 def _recipe(pen: Pen, quest: Quest, sheet: Sheet, width: float, height: float) -> None:
-    if quest.size <= _MOST_REPEATS:
-        slots = [(name, 1) for name, count in quest.front for _ in range(count)]
-    else:
-        slots = list(quest.front[: 2 * _MOST_REPEATS])
+    slots = recipe_slots(quest)
     step = min(width / len(slots), max(height, 1) * 1.1)
     for n, (name, count) in enumerate(slots):
         slot = pen.at(width / 2 + (n - (len(slots) - 1) / 2) * step, height / 2, step / 1.1)
@@ -112,7 +126,7 @@ def _emblem(pen: Pen, name: str, sheet: Sheet) -> None:
     icon = next((icon for icon in sheet.front if icon.kind.name == name), None)
     if name in WILDS:
         pen.fill(star(0, 0, 0.5, tips=8, depth=0.1), palette.INK)
-        pen.fill(star(0, 0, 0.46, tips=8, depth=0.1), _WILD_COLOURS[WILDS[name]])
+        pen.fill(star(0, 0, 0.46, tips=8, depth=0.1), WILD_COLOURS[WILDS[name]])
         pen.text(0, -0.11, "?", 0.46, palette.GOLD, style="title", align="center")
         pen.text(0, 0.19, WILDS[name], 0.15, palette.WHITE, style="bold", align="center", width=0.66)
     elif icon is None:

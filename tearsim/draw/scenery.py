@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from tearsim.draw.landscapes import LANDSCAPES, Layer, Random, landscape_layers
+from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.units import Geometries, Point, Points, Side
 from tearsim.quest.icons import areas_only
 from tearsim.quest.pictures import Picture
@@ -15,11 +16,6 @@ from tearsim.quest.sheet import Sheet
 
 #: Millimetres by which a background runs past the paper, so that a cut that is a little off shows no white.
 BLEED = 3.0
-BUILT_IN_KINDS = (
-    {"sword", "axe", "tome", "bow"}
-    | {"skeleton", "slime", "bird", "goblin", "cyclops", "dragon"}
-    | {"coin", "chest", "curse"}
-)
 _BORDER = 1.7  # mm
 _DETAIL = 0.21  # of an icon's size: too small to be taken for one
 _DETAILS_PER_ICON, _MOST_DETAILS = 2.2, 260
@@ -61,7 +57,7 @@ def scenery_name(sheet: Sheet) -> str:
     if sheet.scenery:
         return sheet.scenery
     # By name, since a game's record embeds the built-in kinds as the sheet's own.
-    if not sheet.name or any(icon.at is None or icon.kind.name not in BUILT_IN_KINDS for icon in sheet.icons):
+    if not sheet.name or any(icon.at is None or icon.kind.name not in built_in_kinds() for icon in sheet.icons):
         return "plain"
     bosses = {kind.name: count for kind, count in sheet.supply.items()}
     return "den" if bosses.get("dragon", 0) > bosses.get("cyclops", 0) else "meadow"

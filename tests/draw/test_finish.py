@@ -19,9 +19,8 @@ import tearsim
 from support.drawing import COLOURS, Page, card, flat_deck, flat_sheet, page_texts, sheet_pdf
 from tearsim.design.generate.presets import PAGES
 from tearsim.draw.landscapes import LANDSCAPES
-from tearsim.draw.scenery import BUILT_IN_KINDS, backdrop, scenery_name, title_box
+from tearsim.draw.scenery import backdrop, scenery_name, title_box
 from tearsim.formats.backgrounds import parse_background
-from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.formats.own_kinds import parse_kind
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.quest.sheet import SCENERIES
@@ -39,7 +38,6 @@ def test_built_in_sheets_have_their_own_scenery_and_others_none_unless_they_ask(
     sheets = [tearsim.load_sheet("meadow"), tearsim.load_sheet("den"), flat_sheet(), flat_sheet(scenery="sea")]
     assert [scenery_name(sheet) for sheet in sheets] == ["meadow", "den", "plain", "sea"]
     assert set(LANDSCAPES) == set(SCENERIES)
-    assert set(built_in_kinds()) == BUILT_IN_KINDS
     assert scenery_name(tearsim.load_sheet(sheet_to_dict(sheets[1], embed_art=True))) == "den"
 
 

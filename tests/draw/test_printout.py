@@ -2,6 +2,7 @@
 
 import io
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,7 +101,7 @@ def test_cards_show_own_art_and_all_their_rules_and_leave_out_what_the_sheet_lac
 
 def test_the_rules_give_each_kind_its_category_and_value():
     text = page_texts(sheet_pdf(flat_sheet(), rules=True, copies=0))[0]
-    for entry in ("wand weapon", "imp monster", "ogre boss", "gem treasure +3", "hex curse −2", "unofficial"):
+    for entry in ("wand weapon", "imp monster", "ogre boss", "gem treasure +3", "hex curse −2", "unofficial", "bonus"):
         assert entry in text
 
 
@@ -161,3 +162,18 @@ def test_a_sheet_as_large_as_the_paper_is_printed_whole_with_a_note_on_icons_out
         front = Page(sheet_pdf(flat_sheet(210, 297), margin=40), 0, 5)
     wand = flat_sheet(210, 297).front[0].silhouette.centroid.coords[0]
     assert front.spots(COLOURS["wand"]).mean(axis=0) == pytest.approx(wand, abs=0.1)
+
+
+def test_a_game_is_printed_in_words_for_the_table():
+    name = "big_bad_witch_of_the_far_west"
+    art = tearsim.load_kind(name, "boss", Path(__file__).parents[2] / "examples/space/robot.svg")
+    sheet = tearsim.load_sheet({"size": [60, 40], "front": [{"kind": name, "at": [30, 20], "size": 18}]}, kinds=[art])
+    quests = [{"front": {name: 1}, "points": 1, "max_area": 900}]
+    deck = flat_deck({"id": "witch", "type": "boss", "quests": quests})
+    with pytest.warns(InputWarning, match="a game needs"):
+        cards, _, rules, _ = page_texts(sheet_pdf(sheet, cards=deck, rules=True, copies=0))
+    assert "about 3 × 3 cm" in cards
+    assert "big bad witch of the far west" in cards
+    assert "big bad witch of the far west" in rules
+    assert "bonus" not in rules
+    assert "[" not in rules

@@ -1,5 +1,6 @@
 """Quest cards, with their recipes in the sheet's own art and backs in its theme."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import shapely
 from shapely import affinity
 
 from tearsim.draw import palette
+from tearsim.draw.cards import WILD_COLOURS, quest_texts, recipe_slots
 from tearsim.draw.faces import paint_specimen
 from tearsim.draw.lettering import LEADING, Style, width_of, wrapped
 from tearsim.draw.pen import Pen, disc, rounded_box, star
@@ -22,7 +24,7 @@ from tearsim.errors import InputWarning, quote
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
 from tearsim.quest.grammar import counted
 from tearsim.quest.icons import Area, Icon
-from tearsim.quest.words import conditions, goal_text, recipe
+from tearsim.quest.words import goal_text
 
 WIDTH, HEIGHT = CARD_SIZE
 _WHOLE = shapely.box(-BLEED, -BLEED, WIDTH + BLEED, HEIGHT + BLEED)
@@ -32,8 +34,6 @@ _INSET = 5.2
 _INNER = WIDTH - 2 * _INSET
 _BADGE_COLUMN = 11
 _CLOSE_UP = 20  # mm; a lower picture shows only the top of its icon
-_MOST_REPEATS = 6  # icons in a recipe, beyond which each kind is shown once with its count
-_WILD_COLOURS = palette.CARD_COLOURS | {"weapon": "#4a5a70"}
 
 
 @dataclass(frozen=True)
@@ -109,14 +109,11 @@ def _rows(card: Card, scale: _Scale) -> list[_Row]:
     width, step = _INNER - _BADGE_COLUMN * _has_badge_column(card, scale), scale.words * LEADING
     rows = []
     for quest in card.quests:
-        rules = "; ".join(conditions(quest))
-        texts: dict[Style, str] = {"plain": recipe(quest), "bold": rules[:1].upper() + rules[1:]}
-        lines = [
-            (line, style)
-            for style in texts
-            if texts[style]
-            for line in wrapped(texts[style], width, scale.words, style)
-        ]
+        texts = list(quest_texts(quest).items())
+        if (area := quest.hints.area) < math.inf:  # nobody at a table can judge square millimetres
+            side = round(math.sqrt(area) / 10, 1)
+            texts.append(("plain", f"(about {side:g} × {side:g} cm)"))
+        lines = [(line, style) for style, text in texts if text for line in wrapped(text, width, scale.words, style)]
         rows.append(_Row(quest, lines, scale.icons + len(lines) * step + 0.9))
     text = card.text + "\nAll who tie for it score." * bool(card.goal)
     if card.goal:
@@ -175,7 +172,7 @@ def _paint_picture(pen: Pen, card: Card, theme: Theme, window: shapely.Geometry,
         pen.fill(rays(*middle, WIDTH).buffer(0) & window, tinted(theme.ground, 0.4))
     icons = _portrayed(card, theme)
     if len(icons) == 1 and height < _CLOSE_UP:
-        # Larger than its window, as if it looked over the torn edge.
+        # Larger than its window, so that the torn edge hides its lower part.
         tall = 2 * _unit_shape(icons[0]).bounds[3]
         size = min(1.22 * height / tall, 30)
         paint_specimen(pen.inside(window).at(middle[0], max(middle[1], _TOP + 1.2 + size * tall / 2), size), icons[0])
@@ -256,10 +253,7 @@ def _paint_points(pen: Pen, points: int, radius: float, theme: Theme) -> None:
 
 def _paint_recipe(pen: Pen, quest: Quest, theme: Theme, width: float, height: float) -> None:
     """A row about (0, 0)."""
-    if quest.size <= _MOST_REPEATS:
-        slots = [(name, 1) for name, count in quest.front for _ in range(count)]
-    else:
-        slots = list(quest.front[: 2 * _MOST_REPEATS])
+    slots = recipe_slots(quest)
     step = min(width / len(slots), height * 1.1)
     for n, (name, count) in enumerate(slots):
         slot = pen.at((n - (len(slots) - 1) / 2) * step, 0, step / 1.1)
@@ -272,7 +266,7 @@ def _paint_recipe(pen: Pen, quest: Quest, theme: Theme, width: float, height: fl
 def _paint_emblem(pen: Pen, name: str, theme: Theme) -> None:
     """What stands for a kind or a wild, 1 wide about (0, 0)."""
     if name in WILDS:
-        colour = _WILD_COLOURS[WILDS[name]]
+        colour = WILD_COLOURS[WILDS[name]]
         pen.fill(disc(0, 0, 0.47), tinted(colour, 0.16))
         pen.outline(disc(0, 0, 0.47), colour, 0.045)
         pen.text(0, -0.12, "?", 0.52, colour, style="title", align="center")
@@ -285,7 +279,7 @@ def _paint_emblem(pen: Pen, name: str, theme: Theme) -> None:
 
 
 def _pattern(theme: Theme) -> list[shapely.Geometry]:
-    """The shapes of the sheet's icons as a wallpaper that runs on from card to card."""
+    """The shapes of the sheet's icons as a pattern that continues from card to card."""
     shapes = [_unit_shape(icon).simplify(0.012) for icon in theme.specimens()[:16]]
     columns, rows = 4, 6
     return [

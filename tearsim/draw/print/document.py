@@ -69,7 +69,7 @@ def print_sheet(
         if theme and cards is not None:
             sections.append(cards_section(_playable(as_deck(cards), theme.sheet), theme, printer))
         if theme and rules:
-            sections.append(rules_section(theme, printer))
+            sections.append(rules_section(theme, printer, theme.sheet.deck if cards is None else as_deck(cards)))
         if score_sheet:
             sections.append(score_sheet_section(theme, printer, copies))
         if calibration:

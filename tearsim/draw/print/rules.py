@@ -1,18 +1,21 @@
 """The rules on one page, with examples and a key in the sheet's own icons, and a cover on its back."""
 
 import math
+import re
 
 import numpy as np
 import shapely
 from matplotlib.figure import Figure
 
 from tearsim.draw import palette
+from tearsim.draw.cards import in_print
 from tearsim.draw.faces import paint_specimen
 from tearsim.draw.lettering import width_of
 from tearsim.draw.pen import Pen, disc, rounded_box
 from tearsim.draw.print.pages import COLUMN, Section, new_page
 from tearsim.draw.print.printer import Printer
 from tearsim.draw.print.theme import Theme, paint_group, paint_scrap, rays, tinted
+from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon
 
 _TOP, _BOTTOM = -128, 128
@@ -23,15 +26,17 @@ _EXAMPLES = 40
 _MOST_KINDS = 60
 _GOOD = "#2e7d32"
 _MOTTO = "Tear out just what the cards ask for"
+#: What stands in square brackets is left out for a deck without bonus cards.
 _RULES = {
     "Set up": (
         "Everyone gets a copy of the sheet, cut out. You also need a timer and a pen.",
         "Choose one boss card. It stays face up all game.",
-        "Shuffle the monster cards and lay three face down. For a harder game, do the same with the bonus cards; "
-        "when you play alone, leave out those that compare players.",
+        "Shuffle the monster cards and lay three face down.[ For a harder game, do the same with the bonus cards; "
+        "when you play alone, leave out those that compare players.]",
     ),
     "Play three rounds": (
-        "Turn over the next monster card, and the next bonus card if you use them. Only these and the boss count.",
+        "Turn over the next monster card[, and the next bonus card if you use them]. Only this round’s cards and the "
+        "boss count.",
         "Everyone tears at once, for 2 minutes (up to 5 for an easy pace). Tear out pieces that show what a card "
         "asks for. You may trim a piece again, turn the paper over and hold it to the light.",
         "Score your pieces. After rounds 1 and 2, keep one piece to tear in the next round, and put the rest away. "
@@ -43,7 +48,7 @@ _RULES = {
         "Take the quest’s points. Turn the piece over: add each whole treasure, and take off each curse, even a "
         "torn one. A card’s own rules go before this. A piece that ends at 0 or less completes nothing.",
         "A piece scores once, for its best quest.* Any number of pieces may complete the same quest.",
-        "A bonus card that compares players pays the best one, and all who tie. You need a scoring piece to win it.*",
+        "[A bonus card that compares players pays the best one, and all who tie. You need a scoring piece to win it.*]",
     ),
     "Win": ("The highest total wins. A tie goes to the better third round; if that ties too, share the win.",),
 }
@@ -53,12 +58,13 @@ _CREDIT = (
 )
 
 
-def rules_section(theme: Theme, printer: Printer) -> Section:
+def rules_section(theme: Theme, printer: Printer, deck: Deck | None) -> Section:
+    rules = _rules_for(deck)
     figure, middle = new_page(printer)
     _banner(middle.at(-COLUMN / 2, _TOP), theme)
     pen, top = middle.at(-COLUMN / 2, 0), _TOP + _BANNER + 3.0
-    width, headings = (COLUMN - _GUTTER) / 2, list(_RULES)
-    top += max(_column(pen.at(n * (width + _GUTTER), top), theme, headings[2 * n : 2 * n + 2], width) for n in (0, 1))
+    width = (COLUMN - _GUTTER) / 2
+    top += max(_column(pen.at(n * (width + _GUTTER), top), theme, rules[2 * n : 2 * n + 2], width) for n in (0, 1))
     if len(theme.specimens("weapon", "monster", "boss")) > 1:
         _examples(pen.at(0, top + 2), theme)
         top += _EXAMPLES + 3
@@ -66,6 +72,15 @@ def rules_section(theme: Theme, printer: Printer) -> Section:
     _key(pen.at(0, top), theme, _BOTTOM - 8 - top)
     pen.paragraph(0, _BOTTOM - 6, _CREDIT, 2.2, palette.FADED_INK, width=COLUMN)
     return Section("the rules", (figure,), () if theme.save_ink else (_cover(theme, printer),), needs_backs=False)
+
+
+def _rules_for(deck: Deck | None) -> list[tuple[str, list[str]]]:
+    """Each heading with its rules. None is the built-in deck."""
+    bonus = r"\1" if deck is None or any(card.type == "bonus" for card in deck.cards) else ""
+    return [
+        (heading, [text for rule in rules if (text := re.sub(r"\[(.*)\]", bonus, rule))])
+        for heading, rules in _RULES.items()
+    ]
 
 
 def _banner(pen: Pen, theme: Theme) -> None:
@@ -102,12 +117,12 @@ def _cover(theme: Theme, printer: Printer) -> Figure:
     return figure
 
 
-def _column(pen: Pen, theme: Theme, headings: list[str], width: float) -> float:
+def _column(pen: Pen, theme: Theme, sections: list[tuple[str, list[str]]], width: float) -> float:
     """Returns its height."""
     top = 0.0
-    for heading in headings:
+    for heading, rules in sections:
         top += _heading(pen.at(0, top), theme, heading, width)
-        for rule in _RULES[heading]:
+        for rule in rules:
             pen.fill(disc(1, top + 2.2, 0.7), theme.accent)
             top += pen.paragraph(4, top, rule, _TEXT, width=width - 4) + 1.1
     return top
@@ -124,7 +139,7 @@ def _examples(pen: Pen, theme: Theme) -> None:
     first, *others = theme.specimens("weapon", "monster", "boss")
     second = (theme.specimens("monster") + others)[first.kind.category == "monster"]
     treasure, curse = (theme.specimens(category)[:1] for category in ("treasure", "curse"))
-    asked = f"If a card asks for {first.kind.name} + {second.kind.name}"
+    asked = in_print(f"If a card asks for {first.kind.name} + {second.kind.name}")
     pen.outline(rounded_box(0, 0, COLUMN, _EXAMPLES, 3), tinted(theme.accent, 0.3), 0.5)
     pen.text(COLUMN / 2, 5, asked, 3.8, theme.accent, style="title", align="center", width=COLUMN - 10)
     pieces = [
@@ -162,8 +177,13 @@ def _key(pen: Pen, theme: Theme, height: float) -> None:
         for place, n in enumerate(indices):
             cell = pen.at(COLUMN / 2 + (place - (len(indices) - 1) / 2) * step, row * step, step / 25)
             paint_specimen(cell.at(0, 7.8, 14), shown[n])
-            cell.text(0, 17.8, shown[n].kind.name, 3.4, style="title", align="center", width=24)
-            cell.text(0, 21.6, _meaning(shown[n]), 2.7, palette.FADED_INK, align="center", width=24)
+            name = in_print(shown[n].kind.name)
+            if width_of(name, 2.4, "title") <= 24:
+                cell.text(0, 17.8, name, 3.4, style="title", align="center", width=24)
+                below = 21.6
+            else:
+                below = 16.3 + cell.paragraph(0, 15, name, 2.3, style="title", align="center", width=24, most=2)
+            cell.text(0, below, _meaning(shown[n]), 2.7, palette.FADED_INK, align="center", width=24)
     if len(icons) > len(shown):
         pen.text(COLUMN, -7, f"{len(shown)} of {len(icons)} kinds", 3, palette.FADED_INK, align="right")
 
