@@ -184,7 +184,7 @@ class Pulls:
         points[:, self.fixed_points :] = tears
         drift = self._at(points, self._own) - self._gap - self._at(points, self._met)
         met = self._slid((drift * self._heading).sum(axis=2))
-        # A pull moves a tear that other ends are pinned to, so pull until all is still.
+        # A pull moves a tear that other ends are pinned to, so repeat until nothing moves.
         for _ in range(_SETTLING_ROUNDS):
             still = True
             for point, pin, share in self._pulls:

@@ -92,7 +92,7 @@ class BoxIndex:
             low, high = self.boxes[axis][theirs], self.boxes[axis + 2][theirs]
             keep = np.flatnonzero((boxes[axis][ours] <= high) & (low <= boxes[axis + 2][ours]))
             ours, theirs, entries = ours[keep], theirs[keep], entries[keep]
-        # Two boxes may share several cells. The top left one speaks for them all.
+        # Two boxes may share several cells. The pair is reported only in the top left one.
         column, row = (np.maximum(cells[axis][ours], self._cells[axis][theirs]) for axis in (0, 1))
         keep = np.flatnonzero(column * _CELLS_ACROSS + row == self._cell_keys[entries])
         return ours[keep], theirs[keep]

@@ -77,7 +77,7 @@ def _find_ends(tears: list[Points], old_ends: Points, first_new: int, snap: floa
     points, counts = np.concatenate(tears), np.array([len(tear) for tear in tears])
     spots, last = as_complex(points), counts.cumsum() - 1
     first, vertex = last - counts + 1, np.arange(len(points))
-    # An end sees its own stroke only from the first vertex that is far from it.
+    # An end may link to its own stroke only from the first vertex that is far from it.
     far_from_start, far_from_end = (
         np.abs(spots - spots[end].repeat(counts)) > 2 * snap + HAIR for end in (first, last)
     )
@@ -118,7 +118,7 @@ def _on_paper(faces: Geometries, paper: Paper) -> Geometries:
     is_paper = np.zeros(len(faces), dtype=bool)
     is_paper[paper.holds(spots)] = True
     if abs(areas[is_paper].sum() - paper.shape.area) > SAME_AREA:
-        # Rounding moved the rim, so a spot that close to it may speak for the wrong side. Most of the face can't.
+        # Rounding moved the rim, so a spot that close to it may lie on the wrong side. There, the face's area decides.
         rim = paper.shape.boundary
         shapely.prepare(rim)
         doubtful = np.flatnonzero(shapely.dwithin(rim, shapely.points(spots), GRID) & (areas > SAME_AREA))

@@ -21,7 +21,7 @@ from tearsim.paper.tearing import SNAP
 from tearsim.paper.units import GRID, Indices, Points
 
 MAX_SIGMA = 50
-#: The hand takes a new aim every so many millimetres, or every so many sigmas if that is further.
+#: The noise has a knot every so many millimetres, or every so many sigmas if that is further.
 WANDER = 8.0
 _POINTS_A_WANDER = 4
 _ADDED_POINTS = 20_000
@@ -104,9 +104,9 @@ class Wobbler:
         for done in range(0, count, batch):
             points = np.repeat(self.points[None], min(batch, count - done), axis=0)
             if self.sigma:
-                aims = self.sigma * random.standard_normal((len(points), self._knots.max() + 1, 2))
+                offsets = self.sigma * random.standard_normal((len(points), self._knots.max() + 1, 2))
                 for knots, weights in zip(self._knots, self._weights, strict=True):
-                    points += aims.take(knots, axis=1) * weights[:, None]
+                    points += offsets.take(knots, axis=1) * weights[:, None]
                 points = self._pulls.hold(points).clip(-limits.COORDINATE, limits.COORDINATE)
             yield points
 
@@ -138,7 +138,7 @@ def _within(tear: Points, low: Points, high: Points) -> tuple[Points, Points]:
 
 
 def _spline(lines: list[Points], wander: float) -> tuple[Indices, Points]:
-    """The four aims that move each point, and their weights: a cubic B-spline, scaled to a variance of 1 everywhere."""
+    """The four knots that move each point, and their weights: a cubic B-spline, with a variance of 1 everywhere."""
     knots, shares, first = [], [], 0
     for line in lines:
         place, share = np.divmod(distances(line) / wander, 1)

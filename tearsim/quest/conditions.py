@@ -3,6 +3,9 @@
 To add one, write a subclass of `Condition`, list it in `CONDITIONS`, and give `Conditions` a field of the same name.
 Deck files and tables, cards, verdicts, the editor's form, wobble, the solver, check and the generator all work from
 this module. Then run `make schemas`.
+
+The test alone makes every score right. The solver, check and the generator plan from `Hints`, so give a `hint` too:
+without one the solver also tears pieces that fail, and check can't tell that a quest is impossible.
 """
 
 import math

@@ -8,9 +8,7 @@ from typing import Any, Literal
 
 from tearsim.quest.cards import WILDS, Card, Goal, Quest
 from tearsim.quest.conditions import CONDITIONS
-from tearsim.quest.grammar import count_words, icon_words, plural, some
-from tearsim.quest.grammar import counted as counted
-from tearsim.quest.grammar import listed as listed
+from tearsim.quest.grammar import count_words, counted, icon_words, listed, plural, some
 from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.verdict import Attempt, Face, Verdict, of_category
 

@@ -35,7 +35,7 @@ _SCENERY_WORDS = {
 
 
 class _PresetGap(float):
-    """The default of `gap`: that of most presets, but told apart from a gap that the caller gives."""
+    """The type of `gap`'s default, which is 6 for compatibility. An omitted gap is the preset's, and a given 6 is 6."""
 
 
 _PRESET_GAP = _PresetGap(GAP)

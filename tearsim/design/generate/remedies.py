@@ -21,7 +21,7 @@ _LAYOUTS = 3  # tried for each remedy
 _ICONS_LAID_OUT = 1_000  # past this, one remedy will do
 _NARROWEST_GAP = 2
 _SMALLEST_ICON = 5
-#: Ever bolder changes, as factors.
+#: Ever larger changes, as factors.
 _STEPS = tuple(0.96**n for n in range(1, 220))
 
 
@@ -65,7 +65,7 @@ def fit_error(request: Request) -> FitError:
 
 
 def _mildest(request: Request, remedies: list[Remedy]) -> Remedy | None:
-    """The first of these ever bolder remedies that leaves room to spare and can be laid out."""
+    """The first of these ever larger changes that leaves room to spare and can be laid out."""
 
     def spec_for(remedy: Remedy) -> LayoutSpec:
         options = dict(remedy.options)
@@ -73,7 +73,7 @@ def _mildest(request: Request, remedies: list[Remedy]) -> Remedy | None:
         return replace(request, blank=blank, **options).spec()
 
     def roomy(remedy: Remedy) -> bool:
-        with suppress(InputError):  # too bold: too small to score, or past a limit
+        with suppress(InputError):  # too small to score, or past a limit
             return spec_for(remedy).fill <= ceiling
         return True
 
