@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tearsim.addons import pentaquest
-from tearsim.addons.pentaquest.cards import Card, Cards, position
+from tearsim.addons.pentaquest.cards import Card, Cards, as_deck, position
 from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE
 from tearsim.addons.pentaquest.screen import show_deck, show_odds, show_report
 from tearsim.addons.pentaquest.session import play_session
@@ -16,13 +16,16 @@ from tearsim.cli import options
 from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or_new
 from tearsim.cli.print import printer_options
 from tearsim.draw.saving import save_figure
-from tearsim.errors import InputError, quote, suggest
+from tearsim.errors import InputError, blame, quote, suggest
 from tearsim.files.text import sparing_inputs
 from tearsim.terminal import print_json, progress_bar, tell
 
-_deck_file = click.option(
-    "--deck", "deck_file", type=options.FILE, help="A deck (JSON, CSV, XLSX or ODS) in place of the built-in one."
-)
+
+def _deck(decks: options.Decks) -> Cards:
+    """An added card replaces the one of its name."""
+    cards = [card for path in (decks.deck_file, *decks.added_files) for card in pentaquest.load_deck(path)]
+    with blame("--add-deck"):
+        return as_deck({card.name.casefold(): card for card in cards}.values())
 
 
 @click.group()
@@ -37,16 +40,16 @@ def _seats(words: tuple[str, ...]) -> list[pentaquest.Player]:
 @command.command()
 @player_flag(BOTS, "Repeat it for up to 8. By default, you play solo.", people=True)
 @save_flags("game", "pentaquest-game.json")
-@_deck_file
+@options.decks
 @options.seed(None)
-def play(players: tuple[str, ...], save_file: Path, start_over: bool, deck_file: Path | None, seed: int | None) -> None:
+def play(players: tuple[str, ...], save_file: Path, start_over: bool, decks: options.Decks, seed: int | None) -> None:
     """Play in the terminal, or resume a saved game."""
 
     def deal() -> pentaquest.Game:
-        deck, seats = pentaquest.load_deck(deck_file), _seats(players or COLOURS[:1])
+        deck, seats = _deck(decks), _seats(players or COLOURS[:1])
         return pentaquest.new_game(deck, players=seats, seed=seed_or_new(seed))
 
-    set_up = bool(players or deck_file or seed is not None)
+    set_up = bool(players or decks.given or seed is not None)
     with only_terminal(save_file):
         saved = find_saved(save_file, pentaquest.load_game, start_over=start_over, set_up=set_up)
         play_session(saved, deal, save_file)
@@ -70,7 +73,7 @@ def _card(deck: Cards, name: str) -> Card:
     multiple=True,
     help="An army card to spend if need be: plus, minus, either, reroll or flip. Repeat it for more.",
 )
-@_deck_file
+@options.decks
 @options.as_json
 def odds(
     requirements: tuple[str, ...],
@@ -78,11 +81,11 @@ def odds(
     rerolls: int,
     dice: str | None,
     army: tuple[str, ...],
-    deck_file: Path | None,
+    decks: options.Decks,
     as_json: bool,
 ) -> None:
     """The exact chance, under best play, of meeting a requirement such as AAABB, or any one of several."""
-    deck = pentaquest.load_deck(deck_file) if names or deck_file else ()
+    deck = _deck(decks) if names or decks.given else ()
     quests: list[str | Card] = [*requirements, *(_card(deck, name) for name in names)]
     whole = pentaquest.odds(quests, rerolls=rerolls, dice=dice, army=army)
     if as_json:
@@ -98,7 +101,7 @@ def odds(
 @player_flag(BOTS, "Repeat it for up to 8. By default, the careful bot plays solo.", people=False)
 @click.option("--compare", is_flag=True, help="Also play the same deals with the greedy bot in every seat.")
 @click.option("--max-turns", type=int, default=DEFAULT_MAX_TURNS, metavar="N", help="Stop a game after so many turns.")
-@_deck_file
+@options.decks
 @options.seed()
 @options.plot
 @options.as_json
@@ -107,13 +110,13 @@ def simulate(
     players: tuple[str, ...],
     compare: bool,
     max_turns: int,
-    deck_file: Path | None,
+    decks: options.Decks,
     seed: int,
     plot_file: Path | None,
     as_json: bool,
 ) -> None:
     """Let bots play: win rates, scores and each card's difficulty."""
-    deck, seats = pentaquest.load_deck(deck_file), _seats(players or BOTS[:1])
+    deck, seats = _deck(decks), _seats(players or BOTS[:1])
 
     def run(title: str, bots: list[pentaquest.Player]) -> Report:
         with progress_bar(title) as advance:
@@ -133,12 +136,12 @@ def simulate(
 
 
 @command.command("deck")
-@_deck_file
+@options.decks
 @options.out("Also write the deck to this .json file, to edit.", required=False)
-def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
+def list_deck(decks: options.Decks, out_file: Path | None) -> None:
     """List a deck's cards with their odds, or copy it to a file."""
     with sparing_inputs():
-        deck = pentaquest.load_deck(deck_file)
+        deck = _deck(decks)
         if out_file:
             pentaquest.save_deck(deck, out_file)
             tell(f"Wrote {out_file}")
@@ -146,15 +149,15 @@ def list_deck(deck_file: Path | None, out_file: Path | None) -> None:
 
 
 @command.command("print")
-@_deck_file
+@options.decks
 @options.out("The PDF to write.")
 @click.option("--rules/--no-rules", default=True, help="Whether a page of rules follows the cards.")
 @click.option("--save-ink", is_flag=True, help="Leave out large areas of colour.")
 @printer_options
-def print_cards(deck_file: Path | None, out_file: Path, **choices: Any) -> None:
+def print_cards(decks: options.Decks, out_file: Path, **choices: Any) -> None:
     """Make a PDF of a deck's cards and the rules, to play with real dice."""
     with sparing_inputs():
-        steps = pentaquest.print_deck(pentaquest.load_deck(deck_file), out_file, **choices)
+        steps = pentaquest.print_deck(_deck(decks), out_file, **choices)
     tell(f"Wrote {out_file}")
     for step in steps:
         click.echo(step)

@@ -37,3 +37,10 @@ def test_a_column_of_counts_gets_a_note(tmp_path, heading, cells):
 def test_other_columns_pass_quietly(tmp_path, heading, cells):
     pd.DataFrame(ROWS | {heading: cells}).to_csv(tmp_path / "deck.csv", index=False)
     assert pentaquest.load_deck(tmp_path / "deck.csv") == DECK
+
+
+def test_an_added_deck_replaces_cards_of_the_same_name(cli, tmp_path):
+    (tmp_path / "more.csv").write_text("name,requirement,power\npuddle imp,111,flip\nWisp,123,plus\n")
+    assert cli("pentaquest", "deck", "--add-deck", "more.csv", "--out", "all.json").exit_code == 0
+    first, *kept, last = pentaquest.load_deck("all.json")
+    assert (first.requirement, tuple(kept), last.name) == ("111", pentaquest.load_deck()[1:], "Wisp")
