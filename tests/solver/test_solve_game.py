@@ -52,6 +52,12 @@ def test_it_saves_the_paper_for_a_richer_round():
     assert plan.rounds[2].total >= 27
 
 
+def test_a_steadier_hand_has_no_lower_par_for_a_game():
+    dealt = sheet(PAIRS + BOSS), DECK["tough-cyclops"], MONSTERS
+    child, shaky = (tearsim.solve_game(*dealt, hand=hand, effort=0.3).total for hand in ("child", "shaky"))
+    assert 0 < child <= shaky
+
+
 def test_a_lobe_that_hangs_by_a_thread_is_trimmed_off_the_kept_piece():
     outline = [[0, 0], [100, 0], [100, 49], [110, 49], [110, 30], [140, 30], [140, 70], [110, 70], [110, 51]]
     page = sheet(PAIRS + BOSS, outline=[*outline, [100, 51], [100, 100], [0, 100]])
