@@ -165,8 +165,8 @@ def _entries(
 def _crossing(way: shapely.LineString) -> shapely.LineString:
     """Slightly longer, so that rounding can't part it from the tears that it meets."""
     start, end = coords_of(way).tolist()
-    hair = (end - start) / way.length * SLIT
-    return shapely.LineString(as_xy([start - hair, end + hair]))
+    extra = (end - start) / way.length * SLIT
+    return shapely.LineString(as_xy([start - extra, end + extra]))
 
 
 def _clear(lines: Geometries, candidates: Sequence[Candidate]) -> shapely.LineString | None:
