@@ -51,7 +51,6 @@ class Observation:
 class Forecast:
     """Means over the solver's plans."""
 
-    layout: Layout
     groups: Sequence[Groups]
     #: For each quest, by deal and group, the chance of a piece.
     chances: Sequence[Numbers]
@@ -73,7 +72,6 @@ class Estimate:
     pieces: Numbers
     #: By icon, front then back, the chance that some plan takes it.
     used: Numbers
-    forecast: Forecast
 
     @cached_property
     def rating(self) -> float:
@@ -121,7 +119,7 @@ class Estimator:
             "icons": used[np.append(np.ones(len(layout.front), dtype=bool), layout.treasure)].mean(),
             "print": 1 - self._loss_factor * self._loss(forecast),
         }
-        return Estimate({name: float(mark) for name, mark in marks.items()}, shares, pieces, used, forecast)
+        return Estimate({name: float(mark) for name, mark in marks.items()}, shares, pieces, used)
 
     def _share_odds(self, points: Numbers) -> Numbers:
         """From the points by deal and quest, the log odds of each card's share."""
@@ -157,7 +155,6 @@ class Estimator:
         sums = [chance @ table for chance, table in zip(chances, tables, strict=True)]
         behind = np.sum([chance @ found.holds for chance, found in zip(chances, groups, strict=True)], axis=0)
         return Forecast(
-            layout,
             groups,
             chances,
             pieces=np.column_stack([chance.sum(axis=1) for chance in chances]),

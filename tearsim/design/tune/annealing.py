@@ -33,7 +33,7 @@ _COLDEST = 0.004
 
 
 class Objective:
-    """The estimated rating, less the cost of changes, and with a slope where the rating itself is flat."""
+    """The estimated rating, less the cost of changes, plus a slope where the rating itself is flat."""
 
     def __init__(self, estimator: Estimator, original: State, start: Draft, caution: float) -> None:
         self._original, self._start, self._caution = original, start, caution
@@ -51,7 +51,7 @@ class Objective:
 
     def __call__(self, state: State, estimate: Estimate) -> float:
         shares = estimate.shares
-        # A dead card or quest gains no rating until it is nearly alive, so its logarithm shows the way.
+        # A dead card or quest gains no rating until it is nearly alive, so the logarithm of its share rewards the steps before.
         slope = 0.3 * np.log(np.minimum(shares, 1 - shares)[~self._bonus].clip(1e-4, 0.3)).sum()
         slope += 0.03 * np.log(estimate.pieces.clip(1e-6, 1)).sum()
         slope -= 10 * np.maximum(shares[self._bonus] - (DOMINANT_BONUS - 0.1), 0).sum()
@@ -120,7 +120,7 @@ def anneal(
     objective = Objective(estimator, moves.placer.state(Draft.unchanged(page, estimator.cards)), first, caution)
     estimate = estimator.estimate(state.layout, state.draft.points)
     score = objective(state, estimate)
-    best: dict[str, Any] = {"draft": state.draft, "score": score, "marks": estimate.marks}
+    best, best_score = state.draft, score
     for step in range(steps):
         if (changed := moves.propose(state, estimate)) is None:
             continue
@@ -128,6 +128,6 @@ def anneal(
         new_score, temperature = objective(changed, guess), heat * (_COLDEST / heat) ** (step / steps)
         if new_score - score > temperature * math.log(1 - random.random()):
             state, estimate, score = changed, guess, new_score
-            if score > best["score"]:
-                best = {"draft": state.draft, "score": score, "marks": estimate.marks}
-    return best
+            if score > best_score:
+                best, best_score = state.draft, score
+    return {"draft": best, "score": best_score}
