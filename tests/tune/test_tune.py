@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -84,6 +85,22 @@ def test_a_cancelled_run_keeps_its_best_and_goes_on_without_the_seed_of_its_rati
     (first,) = set(seeds)
     seeds.clear()
     assert not tearsim.tune(SHEET, **options).stopped and first not in seeds
+
+
+@pytest.mark.parametrize("seconds, rounds, ratings", [(1, 1, 2), (50, 2, 3), (110, 5, 7)])
+def test_seconds_are_filled_with_rounds_and_leave_room_for_the_last_rating(seconds, rounds, ratings, monkeypatch):
+    """On a clock of its own, by which annealing takes 6 s and a rating 10 s."""
+    spent = []
+
+    def anneal(self, number, *_):
+        spent.append(6)
+        return self._original._replace(points=(number + 3, 1, 2, 1))
+
+    monkeypatch.setattr(search.Search, "_elapsed", property(lambda _: sum(spent)))
+    monkeypatch.setattr(search.Search, "_anneal", anneal)
+    monkeypatch.setattr(search.Search, "_rate", lambda *_: spent.append(10) or SimpleNamespace(rating=50))
+    tearsim.tune(SHEET, deck=DECK, seconds=seconds, workers=1)
+    assert (spent.count(6), spent.count(10)) == (rounds, ratings) and sum(spent) <= max(seconds, 26)
 
 
 def test_a_cancel_before_the_first_rating_returns_the_original():

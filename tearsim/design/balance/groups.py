@@ -212,7 +212,7 @@ class GroupFinder:
         holds = within & (worth * _WIDTHS_A_POINT * self.width > layout.detours)
         carried, possible = holds, np.ones(len(members), dtype=bool)
         if hints.clear_back:
-            possible = ~touched.any(axis=1)
+            possible &= ~touched.any(axis=1)
         if hints.behind:
             carried = holds | _needed(quest, layout, within, possible)
         if hints.area < np.inf:

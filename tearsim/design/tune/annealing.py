@@ -51,7 +51,7 @@ class Objective:
 
     def __call__(self, state: State, estimate: Estimate) -> float:
         shares = estimate.shares
-        # A dead card or quest gains no rating until it is nearly alive, so the logarithm of its share rewards the steps before.
+        # A dead card or quest gains no rating until it is nearly alive, so logarithms reward the steps before.
         slope = 0.3 * np.log(np.minimum(shares, 1 - shares)[~self._bonus].clip(1e-4, 0.3)).sum()
         slope += 0.03 * np.log(estimate.pieces.clip(1e-6, 1)).sum()
         slope -= 10 * np.maximum(shares[self._bonus] - (DOMINANT_BONUS - 0.1), 0).sum()

@@ -136,15 +136,19 @@ class Search:
             began = self._elapsed
             draft = self._anneal(number - 1, batch, step(f"round {number}, trying changes"))
             annealed = self._elapsed
-            if number == 1 and not self._has_room(2, annealed - began + 3 * rating_seconds):
-                return draft  # there will be no other to compare it with
+            # Early rounds nearly always gain, so when time is short their drafts go straight to the last rating.
+            if number == 1 and not self._has_room(2, annealed - began + 2 * rating_seconds):
+                return draft
+            if number == 2 and not self._has_room(2, 2 * rating_seconds):
+                return draft
             if draft == self._original or any(draft == trial.draft for trial in self._trials):
                 stale += 1
             else:
                 method = replace(self._method, seed=self._method.seed + 1000 + number, trials=_SEARCH_TRIALS)
                 self._trials.append(Trial(draft, self._rate(draft, method, batch, step(f"round {number}, solving"))))
                 rating_seconds, stale = max(self._elapsed - annealed, budget.rating_seconds / 2), 0
-            if stale == _PATIENCE or not self._has_room(number + 1, annealed - began + 2 * rating_seconds):
+            needed = annealed - began + min(number, 2) * rating_seconds
+            if stale == _PATIENCE or not self._has_room(number + 1, needed):
                 break
         return self.best.draft if self.best else self._original
 
