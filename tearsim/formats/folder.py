@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -67,7 +67,7 @@ def load_folder(path: PathLike) -> Folder:
     except OSError as error:
         raise InputError(f"can't be read: {error.strerror}", source=error.filename or str(path)) from None
     title = Path(os.path.abspath(folder)).name  # noqa: PTH100 - a link keeps the name that was typed
-    return _FolderReader(names, lambda name: read_bytes(folder / name), str(path)).read(title)
+    return _FolderReader(folder, names, str(path)).read(title)
 
 
 def _file_names(folder: Path) -> Iterator[PurePosixPath]:
@@ -78,26 +78,14 @@ def _file_names(folder: Path) -> Iterator[PurePosixPath]:
             yield from (PurePosixPath(entry.name, inner.name) for inner in entry.iterdir() if not inner.is_dir())
 
 
-def parse_folder(files: Mapping[str, bytes], source: str = "") -> Folder:
-    """As `load_folder`, from uploads. Their names may all start with the folder's own, as a browser gives them."""
-    contents = {PurePosixPath(name.replace("\\", "/").strip("/")): data for name, data in files.items()}
-    title = source
-    while len(tops := {name.parts[:1] for name in contents}) == 1 and all(len(name.parts) > 1 for name in contents):
-        ((top,),) = tops
-        if category_named(top) and not any(len(name.parts) > 2 and category_named(name.parts[1]) for name in contents):
-            break
-        title, contents = top, {name.relative_to(top): data for name, data in contents.items()}
-    return _FolderReader(contents, contents.__getitem__, source or title).read(title)
-
-
 class _FolderReader:
     """Names every bad file in one error."""
 
-    def __init__(self, names: Iterable[PurePosixPath], content: Callable[[PurePosixPath], bytes], source: str) -> None:
+    def __init__(self, folder: Path, names: Iterable[PurePosixPath], source: str) -> None:
         # Systems and office programs leave files of their own beside the real ones.
         shown = (name for name in names if name.parts and not any(part.startswith((".", "~$")) for part in name.parts))
         self._names = sorted(shown, key=lambda name: (fold(str(name)), str(name)))
-        self._content, self._source = content, source
+        self._folder, self._source = folder, source
         self._defects = Defects(source)
 
     def read(self, title: str) -> Folder:
@@ -106,7 +94,7 @@ class _FolderReader:
         # With a picture that failed, the cards that need it would be blamed too.
         if (table := self._named("cards", TABLE_SUFFIXES)) and not self._defects.found:
             with self._defects.at(""):
-                deck = parse_deck(self._content(table), str(table), kinds=kinds)
+                deck = parse_deck(read_bytes(self._folder / table), str(table), kinds=kinds)
         front, back = map(self._background, SIDES)
         if not (kinds or deck or front or back or self._defects.found):
             self._defects.add("", f"no pictures were found; {_EXPECTED}")
@@ -125,7 +113,7 @@ class _FolderReader:
     def _background(self, side: str) -> Picture | None:
         if name := self._named(side, PICTURE_SUFFIXES):
             with self._defects.at(""):
-                return parse_background(self._content(name), str(name))
+                return parse_background(read_bytes(self._folder / name), str(name))
         return None
 
     def _pictures(self) -> Iterator[tuple[Category, PurePosixPath]]:
@@ -162,4 +150,4 @@ class _FolderReader:
         if value and category in FRONT_CATEGORIES:
             self._note(file, f"a {category} has no value, so ={value} was not used")
             value = None
-        return parse_kind(name, category, self._content(file), str(file), value=value)
+        return parse_kind(name, category, read_bytes(self._folder / file), str(file), value=value)

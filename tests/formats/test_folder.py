@@ -1,4 +1,4 @@
-"""A folder of pictures gives kinds, a deck and backgrounds, from a path or from uploads."""
+"""A folder of pictures gives kinds, a deck and backgrounds."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ import tearsim
 from support.photos import cut_out, saved
 from support.svg import noted, svg
 from tearsim.formats.backgrounds import parse_background, parse_scan
-from tearsim.formats.folder import load_folder, parse_folder
+from tearsim.formats.folder import load_folder
 
 DISC = svg('<circle r="5" fill="teal"/>', "").encode()
 
@@ -39,7 +39,7 @@ def written(contents, folder):
     return folder
 
 
-def test_a_folder_and_its_upload_read_the_same(tmp_path):
+def test_a_folder_reads_whatever_its_letter_case_and_clutter(tmp_path):
     folder, notes = noted(load_folder, written(files(), tmp_path / "Deep Sea"))
     assert [(kind.name, kind.category, kind.value) for kind in folder.kinds] == [
         ("ray gun", "weapon", 0),
@@ -52,17 +52,11 @@ def test_a_folder_and_its_upload_read_the_same(tmp_path):
     assert (folder.name, notes) == ("Deep Sea", "")
     assert dict(folder.deck["kraken"].quests[0].front) == {"ray gun": 2, "kraken": 1}
     assert (folder.front.pixels, folder.back.image().getpixel((9, 9))) == ((2000, 200), (0, 0, 128, 255))
-    assert parse_folder({f"Deep Sea/{name}": data for name, data in files().items()}) == folder
 
 
-@pytest.mark.parametrize("name", ["monsters/imp.svg", "a/b/monsters/imp.svg", "bosses/monsters/imp.svg"])
-def test_an_upload_may_start_anywhere_above_the_subfolders(name):
-    assert [kind.category for kind in parse_folder({name: DISC}).kinds] == ["monster"]
-
-
-def test_what_looks_meant_but_is_passed_over_gets_a_note():
+def test_what_looks_meant_but_is_passed_over_gets_a_note(tmp_path):
     contents = {"weapons/axe=2.svg": DISC, "weapons/IMG_1.HEIC": b"", "monstres/imp.svg": DISC}
-    folder, notes = noted(parse_folder, contents)
+    folder, notes = noted(load_folder, written(contents, tmp_path))
     assert [(kind.name, kind.value) for kind in folder.kinds] == [("axe", 0)]
     assert all(words in notes for words in ("IMG_1.HEIC: passed over; export", "did you mean 'monsters'", "no value"))
 
