@@ -6,28 +6,14 @@ import shapely
 from PIL import Image, ImageDraw, ImageOps
 
 import tearsim
-from support.photos import WHITE, cut_out, drawing, on_table, overlap, photographed, saved
-from support.svg import noted, svg
-from tearsim.formats.own_kinds import kind_from_flag, parse_kind
+from support.photos import WHITE, colour_at, cut_out, drawing, kind_of, on_table, overlap, photographed, saved
+from support.svg import svg
+from tearsim.formats.own_kinds import kind_from_flag
 from tearsim.formats.pictures.cutout import Cutout
 from tearsim.quest.icons import INK
 
 SIZE = (800, 600)
 RED, PENCIL = (220, 60, 40), (140, 140, 140)
-
-
-def kind_of(content, name="fish", **settings):
-    content = (
-        content if isinstance(content, bytes | str) else saved(content, "PNG" if content.mode == "RGBA" else "JPEG")
-    )
-    return noted(parse_kind, name, "monster", content, "fish.png", cutout=Cutout(**settings))
-
-
-def colour_at(kind, x, y):
-    """Of its picture, at a point of its silhouette."""
-    left, top, right, bottom = kind.pictured.box
-    image = kind.picture.image()
-    return image.getpixel(((x - left) / (right - left) * image.width, (y - top) / (bottom - top) * image.height))[:3]
 
 
 def dark_share(kind):

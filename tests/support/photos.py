@@ -7,6 +7,10 @@ import shapely
 import shapely.affinity
 from PIL import Image, ImageDraw, ImageFilter
 
+from support.svg import noted
+from tearsim.formats.own_kinds import parse_kind
+from tearsim.formats.pictures.cutout import Cutout
+
 FISH = [
     (8, 50),
     (25, 28),
@@ -85,6 +89,20 @@ def saved(image, form="JPEG", **options):
     file = io.BytesIO()
     image.save(file, form, **options)
     return file.getvalue()
+
+
+def kind_of(content, name="fish", **settings):
+    content = (
+        content if isinstance(content, bytes | str) else saved(content, "PNG" if content.mode == "RGBA" else "JPEG")
+    )
+    return noted(parse_kind, name, "monster", content, "fish.png", cutout=Cutout(**settings))
+
+
+def colour_at(kind, x, y):
+    """Of its picture, at a point of its silhouette."""
+    left, top, right, bottom = kind.pictured.box
+    image = kind.picture.image()
+    return image.getpixel(((x - left) / (right - left) * image.width, (y - top) / (bottom - top) * image.height))[:3]
 
 
 def overlap(kind, turn=0):

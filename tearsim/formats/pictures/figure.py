@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from shapely.geometry.base import BaseGeometry
 
+from tearsim.formats.pictures.clip_art import off_checkerboard, without_soft_shadow
 from tearsim.formats.pictures.masks import (
     TOUCHING,
     Mask,
@@ -22,6 +23,8 @@ from tearsim.formats.pictures.masks import (
     drawn,
     filled,
     narrowed,
+    rim_of,
+    strongest,
     widened,
     without_specks,
 )
@@ -56,6 +59,8 @@ class Marks:
 def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
     """None for a picture that is busy up to its edges. The mask is empty for a blank one."""
     strictness = 4 ** (1 - 2 * sensitivity)
+    if (contrast := off_checkerboard(pixels)) is not None:
+        return Marks(_without_ripples(contrast) > _LEAST_CONTRAST * strictness)
     # Light lines go first: on yellow paper, a blue rule is light in one channel.
     unlined = ndimage.grey_closing(widened(~widened(~pixels, 1), 1), size=(_LINE_WIDTH, _LINE_WIDTH, 1))
     cells, flat = _cells_of(unlined), _flat_ground(pixels)
@@ -65,46 +70,45 @@ def find_marks(pixels: Pixels, sensitivity: float) -> Marks | None:
             return Marks(mask, unlined=unlined, paper=page)
     light = _fill_basins(cells)
     page = _page(light, flat)
-    if page is not None:
+    if page is not None and (flat is not None or not _is_reached_into(page, light)):
         mask = _marks_on_paper(pixels, unlined, light, page, strictness)
-        if mask.any() or (flat is None and page.mean() > 0.9 and _roughness(_rim(pixels)) < _LEAST_CONTRAST):
+        if mask.any() or (flat is None and page.mean() > 0.9 and _roughness(rim_of(pixels)) < _LEAST_CONTRAST):
             return Marks(mask, unlined=unlined, paper=page)
     if flat is not None:
-        contrast = _strongest(abs(pixels - flat)) / 255
-        # Faint marks count only if they are broad: JPEG leaves thin ones beside every dark edge.
-        broad = widened(-widened(-contrast, 3), 3)
-        contrast = np.where(contrast > _SHARE_OF_DARKEST * _darkest(contrast), contrast, broad)
-        lines = _strongest(np.maximum(unlined, pixels) - pixels) / np.float32(255)
-        return Marks(_threshold(contrast, lines, np.ones(lines.shape, bool), strictness, digital=True), flat)
+        contrast = _without_ripples(strongest(abs(pixels - flat)) / 255)
+        lines = strongest(np.maximum(unlined, pixels) - pixels) / np.float32(255)
+        mask = _threshold(contrast, lines, np.ones(lines.shape, bool), strictness, digital=True)
+        # A higher sensitivity is how a designer gets back a soft grey part.
+        return Marks(without_soft_shadow(mask, pixels, flat) if flat.min() > 200 and sensitivity < 0.75 else mask, flat)
     return _marks_on_surface(pixels, strictness)
 
 
-def _strongest(channels: NDArray[Any]) -> Values:
-    return np.asarray(np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2]))
-
-
-def _rim(values: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+def _without_ripples(contrast: Values) -> Values:
+    """Faint marks count only if they are broad: JPEG leaves thin ones beside every dark edge."""
+    broad = widened(-widened(-contrast, 3), 3)
+    return np.where(contrast > _SHARE_OF_DARKEST * _darkest(contrast), contrast, broad)
 
 
 def _roughness(colours: Pixels) -> float:
-    return float(np.percentile(_strongest(abs(np.diff(colours.astype(np.float32), axis=0))), 99.8)) / 255
+    return float(np.percentile(strongest(abs(np.diff(colours.astype(np.float32), axis=0))), 99.8)) / 255
 
 
 def _same_paper(colours: NDArray[Any], paper: Values) -> Mask:
     """Whether each colour could be this paper, in the light or in shadow."""
     ratio = (colours + np.float32(1)) / (paper + 1)
     level = ratio.mean(axis=-1, keepdims=True)
-    return np.asarray((level[..., 0] > _DEEPEST_SHADOW) & (_strongest(abs(ratio / level - 1)) < _SHADOW_TINT))
+    return np.asarray((level[..., 0] > _DEEPEST_SHADOW) & (strongest(abs(ratio / level - 1)) < _SHADOW_TINT))
 
 
 def _flat_ground(pixels: Pixels) -> Values | None:
     """The one colour round a drawn picture. The figure may touch the edges, but a shadow may not."""
-    rim = _rim(pixels).astype(np.float32)
+    rim = rim_of(pixels).astype(np.float32)
     _, first, counts = np.unique(rim // 4 @ [1, 64, 4096], return_index=True, return_counts=True)
     ground: Values = rim[first[counts.argmax()]]
-    same = _strongest(abs(rim - ground)) <= 4
+    same = strongest(abs(rim - ground)) <= 4
     shaded = ~same & _same_paper(rim, ground)
+    if ground.min() >= 252:  # pure white is seldom photographed paper, and JPEG leaves ripples in it
+        shaded &= (strongest(ground - rim) > 20) & (same.mean() < 0.6)
     return np.median(rim[same], axis=0) if same.mean() > 0.35 and shaded.mean() < 0.1 else None
 
 
@@ -120,16 +124,35 @@ def _fill_basins(colours: Pixels) -> Pixels:
     return filled
 
 
+def _brightest(light: Pixels) -> Values:
+    brightness = light.mean(axis=2)
+    return np.asarray(np.median(light[brightness >= np.percentile(brightness, 90)], axis=0))
+
+
+def _is_reached_into(page: Mask, light: Pixels) -> bool:
+    """Whether a solid figure runs from the picture's edge to its middle. Unlike a deep shadow, it has a sharp edge."""
+    other = page & ~_same_paper(light, _brightest(light))
+    if _middle(other).mean() < 0.2 or not rim_of(widened(_largest_patch(other), 2)).any():
+        return False
+    border = other & widened(page & ~other, 1)
+    return bool(border.any() and np.median(strongest(widened(light, 2) - light)[border]) > 0.25 * light.max())
+
+
+def _middle(values: NDArray[Any], share: float = 0.5) -> NDArray[Any]:
+    """The box in the middle that takes this share of each side."""
+    return values[tuple(slice(int(n * (1 - share) / 2), int(n * (1 + share) / 2) + 1) for n in values.shape[:2])]
+
+
 def _page(light: Pixels, flat: Values | None) -> Mask | None:
     """The cells of a sheet of paper that fills the picture or lies on a table, if there is one."""
     brightness = light.mean(axis=2)
-    paper = np.median(light[brightness >= np.percentile(brightness, 90)], axis=0)
+    paper = _brightest(light)
     cells = _same_paper(light, paper) if flat is None else brightness > flat.mean() + 12
     if not cells.any() or paper.max() < 90:
         return None
     cells = _largest_patch(cells)
     hull = convex_hull(cells)
-    at_edge = _rim(cells).mean()
+    at_edge = rim_of(cells).mean()
     lies_whole = cells.mean() > 0.12 and cells.sum() > 0.85 * hull.area and (_is_oblong(hull, 0.82) or at_edge > 0.25)
     if not isinstance(hull, shapely.Polygon) or not (lies_whole or at_edge > 0.6):
         return None
@@ -138,10 +161,9 @@ def _page(light: Pixels, flat: Values | None) -> Mask | None:
 
 def _coloured_page(colours: Pixels) -> Mask | None:
     """The cells of pale, tinted paper on a lighter table, such as a sticky note on a white desk."""
-    middle = colours[tuple(slice(side // 4, 3 * side // 4 + 1) for side in colours.shape[:2])]
-    paper = np.median(middle, axis=(0, 1))
+    paper = np.median(_middle(colours), axis=(0, 1))
     cells = _same_paper(colours, paper)
-    if paper.mean() < 130 or not cells.any() or _rim(cells).mean() > 0.05:
+    if paper.mean() < 130 or not cells.any() or rim_of(cells).mean() > 0.05:
         return None
     cells = _largest_patch(cells)
     hull = convex_hull(cells)
@@ -174,9 +196,9 @@ def _marks_on_paper(pixels: Pixels, unlined: Pixels, light: Pixels, page: Mask, 
     # Against a floor, because a dark channel is mostly noise.
     scale = 1 / np.maximum(paper, 70).astype(np.float32)
     inside = _enlarged(ndimage.binary_erosion(page, TOUCHING, border_value=1), pixels.shape)
-    lines = _strongest((unlined - pixels) * scale)
+    lines = strongest((unlined - pixels) * scale)
     # A broad patch counts for less than a line, as it may be a shadow that doesn't reach the edge.
-    contrast = np.maximum(lines, 0.65 * _strongest((paper - pixels) * scale)) * inside
+    contrast = np.maximum(lines, 0.65 * strongest((paper - pixels) * scale)) * inside
     mask = _threshold(contrast, lines, inside, strictness, digital=False)
     if page.mean() > 0.9 and (smaller := _faint_page(mask, contrast)) is not None:
         return _marks_on_paper(
@@ -215,8 +237,8 @@ def _lit_patches(mask: Mask, unlined: Pixels, inside: Mask, strictness: float) -
     """Colour that is paler than a shadow which falls across it. Unlike the shadow, it has a sharp edge all round."""
     plain = widened(~widened(~unlined, 2), 2)  # without light lines too, such as blue rules on yellow paper
     near = widened(plain, 2)
-    step, slope = (_strongest(top - plain) for top in (near, widened(near, 4)))
-    sharp = (step > _SHARP_EDGE * strictness * _strongest(near)) & (step > 0.38 * slope) & inside
+    step, slope = (strongest(top - plain) for top in (near, widened(near, 4)))
+    sharp = (step > _SHARP_EDGE * strictness * strongest(near)) & (step > 0.38 * slope) & inside
     patches = widened(narrowed(filled(widened(sharp | mask, 5)), 10), 5) & inside
     labels, count = ndimage.label(patches, TOUCHING)
     patches = (np.bincount(labels[patches & mask], minlength=count + 1) > 0)[labels]
@@ -258,10 +280,10 @@ def _threshold(contrast: Values, lines: Values, inside: Mask, strictness: float,
             if mask is not first:
                 mask = contrast > 1.15 * level  # clear of the lines' darkest stretches too
             lost = narrowed(first & ~mask, 2)
-            return _off_the_edge(first if digital and lost.sum() > 0.02 * first.sum() else mask, edge)
+            return _off_the_edge(first if digital and lost.sum() > 0.02 * first.sum() else mask, edge, digital=digital)
         level *= 1.25
         mask = contrast > level
-    return _off_the_edge(first, edge)
+    return _off_the_edge(first, edge, digital=digital)
 
 
 def _main_part(mask: Mask, contrast: Values) -> Mask:
@@ -273,11 +295,11 @@ def _main_part(mask: Mask, contrast: Values) -> Mask:
     return np.asarray(labels == np.bincount(labels[mask], weights).argmax())
 
 
-def _off_the_edge(mask: Mask, edge: Mask) -> Mask:
+def _off_the_edge(mask: Mask, edge: Mask, *, digital: bool = False) -> Mask:
     """Without what reaches in from outside: the table, a thumb, a margin's line. A cropped figure stays."""
     labels, count = ndimage.label(mask, TOUCHING)
     areas, contact = (np.bincount(found, minlength=count + 1) for found in (labels[mask], labels[mask & edge]))
-    middle = labels[tuple(slice(2 * side // 5, 3 * side // 5 + 1) for side in mask.shape)]
+    middle = _middle(labels, 0.6 if digital else 0.2)  # little but the figure reaches into a drawn picture
     outside = (contact > 0) & ~np.isin(np.arange(count + 1), middle)
     # Where the picture is cropped to its figure, that touches the edges at a few points only.
     outside &= (contact > 0.08 * edge.sum()) | (areas < 4 * max(mask.shape)) | (contact > 0.02 * areas)
@@ -292,16 +314,16 @@ def _marks_on_surface(pixels: Pixels, strictness: float) -> Marks | None:
     """All that differs from a smooth surface fitted to the picture's edges."""
     down, across = np.meshgrid(*(np.linspace(-1, 1, n, dtype=np.float32) for n in pixels.shape[:2]), indexing="ij")
     terms = np.stack([np.ones_like(down), down, across, down * across], axis=-1)
-    rim, rim_terms = _rim(pixels).astype(np.float32), _rim(terms)
-    misses = _strongest(abs(rim - np.median(rim, axis=0)))
+    rim, rim_terms = rim_of(pixels).astype(np.float32), rim_of(terms)
+    misses = strongest(abs(rim - np.median(rim, axis=0)))
     for _ in range(3):
         near = misses <= np.percentile(misses, 75)
         fit = np.linalg.lstsq(rim_terms[near], rim[near])[0]
-        misses = _strongest(abs(rim - rim_terms @ fit))
+        misses = strongest(abs(rim - rim_terms @ fit))
     roughness = float(np.percentile(misses, 70)) / 255
     if roughness > _ROUGHEST_SURFACE:
         return None
-    contrast = ndimage.uniform_filter(_strongest(abs(pixels - terms @ fit)), 3) / 255
+    contrast = ndimage.uniform_filter(strongest(abs(pixels - terms @ fit)), 3) / 255
     level = max(_LEAST_CONTRAST, 3 * roughness, _SHARE_OF_DARKEST * float(contrast.max())) * strictness
     edge = np.pad(np.zeros(np.subtract(contrast.shape, 2), bool), 1, constant_values=True)
     return Marks(_off_the_edge(contrast > level, edge), fit[0])

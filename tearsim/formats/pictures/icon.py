@@ -13,14 +13,25 @@ from tearsim.errors import InputError
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
 from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
 from tearsim.formats.pictures.figure import CELL, Marks, find_marks, lighting
-from tearsim.formats.pictures.masks import Mask, Values, bounds, drawn, narrowed, widened, without_specks
+from tearsim.formats.pictures.masks import (
+    Mask,
+    Pixels,
+    Values,
+    bounds,
+    drawn,
+    filled,
+    narrowed,
+    rim_of,
+    widened,
+    without_specks,
+)
 from tearsim.formats.pictures.silhouette import figure_of, scorable, traced
 from tearsim.quest.icons import INK, LUMA, OUTLINE_WIDTH, PALE, PALE_RIM, WHITISH, Area, Shape, rim_points, span
 from tearsim.quest.pictures import Box, Picture
 
 _DECODED_SIZE = 960
 _SEARCH_SIZE = 512
-_PIXEL_ART = 96  # pixels: a picture this small is enlarged without smoothing
+_SMALL_PICTURE = 128  # pixels: it is enlarged first
 _SMALL_FIGURE = 0.28  # of the picture's length: a smaller figure is looked at again, closer
 _FEWEST_PIXELS = 160  # across a figure, or it is decoded again, larger: 250 to the inch at 16 mm
 _DUST = 0.03  # of the picture's length
@@ -65,8 +76,9 @@ class _Search:
 
 def cut_file(data: bytes, cutout: Cutout, note: Note) -> CutFigure:
     image = decoded(data, _DECODED_SIZE)
-    if max(image.size) <= _PIXEL_ART:
-        image = ImageOps.scale(image, _SEARCH_SIZE // max(image.size), Image.Resampling.NEAREST)
+    if max(image.size) <= _SMALL_PICTURE:
+        method = Image.Resampling.NEAREST if _is_pixel_art(image) else Image.Resampling.BICUBIC
+        image = ImageOps.scale(image, _SEARCH_SIZE // max(image.size), method)
     search = _search(image, cutout, note)
     left, top, right, bottom = bounds(search.figure)
     size = max(right - left, bottom - top)
@@ -79,6 +91,11 @@ def cut_file(data: bytes, cutout: Cutout, note: Note) -> CutFigure:
         frame = (np.array([0, 0, *image.size]) - np.tile(box[:2], 2)) / search.scale
         return replace(_finished(search, cutout, note), frame=tuple(frame.tolist()))
     return _finished(search, cutout, note)
+
+
+def _is_pixel_art(image: Image.Image) -> bool:
+    """A small photograph or a smoothed icon has many more colours, or many levels of transparency."""
+    return bool(on_white(image).getcolors(64) and image.convert("RGBA").getchannel("A").getcolors(4))
 
 
 def cut_image(image: Image.Image, cutout: Cutout, note: Note) -> CutFigure:
@@ -95,7 +112,7 @@ def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
         return _Search(image, Marks(everything), everything, everything.astype(np.float32))
     if alpha.max() < 16:
         raise InputError(_BLANK)
-    cover = (alpha / np.float32(alpha.max())) ** (3 ** (1 - 2 * cutout.sensitivity))
+    cover = np.minimum(alpha / np.float32(_body_opacity(alpha)), 1) ** (3 ** (1 - 2 * cutout.sensitivity))
     tile = None if cutout.keep_tile else _tile_colour(small, cover > 0.5)
     if tile is None and (cover < 0.5).mean() > 0.002:
         figure = figure_of(cover > 0.5, gaps=cutout.gaps, largest=cutout.parts == "largest", clean=True)
@@ -112,17 +129,27 @@ def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
     if marks.ground is not None and marks.ground.min() < 255 * PALE:
         note(TILE_DROPPED)
     figure = figure_of(marks.mask, gaps=cutout.gaps, largest=cutout.parts == "largest", clean=False)
-    if _is_dust_or_rule(figure):
+    if _is_dust_or_rule(figure, on_paper=marks.paper is not None):
         raise InputError(_BLANK)
     # Blurring rounds off the pixels' steps; the maximum keeps lines that are one pixel wide.
     cover = np.maximum(ndimage.uniform_filter(figure.astype(np.float32), 3), figure * np.float32(0.6))
     return _Search(image.convert("RGB"), marks, figure, cover)
 
 
-def _is_dust_or_rule(figure: Mask) -> bool:
+def _body_opacity(alpha: Pixels) -> int:
+    """That of most of the figure if it is evenly see-through, as a ghost or a bottle is. Else the greatest."""
+    showing = alpha[alpha >= 16].astype(np.int16)
+    usual = int(np.median(showing))
+    opaque = alpha > alpha.max() / 2
+    # A veil over the whole picture is background, and a flat shadow is hardly larger than what casts it.
+    is_body = (abs(showing - usual) <= 8).sum() > max(showing.size / 2, 2 * opaque.sum())
+    return usual if is_body and np.median(rim_of(alpha)) < 16 else int(alpha.max())
+
+
+def _is_dust_or_rule(figure: Mask, *, on_paper: bool) -> bool:
     left, top, right, bottom = bounds(figure)
     shares = (right - left) / figure.shape[1], (bottom - top) / figure.shape[0]
-    return bool(max(shares) < _DUST or min(shares) < _DUST / 2)
+    return bool(max(shares) < _DUST or (on_paper and min(shares) < _DUST / 2))
 
 
 def _tile_colour(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
@@ -171,6 +198,14 @@ def _lacking_width(ink: Mask, reach: float) -> float:
 def picture_over(silhouette: Area, image: Image.Image) -> Picture:
     """An image of a silhouette's bounding box as the picture of it, outlined if it is too pale for paper."""
     return encoded(_outlined_if_pale(on_white(image), _in_pixels(silhouette, image.size))).moved_to(silhouette.bounds)
+
+
+def within(silhouette: Area, image: Image.Image) -> tuple[Image.Image, float]:
+    """An RGBA image of a silhouette's bounding box, cleared outside it; and the share of it that is opaque."""
+    shape = drawn(_in_pixels(silhouette, image.size), image.size)
+    inside = Image.composite(image, Image.new("RGBA", image.size), shape)
+    opaque = widened(filled(np.asarray(inside.getchannel("A")) > 127), 2)
+    return inside, float(opaque[np.asarray(shape) > 0].mean())
 
 
 def _in_pixels(area: Area, pixels: tuple[int, int]) -> Area:

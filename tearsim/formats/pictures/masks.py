@@ -17,6 +17,14 @@ Values = NDArray[np.floating[Any]]
 TOUCHING = np.ones((3, 3), dtype=bool)
 
 
+def strongest(channels: NDArray[Any]) -> Values:
+    return np.asarray(np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2]))
+
+
+def rim_of(values: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
 def bounds(mask: Mask) -> tuple[int, int, int, int]:
     columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
     return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1

@@ -21,11 +21,15 @@ from tearsim.formats.svg.rendering import markup_of, rendered
 from tearsim.formats.svg.scene import Item, Scene, is_embedded
 from tearsim.formats.svg.tree import Node
 from tearsim.paper.units import Point
-from tearsim.quest.icons import INK, WHITISH, solid
-from tearsim.quest.pictures import Box, Picture
+from tearsim.quest.icons import INK, WHITISH, areas_only, solid
+from tearsim.quest.pictures import Box
 
 #: Art has no scale. At about the size of a large icon, curves are as true as a sheet's.
 _SPAN = 25
+_HAIRLINE = _SPAN / 500
+# Shares of the silhouette. With less that is opaque, the figure itself is see-through.
+_LEAST_SEEN = 0.3
+_MOST_UNSEEN = 0.04
 _TILE = 0.85  # of the page: more than a circle covers, and less than a square with rounded corners
 
 
@@ -50,11 +54,11 @@ def read_art(text: str, source: str, cutout: Cutout) -> dict[str, Any]:
         if not fills:
             raise InputError("nothing in it is painted; an icon needs a shape with a fill or a stroke")
         if document.flattened:
-            return {"art": art_of(fills), "picture": picture_to_dict(_picture(document, fills, matrix, tiles))}
+            return _with_picture(document, fills, matrix, tiles, cutout)
         if all(min(shape.colour[:3]) > 255 * WHITISH for shape in fills):
             document.note(INKED)
             fills = [replace(shape, colour=css_colour(INK)) for shape in fills]
-        return {"art": art_of(fills)}
+        return {"art": art_of(_backing(fills) + fills)}
 
 
 def _tiles(fills: list[FilledShape], page: shapely.Polygon) -> dict[Node, str]:
@@ -67,20 +71,38 @@ def _tiles(fills: list[FilledShape], page: shapely.Polygon) -> dict[Node, str]:
     return tiles
 
 
+def _backing(fills: list[FilledShape]) -> list[FilledShape]:
+    """White for the inside of an outline whose parts only just meet, as the squares of pixel art do."""
+    silhouette = solid(shape.area for shape in fills)
+    closed = solid([silhouette.buffer(_HAIRLINE, join_style="mitre")]).buffer(-_HAIRLINE, join_style="mitre")
+    if closed.area < 1.1 * silhouette.area:
+        return []
+    return [FilledShape(areas_only(closed), WHITE, fills[0].node)]
+
+
 def _in_file_units(box: Box, matrix: Matrix) -> Box:
     left, top, right, bottom = moved(np.reshape(box, (2, 2)), np.linalg.inv(matrix).astype(float)).ravel().tolist()
     return left, top, right, bottom
 
 
-def _picture(document: Document, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node]) -> Picture:
-    """The shapes still give the silhouette, so a drop shadow or a caption beside them is not scored."""
-    from tearsim.formats.pictures.icon import picture_over  # late: it needs SciPy
+def _with_picture(
+    document: Document, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
+) -> dict[str, Any]:
+    """The shapes still give the silhouette, so a drop shadow or a caption beside them is not scored.
+
+    Nor are shapes that hardly show, such as a blurred or faded one that is drawn as a shadow.
+    """
+    from tearsim.formats.pictures.icon import cut_image, picture_over, within  # late: it needs SciPy
 
     silhouette = solid(shape.area for shape in fills)
     markup = markup_of(document, *page_of(document), tiles)
     image = rendered(markup, _in_file_units(silhouette.bounds, matrix), STORED_SIZE)
     document.forget_flattened()
-    return picture_over(silhouette, image)
+    inside, showing = within(silhouette, image)
+    if _LEAST_SEEN < showing < 1 - _MOST_UNSEEN:
+        cut = cut_image(inside, replace(cutout, keep_tile=True), document.note)
+        return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
+    return {"art": art_of(fills), "picture": picture_to_dict(picture_over(silhouette, image))}
 
 
 def _cut_from_pixels(

@@ -36,6 +36,7 @@ from tearsim.paper.units import Point
 
 _URL = re.compile(r"""url\(\s*+["']?([^"')]*+)["']?\s*+\)""", re.I)
 
+SEE_THROUGH = "see-through paint was mixed with the colours under it"
 NO_PAGE = 'the page has no size; give <svg> a viewBox, such as viewBox="0 0 100 100"'
 _ASK = "give the page's true width with --width MM (in Python, width=)"
 
@@ -73,7 +74,7 @@ class Document:
 
     def forget_flattened(self) -> None:
         """For a drawing that became a picture, and so lost none of that."""
-        for cause in self.flattened:
+        for cause in (*self.flattened, SEE_THROUGH):
             self._notes.pop(cause, None)
 
     def notes(self) -> list[str]:

@@ -23,7 +23,7 @@ from tearsim.formats.svg.areas import (
     spend_on_overlay,
     stroked,
 )
-from tearsim.formats.svg.document import Document
+from tearsim.formats.svg.document import SEE_THROUGH, Document
 from tearsim.formats.svg.measures import (
     HUGE,
     IDENTITY,
@@ -136,7 +136,7 @@ def opaque(fills: list[FilledShape], document: Document) -> Iterator[FilledShape
         if shape.colour.alpha == 1:
             yield shape
             continue
-        document.note("see-through paint was mixed with the colours under it", shape.node)
+        document.note(SEE_THROUGH, shape.node)
         near = np.sort(tree.query(shape.area))
         patches: list[tuple[Area, Colour]] = []
         for below in near[near < n][::-1]:
