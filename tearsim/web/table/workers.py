@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Hashable
@@ -32,6 +31,8 @@ _REMEMBERED = 60
 #: A page asks several times a second while it waits. A search that nobody asks about is given up.
 _PATIENCE_SECONDS = 5
 _MOST_BOT_PROCESSES = 3
+#: A priority class on Windows, and elsewhere a nice value.
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 class CpuThrottle:
@@ -167,5 +168,5 @@ class BotPool:
 
 def _think(bot: str, seen: Observation, seed: int) -> Move:
     with suppress(psutil.AccessDenied):  # its priority is lower already
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
+        psutil.Process().nice(_LOW_PRIORITY)
     return bot_move(bot, seen, seed)

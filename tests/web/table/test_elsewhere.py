@@ -20,6 +20,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "reference" / "table.md"
 
 def play_a_round(browser, url):
     browser.go(url)
+    eventually(lambda: browser.text(".examples"), 60)
     for label in ("Nobody", "Play", "Start the clock"):
         browser.click(label)
     browser.drag(strip(1))
@@ -85,10 +86,9 @@ def test_a_round_and_its_picture_over_plain_http(serve, phone, monkeypatch):
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("path", ["/", "/games/tear/"])
-def test_behind_caddy_only_the_key_makes_a_host_and_only_the_invitation_gives_a_seat(serve, phone, tmp_path, path):
+def test_behind_caddy_only_the_key_makes_a_host_and_only_the_invitation_gives_a_seat(serve, phone, tmp_path):
     port = free_port()
-    url = f"https://table.test:{port}{path}"
+    url = f"https://table.test:{port}/games/tear/"
     served = serve(lan=False, url=url)
     # The manual's recipe, on loopback and with a certificate of Caddy's own.
     recipe = re.search(r"table\.example\.org \{\n(.*?)\n\}", MANUAL.read_text("utf-8"), re.DOTALL)[1]

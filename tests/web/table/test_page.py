@@ -109,24 +109,6 @@ def test_an_exported_and_edited_deck_plays_with_its_new_values(cli, served, open
     expect(page.locator(".verdict").first).to_contain_text("41 + chest 2 = 43")
 
 
-def test_a_stroke_drawn_while_the_server_is_dead_arrives_after_a_reload(play, open_page):
-    server = play()
-    page = open_page(f"{server.url}#host={server.key}")
-    button(page, "Nobody").click()
-    button(page, "Play").click()
-    button(page, "Start the clock").click()
-    drag(page, strip(1))
-    expect_pieces(page, 2)
-    server.kill()
-    server.wait()
-    drag(page, strip(2))
-    expect(page.locator("#connection")).to_have_text("Reconnecting…")
-    page.goto("about:blank")
-    page.goto(play(port=server.port).url)
-    expect_pieces(page, 3)
-    expect(page.locator("#connection")).to_have_text("Connected")
-
-
 def test_a_dropped_connection_loses_no_stroke(served, open_page):
     served.host.new_game("Ann")
     page = open_page(served.host_url)

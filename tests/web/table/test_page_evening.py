@@ -91,7 +91,7 @@ def test_a_party_plays_on_through_a_rematch_and_a_change_of_set_up(served, open_
     button(host, "Resume").click()
     expect(phone.locator(".clock.running")).to_have_text(re.compile("2:00|1:5"))
     served.host.finish_game()
-    save_picture(phone, "Save a picture")
+    expect(phone.locator(".ending")).to_contain_text("Bob wins!")
 
     button(host, "Play again").click()
     button(phone, "I’m ready").wait_for()
@@ -186,6 +186,7 @@ def test_todays_sheet_is_one_click_and_a_better_game_is_called_a_personal_best(s
     served.host.finish_game()
     page.goto(f"{served.url}#/game")
     expect(page.locator(".ending")).to_contain_text("A personal best for Player 1")
+    save_picture(page, "Save a picture")
     page.goto(f"{served.url}#/home")
     button(page, "Nobody").click()
     button(page, "Today’s sheet").click()

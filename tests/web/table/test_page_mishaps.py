@@ -55,7 +55,7 @@ def test_tears_drawn_offline_are_called_unsent_and_the_host_can_accept_them(serv
     expect(phone.locator(".pieces h2")).to_contain_text("Bob: 12 points")
 
 
-def test_with_the_server_down_the_clock_stands_still_and_nobody_can_end_their_turn(play, open_page):
+def test_with_the_server_down_the_clock_stands_still_and_no_time_or_stroke_is_lost(play, open_page):
     server = play()
     Device(server.url, server.key).new_game("Ann")
     page = open_page("about:blank")
@@ -74,7 +74,8 @@ def test_with_the_server_down_the_clock_stands_still_and_nobody_can_end_their_tu
     expect(page.locator(".note h2")).to_have_text("No connection")
     expect(page.locator(".clock")).to_have_text(shown)
 
-    play(port=server.port)
+    page.goto("about:blank")
+    page.goto(play(port=server.port).url)
     expect_pieces(page, 3)
     expect(button(page, "I’m done")).to_be_enabled()
     expect(page.locator(".clock.running")).to_contain_text("1:")

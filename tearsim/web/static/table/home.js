@@ -10,16 +10,16 @@ import { recall, remember } from "./store.js";
 
 export class Home {
   #names = [recall("name", "")];
-  #parts = { actions: html("div", { class: "stack" }), lesson: html("div"), players: html("div"), rival: html("div") };
+  #parts = { actions: html("div", { class: "row actions" }), summary: html("p", { class: "faint" }), more: html("div", { class: "stack" }), lesson: html("div", { class: "lesson" }), players: html("div"), rival: html("div") };
   #spread = new Spread();
   #form = new SetupForm(link.view.setup, () => this.#changed());
   #shown = null;
 
   constructor(root) {
-    const { actions, lesson, players, rival } = this.#parts;
+    const { actions, summary, more, lesson, players, rival } = this.#parts;
     const mayHost = link.view.may_host;
     const pitch = html("p", {}, "Rip out scraps that show exactly what a quest card asks for. Treasure and curses wait on the back.");
-    const hero = html("section", { class: "hero" }, html("h1", {}, "Tear your way to glory"), pitch, lesson, mayHost && rival, actions);
+    const hero = html("section", { class: "hero" }, html("h1", {}, "Tear your way to glory"), pitch, lesson, mayHost && rival, html("div", { class: "stack" }, actions, summary, more));
     const starts = [primary("Start this game", () => this.#play(false)), shelves.invites.length > 0 && button("Start it with friends", () => this.#play(true))];
     const fields = html("div", { class: "fields" }, players, this.#form.node, starts);
     const setup = html("details", { class: "panel setup" }, html("summary", {}, "Change the set-up"), fields);
@@ -51,16 +51,10 @@ export class Home {
     const more = [mayHost && hosting, button("Practise", go("#/practice")), button("History", go("#/history")), table && !isOn && button("Last game", go("#/game"))];
     const invite = html("p", { class: "faint" }, "To invite friends, start with ", html("code", {}, "tearsim play --lan"), " for phones on your network, or ", html("code", {}, "--url"), " for friends elsewhere.");
     fill(this.#parts.rival, rivalPicker(() => this.update()), "rival");
-    fill(
-      this.#parts.actions,
-      [
-        html("div", { class: "row actions" }, isOn && primary("Back to the game", go("#/game")), isNewHere && learn, mayHost && [play, friends]),
-        html("p", { class: "faint" }, mayHost ? this.#summary() : !isOn && "The host has not set up a game yet. It will open here."),
-        html("div", { class: "row more" }, more, !isNewHere && learn),
-        !shelves.invites.length && invite,
-      ],
-      "actions",
-    );
+    // Each part is filled by itself, so that the sheet's arrival takes no button from under a finger.
+    fill(this.#parts.actions, [isOn && primary("Back to the game", go("#/game")), isNewHere && learn, mayHost && [play, friends]], hasParty);
+    fill(this.#parts.summary, mayHost ? this.#summary() : !isOn && "The host has not set up a game yet. It will open here.");
+    fill(this.#parts.more, [html("div", { class: "row more" }, more, !isNewHere && learn), !shelves.invites.length && invite], hasParty);
   }
 
   #summary() {
