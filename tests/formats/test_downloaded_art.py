@@ -83,6 +83,22 @@ def test_a_thin_staff_is_a_figure():
     assert not kind_of(picture)[0].silhouette.buffer(-0.1 / 12).is_empty
 
 
+def test_a_thin_silver_blade_is_outlined_and_a_broad_silver_figure_is_not():
+    blade = Image.new("RGBA", (500, 500))
+    ImageDraw.Draw(blade).line([20, 480, 480, 20], "silver", 30)
+    thin, broad = (kind_of(picture)[0].picture.image().convert("L") for picture in (blade, cut_out("silver")))
+    assert thin.getextrema()[0] < 80 < broad.getextrema()[0]
+
+
+def test_a_grey_body_that_shades_into_its_shadow_stays():
+    picture = Image.new("RGB", (500, 500), "white")
+    ImageDraw.Draw(picture).rectangle([130, 110, 410, 420], (150, 150, 150))
+    picture = picture.filter(ImageFilter.GaussianBlur(12))
+    for y in range(100, 400, 8):  # ribs on the left; the right is as smooth as the shadow
+        ImageDraw.Draw(picture).rectangle([90, y, 250, y + 8], (100 + 8 * (y % 16),) * 3)
+    assert kind_of(picture)[0].silhouette.area > 0.8
+
+
 def test_a_see_through_body_counts_but_a_flat_shadow_and_stray_pixels_do_not():
     ghost = cut_out((40, 90, 200, 90))
     ImageDraw.Draw(ghost).ellipse([130, 200, 170, 240], "black")

@@ -19,7 +19,7 @@ _FEWEST_SQUARES = 8  # along a side
 
 def without_soft_shadow(mask: Mask, pixels: Pixels, ground: Values) -> Mask:
     """Without grey that fades into a light ground. A grey part of the figure has a sharp edge, so it stays."""
-    grey, level = (pixels @ np.float32(LUMA)).round().astype(np.uint8), float(ground @ LUMA)
+    grey, level = (pixels @ np.array(LUMA, np.float32)).round().astype(np.uint8), float(ground @ LUMA)
     tint = strongest(abs(pixels - grey[..., None] * (ground / level).astype(np.float32)))
     tint[grey < _DEEPEST_SHADOW * level] = np.inf
     step, slope = (widened(grey, reach) - ~widened(~grey, reach) for reach in (1, 5))
@@ -33,13 +33,15 @@ def without_soft_shadow(mask: Mask, pixels: Pixels, ground: Values) -> Mask:
     # JPEG spreads the figure's colour into the shadow beside it.
     reached = ndimage.binary_dilation(shadow, iterations=10, mask=even & (tint < 3 * _NEUTRAL))
     kept = mask & ~reached & ~(widened(reached, 2) & (tint < 2 * _NEUTRAL))
-    return mask if _is_broken(kept, mask) else kept
+    return mask if _is_broken(kept, mask, tint < _NEUTRAL) else kept
 
 
-def _is_broken(kept: Mask, whole: Mask) -> bool:
-    """Whether part of the figure went with the shadow: most of it, what held it together, or some of its body."""
+def _is_broken(kept: Mask, whole: Mask, grey: Mask) -> bool:
+    """Whether part of the figure went with the shadow: most of it, what held it together, or some of its grey body."""
     if kept.sum() < _LEAST_LEFT * whole.sum() or _main_share(kept) < 0.93 * _main_share(whole):
         return True
+    if grey[kept].mean() < 0.6:
+        return False
     depth = ndimage.distance_transform_cdt(filled(whole))
     return bool(0.3 < filled(kept)[depth > 0.7 * depth.max()].mean() < 0.85)
 

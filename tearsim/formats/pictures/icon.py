@@ -37,6 +37,8 @@ _FEWEST_PIXELS = 160  # across a figure, or it is decoded again, larger: 250 to 
 _DUST = 0.03  # of the picture's length
 _LINE_WIDTH = 0.025  # of the figure's length: 0.4 mm on a usual icon
 _SPECK = 0.011  # of the same
+_THIN = 0.09  # of the same, as its average width
+_PALE_IF_THIN = 0.7  # a silver blade shows less than a broad patch of that grey
 _PAPER_WHITE = 0.92  # of the paper's own brightness: anything lighter prints as white
 _BLANK = "no figure was found: the picture is blank, or too faint. Use dark lines on plain paper, or a clear background"
 
@@ -263,9 +265,11 @@ def _is_white(image: Image.Image, ink: Image.Image) -> bool:
 def _outlined_if_pale(image: Image.Image, silhouette: Area) -> Image.Image:
     grey = ndimage.minimum_filter(np.asarray(image.convert("L").reduce(2)), 5)
     columns, rows = (rim_points(silhouette) / 2).astype(int).clip(0, np.subtract(grey.shape[::-1], 1)).T
-    if (grey[rows, columns] > 255 * PALE).mean() > PALE_RIM:
+    is_thin = 2 * silhouette.area / silhouette.length < _THIN * span(silhouette)
+    if (grey[rows, columns] > 255 * (_PALE_IF_THIN if is_thin else PALE)).mean() > PALE_RIM:
         for part in shapely.get_parts(silhouette):
             ring = list(part.exterior.coords)
-            width = round(2 * OUTLINE_WIDTH * span(silhouette))  # half of it lies outside, and is cut off
+            # Half of it lies outside, and is cut off.
+            width = round((1 if is_thin else 2) * OUTLINE_WIDTH * span(silhouette))
             ImageDraw.Draw(image).line(ring + ring[1:2], fill=INK, width=width, joint="curve")
     return image

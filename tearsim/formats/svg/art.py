@@ -43,8 +43,8 @@ def read_art(text: str, source: str, cutout: Cutout) -> dict[str, Any]:
         fills, matrix = scaled_fills(painter, marks)
         page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
         tiles = {} if cutout.keep_tile or cutout.whole else _tiles(fills, page)
-        for node, colour in tiles.items():
-            document.note("a white background was left out" if colour == WHITE.hex else TILE_DROPPED, node)
+        for colour in tiles.values():
+            document.note("a white background was left out" if colour == WHITE.hex else TILE_DROPPED)
         if tiles:
             fills, matrix = scaled_fills(painter, [mark for mark in marks if mark.node not in tiles])
         by_pixels = any(node.tag == "pattern" or is_embedded(node) for node in document.nodes) or not fills
