@@ -54,6 +54,7 @@ def design(designer):
 
 def play(player):
     page = player.page
+    player.button("Nobody").click()
     player.button("Play").click()
     for number in (1, 2, 3):
         player.button("Start the clock").click()

@@ -13,6 +13,7 @@ from pydantic import Field
 from tearsim.design.balance.report import balance
 from tearsim.design.tune.tuning import tune
 from tearsim.files.models import Model
+from tearsim.quest.grammar import counted
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
 from tearsim.web.editor.draft import Draft, draft_view
@@ -61,6 +62,11 @@ class Rate(Order):
         data = found.to_dict()
         [about] = data["sheets"]
         advice = [one | {"remedy": _in_page_terms(one["remedy"])} for one in (*data["advice"], *about["advice"])]
+        marked = {icon for one in advice for icon in one["icons"]}
+        if unused := [icon for face in about["unused"].values() for icon in face if icon not in marked]:
+            finding = f"The solver's plans leave {counted(len(unused), 'icon')} unused."
+            remedy = "Some are normal, as obstacles. Tune puts more of them to use."
+            advice.append({"level": "note", "finding": finding, "remedy": remedy, "icons": unused})
         return {"rating": about["rating"], "marks": about["marks"], "advice": advice, "html": found.to_html()}
 
 

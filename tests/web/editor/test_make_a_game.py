@@ -98,7 +98,14 @@ def test_a_renamed_kind_keeps_its_icons_and_its_place_on_the_cards(edit, path):
     assert sheet.deck["star"].quests[0].front == (("comet", 1),)
 
 
-def test_a_folder_becomes_a_tuned_game_that_is_printed_whole(edit, path, cheap_solver):
+def test_a_folder_becomes_a_game_that_goes_on_to_tuning_and_is_printed_whole(edit, path, monkeypatch):
+    asked = []
+
+    def stopped_at_once(sheet, **options):  # tuning itself has a smaller sheet below
+        asked.append(options["only"])
+        return tearsim.tune(sheet, **options | {"workers": 1, "cancel": lambda: True})
+
+    monkeypatch.setattr(jobs, "tune", stopped_at_once)
     for sides, name in enumerate(["Weapons/oar.png", "monsters/eel.png", "boss/whale.jpg", "treasure/pearl=2.png"], 3):
         photograph(Path("deep-sea", name), sides)
     Image.new("RGB", (60, 80), "#c0e0ff").save("deep-sea/back.png")
@@ -109,7 +116,8 @@ def test_a_folder_becomes_a_tuned_game_that_is_printed_whole(edit, path, cheap_s
     expect(page.get_by_role("dialog")).to_contain_text("Passed over: notes.txt")
     page.get_by_role("dialog").get_by_label("Page").select_option("quarter-page")
     designer.answer("Make the game")
-    designer.button("Print the game…").click(timeout=120_000)
+    designer.button("Print the game…").click()
+    assert asked == [None]  # invented cards may be repriced
     pdf = designer.download("Make the PDF")
     assert pdf.suggested_filename == "deep-sea.pdf"
     assert "Whale" in "".join(leaf.extract_text() for leaf in pypdf.PdfReader(pdf.path()).pages)
