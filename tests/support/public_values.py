@@ -26,6 +26,7 @@ def _main_game():
     game = tearsim.new_game(meadow, deck, ["Red"]).play("Red", _CUT)
     standings, findings = tearsim.replay(game), tearsim.check(sheet, clearance=10)
     monsters = [deck["skeleton"], deck["slime"], deck["bird"]]
+    simulation = tearsim.simulate(meadow, ["novice"], games=1, workers=1)
     return {
         "Sheet": sheet,
         "Icon": sheet.front[0],
@@ -47,6 +48,11 @@ def _main_game():
         "GamePlan": tearsim.solve_game(meadow, cards[0], monsters, effort=0.01),
         "Spread": tearsim.wobble(sheet, _CUT, cards, trials=2),
         "Balance": tearsim.balance(sheet, effort=0.05, workers=1),
+        "Quest": cards[0].quests[0],
+        "Advice": tearsim.advise(game, effort=0.01),
+        "Simulation": simulation,
+        "SimulatedPlayer": simulation.players[0],
+        "Tuning": tearsim.tune(sheet, effort=0.01, only="points", workers=1),
         "Widget": tearsim.widget(sheet, cards),
         "InputError": tearsim.InputError("example"),
     }
