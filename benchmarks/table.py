@@ -13,14 +13,16 @@ import http.client
 import itertools
 import json
 import multiprocessing
+import signal
 import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import race
 
 import tearsim
@@ -54,7 +56,8 @@ class BusyBots(TableSession):
                 while not self.thinking.is_set():
                     await asyncio.sleep(0.05)
 
-        await asyncio.gather(*map(think, BOTS))
+        with closing(pool):
+            await asyncio.gather(*map(think, BOTS))
 
 
 def run_server(path, pipe, thinking, rounds):
@@ -158,7 +161,7 @@ def main():
                 time.sleep(0.1)
             replies, codes = play(port, host_key, thinking)
         finally:
-            server.kill()
+            psutil.Process(server.pid).send_signal(signal.SIGINT)
             server.join()
         stored = sum(len(seat.turn.tears) for seat in Journal(journal).read()[0].seats)
     due, seconds, acknowledged = replies.T

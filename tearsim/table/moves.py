@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.quest.game import new_game
@@ -36,6 +37,7 @@ class Device:
             raise Refusal("wrong-seat", "that seat belongs to another device")
 
 
+@lru_cache(maxsize=1000)
 def name_key(name: str) -> str:
     """The same for names that differ only in letter case, Unicode form or characters that can't be seen."""
     seen = "".join(char for char in name if ord(char) not in _BLANKS and unicodedata.category(char) != "Cf")

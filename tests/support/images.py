@@ -21,6 +21,12 @@ ROOT = Path(__file__).parents[2]
 MEADOW = tearsim.load_sheet("meadow")
 TEARS = tearsim.load_tears(ROOT / "sheets" / "meadow-tears.json")
 DECK = tearsim.load_deck()
+SEND_TEARS = """async (tears) => {
+    const { link } = await import("/static/table/link.js");
+    const { flush, post } = await import("/static/table/outbox.js");
+    for (const tear of tears) post(link.view.table, "Player 1", tear);
+    await flush();
+}"""
 
 
 def save(name, png):
@@ -65,8 +71,8 @@ def table(browser):
             page.wait_for_selector(".board.live .ts-piece")
             if not page.get_by_text("Skeleton", exact=True).count():
                 continue
-            for tear in TEARS:
-                hands.drag(*tear.points.tolist())
+            # Sent as the page sends a stroke: a drag would have to follow the loose pieces as they slide apart.
+            page.evaluate(SEND_TEARS, [{"side": tear.side, "points": tear.points.tolist()} for tear in TEARS])
             hands.button("I’m done").click()
             page.wait_for_selector(".verdict")
             page.wait_for_timeout(1000)

@@ -33,7 +33,7 @@ from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
 from tearsim.web.table.storage import GameStore, new_game_id
 
-PAGE = 10
+_PAGE = 10
 _MOST_BESTS = 50
 #: A cache with another number is not read. Raise it when a summary's keys change.
 _CACHE_VERSION = 1
@@ -56,15 +56,14 @@ class History:
                 with suppress(ValueError, TypeError, KeyError):
                     if (summary := json.loads(line))["version"] == _CACHE_VERSION:
                         self._summaries[summary["id"]] = summary
+        self._scan()
+        self._add_up()
 
     def page(self, first: int) -> View:
         with self._lock:
             self._scan()
-            games = [self._summary(game_id) for game_id in self._ids[first : first + PAGE]]
-            if self._totals is None:
-                read = [self._summaries[game_id] for game_id in self._ids if game_id in self._summaries]
-                self._totals = {"bests": _personal_bests(read), "unread": len(self._ids) - len(read)}
-            return {"games": games, "count": len(self._ids), "page": PAGE} | self._totals
+            games = [self._summary(game_id) for game_id in self._ids[first : first + _PAGE]]
+            return {"games": games, "count": len(self._ids)} | self._add_up()
 
     def read_on(self, seconds: float) -> None:
         """Sum up older records for about this long."""
@@ -106,6 +105,12 @@ class History:
             game_id = f"{(named[0] if named else new_game_id()).rpartition('-')[0]}-{digest}"
             write_whole(self._store.record_path(game_id), text)
             return game_id
+
+    def _add_up(self) -> View:
+        if self._totals is None:
+            read = [self._summaries[game_id] for game_id in self._ids if game_id in self._summaries]
+            self._totals = {"bests": _personal_bests(read), "unread": len(self._ids) - len(read)}
+        return self._totals
 
     def _scan(self) -> None:
         files: list[str] = []

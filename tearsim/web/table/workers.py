@@ -147,8 +147,10 @@ class BotPool:
     async def move(self, bot: str, seen: Observation, seed: int) -> Move:
         pool = await asyncio.to_thread(self._started)
         try:
-            # Shielded, since the pool's futures must not be cancelled.
-            return await asyncio.shield(asyncio.wrap_future(pool.submit(_think, bot, seen, seed)))
+            thinking = asyncio.wrap_future(pool.submit(_think, bot, seen, seed))
+            # The pool's futures must not be cancelled. One that `close` breaks off is no fault for asyncio to log.
+            thinking.add_done_callback(lambda done: done.cancelled() or done.exception())
+            return await asyncio.shield(thinking)
         except BrokenExecutor:
             if pool is self._pool:
                 await asyncio.to_thread(self.close)

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 import tearsim
@@ -66,9 +67,10 @@ def test_a_server_killed_in_the_lobby_in_a_round_and_between_games_loses_nothing
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send Ctrl+C to one process")
-def test_ctrl_c_stops_the_server_quietly(play):
+def test_ctrl_c_stops_the_server_and_its_bots_quietly(play):
     server = play()
-    Device(server.url, server.key).new_game("Ann")
+    Device(server.url, server.key).new_game("Ann", rivals=["expert"])
+    eventually(psutil.Process(server.pid).children)
     server.send_signal(signal.SIGINT)
     assert (server.communicate(timeout=30)[1], server.returncode) == ("", 0)
 

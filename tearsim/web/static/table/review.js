@@ -47,7 +47,7 @@ export class Review {
     this.#fetch(seat);
     this.#desk.showCards(table.cards[this.#shown.round - 1]);
     const sheet = scoreSheet(table, { shown: this.#shown, onPick: (name, round) => this.#look(name, round) });
-    const waiting = table.seats.length > 1 && roster(table, (other) => (other.chosen ? "ready" : "choosing"));
+    const waiting = table.seats.filter((other) => !other.bot).length > 1 && roster(table, (other) => (other.chosen ? "ready" : "choosing"));
     const pieces = this.#pieces(table, seat);
     const notes = table.phase === "over" ? this.#ending.panels(this.#desk.board.sheet, seat.name, sheet, pieces) : [sheet, pieces, waiting];
     fill(this.#desk.pad, [requests(), notes], [this.#asked, Boolean(this.#paper)]);
