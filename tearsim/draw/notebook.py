@@ -8,7 +8,7 @@ from PIL import Image
 
 from tearsim.draw.saving import figure_bytes
 
-_PIXELS = 900_000
+_PIXELS = 600_000
 _COLOURS = 256
 
 
@@ -22,7 +22,7 @@ class Picture(Figure):
 def small_png(figure: Figure) -> bytes:
     """Notebooks keep their pictures, so this one has a palette and a fixed number of pixels."""
     width, height = figure.get_size_inches()
-    dpi = min(72, max(48, (_PIXELS / (width * height)) ** 0.5))
+    dpi = min(72, max(40, (_PIXELS / (width * height)) ** 0.5))
     with Image.open(io.BytesIO(figure_bytes(figure, "png", dpi=dpi))) as image:
         if to_rgba(figure.get_facecolor())[3] < 1:  # a palette would band the soft shadow
             return _png(image)
