@@ -59,7 +59,8 @@ def lowest_versions():
 
 def check_commands(folder):
     for command, made in COMMANDS.items():
-        subprocess.run([folder / "env/bin/tearsim", *command.split()], cwd=folder, check=True)
+        run = subprocess.run([folder / "env/bin/tearsim", *command.split()], cwd=folder, capture_output=True, text=True)
+        assert run.returncode == 0, f"{command}: {run.stderr}"
         assert made is None or (folder / made).stat().st_size, command
     assert json.loads((folder / "par.json").read_text("utf-8"))["tears"]
 
