@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -93,13 +94,23 @@ class _FolderReader:
         deck: Deck | None = None
         # With a picture that failed, the cards that need it would be blamed too.
         if (table := self._named("cards", TABLE_SUFFIXES)) and not self._defects.found:
-            with self._defects.at(""):
-                deck = parse_deck(read_bytes(self._folder / table), str(table), kinds=kinds)
+            with self._defects.at(""), self._reading(table) as (content, source):
+                deck = parse_deck(content, source, kinds=kinds)
         front, back = map(self._background, SIDES)
         if not (kinds or deck or front or back or self._defects.found):
             self._defects.add("", f"no pictures were found; {_EXPECTED}")
         self._defects.raise_any()
         return Folder(title, kinds, deck, front, back)
+
+    @contextmanager
+    def _reading(self, name: PurePosixPath) -> Iterator[tuple[bytes, str]]:
+        """A file's content, and its path for notes. Errors are listed under the folder's name, so they drop that."""
+        source = str(PurePosixPath(self._source, name))
+        try:
+            yield read_bytes(self._folder / name), source
+        except InputError as error:
+            error.source = error.source and error.source.replace(source, str(name), 1)
+            raise
 
     def _note(self, name: PurePosixPath | str, cause: str) -> None:
         warnings.warn(f"{PurePosixPath(self._source, name)}: {cause}", InputWarning, stacklevel=2)
@@ -112,8 +123,8 @@ class _FolderReader:
 
     def _background(self, side: str) -> Picture | None:
         if name := self._named(side, PICTURE_SUFFIXES):
-            with self._defects.at(""):
-                return parse_background(read_bytes(self._folder / name), str(name))
+            with self._defects.at(""), self._reading(name) as (content, source):
+                return parse_background(content, source)
         return None
 
     def _pictures(self) -> Iterator[tuple[Category, PurePosixPath]]:
@@ -150,4 +161,5 @@ class _FolderReader:
         if value and category in FRONT_CATEGORIES:
             self._note(file, f"a {category} has no value, so ={value} was not used")
             value = None
-        return parse_kind(name, category, read_bytes(self._folder / file), str(file), value=value)
+        with self._reading(file) as (content, source):
+            return parse_kind(name, category, content, source, value=value)

@@ -55,10 +55,12 @@ def test_a_folder_reads_whatever_its_letter_case_and_clutter(tmp_path):
 
 
 def test_what_looks_meant_but_is_passed_over_gets_a_note(tmp_path):
-    contents = {"weapons/axe=2.svg": DISC, "weapons/IMG_1.HEIC": b"", "monstres/imp.svg": DISC}
+    contents = {"weapons/IMG_1.HEIC": b"", "monstres/imp.svg": DISC}
+    contents["weapons/axe=2.svg"] = svg('<circle r="5" fill="teal"/><style>@import "a.css";</style>', "").encode()
     folder, notes = noted(load_folder, written(contents, tmp_path))
     assert [(kind.name, kind.value) for kind in folder.kinds] == [("axe", 0)]
     assert all(words in notes for words in ("IMG_1.HEIC: passed over; export", "did you mean 'monsters'", "no value"))
+    assert [note.startswith(str(tmp_path)) for note in notes.splitlines()] == [True] * 4
 
 
 def test_every_bad_file_is_named_at_once(tmp_path):
