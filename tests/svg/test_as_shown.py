@@ -148,3 +148,9 @@ def test_the_last_colour_that_can_be_read_is_used(style, colour):
 def test_a_lone_transform_that_cannot_be_read_is_refused():
     with pytest.raises(tearsim.InputError, match="can't read the transform"):
         icon_of(f'<rect {BOX} style="transform:wobble(3)"/>')
+
+
+@pytest.mark.parametrize("display", ["inline", "BLOCK", "inline-flex", "block flow-root", "table-cell"])
+def test_any_display_that_a_browser_knows_undoes_none(display):
+    icon, notes = icon_of(f'<rect {BOX} style="display:none;display:{display}"/>')
+    assert (icon.id, notes) == ("sword-1", "")

@@ -136,6 +136,7 @@ def test_figmas_frame_and_background():
         (f'<rect id="x" fill="none" {BOX}/>', "paints nothing"),
         ('<rect id="x"/>', "paints nothing"),
         (f'<g id="x" display="none">{SWORD}</g>', "hidden"),
+        (f'<g id="x" style="display:none;display:bogus">{SWORD}</g>', "hidden"),
         (f'<g id="axe"><rect id="x" mask="url(#m)" {BOX}/></g>', "a mask can't be used"),
         (f'<g id="axe"><rect id="x" style="filter:url(#f)" {BOX}/></g>', "a filter can't be used"),
         (f'<g id="axe"><rect id="x" style="width:30px" {BOX}/></g>', "the style `width` was not applied"),

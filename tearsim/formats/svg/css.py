@@ -52,6 +52,10 @@ _KEYWORDS = {
     "stroke-linecap": ("butt", "round", "square"),
     "stroke-linejoin": ("miter", "round", "bevel"),
 }
+_DISPLAY = re.compile(
+    r"none|contents|revert(?:-layer)?|(?:(?:block|inline|run-in|flow(?:-root)?|list-item|compact|marker|math"
+    r"|(?:inline-)?(?:block|table|flex|grid)|(?:table|ruby)(?:-[a-z-]+)?|-(?:webkit|moz)-[a-z-]+)(?:\s+|$)){1,3}"
+)
 _VALUE_LENGTH = 1_000
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _VARIABLE_DEPTH = 4
@@ -203,6 +207,8 @@ def _text(tokens: list[Any]) -> str:
 def _is_readable(key: str, value: str) -> bool:
     if value in _UNSET:
         return True
+    if key == "display":
+        return bool(_DISPLAY.fullmatch(value))
     try:
         if key in ("fill", "stroke", "color", "stop-color"):
             if value not in ("none", "currentcolor") and not value.startswith("url("):
