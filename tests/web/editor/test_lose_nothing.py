@@ -263,3 +263,60 @@ def test_nothing_overflows_a_narrow_phone(edit, path):
             [],
             320,
         )
+
+
+def test_work_that_the_browser_has_no_room_for_stays_in_its_tab_and_older_work_does_not_come_back(edit, path):
+    designer = edit()
+    page = designer.page
+    room_for = """(steps) => {
+        window.put ??= IDBObjectStore.prototype.put;
+        IDBObjectStore.prototype.put = function (record, id) {
+            put.call(this, record, id);
+            if (record.past.length > steps) this.add(record, id); // fails, and aborts as a full disk does
+        };
+    }"""
+    page.evaluate(room_for, 0)
+    designer.press("n", "Delete")
+    designer.checked()
+    designer.reload()
+    state(designer).to_have_text("small.json · unsaved changes")  # kept without its undo steps
+
+    page.evaluate(room_for, -1)
+    designer.button("Add dragon").click()
+    designer.save()
+    designer.checked()
+    designer.reload()
+    state(designer).to_have_text("small.json · saved")
+
+    designer.button("Add star").click()
+    designer.checked()
+    page.evaluate(room_for, -1)
+    designer.button("Add dragon").click()
+    expect(page.get_by_text("no room")).to_be_visible()
+    taken = page.evaluate("history.state.work")
+    designer.new_tab().page.close()
+    page.wait_for_function("(taken) => history.state.work !== taken", arg=taken)
+    designer.button("Add dragon").click()
+    designer.save()
+    assert {"dragon-2", "dragon-3"} < set(icons(path))
+
+
+def test_work_that_version_1_kept_on_a_built_in_sheet_comes_back(edit, path):
+    designer = edit("meadow")
+    as_version_1 = """async (folder) => {
+        const { keptWork, openStore } = await import("/static/editor/keeping.js");
+        const store = await openStore();
+        const [{ draft: { origin, ...saved } }] = await keptWork(store);
+        const key = `${folder}\\n/old/tearsim/data/sheets/meadow.json`;
+        const file = { key, folder, name: null, suggestion: "meadow.json", stamp: null, whole: false };
+        const draft = { ...saved, icons: saved.icons.slice(1) };
+        const transaction = store.transaction("drafts", "readwrite");
+        transaction.objectStore("drafts").put({ file, draft, saved, past: [saved], future: [] }, key);
+        await new Promise((done) => (transaction.oncomplete = done));
+        history.replaceState(null, "", "/");
+    }"""
+    designer.page.evaluate(as_version_1, str(path.parent))
+    designer.reload()
+    expect(designer.page.get_by_text("Your unsaved work is back.", exact=True)).to_be_visible()
+    designer.save_as("mine.json")
+    assert list(icons("mine.json")) == list(icons("meadow"))[1:]

@@ -19,7 +19,7 @@ const EFFORTS = [
   ["2", "Thorough"],
 ];
 const SCOPES = [
-  ["", "Points and icons"],
+  ["", "Everything"],
   ["points", "Only points"],
   ["layout", "Only icons"],
 ];

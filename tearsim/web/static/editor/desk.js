@@ -4,13 +4,15 @@ import { viewOf } from "./shapes.js";
 const STEPS = 200;
 const RUN_SECONDS = 1;
 
-/** Tells of changes by the events "draft", "picked", "file", "disk", "findings", "cards", "backgrounds", "tears" and "tab". A draft is never changed in place. */
+/** Tells of changes by the events "draft", "picked", "file", "disk", "findings", "cards", "backgrounds", "tears", "work" and "tab". A draft is never changed in place. */
 export class Desk extends EventTarget {
   /** The ids of the picked icons, all on the face shown; none while it is being torn. */
   picked = new Set();
   /** The last answer of the checks, with the `draft` that it is about. */
   findings = null;
   tab = "edit";
+  /** The id that the browser keeps this tab's work under. */
+  work = "";
   /** How the file on disk stands to the one last opened or saved: same, missing, changed, damaged or moved. */
   disk = "same";
   /** The deck's cards as the table draws them, and what the checks last gave as the faces' backgrounds. */

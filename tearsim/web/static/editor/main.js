@@ -81,10 +81,11 @@ await attempt(async () => {
   const { id, work, resumed, opened } = await chooseWork(store, server);
   const { remarks } = opened;
   const desk = new Desk(server.stock, work);
-  followFile(desk, id);
+  desk.work = id;
+  followFile(desk);
   part("stage").append(await noticesOfOtherWork(store, desk, server));
   build(desk);
-  keepWork(store, desk, id);
+  keepWork(store, desk);
   if (resumed) welcomeBack(desk, opened);
   if (remarks.length)
     dialog(

@@ -65,6 +65,9 @@ export async function chooseWork(store, { folder, start }) {
   let opened = await readOrExplain(place);
   const isLost = opened.file ? own?.file.stamp && !opened.file.stamp : opened.code !== "moved";
   const kept = own?.unsaved ? own : isLost && (own ?? alike[0]);
+  // Version 1.0 had no stamp for a sheet that it opened as a copy.
+  if (kept?.file.key && !kept.file.name)
+    kept.file = { ...kept.file, stamp: opened.file?.stamp ?? null, key: undefined };
   if (kept) return { id, work: kept, resumed: true, opened };
   if (opened.code === "moved") opened = await readOrExplain({ folder, source: start });
   if (!opened.file) opened = { ...(await readSheet({ folder, source: "" })), remarks: opened.remarks };
@@ -75,17 +78,16 @@ export async function chooseWork(store, { folder, start }) {
 /**
  * Keep the tab's address on the desk's file, and `desk.disk` up with what other programs do to that file.
  * @param {Desk} desk
- * @param {string} work
  */
-export function followFile(desk, work) {
+export function followFile(desk) {
   async function compare() {
     const { file } = desk;
     const body = { folder: file.folder, source: file.source, stamp: file.stamp };
     const disk = await post("compare", body).catch(({ code }) => (code === "moved" ? code : desk.disk));
     if (file === desk.file && disk !== desk.disk) desk.set("disk", disk);
   }
+  desk.on("file work", () => remember({ ...desk.file, work: desk.work }));
   desk.on("file", () => {
-    remember({ ...desk.file, work });
     if (desk.disk !== "same") desk.set("disk", "same");
     compare();
   });

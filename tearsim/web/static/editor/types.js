@@ -42,6 +42,7 @@
  * @property {Json} deck
  * @property {SheetFile} file
  * @property {string} disk
+ * @property {string} work
  * @property {string} tab
  * @property {Json | null} findings
  * @property {Json[]} tears
