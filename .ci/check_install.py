@@ -8,6 +8,7 @@ With --lowest it installs the extras too, and every library at the lowest versio
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LOWEST = "--lowest" in sys.argv
+ONE_DEAL = "card,type,needs,points\nDragon,boss,bow + dragon,4\nSlime,monster,tome + slime,2\n"
 COMMANDS = {
     "--help": None,
     "demo": "tearsim-demo.png",
@@ -25,10 +27,11 @@ COMMANDS = {
     "print own.svg --cards --out own.pdf": "own.pdf",
     "solve meadow --card tough-cyclops --card skeleton --effort 0.3 --out par.json": "par.json",
     "score meadow par.json --card tough-cyclops --card skeleton --plot par.png": "par.png",
-    "balance den --effort 0.05 --games 0 --out den.html": "den.html",
-    f"create {ROOT.as_posix()}/examples/garden --effort 0 --out garden.json --pdf garden.pdf": "garden.pdf",
+    "balance den --deck one-deal.csv --effort 0.05 --games 0 --out den.html": "den.html",
+    "tune den --deck one-deal.csv --effort 0.01 --workers 1 --out tuned.json": "tuned.json",
+    "create garden --effort 0 --out garden.json --pdf garden.pdf": "garden.pdf",
     "list garden.json --csv cards.csv": "cards.csv",
-    f"list --deck {ROOT.as_posix()}/tests/samples/deck-libreoffice.xlsx": None,
+    "list --deck deck-libreoffice.xlsx": None,
     "check garden.json --deck cards.csv": None,
     "show meadow par.json --pixels 400 --out par.gif": "par.gif",
     "show meadow par.json --pixels 400 --out par.webp": "par.webp",
@@ -58,6 +61,9 @@ def lowest_versions():
 
 
 def check_commands(folder):
+    (folder / "one-deal.csv").write_text(ONE_DEAL, "utf-8")
+    shutil.copytree(ROOT / "examples/garden", folder / "garden")
+    shutil.copy(ROOT / "tests/samples/deck-libreoffice.xlsx", folder)
     for command, made in COMMANDS.items():
         run = subprocess.run([folder / "env/bin/tearsim", *command.split()], cwd=folder, capture_output=True, text=True)
         assert run.returncode == 0, f"{command}: {run.stderr}"
@@ -89,10 +95,10 @@ def check_missing_extras(folder):
 def check_extras(folder):
     program = """
 import distributed, tearsim
-sheet = tearsim.load_sheet("den")
+sheet, deck = tearsim.load_sheet("den"), tearsim.load_deck("one-deal.csv")
 tearsim.widget(sheet, [])
 with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
-    tearsim.balance(sheet, effort=0.01, games=0, scheduler=cluster.scheduler_address)
+    tearsim.balance(sheet, deck=deck, effort=0.01, games=0, scheduler=cluster.scheduler_address)
 """
     subprocess.run([folder / "env/bin/python", "-c", program], cwd=folder, check=True)
 
