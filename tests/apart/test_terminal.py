@@ -1,7 +1,9 @@
 """The game through a real pseudo-terminal."""
 
 import os
+import signal
 import sys
+from functools import partial
 
 import pytest
 
@@ -21,7 +23,10 @@ def start(tmp_path):
     def spawn(*flags):
         arguments = ["-m", "tearsim", "apart", "play", *map(str, flags)]
         env = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}
-        children.append(pexpect.spawn(sys.executable, arguments, cwd=tmp_path, env=env, encoding="utf-8", timeout=60))
+        options = {"cwd": tmp_path, "env": env, "encoding": "utf-8", "timeout": 60}
+        # A test run in the background ignores Ctrl-C, and its children would too.
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        children.append(pexpect.spawn(sys.executable, arguments, preexec_fn=heed_ctrl_c, **options))
         children[-1].delaybeforesend = None
         return children[-1]
 
