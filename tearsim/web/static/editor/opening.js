@@ -64,7 +64,7 @@ export async function chooseWork(store, { folder, start }) {
   const id = own?.id ?? freshId();
   let opened = await readOrExplain(place);
   const isLost = opened.file ? own?.file.stamp && !opened.file.stamp : opened.code !== "moved";
-  const kept = own?.unsaved ? own : isLost && (own ?? alike[0]);
+  const kept = own?.unsaved || isLost ? (own ?? alike[0]) : undefined;
   // Version 1.0 had no stamp for a sheet that it opened as a copy.
   if (kept?.file.key && !kept.file.name)
     kept.file = { ...kept.file, stamp: opened.file?.stamp ?? null, key: undefined };
