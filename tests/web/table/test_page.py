@@ -4,7 +4,9 @@ import json
 import re
 import shlex
 import shutil
+import time
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
@@ -16,6 +18,7 @@ from support.table_page import (
     downloaded,
     drag,
     expect_pieces,
+    pixels,
     press_enter,
     totals_replayed,
     totals_shown,
@@ -235,6 +238,29 @@ def test_a_sheets_own_art_pictures_and_cards_show_also_from_its_journal(serve, o
     expect(page.locator(".board image").first).to_have_attribute("href", re.compile("^(data|blob):"))
     expect(card).to_contain_text(re.compile(r"chest.*4,?000 mm²|4,?000 mm².*chest"))
     expect(card.locator(".card-text")).to_have_text(NASTY)
+
+
+def test_a_tap_straight_after_a_quick_tear_counts(served, open_page):
+    served.host.new_game("Ann", minutes=None)
+    page = open_page(served.host_url, phone=True)
+    button(page, "Start tearing").tap()
+    first, last = pixels(page, [[-2, 60], [90, 60]])
+    expect(button(page, "I’m done")).to_be_enabled()
+    done = button(page, "I’m done").bounding_box()
+    screen = page.context.new_cdp_session(page)
+
+    def send(kind, *points, after):
+        event = {"type": kind, "touchPoints": list(points), "timestamp": start + after}
+        screen.send("Input.dispatchTouchEvent", event)
+
+    # The events carry their times, so that the tear is quick however busy the machine is.
+    start = time.time()
+    for n, x in enumerate(np.linspace(first["x"], last["x"], 8)):
+        send("touchMove" if n else "touchStart", first | {"x": x}, after=n * 0.008)
+    send("touchEnd", after=0.06)
+    send("touchStart", {"x": done["x"] + done["width"] / 2, "y": done["y"] + done["height"] / 2}, after=0.2)
+    send("touchEnd", after=0.25)
+    expect(page.locator(".pieces h2")).to_contain_text("0 points")
 
 
 def test_two_players_take_turns_on_one_device(served, open_page):

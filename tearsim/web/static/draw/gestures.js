@@ -23,6 +23,8 @@ export class Gestures {
     on("pointerup", (event) => this.#up(event));
     on("pointercancel", (event) => this.#up(event));
     on("pointerleave", (event) => board.tool?.hover?.(null, event));
+    // Chromium takes a quick stroke for a fling even under touch-action: none, and then drops the next tap.
+    on("touchmove", (event) => event.cancelable && event.preventDefault());
     on("contextmenu", (event) => event.preventDefault());
     on("wheel", (event) => (event.ctrlKey || event.metaKey || !wheelNeedsCtrl) && this.#wheel(event));
     on("keydown", (event) => this.#key(event));
