@@ -4,8 +4,7 @@ import { html } from "./page.js";
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const titled = (text) => text[0].toUpperCase() + text.slice(1);
 
-/** A button that ignores a second click while its work is going on. Its `key` keeps the focus on it in `fill`.
- * @type {(label: any, work: () => unknown, attributes?: Record<string, unknown>) => HTMLButtonElement} */
+/** A button that ignores a second click while its work is going on. Its `key` keeps the focus on it in `fill`. */
 export function button(label, work, { key = label, ...attributes } = {}) {
   let isBusy = false;
   const onclick = async (event) => {
@@ -26,7 +25,6 @@ const markup = new WeakMap();
 /**
  * Replace a node's children, and keep the keyboard's focus. Given a `stamp`, nothing happens while it stays the
  * same, so that news from other players can't take a button from under a finger.
- * @type {(node: any, children: unknown, stamp?: unknown) => void}
  */
 export function fill(node, children, stamp = undefined) {
   const fresh = html("div", {}, children);

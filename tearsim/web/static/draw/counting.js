@@ -1,5 +1,6 @@
 // Scoring counted up piece by piece: each lifts, shows its back if that changes its points, and gets its label.
-import { boxOf, middleOf, minus } from "./lines.js";
+import { middleOf, minus } from "./lines.js";
+import { middleOfPiece } from "./resting.js";
 
 const [WITH_BACK, WITHOUT_BACK] = [1700, 600]; // milliseconds for a piece
 const LONGEST_COUNT = 7000;
@@ -49,7 +50,7 @@ export async function countUp(board, onTotal = () => {}) {
  * @type {(board: any, index: number, turns: boolean, duration: number, signal: AbortSignal) => Promise<void>}
  */
 async function raise(board, index, turns, duration, signal) {
-  const [middle, home] = [middleOf(boxOf(board.pieces[index].rings[0])), board.offsetOf(index)];
+  const [middle, home] = [middleOfPiece(board.pieces[index]), board.offsetOf(index)];
   const { left, top, right, bottom } = board.element.getBoundingClientRect();
   const toCentre = minus(board.turned(board.pointAt(middleOf([left, top, right, bottom]))), middle);
   const up = home.map((/** @type {number} */ at, /** @type {number} */ n) => at + INWARD * toCentre[n]);

@@ -3,7 +3,6 @@
 export const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
 export const between = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
-/** @type {(box: number[]) => number[]} */
 export const middleOf = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
 export const linePath = (lines) => lines.map((line) => `M${line.join(" ")}`).join("");
 
@@ -35,7 +34,6 @@ export function nearestOn(lines, point, reach) {
 }
 
 /** Whether a point is inside closed rings, of which inner ones are holes. */
-/** @type {(rings: number[][][], point: number[]) => boolean} */
 export function isInside(rings, [x, y]) {
   let inside = false;
   for (const ring of rings) {

@@ -41,11 +41,9 @@ export class Opening {
       const steps = this.#left > 0 ? Math.min(MOST_OPENED, Math.ceil(gap(line[n], to) / PROBE_STEP)) : 0;
       for (let step = 0; step < steps; step++) {
         const [a, b] = [step, step + 1].map((at) => between(line[n], to, at / steps));
-        this.add(
-          a,
-          b,
-          board.pieces.some((/** @type {any} */ { rings }) => isInside(rings, between(a, b, 0.5))),
-        );
+        const [x, y] = between(a, b, 0.5);
+        const isOnPaper = board.pieces.some((/** @type {any} */ { rings }) => isInside(rings, [x, y]));
+        this.add(a, b, isOnPaper);
       }
     });
     this.draw();

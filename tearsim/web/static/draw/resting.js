@@ -5,12 +5,15 @@ const DIRECTIONS = 16;
 const MOST_PROBES = 60;
 const MOST_CLEARED = 40; // pieces; of more, each just moves away from the middle
 
+/** @type {(piece: { rings: number[][][] }) => number[]} */
+export const middleOfPiece = ({ rings }) => middleOf(/** @type {[number, number, number, number]} */ (boxOf(rings[0])));
+
 /**
  * An offset for each piece. The largest, which is the first, stays where it is.
  * @type {(pieces: { rings: number[][][] }[], distance: number) => number[][]}
  */
 export function restingPlaces(pieces, distance) {
-  const middles = pieces.map(({ rings }) => middleOf(boxOf(rings[0])));
+  const middles = pieces.map(middleOfPiece);
   const largest = pieces.length > 1 ? pieces[0].rings.map((ring) => thinned(ring, distance / 8)) : [];
   return pieces.map(({ rings }, index) => {
     if (index === 0) return [0, 0];

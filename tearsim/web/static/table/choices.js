@@ -8,7 +8,7 @@ const UPLOAD_SECONDS = 120;
 export const REAL_PAPER = { minutes: 2, from_edge: true, neck: true, meter: true };
 
 /** What the server offers. Filled before any screen is shown. */
-export const shelves = /** @type {Record<string, any>} */ ({});
+export const shelves = {};
 
 export async function loadShelves() {
   Object.assign(shelves, await insist("shelves"));

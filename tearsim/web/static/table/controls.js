@@ -36,7 +36,6 @@ export function openDialog(title, className, ...children) {
   return dialog;
 }
 
-/** @type {(question: string, yes: string, details?: string | null) => Promise<boolean>} */
 export function confirmed(question, yes, details = null) {
   return new Promise((resolve) => {
     const dialog = openDialog(question, "question", details && html("p", {}, details), primary(yes, () => dialog.close("yes")));

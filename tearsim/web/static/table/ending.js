@@ -1,7 +1,7 @@
 // The end of a game: who won, a personal best, the next game, and what can be taken away.
+
 import { html } from "../common/page.js";
 import { button, titled } from "../common/parts.js";
-import { shelves } from "./choices.js";
 import { listed, primary } from "./controls.js";
 import { call } from "./link.js";
 import { showGamePar } from "./par.js";
@@ -9,6 +9,7 @@ import { tallyPanel } from "./party.js";
 import { saveRecord } from "./picture.js";
 import { startGame } from "./setup.js";
 import { remember } from "./store.js";
+import { shelves } from "./typed.js";
 import { seatedTable, view } from "./view.js";
 
 /** @import { Sheet, Table } from "./view.js" */

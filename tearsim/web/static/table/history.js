@@ -1,9 +1,11 @@
 // Every finished game, newest first, and each player's bests.
+
 import { html } from "../common/page.js";
 import { button, counted, fill } from "../common/parts.js";
-import { openBox, report, shelves } from "./choices.js";
+import { openBox, report } from "./choices.js";
 import { setHeading } from "./controls.js";
-import { becomeHost, call, complain, insist, pause } from "./link.js";
+import { becomeHost, complain, insist, pause } from "./link.js";
+import { call, shelves } from "./typed.js";
 import { view } from "./view.js";
 
 /**

@@ -21,7 +21,6 @@ function useToken(fresh) {
   question.abort();
 }
 
-/** @type {(path: string, options?: Record<string, unknown>) => Promise<any>} */
 export async function call(path, { query, seconds = PATIENCE_SECONDS, ...options } = {}) {
   const address = query ? `api/${path}?${new URLSearchParams(query)}` : `api/${path}`;
   const headers = { "x-tearsim-token": token, "x-tearsim-invitation": recall("invitation", "") };

@@ -1,11 +1,12 @@
 // The people at the table: joining, the host's tools for seats and late tears, the invitation and the evening's tally.
+
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted } from "../common/parts.js";
 import { svg } from "../draw/art.js";
-import { shelves } from "./choices.js";
-import { confirmed, openDialog, select } from "./controls.js";
-import { becomeHost, call, complain, link, move, refresh } from "./link.js";
+import { openDialog, select } from "./controls.js";
+import { becomeHost, complain, link, move, refresh } from "./link.js";
 import { recall, remember } from "./store.js";
+import { button, call, confirmed, fill, shelves } from "./typed.js";
 import { seatedTable, view } from "./view.js";
 
 /** @import { Seat } from "./view.js" */

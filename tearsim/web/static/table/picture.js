@@ -1,8 +1,10 @@
 // "Save a picture". Plain http has no share sheet or clipboard, so the card is shown as an image that can be saved.
+
 import { html, saveAs } from "../common/page.js";
 import { fill, titled } from "../common/parts.js";
 import { openDialog } from "./controls.js";
-import { call, complain, insist } from "./link.js";
+import { complain, insist } from "./link.js";
+import { call } from "./typed.js";
 
 /** @param {Response} response */
 const read = (response) => response.blob();
@@ -16,8 +18,10 @@ export async function savePicture(route, request) {
     if (!picture || !dialog.open) return;
     const href = URL.createObjectURL(picture);
     dialog.addEventListener("close", () => URL.revokeObjectURL(href));
+    const image = html("img", { src: href, alt: "The best pieces, the score and the cards" });
+    await image.decode(); // or the link below it would move once it has its height
     fill(content, [
-      html("img", { src: href, alt: "The best pieces, the score and the cards" }),
+      image,
       html("a", { class: "button", href, download: "tearsim.png" }, "Download"),
       html("p", { class: "faint" }, "On a phone, you can also hold the picture to save or share it."),
     ]);

@@ -1,6 +1,7 @@
 // A game from the history, tear by tear: play it or scrub it, take it away, or play against it.
+
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { button, counted } from "../common/parts.js";
 import { verdictList } from "../common/verdicts.js";
 import { between, gap } from "../draw/lines.js";
 import { primary, setHeading } from "./controls.js";
@@ -12,6 +13,7 @@ import { savePicture, saveRecord } from "./picture.js";
 import { scoreSheet } from "./scores.js";
 import { guestNames, hostNames, startGame } from "./setup.js";
 import { recall } from "./store.js";
+import { fill } from "./typed.js";
 import { view } from "./view.js";
 
 /**
