@@ -47,7 +47,8 @@ def command(folder: Path, out_file: Path, pdf_file: Path | None, page: str, **re
     tearsim.save_sheet(sheet, out_file)
     report(sheet, out_file)
     if tuning and tuning.after is not None:
-        click.echo(f"It rates {tuning.after:.0f} of 100 for balance; before tuning, {tuning.before:.0f}.")
+        before, after = f"{tuning.before:.0f}", f"{tuning.after:.0f}"
+        click.echo(f"It rates {after} of 100 for balance{'' if before == after else f'; before tuning, {before}'}.")
     file = shlex.quote(str(out_file))
     if pdf_file:
         _print(sheet, pdf_file, page)

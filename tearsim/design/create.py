@@ -26,7 +26,7 @@ from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 
 _LEAST_EFFORT, _MOST_EFFORT = 0.2, 0.6  # one round of tuning, and three
-_WORK, _MOST_DEALS = 4.5, 60  # the work is effort times deals
+_WORK, _MOST_DEALS = 6, 60  # the work is effort times deals
 _ICONS_A_KIND = 4  # fewer than this on average, and the sheet gets a whole page
 _SHRINKS = (1, 0.85, 0.7, 0.55)  # factors on icons and gaps, tried in turn
 _NARROWEST_GAP = 4
