@@ -34,8 +34,11 @@ class Progress:
         self.fraction, self.remark = fraction, remark
 
     def should_stop(self) -> bool:
-        """Also once the page has stopped asking, since it was closed."""
-        return self.cancelled.is_set() or time.monotonic() - self.last_asked > ABANDONED_SECONDS
+        return self.cancelled.is_set() or self.is_abandoned()
+
+    def is_abandoned(self) -> bool:
+        """The page has stopped asking for longer than a reload takes."""
+        return time.monotonic() - self.last_asked > ABANDONED_SECONDS
 
 
 class Order(Model):
@@ -99,6 +102,10 @@ class Jobs:
         self._jobs: dict[str, tuple[Progress, Future[View]]] = {}
 
     def start(self, run: Callable[[Progress], View]) -> str:
+        # A result outlasts its first delivery, which may have gone to a page that was being reloaded.
+        for old, (asked, future) in list(self._jobs.items()):
+            if future.done() and asked.is_abandoned():
+                self._jobs.pop(old, None)
         job, progress = secrets.token_hex(8), Progress()
         self._jobs[job] = progress, self._thread.submit(run, progress)
         return job
@@ -106,7 +113,7 @@ class Jobs:
     def poll(self, job: str, *, cancel: bool = False) -> View:
         """Waits a moment for the `result`, so that the page needs no timer, which a hidden tab would slow down."""
         if job not in self._jobs:
-            raise Refusal("unknown-job", "tearsim was started again meanwhile. Try once more.")
+            raise Refusal("unknown-job", "tearsim was started again, or this tab was away too long. Try once more.")
         progress, future = self._jobs[job]
         progress.last_asked = time.monotonic()
         if cancel:
@@ -114,7 +121,6 @@ class Jobs:
         if not wait([future], _POLL_SECONDS).done:
             remark = progress.remark if future.running() else "Waiting for another tab's work"
             return {"fraction": progress.fraction, "remark": remark}
-        del self._jobs[job]
         return {"result": future.result()}
 
     def close(self) -> None:

@@ -2,7 +2,10 @@
 
 import re
 import threading
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pypdf
 import pytest
@@ -11,6 +14,7 @@ from playwright.sync_api import expect
 
 import tearsim
 from support.editor import DECK, SHEET, icons, write
+from tearsim.table.refusal import Refusal
 from tearsim.web.editor import jobs
 
 
@@ -168,6 +172,82 @@ def test_tuning_shows_its_progress_and_can_be_cancelled(edit, lopsided, monkeypa
     designer.button("Cancel").click()
     expect(designer.page.locator(".outcome")).to_contain_text("topped")
     expect(designer.page.locator("#state")).to_have_text("small.json · saved")
+
+
+@pytest.fixture
+def held_tuning(monkeypatch):
+    """Tuning lasts until `finish` is set or it is cancelled. It adds a point to every quest and drops the last icon."""
+    held = SimpleNamespace(finish=threading.Event(), locks=[], cancelled=[])
+
+    def tune(sheet, *, deck, progress, cancel, lock, **_):
+        held.locks.append(lock)
+        progress(0.4, f"tuning {len(sheet.icons)} icons")
+        while not (cancel() or held.finish.wait(0.01)):
+            pass
+        held.cancelled.append(cancel())
+        cards = [replace(c, quests=tuple(replace(q, points=q.points + 1) for q in c.quests)) for c in deck.cards]
+        tuned = replace(sheet, front=sheet.front[:-1], deck=tearsim.Deck(cards))
+        told = {"improved": True, "before": None, "summary": "Tuned.", "changes": []}
+        return SimpleNamespace(sheet=tuned, to_dict=lambda: told)
+
+    monkeypatch.setattr(jobs, "tune", tune)
+    yield held
+    held.finish.set()
+
+
+def test_tuning_and_its_options_outlast_a_reload_and_cards_edited_meanwhile_stay(edit, lopsided, held_tuning):
+    designer = edit(deck=None)
+    page = designer.page
+    designer.tab("Balance")
+    page.get_by_text("Options", exact=True).click()
+    page.get_by_label("Hand").select_option("child")
+    for name in ("Bird", "Goblin"):
+        page.get_by_role("checkbox", name=name).check()
+    designer.button("Tune").click()
+    designer.tab("Cards")
+    for card, role, label, typed in [("slime", "spinbutton", "Points", "7"), ("cyclops", "textbox", "Name", "Big Eye")]:
+        page.get_by_role("tabpanel", name="Cards").locator(f'[data-card="{card}"]').click()
+        page.get_by_role("dialog").get_by_role(role, name=label).fill(typed)
+        designer.answer("Apply")
+    designer.save()
+    designer.tab("Balance")
+    designer.reload()
+    expect(page.get_by_text("Tuning 6 icons")).to_be_visible()
+    held_tuning.finish.set()
+    expect(page.locator(".outcome")).to_contain_text("stay as you made them")
+    designer.save()
+    sheet = tearsim.load_sheet(lopsided)
+    assert (held_tuning.locks, held_tuning.cancelled, len(sheet.icons)) == ([["bird", "goblin"]], [False], 5)
+    assert [(card.name, card.quests[0].points) for card in sheet.deck.cards[:2]] == [("Big Eye", 2), ("Slime", 7)]
+    page.get_by_text("Options", exact=True).click()
+    expect(page.get_by_label("Hand")).to_have_value("child")
+    expect(page.get_by_role("checkbox", name="Goblin")).to_be_checked()
+
+
+def test_a_new_game_made_while_tuning_is_tuned_in_place_of_the_old_one(edit, lopsided, held_tuning):
+    designer = edit(deck=None)
+    page = designer.page
+    designer.tab("Balance")
+    designer.button("Tune").click()
+    expect(page.get_by_text("Tuning 6 icons")).to_be_visible()
+    drop(designer, photograph(Path("monsters/eel.png")).parent)
+    expect(page.locator(".cutout image")).to_be_attached()
+    designer.answer("Make a new game")
+    expect(page.get_by_text(re.compile(r"Tuning \d\d+ icons"))).to_be_visible()
+    assert held_tuning.cancelled == [True]
+
+
+def test_a_result_can_be_asked_for_again_until_it_is_abandoned(monkeypatch):
+    with closing(jobs.Jobs()) as runner:
+        job = runner.start(lambda _: {"rating": 90})
+        while "result" not in runner.poll(job):
+            pass
+        runner.start(lambda _: {})
+        assert runner.poll(job) == {"result": {"rating": 90}}
+        monkeypatch.setattr(jobs, "ABANDONED_SECONDS", -1)
+        runner.start(lambda _: {})
+        with pytest.raises(Refusal, match="Try once more"):
+            runner.poll(job)
 
 
 def test_play_this_opens_the_unsaved_draft_at_a_table_or_says_why_not(edit, lopsided, path):

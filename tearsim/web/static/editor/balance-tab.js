@@ -1,17 +1,20 @@
 // The Balance tab: the draft's rating with its findings, and tuning it.
 
-import { html, saveAs } from "../common/page.js";
+import { html, Refusal, saveAs } from "../common/page.js";
 import { counted, titled } from "../common/parts.js";
 import { post } from "./api.js";
 import { BalanceMarks } from "./balance-marks.js";
-import { attempt, button, choice, field, numberBox, sign, tick, tickBox } from "./controls.js";
+import { button, choice, field, numberBox, sign, tick, tickBox } from "./controls.js";
 import { withDeck } from "./edits.js";
 import { anySeed } from "./generating.js";
 import { playDraft } from "./playing.js";
 import { openPrint } from "./printing.js";
+import { keptThroughReload } from "./reloading.js";
 import { fileStem } from "./uploads.js";
 
 /** @import { Desk, Draft, Json } from "./types.js" */
+/** @typedef {{icons: string, cards: Record<string, string>}} Tunable */
+/** @typedef {{route: "rate" | "tune", start: Tunable, id?: string, isCancelled?: boolean}} Job */
 
 const EFFORTS = [
   ["0.2", "Quick"],
@@ -24,9 +27,36 @@ const SCOPES = [
   ["layout", "Only icons"],
 ];
 const RATING_EFFORT = 1;
+const TITLES = { rate: "Playing every deal", tune: "Tuning the game" };
 
 /** @type {(words: string) => HTMLElement} */
 const note = (words) => html("p", { class: "faint" }, words);
+
+/** What tuning may replace, as text, which can be compared after a reload. @type {(desk: Desk) => Tunable} */
+function tunable({ draft, deck }) {
+  const icons = draft.icons.map(({ id, kind, side, at, size, rotate, notes }) =>
+    JSON.stringify([id, kind, side, at, size, rotate, notes ?? ""]),
+  );
+  const cards = deck.cards.map((/** @type {Json} */ { id, type, quests }) => [id, JSON.stringify([type, quests])]);
+  return { icons: icons.sort().join(), cards: Object.fromEntries(cards) };
+}
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/**
+ * The desk's deck with the tuned points, except on cards whose quests have been edited since the `start`.
+ * @type {(desk: Desk, start: Tunable, tuned: Json) => Json}
+ */
+function repriced(desk, start, tuned) {
+  const now = tunable(desk).cards;
+  /** @param {Json} card */
+  const priced = (card) => {
+    const other = tuned.cards.find((/** @type {Json} */ { id }) => id === card.id);
+    return other?.quests && now[card.id] === start.cards[card.id] ? { ...card, quests: other.quests } : card;
+  };
+  return { ...desk.deck, cards: desk.deck.cards.map(priced) };
+}
 
 export class BalanceTab {
   #desk;
@@ -35,7 +65,8 @@ export class BalanceTab {
   #effort = /** @type {HTMLSelectElement} */ (choice(EFFORTS, "0.6"));
   #only = /** @type {HTMLSelectElement} */ (choice(SCOPES));
   #lockPicked = /** @type {HTMLInputElement} */ (tickBox());
-  #lockedCards = /** @type {HTMLSelectElement} */ (html("select", { multiple: true, size: 4 }));
+  /** The ids of the cards whose points stay. @type {Set<string>} */
+  #locked = new Set();
   #hand;
   #length;
   #controls;
@@ -43,7 +74,7 @@ export class BalanceTab {
   #doing = html("h2", {});
   #remark = note("");
   #cancel = button("Cancel", () => this.#stop());
-  #meanwhile = note("Cancel keeps the best found so far. You can look at the other tabs meanwhile.");
+  #meanwhile = note("Cancel keeps the best found so far. You can edit the cards meanwhile.");
   #running = html(
     "div",
     { class: "stack", hidden: true },
@@ -55,7 +86,8 @@ export class BalanceTab {
   );
   #problem = html("p", { class: "problem", role: "alert" });
   #outcome = html("div", { class: "stack outcome" });
-  #isCancelled = false;
+  /** The job whose result is still wanted. @type {Job | null} */
+  #job = null;
   /** Draws the last rating or tuning, as it stands to the draft. */
   #show = () => {};
 
@@ -70,13 +102,14 @@ export class BalanceTab {
     const hands = desk.stock.hands.map((/** @type {string} */ name) => [name, titled(name)]);
     this.#hand = /** @type {HTMLSelectElement} */ (choice(hands, "average"));
     this.#length = /** @type {HTMLInputElement} */ (numberBox(desk.stock.length, { min: 1, required: true }));
+    const [cardTicks, pickedCount] = [html("div", { class: "pair" }), html("small", {})];
     const options = html(
       "div",
       { class: "stack" },
       html("div", { class: "pair" }, field("Hand", this.#hand), field("Tearing a round, mm", this.#length)),
       html("div", { class: "pair" }, field("Tuning may change", this.#only), field("Effort", this.#effort)),
-      field("Cards whose points stay", this.#lockedCards),
-      tick("The picked icons stay as they are", this.#lockPicked),
+      html("fieldset", {}, html("legend", {}, "Cards whose points stay"), cardTicks),
+      tick(["The picked icons stay as they are ", pickedCount], this.#lockPicked),
     );
     const rate = button("Rate it", () => this.#rate());
     const tune = button([sign("sliders"), "Tune"], () => this.#tune(), { class: "primary" });
@@ -88,10 +121,12 @@ export class BalanceTab {
     );
     this.node = html("div", { class: "stack" }, this.#controls, this.#running, this.#problem, this.#outcome);
     desk.on("draft", () => this.#show());
+    desk.on("picked draft", () => {
+      pickedCount.textContent = `(${desk.pickedIcons.length || "none"} picked)`;
+    });
     desk.on("cards", () => {
-      const locked = this.#locked;
-      const options = desk.cards.map(({ id, name }) => new Option(name, id, false, locked.includes(id)));
-      this.#lockedCards.replaceChildren(...options);
+      const priced = desk.cards.filter(({ quests }) => quests?.length);
+      cardTicks.replaceChildren(...priced.map(({ id, name }) => tick(name, this.#lockBox(id))));
     });
     desk.on("made", () => {
       if (!desk.made) return;
@@ -99,51 +134,97 @@ export class BalanceTab {
       this.#only.value = desk.made.invent ? "" : "layout"; // points that the designer wrote stay
       this.#tune();
     });
+    this.#resume();
   }
 
-  get #locked() {
-    return [...this.#lockedCards.selectedOptions].map(({ value }) => value);
+  /** @param {string} id */
+  #lockBox(id) {
+    const box = /** @type {HTMLInputElement} */ (tickBox(this.#locked.has(id)));
+    box.addEventListener("change", () => (box.checked ? this.#locked.add(id) : this.#locked.delete(id)));
+    return box;
+  }
+
+  /** Take up the options and the job that this tab had before a reload. */
+  #resume() {
+    const boxes = [this.#hand, this.#length, this.#only, this.#effort];
+    const read = () => ({ values: boxes.map(({ value }) => value), locked: [...this.#locked], job: this.#job });
+    const kept = keptThroughReload(this.#desk, "balance", read);
+    if (!kept) return;
+    for (const [n, box] of boxes.entries()) box.value = kept.values[n];
+    this.#locked = new Set(kept.locked);
+    if (kept.job?.id) this.#follow(kept.job);
   }
 
   #stop() {
-    this.#isCancelled = true;
+    if (this.#job) this.#job.isCancelled = true;
     this.#cancel.ariaBusy = "true";
   }
 
+  #rate() {
+    this.#start("rate", { effort: RATING_EFFORT });
+  }
+
+  #tune() {
+    const { deck, pickedIcons } = this.#desk;
+    const cards = deck.cards.filter((/** @type {Json} */ { id }) => this.#locked.has(id));
+    const lock = [...cards, ...(this.#lockPicked.checked ? pickedIcons : [])].map(({ id }) => id);
+    this.#start("tune", { effort: Number(this.#effort.value), only: this.#only.value || null, lock, seed: anySeed() });
+  }
+
+  /** @type {(route: Job["route"], options: Json) => void} */
+  #start(route, options) {
+    if (!this.#length.reportValidity()) return;
+    const order = { draft: this.#desk.sent, hand: this.#hand.value, length: this.#length.valueAsNumber, ...options };
+    this.#follow({ route, start: tunable(this.#desk) }, order);
+  }
+
   /**
-   * Run a job on the draft, showing its progress. Resolves to its result, or to nothing if it was refused.
-   * @type {(route: string, title: string, options: Json) => Promise<Json | undefined>}
+   * Show a job's progress and then its result, in place of any job before it. One without an id is ordered first.
+   * @param {Job} job
+   * @param {Json} order
    */
-  async #run(route, title, options) {
-    if (!this.#running.hidden || !this.#length.reportValidity()) return;
-    const body = { draft: this.#desk.sent, hand: this.#hand.value, length: this.#length.valueAsNumber, ...options };
+  async #follow(job, order = {}) {
+    const desk = this.#desk;
+    const rated = isSame(tunable(desk), job.start) ? desk.draft : null;
     /** @param {boolean} isRunning */
     const showRunning = (isRunning) => {
       [this.#running.hidden, this.#controls.hidden, this.#outcome.hidden] = [!isRunning, isRunning, isRunning];
     };
-    [this.#isCancelled, this.#cancel.ariaBusy, this.#bar.value] = [false, null, 0];
-    [this.#doing.textContent, this.#remark.textContent, this.#problem.textContent] = [title, "Starting", ""];
-    this.#meanwhile.hidden = route !== "tune";
+    [this.#job, this.#cancel.ariaBusy, this.#bar.value] = [job, null, 0];
+    [this.#doing.textContent, this.#remark.textContent, this.#problem.textContent] = [
+      TITLES[job.route],
+      "Starting",
+      "",
+    ];
+    this.#meanwhile.hidden = job.route !== "tune";
     showRunning(true);
-    const follow = async () => {
-      const { job } = await post(route, body);
+    const poll = async () => {
+      job.id ??= (await post(job.route, order)).job;
       for (;;) {
-        const { result, fraction, remark } = await post("poll", { job, cancel: this.#isCancelled });
+        const cancel = Boolean(job.isCancelled) || job !== this.#job;
+        const { result, fraction, remark } = await post("poll", { job: job.id, cancel });
         if (result) return result;
-        [this.#bar.value, this.#remark.textContent] = [fraction, remark && titled(remark)];
+        if (job === this.#job) [this.#bar.value, this.#remark.textContent] = [fraction, remark && titled(remark)];
       }
     };
-    const result = await attempt(follow, (words) => {
-      if (!this.#isCancelled) this.#problem.textContent = words;
+    const outcome = await poll().catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      return error;
     });
+    if (job !== this.#job) return;
     showRunning(false);
-    return result;
+    // A reload can break off a request as if the server had gone, and the job must still be kept then.
+    if (outcome.code !== "offline") this.#job = null;
+    if (outcome instanceof Refusal) this.#problem.textContent = job.isCancelled ? "" : outcome.message;
+    else if (job.route === "rate") this.#showRating(outcome, rated);
+    else this.#showTuning(outcome, job.start);
   }
 
-  async #rate() {
-    const { draft } = this.#desk;
-    const report = await this.#run("rate", "Playing every deal", { effort: RATING_EFFORT });
-    if (!report) return;
+  /**
+   * @param {Json} report
+   * @param {Draft | null} draft The one that was rated.
+   */
+  #showRating(report, draft) {
     const stale = html("p", { class: "finding warning" }, "The game has changed since. Rate it again.");
     /** @type {Json[]} */
     const advice = report.advice;
@@ -162,31 +243,27 @@ export class BalanceTab {
     this.#show();
   }
 
-  async #tune() {
+  /**
+   * @param {Json} tuning
+   * @param {Tunable} start
+   */
+  #showTuning(tuning, start) {
     const desk = this.#desk;
-    const before = desk.draft;
-    const lock = [...this.#locked, ...(this.#lockPicked.checked ? desk.pickedIcons.map(({ id }) => id) : [])];
-    const options = { effort: Number(this.#effort.value), only: this.#only.value || null, lock, seed: anySeed() };
-    const tuning = await this.#run("tune", "Tuning the game", options);
-    if (!tuning) return;
+    const now = tunable(desk);
     const { icons, stencils, looks, paper } = tuning.draft;
-    /** @type {(draft: Draft) => Draft} */
-    const tuned = (draft) => {
-      const kinds = { ...paper.kinds, ...draft.paper.kinds };
-      const merged = {
-        ...draft,
-        icons,
-        stencils,
-        looks: { ...draft.looks, ...looks },
-        paper: { ...draft.paper, kinds },
-      };
-      return withDeck(merged, paper.deck);
-    };
     /** @type {Draft | null} */
     let after = null;
-    const apply = () => {
-      after = tuned(desk.draft);
-      desk.change(after);
+    /** @param {Json} deck */
+    const apply = (deck) => {
+      const { draft } = desk;
+      const kinds = { ...paper.kinds, ...draft.paper.kinds };
+      // A kind may have got new art meanwhile.
+      const kindLooks = Object.fromEntries(
+        Object.entries(draft.looks).filter(([key]) => !Object.hasOwn(stencils, key)),
+      );
+      const parts = { icons, stencils, looks: { ...looks, ...kindLooks }, paper: { ...draft.paper, kinds } };
+      desk.change(withDeck({ ...draft, ...parts }, deck));
+      after = desk.draft;
     };
     /** @type {Json[]} */
     const changes = tuning.changes.map((/** @type {Json} */ one) => ({
@@ -196,9 +273,11 @@ export class BalanceTab {
     }));
     const undo = button([sign("undo"), "Undo the tuning"], () => desk.undo());
     const redo = button([sign("redo"), "Redo the tuning"], () => desk.redo());
-    const late = button("You changed the game meanwhile. Put the tuned icons and cards in place of yours.", apply, {
-      class: "finding remedy",
-    });
+    const offer = "You changed the icons meanwhile. Put the tuned icons and cards in place of yours.";
+    const late = button(offer, () => apply(paper.deck), { class: "finding remedy" });
+    // Only edited icons stand in the way of the tuned game.
+    const isApplied = tuning.improved && now.icons === start.icons;
+    const edited = "The cards that you changed meanwhile stay as you made them, so rate the game again.";
     const play = button("Play this", () => playDraft(desk, play));
     const print = button("Print the game…", () => openPrint(desk));
     const summary = html("summary", {}, `Show the ${counted(changes.length, "change")}`);
@@ -209,6 +288,7 @@ export class BalanceTab {
       isRated ? ratingLine(stages.map((when) => tuning[when])) : "",
       note(tuning.summary),
       late,
+      isApplied && !isSame(now.cards, start.cards) ? html("p", { class: "finding warning" }, edited) : "",
       html("div", { class: "pair" }, play, print),
       isRated ? this.#markBars(stages.map((when) => tuning.marks[when])) : "",
       undo,
@@ -221,10 +301,7 @@ export class BalanceTab {
       late.hidden = Boolean(after) || !tuning.improved;
       this.#marks.show(desk.draft === after && details.hasAttribute("open") ? changes : []);
     };
-    // Only edits that the tuned game would overwrite stand in its way.
-    const parts = /** @type {const} */ (["icons", "given"]);
-    const isSame = parts.every((key) => desk.draft[key] === before[key]) && desk.draft.paper.deck === before.paper.deck;
-    if (tuning.improved && isSame) apply();
+    if (isApplied) apply(repriced(desk, start, paper.deck));
     this.#show();
   }
 

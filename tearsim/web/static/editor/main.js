@@ -19,6 +19,7 @@ import { OutlineTool } from "./outline.js";
 import { openOwnIcons, welcome } from "./own-icons.js";
 import { fillPalette } from "./palette.js";
 import { paperTab } from "./paper-tab.js";
+import { keptThroughReload } from "./reloading.js";
 import { Stage } from "./stage.js";
 import { tabbed } from "./tabs.js";
 import { Trial } from "./trial.js";
@@ -64,6 +65,7 @@ function build(desk) {
   });
   keepCardViews(desk);
   keepChecking(desk);
+  desk.set("tab", keptThroughReload(desk, "tab", () => desk.tab) ?? desk.tab);
 }
 
 /** Kinds that the sheet has gained since, as by a new --kind, join the unsaved work. */

@@ -11,6 +11,7 @@
  * @property {Point} at
  * @property {number} size
  * @property {number} rotate
+ * @property {string} [notes]
  */
 
 /**
