@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -88,6 +90,27 @@ def test_a_scan_lies_under_its_face_at_true_size(edit, path):
     designer.save()
     sheet = tearsim.load_sheet(path)
     assert (sheet.size, sheet.front_scan.box, sheet.back_scan) == ((120, 180), (0, 0, 120, 180), None)
+
+
+def test_a_sideways_and_skewed_scan_is_turned_upright(edit, path):
+    upright = Image.new("RGB", (500, 600), "white")
+    upright.paste("red", (90, 90, 110, 110))  # under the star at 20, 20
+    upright.rotate(3, fillcolor="white").rotate(90, expand=True).save("scan.png")
+    designer = edit()
+    designer.tab("Paper")
+    designer.choose("Scan of the front…", "scan.png")
+    scan = designer.page.get_by_role("group", name="Front scan")
+    designer.button("Turn the scan left").click(click_count=3)
+    expect(designer.page.locator('#board [id$="-front"] image')).to_have_attribute("height", "120")
+    for degrees, width in [("10", "119.32"), ("3", "106.14")]:
+        scan.get_by_label("Straighten").fill(degrees)
+        designer.press("Enter")
+        expect(scan.get_by_label("Width")).to_have_value(width)
+    designer.save()
+    saved = tearsim.load_sheet(path).front_scan
+    red = np.argwhere(np.asarray(saved.image())[..., 1] < 128).mean(axis=0)[::-1]
+    corner, far = np.reshape(saved.box, (2, 2))
+    assert corner + red / saved.pixels * (far - corner) == pytest.approx((20, 20), abs=0.3)
 
 
 def test_trial_tears_are_saved_as_a_file_that_scores_the_same_and_loads_again(edit, path):

@@ -5,6 +5,7 @@ import { button, choice, field, numberBox, sign, signButton } from "./controls.j
 import { tidy, withPage } from "./edits.js";
 import { SHAPES, withShape } from "./outline.js";
 import { openPaper } from "./paper.js";
+import { turnedScan, turnOf } from "./scan-turning.js";
 import { chooseButton, PICTURES, upload } from "./uploads.js";
 
 /** @import { OutlineTool } from "./outline.js" */
@@ -113,6 +114,35 @@ function backgroundSection(desk, board) {
   return section("Background", field("Scenery", scenery), own);
 }
 
+/** @type {(desk: Desk, scan: () => Json, put: (scan: Json) => void) => HTMLElement} */
+function turnControls(desk, scan, put) {
+  let queue = Promise.resolve();
+  /** Turns wait for each other, or a quick second click would be lost. @param {() => Json} change */
+  const turn = (change) => {
+    const work = async () => {
+      const before = scan();
+      const after = before && (await turnedScan(before, change(), desk.view.bounds));
+      if (after && before === scan()) put(after);
+    };
+    queue = queue.then(work, work);
+  };
+  /** @param {number} step */
+  const quarter = (step) => () => turn(() => ({ quarters: (turnOf(scan()).quarters + step) % 4 }));
+  const box = /** @type {HTMLInputElement} */ (numberBox(0, { min: -45, max: 45, step: 0.1, required: true }));
+  box.addEventListener("change", () => {
+    const skew = box.valueAsNumber;
+    if (box.reportValidity()) turn(() => ({ skew }));
+  });
+  desk.on("draft", () => {
+    if (scan()) box.valueAsNumber = turnOf(scan()).skew;
+  });
+  const quarters = [
+    signButton("left", "Turn the scan left", quarter(3)),
+    signButton("right", "Turn the scan right", quarter(1)),
+  ];
+  return html("div", { class: "go-on turning" }, field("Straighten, ° clockwise", box), quarters);
+}
+
 /**
  * @param {Desk} desk
  * @param {Json} board
@@ -151,6 +181,7 @@ function scanControls(desk, board, side) {
       { class: "trio", onchange },
       boxes.map((box, n) => field(labels[n], box)),
     ),
+    turnControls(desk, scan, put),
     button("Make the paper this scan's size", fitPaper, { class: "link" }),
   );
   const remove = signButton("bin", `Remove the ${side} scan`, () => put());
