@@ -93,17 +93,16 @@ class History:
 
     def add(self, file_name: str, content: bytes) -> str:
         """Keep a record from elsewhere, once however often it is opened, and give its id."""
-        text = dump_json(game_to_dict(_read_upload(file_name, content)))
-        digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-        named = _DATED.search(file_name)
+        game = _read_upload(file_name, content)
+        digest, named = _digest(game), _DATED.search(file_name)
         with self._lock:
             self._scan()
-            if named and named[0] in self._ids and dump_json(game_to_dict(self.game(named[0]))) == text:
+            if named and named[0] in self._ids and _digest(self.game(named[0])) == digest:
                 return named[0]
             if same := next((game_id for game_id in self._ids if game_id.endswith(digest)), None):
                 return same
             game_id = f"{(named[0] if named else new_game_id()).rpartition('-')[0]}-{digest}"
-            write_whole(self._store.record_path(game_id), text)
+            write_whole(self._store.record_path(game_id), dump_json(game_to_dict(game)))
             return game_id
 
     def _add_up(self) -> View:
@@ -136,6 +135,10 @@ class History:
         with suppress(OSError), self._cache.open("a", encoding="utf-8") as cache:
             cache.write(json.dumps(summary) + "\n")
         return summary
+
+
+def _digest(game: Game) -> str:
+    return hashlib.sha256(json.dumps(game_to_dict(game), sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _stamp(path: Path) -> list[int]:

@@ -54,7 +54,8 @@ def test_a_first_release_record_appears_and_opens_once_from_elsewhere(serve, tmp
     totals = {player.name: player.total for player in tearsim.replay(RECORD).players}
     here, there = serve().host, serve(folder="elsewhere").host
     shutil.copy(RECORD, tmp_path / "games" / "game-2026-12-25-1900-a1b2c3.json")
-    for content in (RECORD.read_bytes(), RECORD.read_text("utf-8").encode("utf-16")):
+    reordered = json.dumps(json.loads(RECORD.read_bytes(), object_pairs_hook=lambda pairs: dict(pairs[::-1])))
+    for content in (RECORD.read_bytes(), RECORD.read_text("utf-8").encode("utf-16"), reordered.encode()):
         there.ask("upload/record", content=content, name="../from a friend.json")
         here.ask("upload/record", content=content, name="game-2026-12-25-1900-a1b2c3 (1).json")
     for host in (here, there):
