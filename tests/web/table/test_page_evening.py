@@ -98,7 +98,6 @@ def test_a_party_plays_on_through_a_rematch_and_a_change_of_set_up(served, open_
     served.host.finish_game()
     expect(phone.locator(".tally tbody tr")).to_have_text(["Bob228", "Ann210"])
     button(host, "Change the set-up").click()
-    host.locator("summary").click()
     host.locator("[data-key=Sheet]").select_option(label="Den")
     host.locator("[data-key=Deck]").select_option(label="The sheet’s usual cards")
     button(host, "By the book").click()

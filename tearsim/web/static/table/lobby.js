@@ -23,7 +23,7 @@ export class Lobby {
     const { title, lesson, seats, tally } = this.#parts;
     if (host) this.#form = new SetupForm(setup, (isEdit) => isEdit && this.#apply());
     const main = html("section", { class: "hero torn" }, title, this.#join.node, seats, this.#action, lesson);
-    const fields = host && html("details", { class: "panel setup" }, html("summary", {}, "Change the set-up"), this.#form.node);
+    const fields = host && html("details", { class: "panel setup", open: table.tally.length > 0 }, html("summary", {}, "Change the set-up"), this.#form.node);
     const side = html("div", { class: "stack" }, table.friends && invitePanel(), this.#spread.node);
     root.replaceChildren(html("div", { class: "home lobby" }, html("div", { class: "stack" }, main, fields, tally), side));
     setHeading();
