@@ -108,8 +108,9 @@ def _reading(name: str, model: type[Reader]) -> Route:
 
     def read(data: bytes, source: str, options: str) -> View:
         with captured_warnings() as remarks:
-            found = read_document(model, options, "request").read(data, source)
-        return found | {"remarks": remarks}
+            reader = read_document(model, options, "request")
+            found = reader.read(data, source)
+        return found | {"remarks": list(map(reader.reword, remarks))}
 
     async def endpoint(request: Request) -> Response:
         data, query = await read_body(request, limit=FILE_BODY), request.query_params

@@ -15,7 +15,7 @@ from tearsim.formats.folder import MAX_PICTURES, PICTURE_SUFFIXES, TABLE_SUFFIXE
 from tearsim.formats.kinds_json import kind_to_dict, picture_to_dict
 from tearsim.formats.loading import parse_deck, parse_tears
 from tearsim.formats.own_kinds import KEEP_TILE, parse_kind
-from tearsim.formats.pictures.cutout import Cutout
+from tearsim.formats.pictures.cutout import TILE_DROPPED, Cutout
 from tearsim.formats.svg.decoding import decode_svg
 from tearsim.formats.tears import tears_to_list
 from tearsim.paper.units import SIDES
@@ -29,6 +29,10 @@ _HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX/)")
 class Reader(Model):
     def read(self, data: bytes, source: str) -> View:
         raise NotImplementedError
+
+    def reword(self, remark: str) -> str:
+        """In the page's terms, where it has a control for what a command takes as text."""
+        return remark
 
 
 class ArtReader(Reader):
@@ -44,6 +48,9 @@ class ArtReader(Reader):
     def read(self, data: bytes, source: str) -> View:
         kind = parse_kind("art", "weapon", data, source, cutout=Cutout(**self.model_dump(exclude={"notes"})))
         return {"kind": kind_to_dict(kind), "look": kind_view(kind)}
+
+    def reword(self, remark: str) -> str:
+        return remark.replace(TILE_DROPPED, "a tile behind the figure was left out; Adjust has a box to keep it")
 
 
 class BackgroundReader(Reader):

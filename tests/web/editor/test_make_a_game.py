@@ -84,6 +84,23 @@ def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path
     assert (square.value, square.silhouette.area) == (3, pytest.approx(1, abs=0.05))
 
 
+def test_pictures_on_a_blank_sheet_outlast_escape_and_need_a_category(edit):
+    tile = '<rect width="99" height="99"/><circle cx="50" cy="50" r="30" fill="red"/>'
+    Path("bat.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 99">{tile}</svg>')
+    designer = edit(None, deck=None)
+    page = designer.page
+    designer.choose("Choose pictures…", "bat.svg")
+    expect(page.get_by_role("group", name="bat.svg")).to_contain_text("Adjust has a box to keep it")
+    designer.press("Escape")
+    designer.button("Go back").click()
+    designer.button("Only add the icons").click()
+    expect(page.get_by_label("Category")).to_be_focused()
+    page.get_by_label("Category").select_option("monster")
+    designer.answer("Only add the icons")
+    expect(designer.button("Add bat")).to_be_visible()
+    expect(page.locator(".welcome")).to_be_hidden()
+
+
 def test_a_renamed_kind_keeps_its_icons_and_its_place_on_the_cards(edit, path):
     designer = edit(write(path, SHEET | {"deck": DECK}), deck=None)
     name = designer.page.get_by_role("group", name="star").get_by_label("Name")

@@ -36,7 +36,8 @@ export function welcome(desk) {
   ];
   const update = () => {
     const { icons, paper } = desk.draft;
-    node.hidden = isDismissed || desk.tab !== "edit" || icons.length > 0 || Boolean(paper.scans);
+    const isBegun = Boolean(paper.scans) || Object.keys(paper.kinds ?? {}).length > 0;
+    node.hidden = isDismissed || desk.tab !== "edit" || icons.length > 0 || isBegun;
   };
   const dismiss = () => {
     isDismissed = true;
@@ -177,6 +178,10 @@ export async function openOwnIcons(desk, files = []) {
   }
 
   async function changedDraft() {
+    // The browser checks the boxes only for the dialog's main button.
+    if (!list.closest("form")?.reportValidity()) {
+      throw new Refusal({ code: "bad-input", message: "Fill in the marked box first." });
+    }
     const own = Object.keys(desk.draft.paper.kinds ?? {});
     const ordered = [...rows].sort((a, b) => Number(!a.oldName) - Number(!b.oldName));
     // A new picture may take the place of the sheet's kind of that name, but a new name must be free.
@@ -228,6 +233,15 @@ export async function openOwnIcons(desk, files = []) {
     : { "Make a new game": makeGame, Done: addIcons };
   addToOpen = add;
   const closed = dialog("Your own icons", content, actions, { wide: true });
+  // One Escape too many, as after a list or the Adjust dialog, would drop every picture with its name and cut.
+  list.closest("dialog")?.addEventListener("keydown", async (/** @type {KeyboardEvent} */ event) => {
+    const fresh = [...rows].filter((row) => !row.oldName).length;
+    if (event.key !== "Escape" || !fresh) return;
+    event.preventDefault();
+    const told = html("p", {}, `This leaves out ${counted(fresh, "new picture")}.`);
+    const ways = { Close: () => true };
+    if (await dialog("Close without adding?", told, ways, { cancel: "Go back" })) list.closest("dialog")?.close();
+  });
   if (files.length) attempt(() => add(files));
   await closed;
   addToOpen = null;
