@@ -58,6 +58,8 @@ function repriced(desk, start, tuned) {
   return { ...desk.deck, cards: desk.deck.cards.map(priced) };
 }
 
+const staleLine = () => html("p", { class: "finding warning" }, "The game has changed since. Rate it again.");
+
 export class BalanceTab {
   #desk;
   #stage;
@@ -225,7 +227,7 @@ export class BalanceTab {
    * @param {Draft | null} draft The one that was rated.
    */
   #showRating(report, draft) {
-    const stale = html("p", { class: "finding warning" }, "The game has changed since. Rate it again.");
+    const stale = staleLine();
     /** @type {Json[]} */
     const advice = report.advice;
     const download = () =>
@@ -278,6 +280,7 @@ export class BalanceTab {
     // Only edited icons stand in the way of the tuned game.
     const isApplied = tuning.improved && now.icons === start.icons;
     const edited = "The cards that you changed meanwhile stay as you made them, so rate the game again.";
+    const stale = staleLine();
     const play = button("Play this", () => playDraft(desk, play));
     const print = button("Print the game…", () => openPrint(desk));
     const summary = html("summary", {}, `Show the ${counted(changes.length, "change")}`);
@@ -288,6 +291,7 @@ export class BalanceTab {
       isRated ? ratingLine(stages.map((when) => tuning[when])) : "",
       note(tuning.summary),
       late,
+      stale,
       isApplied && !isSame(now.cards, start.cards) ? html("p", { class: "finding warning" }, edited) : "",
       html("div", { class: "pair" }, play, print),
       isRated ? this.#markBars(stages.map((when) => tuning.marks[when])) : "",
@@ -298,6 +302,7 @@ export class BalanceTab {
     this.#show = () => {
       undo.hidden = desk.draft !== after;
       redo.hidden = !after || desk.future.at(-1) !== after;
+      stale.hidden = !after || !undo.hidden || !redo.hidden;
       late.hidden = Boolean(after) || !tuning.improved;
       this.#marks.show(desk.draft === after && details.hasAttribute("open") ? changes : []);
     };

@@ -233,15 +233,18 @@ export function editCard(desk, id) {
   );
   showFields();
 
-  /** @param {Json[]} changed */
-  const use = (changed) => desk.change(withDeck(desk.draft, { ...desk.deck, cards: changed }));
+  /** Tuning may have repriced the deck since the dialog opened. @param {(cards: Json[]) => Json[]} change */
+  const use = (change) => desk.change(withDeck(desk.draft, { ...desk.deck, cards: change(desk.deck.cards) }));
   async function apply() {
     const { card: made } = await checked({ ...card, ...(isGoal() ? asGoal : { quests }) });
     if (JSON.stringify(made) === JSON.stringify(old)) return;
-    use(old ? cards.map((other) => (other === old ? made : other)) : [...cards, made]);
+    const hasOldQuests = JSON.stringify(made.quests) === JSON.stringify(old?.quests);
+    /** @param {Json} current */
+    const edited = (current) => (hasOldQuests ? { ...made, quests: current.quests } : made);
+    use((all) => (old ? all.map((other) => (other.id === id ? edited(other) : other)) : [...all, made]));
   }
   const actions = old
-    ? { "Delete the card": () => use(cards.filter((other) => other !== old)), Apply: apply }
+    ? { "Delete the card": () => use((all) => all.filter((other) => other.id !== id)), Apply: apply }
     : { "Add the card": apply };
   return dialog(old ? "Edit the card" : "A new card", content, actions, { wide: true });
 }
