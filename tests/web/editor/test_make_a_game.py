@@ -84,7 +84,7 @@ def test_dropped_pictures_are_cut_out_adjusted_and_a_bad_one_is_named(edit, path
     assert (square.value, square.silhouette.area) == (3, pytest.approx(1, abs=0.05))
 
 
-def test_pictures_on_a_blank_sheet_outlast_escape_and_need_a_category(edit):
+def test_pictures_on_a_blank_sheet_outlast_escape_and_a_reload_and_need_a_category(edit):
     tile = '<rect width="99" height="99"/><circle cx="50" cy="50" r="30" fill="red"/>'
     Path("bat.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 99">{tile}</svg>')
     designer = edit(None, deck=None)
@@ -93,6 +93,10 @@ def test_pictures_on_a_blank_sheet_outlast_escape_and_need_a_category(edit):
     expect(page.get_by_role("group", name="bat.svg")).to_contain_text("Adjust has a box to keep it")
     designer.press("Escape")
     designer.button("Go back").click()
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
     designer.button("Only add the icons").click()
     expect(page.get_by_label("Category")).to_be_focused()
     page.get_by_label("Category").select_option("monster")

@@ -233,9 +233,13 @@ export async function openOwnIcons(desk, files = []) {
     : { "Make a new game": makeGame, Done: addIcons };
   addToOpen = add;
   const closed = dialog("Your own icons", content, actions, { wide: true });
+  const countNew = () => [...rows].filter((row) => !row.oldName).length;
+  // New pictures are not in the draft yet, so the browser's copy of it would not bring them back.
+  const askBeforeLeaving = (/** @type {Event} */ event) => countNew() && event.preventDefault();
+  addEventListener("beforeunload", askBeforeLeaving);
   // One Escape too many, as after a list or the Adjust dialog, would drop every picture with its name and cut.
   list.closest("dialog")?.addEventListener("keydown", async (/** @type {KeyboardEvent} */ event) => {
-    const fresh = [...rows].filter((row) => !row.oldName).length;
+    const fresh = countNew();
     if (event.key !== "Escape" || !fresh) return;
     event.preventDefault();
     const told = html("p", {}, `This leaves out ${counted(fresh, "new picture")}.`);
@@ -244,5 +248,6 @@ export async function openOwnIcons(desk, files = []) {
   });
   if (files.length) attempt(() => add(files));
   await closed;
+  removeEventListener("beforeunload", askBeforeLeaving);
   addToOpen = null;
 }
