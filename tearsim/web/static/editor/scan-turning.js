@@ -1,4 +1,5 @@
 // Turning a scan. A sheet file gives a scan an upright box, so its pixels are turned.
+import { middleOf } from "../draw/lines.js";
 import { tidy } from "./edits.js";
 
 /** @import { Json, Point } from "./types.js" */
@@ -19,14 +20,11 @@ export const turnOf = (scan) => turned.get(scan.data) ?? { quarters: 0, skew: 0,
 /** @type {(box: number[]) => Point} */
 const sizeOf = ([left, top, right, bottom]) => [right - left, bottom - top];
 
-/** @type {(box: number[]) => Point} */
-const middleOf = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
-
 /** @type {(turn: Turn) => number} */
 const radians = ({ quarters, skew }) => ((90 * quarters + skew) * Math.PI) / 180;
 
 /** The size of the upright box around a turned one. @type {(size: Point, angle: number) => Point} */
-function around([width, height], angle) {
+function uprightSize([width, height], angle) {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)].map(Math.abs);
   return [width * cos + height * sin, width * sin + height * cos];
 }
@@ -37,7 +35,7 @@ async function turnedData({ data, box }, angle) {
   const image = Object.assign(new Image(), { src: data });
   await image.decode();
   const [width, height] = sizeOf(box);
-  const outer = around([width, height], angle);
+  const outer = uprightSize([width, height], angle);
   const density = Math.min(image.naturalWidth / width, MOST_PIXELS / Math.max(...outer));
   const canvas = document.createElement("canvas");
   [canvas.width, canvas.height] = outer.map((length) => Math.max(1, Math.round(length * density)));
@@ -52,12 +50,12 @@ async function turnedData({ data, box }, angle) {
 
 /**
  * A quarter turn keeps the scan's top left corner. Straightening keeps the spot under the middle of the `paper`.
- * @type {(scan: Json, change: Partial<Turn>, paper: number[]) => Promise<Json>}
+ * @type {(scan: Json, change: Partial<Turn>, paper: [number, number, number, number]) => Promise<Json>}
  */
 export async function turnedScan(scan, change, paper) {
   const before = turnOf(scan);
   const after = { ...before, ...change };
-  const [was, will] = [before, after].map((turn) => around(sizeOf(before.original.box), radians(turn)));
+  const [was, will] = [before, after].map((turn) => uprightSize(sizeOf(before.original.box), radians(turn)));
   const isQuarter = after.quarters !== before.quarters;
   const [width] = sizeOf(scan.box);
   // A scan of unknown size was laid as wide as the paper, and by the wrong side if it lay sideways.
