@@ -170,6 +170,25 @@ def test_a_guest_in_practice_or_the_rules_is_called_and_a_wrong_key_costs_no_sea
     button(phone, "I’m ready").tap()
 
 
+PASTE_AS_THE_TABLE_CHANGES = """async (address) => {
+    const { link } = await import("./static/table/link.js");
+    location.assign(address);
+    link.dispatchEvent(new Event("change"));
+}"""
+
+
+def test_a_link_pasted_just_as_the_table_changes_is_not_lost(served, open_page):
+    served.host.new_game("Ann", friends=True)
+    phone = seated(open_page, served, "Bob")
+    for address in (f"{served.url}#join=abc", served.host_url):
+        with phone.expect_event("load"):
+            phone.evaluate(PASTE_AS_THE_TABLE_CHANGES, address)
+        expect(phone.get_by_text("2 players")).to_be_visible()
+        expect(phone).to_have_url(f"{served.url}#/game")
+    assert phone.evaluate("JSON.parse(localStorage['tearsim.invitation'])") == "abc"
+    expect(button(phone, "Remove Ann")).to_be_visible()
+
+
 def test_practice_keeps_unsent_tears_asks_before_clearing_and_shows_its_handicap(served, open_page):
     page = open_page(f"{served.url}#/practice", phone=True)
     page.wait_for_selector(".verdict, .pad .faint")

@@ -50,7 +50,8 @@ function choose() {
 }
 
 async function route() {
-  if (!link.view) return;
+  // A pasted link must stay in the address until the page has reloaded.
+  if (!link.view || LINKED_KEY.test(location.hash)) return;
   const [Screen, game] = choose();
   const name = `${Screen.name} ${game} ${Screen === Home && link.view.may_host} ${Screen === Lobby && link.view.host}`;
   showPartyTools();
