@@ -8,9 +8,9 @@ from functools import partial
 from itertools import pairwise
 
 import tearsim
-from tearsim.solver.bots import BOTS, bot_move
-from tearsim.solver.coach import coach
-from tearsim.solver.observation import observe
+from tearsim.play.bots import BOTS, bot_move
+from tearsim.play.coach import coach
+from tearsim.play.observation import observe
 
 GAMES = 12
 LEAST_GAP, LEAST_EXPERT, MOST_COST = 8, 45, 2

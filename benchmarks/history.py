@@ -17,7 +17,7 @@ from pathlib import Path
 from beside import median_seconds
 
 import tearsim
-from tearsim.solver.simulate import play_game
+from tearsim.play.simulate import play_game
 from tearsim.web.server import BackgroundServer
 from tearsim.web.table.app import table_app
 from tearsim.web.table.room import Room

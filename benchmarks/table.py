@@ -26,8 +26,8 @@ import psutil
 import race
 
 import tearsim
-from tearsim.solver.bots import BOTS
-from tearsim.solver.observation import observe
+from tearsim.play.bots import BOTS
+from tearsim.play.observation import observe
 from tearsim.web.server import listen, serve
 from tearsim.web.table.app import table_app
 from tearsim.web.table.room import Room

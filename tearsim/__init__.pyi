@@ -25,6 +25,12 @@ from .formats.saving import save_deck as save_deck
 from .formats.saving import save_game as save_game
 from .formats.saving import save_sheet as save_sheet
 from .formats.saving import save_tears as save_tears
+from .play.advice import Advice as Advice
+from .play.advice import advise as advise
+from .play.simulate import Simulation as Simulation
+from .play.simulate import simulate as simulate
+from .play.wobble import Spread as Spread
+from .play.wobble import wobble as wobble
 from .quest.cards import Card as Card
 from .quest.cards import Deck as Deck
 from .quest.game import Game as Game
@@ -34,15 +40,9 @@ from .quest.scoring import Result as Result
 from .quest.scoring import score as score
 from .quest.settings import Settings as Settings
 from .quest.sheet import Sheet as Sheet
-from .solver.advice import Advice as Advice
-from .solver.advice import advise as advise
-from .solver.simulate import Simulation as Simulation
-from .solver.simulate import simulate as simulate
 from .solver.solve import Plan as Plan
 from .solver.solve import solve as solve
 from .solver.solve import solve_game as solve_game
-from .solver.wobble import Spread as Spread
-from .solver.wobble import wobble as wobble
 from .web.widget import widget as widget
 
 __all__: list[str]

@@ -9,7 +9,7 @@ from tearsim.cli.solve import check_outputs, search_options
 from tearsim.cli.verdicts import print_verdicts
 from tearsim.errors import blame
 from tearsim.formats.saving import TEARS_FORMATS
-from tearsim.solver.advice import Advice, advise
+from tearsim.play.advice import Advice, advise
 from tearsim.solver.limits import LENGTH, NECK
 from tearsim.terminal import console, plain, print_json, progress_bar, tell
 

@@ -6,12 +6,12 @@ import click
 from tearsim.cli import options
 from tearsim.files.rows import write_csv
 from tearsim.paper.wobble import HANDS
+from tearsim.play.bots import BOTS
+from tearsim.play.simulate import GAMES, MAX_GAMES, Simulation, simulate
 from tearsim.processes import MAX_WORKERS
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.grammar import counted
-from tearsim.solver.bots import BOTS
 from tearsim.solver.limits import LENGTH, NECK
-from tearsim.solver.simulate import GAMES, MAX_GAMES, Simulation, simulate
 from tearsim.terminal import console, print_json, progress_bar, tell
 
 

@@ -9,8 +9,8 @@ from tearsim.errors import blame
 from tearsim.files.rows import write_csv
 from tearsim.paper.units import Point
 from tearsim.paper.wobble import HANDS, MAX_SIGMA
+from tearsim.play.wobble import DEFAULT_HAND, MAX_TRIALS, TRIALS, Spread
 from tearsim.quest.grammar import counted, icon_words
-from tearsim.solver.wobble import DEFAULT_HAND, MAX_TRIALS, TRIALS, Spread
 from tearsim.terminal import console, plain, print_json, progress_bar
 
 _BARS, _BAR_WIDTH = 12, 40

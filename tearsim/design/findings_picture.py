@@ -12,7 +12,7 @@ from tearsim.draw import palette
 from tearsim.draw.faces import IconPainter, paint_face, ring_round, seen_from
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
 from tearsim.draw.pen import Bounds, Pen, disc, rounded_box
-from tearsim.paper.units import SIDES, Side
+from tearsim.paper.units import SIDES, Geometries, Side
 from tearsim.quest.sheet import Sheet
 
 _NUMBERED = 16  # findings in the list; the others get only their rings
@@ -24,7 +24,7 @@ _AMBER = "#b26a00"
 _NARROWEST, _TEXT, _BADGE = 260, 14, 10
 
 
-class Finding(Protocol):
+class Markable(Protocol):
     @property
     def icons(self) -> tuple[str, ...]: ...
     @property
@@ -32,7 +32,7 @@ class Finding(Protocol):
 
 
 def findings_picture(
-    pen: Pen, sheet: Sheet, summary: str, errors: Sequence[Finding], warnings: Sequence[Finding]
+    pen: Pen, sheet: Sheet, summary: str, errors: Sequence[Markable], warnings: Sequence[Markable]
 ) -> Figure:
     found = [(each, True) for each in errors] + [(each, False) for each in warnings]
     bounds = _bounds(sheet)
@@ -66,7 +66,7 @@ def _bounds(sheet: Sheet) -> Bounds:
     return (everything & furthest).buffer(0.02 * max(sheet.size), join_style="mitre").bounds
 
 
-def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list[tuple[Finding, bool]]) -> None:
+def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list[tuple[Markable, bool]]) -> None:
     paper = seen_from(side, sheet, sheet.paper.shape)
     paint_face(pen, sheet, side)
     if any(finding.icons for finding, _ in found):
@@ -99,8 +99,9 @@ def _face(pen: Pen, view: shapely.Polygon, sheet: Sheet, side: Side, found: list
 
 def _free_spot(ring: shapely.Polygon, view: shapely.Polygon, taken: list[shapely.Point], room: float) -> shapely.Point:
     """The highest spot round a ring that no other badge covers. For an icon beyond the picture, it is at the edge."""
-    around = shapely.points(sorted(ring.buffer(room / 4).exterior.coords, key=lambda point: point[1]))
-    spots = shapely.get_point(shapely.shortest_line(view, around), 0)
+    around = shapely.get_coordinates(ring.buffer(room / 4))
+    highest_first: Geometries = np.asarray(shapely.points(around[around[:, 1].argsort(kind="stable")]))
+    spots = shapely.get_point(shapely.shortest_line(view, highest_first), 0)
     gaps = shapely.distance(spots[:, None], np.array(taken, dtype=object)).min(axis=1, initial=room)
     spot: shapely.Point = spots[gaps.argmax()]
     return spot

@@ -12,9 +12,9 @@ from shapely.affinity import translate
 
 from tearsim.draw import cards, palette
 from tearsim.draw.frame import size_within
-from tearsim.draw.layout import Layout, PieceGroup
+from tearsim.draw.layout import PieceGroup, PieceLayout
 from tearsim.draw.marks import BadgePlacer, matters, outcome_badge
-from tearsim.draw.palette import Theme
+from tearsim.draw.palette import Backdrop
 from tearsim.draw.pen import Bounds, Pen, line_path
 from tearsim.draw.pieces import PiecePainter
 from tearsim.draw.plain_picture import PlainPicture
@@ -48,7 +48,7 @@ class _Turn:
     """One player's round, with the points that they had before it and those that its goal gave."""
 
     name: str
-    layout: Layout
+    layout: PieceLayout
     before: int = 0
     goal: int = 0
 
@@ -179,7 +179,7 @@ def _whole_and_slit(result: Result) -> tuple[Paper, ...]:
     return result.paper, Paper(result.paper.shape, np.asarray(shapely.linestrings(ends[inside])))
 
 
-def tearing(subject: Result | Standings, form: str, theme: Theme, pixels: int | None, *, torn: bool) -> bytes:
+def tearing(subject: Result | Standings, form: str, theme: Backdrop, pixels: int | None, *, torn: bool) -> bytes:
     """The tears run in order, the pieces part and the points appear; in a game, for each round."""
     sheet = subject.sheet if isinstance(subject, Result) else subject.game.sheet
     painter = PiecePainter(sheet, torn=torn)
@@ -214,12 +214,16 @@ def tearing(subject: Result | Standings, form: str, theme: Theme, pixels: int | 
 def _rounds(subject: Result | Standings, painter: PiecePainter) -> list[list[_Turn]]:
     """Of a game, the rounds that anyone has played, by the players with the most points."""
 
-    def layout(result: Result) -> Layout:
-        laid = Layout.apart(result, painter.icons) if len(result.pieces) <= _MOST_MOVING else Layout.in_place(result)
+    def layout(result: Result) -> PieceLayout:
+        laid = (
+            PieceLayout.apart(result, painter.icons)
+            if len(result.pieces) <= _MOST_MOVING
+            else PieceLayout.in_place(result)
+        )
         # The largest piece holds still, which keeps the file small.
         still = laid.groups[0].shift if laid.groups else (0, 0)
         groups = (PieceGroup(g.pieces, (g.shift[0] - still[0], g.shift[1] - still[1])) for g in laid.groups)
-        return Layout(result, tuple(groups))
+        return PieceLayout(result, tuple(groups))
 
     if isinstance(subject, Result):
         return [[_Turn("", layout(subject))]]
@@ -293,7 +297,7 @@ def _paint_cards(pen: Pen, result: Result, title: str, height: float) -> None:
             cards.paint_card(pen.at(x, top + n * step, scale), card, result.sheet)
 
 
-def turning(first: PlainPicture, second: PlainPicture, form: str, theme: Theme, pixels: int | None) -> bytes:
+def turning(first: PlainPicture, second: PlainPicture, form: str, theme: Backdrop, pixels: int | None) -> bytes:
     """One face, and then the other."""
     size = size_within(first.bounds, _STAGE[1], _STAGE[1])
     camera, pixels = camera_for(theme, size, pixels)

@@ -4,7 +4,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import shapely
@@ -177,4 +177,6 @@ def paint_tears(pen: Pen, sheet: Sheet, tears: Iterable[Tear], side: Side) -> No
 def ring_round(marked: Icon | shapely.Geometry) -> shapely.Polygon:
     shape = marked.silhouette if isinstance(marked, Icon) else marked
     middle = shapely.centroid(shapely.minimum_bounding_circle(shapely.convex_hull(shape)))
-    return middle.buffer(_RING_ROOM * shapely.minimum_bounding_radius(shapely.convex_hull(shape)))
+    return cast(
+        "shapely.Polygon", middle.buffer(_RING_ROOM * shapely.minimum_bounding_radius(shapely.convex_hull(shape)))
+    )

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from tearsim.draw import cards, palette
 from tearsim.draw.faces import IconPainter
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
-from tearsim.draw.layout import Layout
+from tearsim.draw.layout import PieceLayout
 from tearsim.draw.lettering import Style, shortened
 from tearsim.draw.pen import Pen, rounded_box, star
 from tearsim.draw.pieces import PiecePainter, paint_pieces
@@ -126,7 +126,7 @@ def _rounds(pen: Pen, standings: Standings, *, torn: bool) -> float:
 def _player(pen: Pen, player: PlayerScore, painter: PiecePainter, size: Point, step: float, *, apart: bool) -> None:
     """All rounds at one scale, so that the paper is seen to dwindle."""
     layouts = [
-        Layout.apart(played.result, painter.icons) if apart else Layout.in_place(played.result)
+        PieceLayout.apart(played.result, painter.icons) if apart else PieceLayout.in_place(played.result)
         for played in player.rounds
     ]
     scale = min((pen.fitted(layout.bounds("front"), *size).scale for layout in layouts), default=1)

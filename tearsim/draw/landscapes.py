@@ -61,11 +61,11 @@ def _grown(shape: Area | shapely.LineString, by: float) -> Area:
     return shape.buffer(by, quad_segs=3)
 
 
-def _disc(x: float, y: float, radius: float) -> shapely.Polygon:
+def _disc(x: float, y: float, radius: float) -> Area:
     return shapely.Point(x, y).buffer(radius, quad_segs=3 if radius < 5 else 20)
 
 
-def _stroke(points: Sequence[Sequence[float]] | Points, width: float) -> shapely.Polygon:
+def _stroke(points: Sequence[Sequence[float]] | Points, width: float) -> Area:
     return shapely.LineString(points).buffer(width / 2, quad_segs=1)
 
 

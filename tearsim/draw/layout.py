@@ -104,7 +104,7 @@ class PieceGroup:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class PieceLayout:
     result: Result
     groups: tuple[PieceGroup, ...]
 

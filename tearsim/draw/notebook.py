@@ -12,7 +12,7 @@ _PIXELS = 600_000
 _COLOURS = 256
 
 
-class Picture(Figure):
+class NotebookFigure(Figure):
     """A plain figure shows itself in a notebook only once pyplot has been used."""
 
     def _repr_png_(self) -> bytes:

@@ -23,7 +23,7 @@ CARD_COLOURS = {"boss": "#a3312f", "monster": "#38703f", "bonus": "#3b5b9a"}
 
 
 @dataclass(frozen=True)
-class Theme:
+class Backdrop:
     """A picture's background, and the colours of what is written straight on it."""
 
     table: str
@@ -36,8 +36,8 @@ class Theme:
     gap: str
 
 
-DARK = Theme(TABLE, PANEL, CHALK, FADED_CHALK, GOLD, BLACK, SHADOW)
-LIGHT = Theme("#f3f5f6", "#dde4e7", INK, "#56606a", "#a3312f", "#2c2418", "#6f675c")
+DARK = Backdrop(TABLE, PANEL, CHALK, FADED_CHALK, GOLD, BLACK, SHADOW)
+LIGHT = Backdrop("#f3f5f6", "#dde4e7", INK, "#56606a", "#a3312f", "#2c2418", "#6f675c")
 THEMES = {"dark": DARK, "light": LIGHT, "none": replace(LIGHT, table="#ffffff00")}
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 import shapely
@@ -66,11 +66,14 @@ def _path(lines: Geometries, *, closed: bool) -> Path:
 
 def rounded_box(left: float, top: float, width: float, height: float, radius: float) -> shapely.Polygon:
     radius = min(radius, 0.499 * width, 0.499 * height)
-    return shapely.box(left + radius, top + radius, left + width - radius, top + height - radius).buffer(radius)
+    return cast(
+        "shapely.Polygon",
+        shapely.box(left + radius, top + radius, left + width - radius, top + height - radius).buffer(radius),
+    )
 
 
 def disc(x: float, y: float, radius: float) -> shapely.Polygon:
-    return shapely.Point(x, y).buffer(radius)
+    return cast("shapely.Polygon", shapely.Point(x, y).buffer(radius))
 
 
 def star(x: float, y: float, radius: float, *, tips: int = 12, depth: float = 0.16) -> shapely.Polygon:

@@ -11,7 +11,7 @@ from tearsim.draw import palette
 from tearsim.draw.backgrounds import paint_background
 from tearsim.draw.edges import EdgeMaker, Edges
 from tearsim.draw.faces import IconPainter, seen_from
-from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, Layout, notable
+from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, PieceLayout, notable
 from tearsim.draw.marks import BadgePlacer, Marker, matters
 from tearsim.draw.pen import Pen, line_path
 from tearsim.draw.torn_paper import paint_core, paint_edges, paint_grain, paint_shadow, paint_slits
@@ -109,7 +109,13 @@ class PiecePainter:
 
 
 def paint_pieces(
-    pen: Pen, painter: PiecePainter, layout: Layout, side: Side, *, mark_size: float | None = None, brief: bool = False
+    pen: Pen,
+    painter: PiecePainter,
+    layout: PieceLayout,
+    side: Side,
+    *,
+    mark_size: float | None = None,
+    brief: bool = False,
 ) -> None:
     """`pen` is in millimetres. `mark_size` scales badges and lines; a `brief` picture marks only points."""
     result, sheet = layout.result, layout.result.sheet

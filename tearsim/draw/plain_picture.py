@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from tearsim.draw.faces import paint_face, paint_tears, seen_from
 from tearsim.draw.frame import size_within
-from tearsim.draw.layout import Layout
-from tearsim.draw.palette import Theme
+from tearsim.draw.layout import PieceLayout
+from tearsim.draw.palette import Backdrop
 from tearsim.draw.pen import POINTS_PER_INCH, Bounds, Pen
 from tearsim.draw.pieces import PiecePainter, paint_pieces
 from tearsim.paper.tear import Tear
@@ -48,7 +48,7 @@ class PlainPicture:
     @classmethod
     def of_result(cls, result: Result, side: Side, *, torn: bool) -> Self:
         painter = PiecePainter(result.sheet, torn=torn)
-        layout = Layout.apart(result, painter.icons)
+        layout = PieceLayout.apart(result, painter.icons)
 
         def paint(pen: Pen) -> None:
             mark_size = pen.scale * max(result.sheet.size) / _FULL_MARKS
@@ -56,12 +56,12 @@ class PlainPicture:
 
         return cls(layout.bounds(side), paint)
 
-    def on_new_figure(self, theme: Theme) -> Figure:
+    def on_new_figure(self, theme: Backdrop) -> Figure:
         pen, size = Pen.on_new_figure(theme), size_within(self.bounds, _SIZE, _SIZE)
         self.paint(pen.fitted(self.bounds, *size))
         return pen.finish(*size)
 
-    def on_axes(self, axes: Axes, theme: Theme) -> Figure:
+    def on_axes(self, axes: Axes, theme: Backdrop) -> Figure:
         """In the Axes' own coordinates. Its limits grow to hold the picture, with y running down."""
         left, top, right, bottom = self.bounds
         axes.update_datalim([(left, top), (right, bottom)])

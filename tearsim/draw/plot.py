@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol, get_args, runtime_checkable
 
-from tearsim.draw.palette import THEMES, Theme
+from tearsim.draw.palette import THEMES, Backdrop
 from tearsim.draw.saving import ANIMATED_FORMATS, STILL_FORMATS, dpi_for, own_style, sized_bytes
 from tearsim.errors import InputError, as_count, quote, suggest, within_limit
 from tearsim.files.text import PathLike, output_format, write_whole
@@ -50,7 +50,7 @@ class _Options:
     background: Background | None = None
     side: Side | None = None
 
-    def theme(self, usual: Background = "dark") -> Theme:
+    def theme(self, usual: Background = "dark") -> Backdrop:
         return THEMES[self.background or usual]
 
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
 from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
-from tearsim.draw.layout import Layout, notable
+from tearsim.draw.layout import PieceLayout, notable
 from tearsim.draw.lettering import LEADING, Style, shortened, width_of, wrapped
 from tearsim.draw.marks import RADIUS, matters, number_badge, outcome_badge, points_badge, torn_badge
 from tearsim.draw.pen import Pen, rounded_box
@@ -34,7 +34,7 @@ _MOST_CARDS = 12
 
 def result_picture(pen: Pen, result: Result, *, torn: bool) -> Figure:
     painter = PiecePainter(result.sheet, torn=torn)
-    width, height = _stage(pen.at(MARGIN, HEADING), painter, Layout.apart(result, painter.icons))
+    width, height = _stage(pen.at(MARGIN, HEADING), painter, PieceLayout.apart(result, painter.icons))
     height += _key(pen.at(MARGIN, HEADING + height), result, width)
     column = pen.at(width + 2 * MARGIN, MARGIN - CAPTION / 2)
     used = _cards(column, result)
@@ -51,7 +51,7 @@ def _titles(result: Result) -> tuple[str, str]:
     return counted(result.total, "point"), " · ".join([*facts, f"{pieces}, {scoring} scoring"])
 
 
-def _stage(pen: Pen, painter: PiecePainter, layout: Layout) -> tuple[float, float]:
+def _stage(pen: Pen, painter: PiecePainter, layout: PieceLayout) -> tuple[float, float]:
     """The fronts, and the room that they took. With cards, the backs that matter are in the verdicts instead."""
     if not layout.groups:
         pen.text(0, _NARROWEST / 4, "No paper is left.", 20, pen.theme.faint)

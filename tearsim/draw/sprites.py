@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from tearsim.draw.palette import THEMES, Theme
+from tearsim.draw.palette import THEMES, Backdrop
 from tearsim.draw.pen import POINTS_PER_INCH, Bounds, Pen
 from tearsim.errors import within_limit
 from tearsim.paper.units import Point, Points
@@ -44,7 +44,7 @@ class Sprite:
 class Camera:
     """A unit is `scale` points, a point is `zoom` pixels, and (0, 0) lies at `origin` points in the frame."""
 
-    theme: Theme
+    theme: Backdrop
     zoom: float
     origin: Point = (0, 0)
     scale: float = 1
@@ -65,7 +65,7 @@ class Camera:
         return Sprite(Image.fromarray(np.array(canvas.buffer_rgba())), (int(corner[0]), int(corner[1])))  # type: ignore[no-untyped-call]
 
 
-def camera_for(theme: Theme, size: Point, pixels: int | None) -> tuple[Camera, int]:
+def camera_for(theme: Backdrop, size: Point, pixels: int | None) -> tuple[Camera, int]:
     """A camera for frames of `size` points, and their width in the file."""
     pixels = pixels or round(size[0])
     within_limit(round(pixels**2 * size[1] / size[0]), _MOST_AREA, "pixels in a frame of an animation")

@@ -36,7 +36,7 @@ class Model(BaseModel):
 
 
 class Document(Model):
-    """The top object of a file. A subclass sets FORMAT, and VERSION to the newest that it reads."""
+    """The top object of a file. A subclass sets FORMAT, and VERSION to the newest, which it writes."""
 
     FORMAT: ClassVar[str]
     VERSION: ClassVar[int] = 1
@@ -46,9 +46,8 @@ class Document(Model):
     version: Annotated[int, Field(ge=1), Whole] = 1
 
     @classmethod
-    def header(cls, version: int = 1) -> dict[str, Any]:
-        """A file gets the lowest version that has all its keys, so that older releases can open it."""
-        return {"format": cls.FORMAT, "version": version}
+    def header(cls) -> dict[str, Any]:
+        return {"format": cls.FORMAT, "version": cls.VERSION}
 
 
 M = TypeVar("M", bound=Model)

@@ -68,7 +68,7 @@ class DeckModel(Document):
     """Boss, monster and bonus cards."""
 
     FORMAT: ClassVar[str] = "tearsim-deck"
-    VERSION: ClassVar[int] = 2
+    VERSION: ClassVar[int] = 3
 
     cards: list[SkipValidation[CardModel]]
 
@@ -137,15 +137,9 @@ def _counts(given: dict[str, int], wilds: Collection[str], place: str, defects: 
     return tuple(counts.items())
 
 
-def deck_version(deck: Deck) -> int:
-    """The oldest version of the format that has all the keys that the deck uses."""
-    versions = (rule.version for card in deck.cards for quest in card.quests for rule, _ in quest.in_force)
-    return max([2 if any(card.text for card in deck.cards) else 1, *versions])
-
-
 def deck_to_dict(deck: Deck) -> dict[str, Any]:
     cards = [_card_to_dict(card) for card in deck.cards]
-    return DeckModel.header(deck_version(deck)) | without_defaults(notes=deck.notes) | {"cards": cards}
+    return DeckModel.header() | without_defaults(notes=deck.notes) | {"cards": cards}
 
 
 def _card_to_dict(card: Card) -> dict[str, Any]:

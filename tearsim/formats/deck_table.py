@@ -50,7 +50,7 @@ def read_deck_file(data: bytes, source: str, kinds: KnownKinds = ()) -> Deck:
 
 
 @dataclass
-class _Draft:
+class _CardRows:
     """A card's rows."""
 
     id: str
@@ -85,7 +85,7 @@ def _read_table(data: bytes, source: str, kinds: KnownKinds) -> Deck:
     defects.raise_any()
     for note in notes if cards else [*notes, "the table has no cards under its header"]:
         warnings.warn(f"{source}: {note}", InputWarning, stacklevel=2)
-    return Deck(tuple(cards), "\n".join(_Draft("", "", rows).values("deck_notes")))
+    return Deck(tuple(cards), "\n".join(_CardRows("", "", rows).values("deck_notes")))
 
 
 def _text(row: Row, column: str) -> str:
@@ -108,8 +108,8 @@ def _unread_columns(rows: list[Row]) -> Iterator[str]:
         yield f"these columns are no part of a card, and were passed over: {names}"
 
 
-def _drafts(rows: list[Row], defects: Defects) -> list[_Draft]:
-    drafts: dict[str, _Draft] = {}
+def _drafts(rows: list[Row], defects: Defects) -> list[_CardRows]:
+    drafts: dict[str, _CardRows] = {}
     draft = None
     for row in rows:
         name, given_id = _text(row, "card").strip(), fold(_text(row, "id"))
@@ -120,7 +120,7 @@ def _drafts(rows: list[Row], defects: Defects) -> list[_Draft]:
             continue
         if given_id or (name and not (draft and fold(name) == fold(draft.name))):
             key = given_id or card_id(name)
-            draft = drafts.setdefault(key, _Draft(key, name))
+            draft = drafts.setdefault(key, _CardRows(key, name))
             if name and fold(name) != fold(draft.name):
                 cause = f"{quote(name)} has the same id as {quote(draft.name)} in {draft.rows[0].place}"
                 defects.add(row.place, f"{cause}; rename one, or tell them apart in an `id` column")
@@ -131,7 +131,7 @@ def _drafts(rows: list[Row], defects: Defects) -> list[_Draft]:
     return list(drafts.values())
 
 
-def _card(draft: _Draft, words: Vocabulary, defects: Defects) -> Card | None:
+def _card(draft: _CardRows, words: Vocabulary, defects: Defects) -> Card | None:
     known = len(defects.found)
     data: dict[str, Any] = {"id": draft.id, "name": next(iter(draft.values("name")), draft.name) or None}
     data |= {column: "\n".join(draft.values(column)) for column in ("text", "notes")}

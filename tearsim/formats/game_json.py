@@ -49,7 +49,7 @@ class GameModel(Document):
     """A game, finished or not. `sheet` and `deck` are a built-in name, a path from the record, or the whole object."""
 
     FORMAT: ClassVar[str] = "tearsim-game"
-    VERSION: ClassVar[int] = 2
+    VERSION: ClassVar[int] = 3
 
     sheet: SkipValidation[str | SheetModel]
     deck: Annotated[SkipValidation[str | DeckModel | None], Field(description="By default, the sheet's.")] = None
@@ -144,7 +144,6 @@ def game_to_dict(game: Game) -> dict[str, Any]:
     deck, sheet = deck_to_dict(game.deck), sheet_to_dict(game.sheet, embed_art=True)
     return (
         GameModel.header()
-        | {"version": max(deck["version"], sheet["version"])}
         | without_defaults(notes=game.notes)
         | {
             "boss": game.boss.id,

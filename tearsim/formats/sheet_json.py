@@ -69,7 +69,7 @@ class SheetModel(Document):
     """A two-sided sheet of icons. Lengths are millimetres, as seen on the face that they describe."""
 
     FORMAT: ClassVar[str] = "tearsim-sheet"
-    VERSION: ClassVar[int] = 2
+    VERSION: ClassVar[int] = 3
 
     name: str = ""
     size: Annotated[Pair | None, Field(description="A rectangle from (0, 0). Give this or `outline`.")] = None
@@ -243,8 +243,7 @@ def sheet_to_dict(sheet: Sheet, *, embed_art: bool = False) -> dict[str, Any]:
         for kind in dict.fromkeys(icon.kind for icon in sheet.icons)
         if embed_art or kind != built_in_kinds().get(kind.name)
     }
-    data = SheetModel.header() | {"version": sheet_version(sheet)}
-    data |= without_defaults(name=sheet.name, scenery=sheet.scenery, notes=sheet.notes)
+    data = SheetModel.header() | without_defaults(name=sheet.name, scenery=sheet.scenery, notes=sheet.notes)
     if sheet.outline == rectangle(*sheet.size):
         data["size"] = point_list([sheet.size])[0]
     else:
@@ -261,13 +260,6 @@ def sheet_to_dict(sheet: Sheet, *, embed_art: bool = False) -> dict[str, Any]:
         background=without_defaults(front=front, back=back),
         scans=without_defaults(front=picture_to_dict(sheet.front_scan), back=picture_to_dict(sheet.back_scan)),
     )
-
-
-def sheet_version(sheet: Sheet) -> int:
-    """The lowest version of the file that holds all of this sheet."""
-    pictures = [sheet.front_picture, sheet.back_picture, sheet.front_scan, sheet.back_scan]
-    pictures += [kind.picture for kind in sheet.own_kinds] + [icon.picture or icon.kind.picture for icon in sheet.icons]
-    return 2 if sheet.deck is not None or sheet.scenery or any(pictures) else 1
 
 
 def numbered(icons: tuple[Icon, ...]) -> tuple[Icon, ...]:

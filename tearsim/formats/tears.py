@@ -88,7 +88,7 @@ def tears_to_dict(tears: Iterable[Tear]) -> dict[str, Any]:
 
 
 @dataclass
-class _Draft:
+class _TearRows:
     """The rows of one label."""
 
     rows: list[Row] = field(default_factory=list)
@@ -104,7 +104,7 @@ class _Draft:
 
 def read_tears_csv(text: str, source: str) -> tuple[Tear, ...]:
     defects = Defects(source)
-    drafts: dict[str, _Draft] = {}
+    drafts: dict[str, _TearRows] = {}
     rows: list[Row] = []
     run = 0
     for row in _without_titles(read_table(text, source, required=("tear", "x", "y"), optional=("side",))):
@@ -168,7 +168,7 @@ def _is_digits(cell: str) -> bool:
     return cell.removeprefix("-").isdigit()
 
 
-def _joined_tears(drafts: dict[str, _Draft]) -> str | None:
+def _joined_tears(drafts: dict[str, _TearRows]) -> str | None:
     """A note if a label's rows fall into blocks that each look like a tear: two tables, or two players' rows."""
     for label, draft in drafts.items():
         groupings: dict[str, Iterable[object]] = {
@@ -198,7 +198,7 @@ def _cell_at(column: int, row: Row) -> str:
     return row.given[column].strip() if column < len(row.given) else ""
 
 
-def _odd_labels(drafts: dict[str, _Draft]) -> Iterator[str]:
+def _odd_labels(drafts: dict[str, _TearRows]) -> Iterator[str]:
     """A mistyped label takes points out of their tear, and the file still reads."""
     first: dict[str, str] = {}
     twins = [label for label in drafts if first.setdefault(fold(label), label) != label]
@@ -212,7 +212,7 @@ def _odd_labels(drafts: dict[str, _Draft]) -> Iterator[str]:
             yield f"{cause}: {named}" + (f" and {len(labels) - _NAMED:,} more" if len(labels) > _NAMED else "")
 
 
-def _add_point(row: Row, drafts: dict[str, _Draft]) -> _Draft:
+def _add_point(row: Row, drafts: dict[str, _TearRows]) -> _TearRows:
     label = row.cells["tear"]
     if row.stray and not row.cells.get("side") and fold(row.others[""]) in SIDES:
         raise InputError(f"{quote(row.others[''])} is in a column with no heading; put it under the heading `side`")
@@ -220,7 +220,7 @@ def _add_point(row: Row, drafts: dict[str, _Draft]) -> _Draft:
         raise InputError("more cells than columns; with decimal commas, separate the cells with semicolons")
     if not label:
         raise InputError("the `tear` cell is empty; every point needs its tear's label")
-    draft = drafts.get(label) or drafts.setdefault(label, _Draft())
+    draft = drafts.get(label) or drafts.setdefault(label, _TearRows())
     draft.rows.append(row)
     draft.points.append((_coordinate(row, "x"), _coordinate(row, "y")))
     if row.cells.get("side"):

@@ -138,8 +138,6 @@ class Condition(ABC, Generic[V]):
     #: For a form's field, and the help beside it, which the schema has too.
     label: ClassVar[str]
     about: ClassVar[str]
-    #: The version of the deck format that brought it in.
-    version: ClassVar[int] = 2
     #: Whether it looks at more than icons and corners. If so, a verdict can't be reused for a piece of another shape.
     reads_shape: ClassVar[bool] = False
 
@@ -176,7 +174,7 @@ class Condition(ABC, Generic[V]):
 
 
 class Corner(Condition[bool]):
-    key, form, version = "corner", "flag", 1
+    key, form = "corner", "flag"
     label, about = "Needs a corner", "The piece must have one of the sheet's corners."
 
     def phrase(self, value: bool) -> str:
@@ -192,7 +190,7 @@ class Corner(Condition[bool]):
 
 
 class BlankBack(Condition[bool]):
-    key, form, version = "blank_back", "flag", 1
+    key, form = "blank_back", "flag"
     label, about = "Blank back", "The piece may have no icon on its back, even in part."
 
     def phrase(self, value: bool) -> str:
@@ -209,7 +207,7 @@ class BlankBack(Condition[bool]):
 
 
 class WholeCurses(Condition[int]):
-    key, form, version = "whole_curses", "count", 1
+    key, form = "whole_curses", "count"
     label, about = "Whole curses", "The piece must have at least this many whole curses on its back."
 
     def phrase(self, value: int) -> str:
@@ -283,7 +281,7 @@ class MaxArea(Condition[float]):
 class Factor(Condition[int]):
     """A rule that changes what the back is worth, and that no piece can fail."""
 
-    form, version = "count", 1
+    form = "count"
     subject: ClassVar[str]
     nothing: ClassVar[str]
 

@@ -10,7 +10,7 @@ from tearsim.paper.tear import Tear
 from tearsim.quest.scoring import Piece
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.keeping import with_kept
-from tearsim.solver.limits import Outcome, Task, scored
+from tearsim.solver.limits import ScoredTears, Task, scored
 from tearsim.solver.search import best_outcome
 
 #: The most tears that are tried leaving out, the longest first; and the most pieces that are searched.
@@ -19,12 +19,12 @@ _MOST_TEARS, _MOST_PIECES = 20, 8
 _POINTS_FOR_ALL = 5_000
 
 
-def as_torn(task: Task, tears: tuple[Tear, ...]) -> Outcome:
+def as_torn(task: Task, tears: tuple[Tear, ...]) -> ScoredTears:
     """A player's own tears, which count in full."""
     return with_kept(task, scored(task, tears, given=len(tears)))[0]
 
 
-def improved(task: Task, own: Outcome, budget: SearchBudget, seed: int) -> Outcome:
+def improved(task: Task, own: ScoredTears, budget: SearchBudget, seed: int) -> ScoredTears:
     """The best found from a player's own outcome. It scores no less."""
     tears = own.result.tears
     best = own
@@ -47,7 +47,7 @@ def longest_first(tears: Sequence[Tear]) -> list[int]:
     return sorted(range(len(tears)), key=lambda n: -tears[n].length)[:most]
 
 
-def without(task: Task, tears: Sequence[Tear], dropped: Tear) -> Outcome | None:
+def without(task: Task, tears: Sequence[Tear], dropped: Tear) -> ScoredTears | None:
     """The outcome with one of a player's tears left out. None if another could then not be begun from an edge."""
     fewer = tuple(tear for tear in tears if tear is not dropped)
     return as_torn(task, fewer) if _unreachable(task, fewer) <= _unreachable(task, tears) else None
@@ -69,8 +69,8 @@ def promising(pieces: Iterable[Piece]) -> list[Piece]:
 
 
 def torn_further(
-    task: Task, outcome: Outcome, piece: Piece, budget: SearchBudget, seed: int, given: int
-) -> Outcome | None:
+    task: Task, outcome: ScoredTears, piece: Piece, budget: SearchBudget, seed: int, given: int
+) -> ScoredTears | None:
     """The outcome with the best tears on one piece added, in the length that is left. None if there are none."""
     if (left := task.limits.length - outcome.length) <= 0:
         return None

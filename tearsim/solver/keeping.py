@@ -13,7 +13,7 @@ from tearsim.quest.icons import Kind
 from tearsim.quest.scoring import Piece
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.board import opened, quests_for, shares
-from tearsim.solver.limits import Outcome, Task, scored
+from tearsim.solver.limits import ScoredTears, Task, scored
 from tearsim.solver.routing import strokes
 
 #: The share of a treasure's value that a later round is guessed to collect.
@@ -42,7 +42,7 @@ def icon_worth(sheet: Sheet, chances: Sequence[tuple[Card, float]], saving: floa
     return tuple(saving * worth for worth in [*(front[icon.kind] for icon in sheet.front), *back])
 
 
-def with_kept(task: Task, outcome: Outcome) -> tuple[Outcome, shapely.Polygon | None]:
+def with_kept(task: Task, outcome: ScoredTears) -> tuple[ScoredTears, shapely.Polygon | None]:
     """The outcome with the most valuable piece that scores nothing kept, and that piece's best body."""
     if task.worth is None:
         return outcome, None
@@ -58,7 +58,7 @@ def with_kept(task: Task, outcome: Outcome) -> tuple[Outcome, shapely.Polygon | 
     return replace(outcome, kept=kept, loss=float(worth.sum()) - saved), body
 
 
-def played(task: Task, tears: tuple[Tear, ...]) -> Outcome | None:
+def played(task: Task, tears: tuple[Tear, ...]) -> ScoredTears | None:
     """The outcome, with a piece kept and trimmed to one body as the task asks. None if that can't be done."""
     for _ in range(_TRIMS):
         outcome = scored(task, tears)

@@ -107,7 +107,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScoredTears:
     """A task's tears, scored under its limits."""
 
     result: Result
@@ -136,11 +136,11 @@ class Outcome:
         return next((points for piece, points in pieces if points and piece.geometry.intersects(point)), 0)
 
 
-def scored(task: Task, tears: tuple[Tear, ...], *, given: int = 0) -> Outcome:
+def scored(task: Task, tears: tuple[Tear, ...], *, given: int = 0) -> ScoredTears:
     """`given` is that of `held_points`."""
     result = score_paper(task.sheet, task.paper, tears, task.cards, task.settings)
     if given and given == len(tears):
         held = tuple(piece.points for piece in result.pieces)
     else:
         held = tuple(held_points(piece, result, task.limits, given=given) for piece in result.pieces)
-    return Outcome(result, held, float(task.length_of(tears[:given]) + sum(tear.length for tear in tears[given:])))
+    return ScoredTears(result, held, float(task.length_of(tears[:given]) + sum(tear.length for tear in tears[given:])))

@@ -13,7 +13,7 @@ from tearsim.solver.bound import counting_bound, tight_bound
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.improving import as_torn, improved
 from tearsim.solver.keeping import icon_worth
-from tearsim.solver.limits import Limits, Outcome, Task
+from tearsim.solver.limits import Limits, ScoredTears, Task
 from tearsim.solver.search import Search, best_outcome
 
 #: A bound that is worked out when it is called.
@@ -38,7 +38,7 @@ _ROUND_WEIGHT = 1.2
 
 def solve_round(
     task: Task, budget: SearchBudget, seed: int, *, shakier: Sequence[float] = (), start: tuple[Tear, ...] = ()
-) -> tuple[Outcome, Bound]:
+) -> tuple[ScoredTears, Bound]:
     """The best outcome that scores no less than `start`, also among the searches with the `shakier` clearances."""
     others = [task.within(clearance=clearance) for clearance in shakier]
     weights = _weights(shakier, budget)
@@ -78,7 +78,7 @@ def _bound(task: Task, budget: SearchBudget, rounds: int = 1) -> Bound:
 class Playout:
     #: The game before each round, and after the last so far.
     games: tuple[Game, ...]
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[ScoredTears, ...] = ()
 
     @property
     def total(self) -> int:

@@ -13,7 +13,7 @@ from tearsim.solver.board import Board, quests_for
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.candidates import Candidate, CandidateGenerator
 from tearsim.solver.keeping import played, with_kept
-from tearsim.solver.limits import Outcome, Task, scored
+from tearsim.solver.limits import ScoredTears, Task, scored
 from tearsim.solver.routing import Network, network, slit_finishes, tears_for
 from tearsim.solver.selection import CAPACITY, Choice, Pool, piece_area, worth_lost
 
@@ -108,7 +108,7 @@ class Search:
             self._choose(budget)
             budget.found(self.best.total)
 
-    def run(self, budget: SearchBudget, enough: float = math.inf) -> Outcome:
+    def run(self, budget: SearchBudget, enough: float = math.inf) -> ScoredTears:
         """Search on until the budget is spent, or `enough` points are found."""
         idle = 0
         while self._open and not budget.over and self.best.total < enough and idle < _PATIENCE:
@@ -131,7 +131,7 @@ class Search:
                 if outcome and (outcome.merit, -outcome.length) > (self.best.merit, -self.best.length):
                     self.best = outcome
 
-    def _played(self, tears: tuple[Tear, ...]) -> Outcome | None:
+    def _played(self, tears: tuple[Tear, ...]) -> ScoredTears | None:
         """None if the tears are too long, or can't be played."""
         try:
             outcome = played(self.task, tears)
@@ -264,7 +264,7 @@ class Search:
         by_icons = {frozenset(candidate.icons for candidate in base): base for base in bases}
         self._bases = sorted(by_icons.values(), key=length)[:_MOST_BASES]
 
-    def _correct(self, choice: Choice, outcome: Outcome) -> None:
+    def _correct(self, choice: Choice, outcome: ScoredTears) -> None:
         """Lower a candidate's merit if its piece scored less than it should, or its set cut more off the kept piece."""
         members, candidates = list(choice.members), self._candidates(choice)
         scores = [outcome.points_at(shapely.get_point(each.centre_lines.geoms[0], 0)) for each in candidates]
@@ -273,7 +273,7 @@ class Search:
         self.pool.merit[members] -= (missed + max(overrated, 0) / len(members)) / 2
 
 
-def best_outcome(task: Task, budget: SearchBudget, seed: int) -> Outcome:
+def best_outcome(task: Task, budget: SearchBudget, seed: int) -> ScoredTears:
     """A whole search."""
     search = Search(task, seed)
     search.begin(budget)

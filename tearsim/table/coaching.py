@@ -53,7 +53,7 @@ def _article(hand: str) -> str:
 
 def coach_view(played: Result, hand: str | None, progress: Progress) -> View:
     """The best found on the player's own paper, and the one change that gains most. Lines are in front coordinates."""
-    from tearsim.solver.coach import coach  # late: SciPy is slow to import
+    from tearsim.play.coach import coach  # late: SciPy is slow to import
 
     coaching = coach(played, hand=hand, effort=2 * EFFORT, progress=progress)
     view = {

@@ -143,7 +143,7 @@ class Handicap(SeatEvent):
     hand: HandName | None
 
 
-class Deal(Event):
+class DealCards(Event):
     """Round 1's cards are turned up."""
 
     event: Literal["deal"] = "deal"
@@ -227,5 +227,5 @@ class Next(Event):
 
 
 _Seating = Join | Ask | Admit | Leave | Handicap
-_Timing = Deal | Ready | Start | Pause | Done | Tick | Stop | Next
+_Timing = DealCards | Ready | Start | Pause | Done | Tick | Stop | Next
 AnyEvent = Annotated[_Seating | _Timing | Stroke | Accept | RivalTurn | Keep, Field(discriminator="event")]

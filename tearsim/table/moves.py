@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.play.bots import BOTS
 from tearsim.quest.game import new_game
-from tearsim.solver.bots import BOTS
-from tearsim.table.events import Accept, Admit, Ask, Deal, Event, Join, Leave, RivalTurn, SeatEvent
+from tearsim.table.events import Accept, Admit, Ask, DealCards, Event, Join, Leave, RivalTurn, SeatEvent
 from tearsim.table.refusal import Refusal
 from tearsim.table.rules import name_taken
 from tearsim.table.state import Seat, Table
@@ -80,7 +80,7 @@ def authorise(move: Event, table: Table, device: Device) -> Event:
             device.must_hold(table.seat(move.name))
         return move
     device.must_host()
-    return deal_cards(table) if isinstance(move, Deal) else move
+    return deal_cards(table) if isinstance(move, DealCards) else move
 
 
 def _seating(move: Join | Ask, table: Table, device: Device) -> Event:
@@ -99,7 +99,7 @@ def _seating(move: Join | Ask, table: Table, device: Device) -> Event:
     return (Join if table.phase == "lobby" else Ask)(name=name, holder=device.holder)
 
 
-def deal_cards(table: Table) -> Deal:
+def deal_cards(table: Table) -> DealCards:
     """The header's fixed deal, or a shuffled one. Solo play has no goals (rule G9), so it may need other bonuses."""
     header, names = table.header, [seat.name for seat in table.seats]
     monsters, bonuses = (header.deal.monsters, header.deal.bonuses) if header.deal else (None, None)
@@ -114,4 +114,4 @@ def deal_cards(table: Table) -> Deal:
         bonuses=header.bonuses if bonuses is None else bonuses,
         seed=secrets.randbits(64),
     )
-    return Deal(monsters=[card.id for card in game.monsters], bonuses=[card.id for card in game.bonuses])
+    return DealCards(monsters=[card.id for card in game.monsters], bonuses=[card.id for card in game.bonuses])

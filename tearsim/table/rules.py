@@ -107,7 +107,7 @@ def _handicap(event: events.Handicap, table: Table) -> Table:
 
 
 @apply_event.register
-def _deal(event: events.Deal, table: Table) -> Table:
+def _deal(event: events.DealCards, table: Table) -> Table:
     _only_in("lobby", table)
     game = new_game(
         table.sheet,

@@ -9,9 +9,9 @@ import shapely
 import tearsim
 from support.plain import DECK
 from support.solver import game_sheet
+from tearsim.play.bots import BOTS, bot_move
+from tearsim.play.observation import observe
 from tearsim.quest.settings import torn_length
-from tearsim.solver.bots import BOTS, bot_move
-from tearsim.solver.observation import observe
 
 PAGE = game_sheet(4)
 SETTINGS = tearsim.Settings(neck=3, meter=150, from_edge=True)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import tearsim
 from support.plain import DECK, across, behind, icon, row, sheet
 from support.solver import careless_tears, game_sheet
-from tearsim.solver.coach import coach
+from tearsim.play.coach import coach
 
 REST = [icon("slime", 50, 50), icon("dragon", 80, 60), icon("bird", 30, 70)]
 PAIR = row("axe", "skeleton")

@@ -12,7 +12,7 @@ from support import plain
 from tearsim.design.balance.estimate import Estimator
 from tearsim.design.balance.solving import deals_on
 from tearsim.design.tune.constraints import Prices, Spacing
-from tearsim.design.tune.drafts import Draft
+from tearsim.design.tune.drafts import Variant
 from tearsim.design.tune.moves import Moves
 
 TITLE = 15, 0, 21, 30
@@ -37,7 +37,7 @@ def test_any_run_of_changes_keeps_gaps_locks_counts_and_the_order_of_points(make
     estimator = Estimator(sheet, deals_on(sheet, deck), 600)
     prices, spacing = Prices(estimator.cards, locks, None), Spacing(sheet, deck, locks, None, TITLE)
     moves = Moves(sheet, estimator, prices, spacing, np.random.default_rng(1))
-    state = moves.placer.state(Draft.unchanged(sheet, estimator.cards))
+    state = moves.placer.state(Variant.unchanged(sheet, estimator.cards))
     estimate = estimator.estimate(state.layout, state.draft.points)
     for _ in range(400):
         if changed := moves.propose(state, estimate):

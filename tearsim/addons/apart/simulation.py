@@ -168,9 +168,9 @@ def simulate(
 @own_style()
 def _report_figure(report: Report) -> "Figure":
     from tearsim.draw.lettering import printable
-    from tearsim.draw.notebook import Picture  # late: matplotlib is slow to import
+    from tearsim.draw.notebook import NotebookFigure  # late: matplotlib is slow to import
 
-    figure = Picture(figsize=(12, 3.8), layout="constrained")
+    figure = NotebookFigure(figsize=(12, 3.8), layout="constrained")
     figure.suptitle(f"You're Tearing Me Apart: {report.campaigns:,} campaigns, with 95% intervals", fontweight="bold")
     lengths, totals, wins = figure.subplots(1, 3)
     lengths.bar(range(1, len(report.game_counts)), report.game_counts[1:], color=_GREY)

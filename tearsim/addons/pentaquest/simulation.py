@@ -162,10 +162,10 @@ def simulate(
 
 @own_style()
 def _report_figure(report: Report, beside: Report | None) -> "Figure":
-    from tearsim.draw.notebook import Picture  # late: matplotlib is slow to import
+    from tearsim.draw.notebook import NotebookFigure  # late: matplotlib is slow to import
 
     cards_inches = 1 + _CARD_INCHES * len(report.cards)
-    figure = Picture(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
+    figure = NotebookFigure(figsize=(10, _TOP_INCHES + cards_inches), layout="constrained")
     games = "1 game" if report.games == 1 else f"{report.games:,} games"
     figure.suptitle(f"Pentaquest: {games}, with 95% confidence intervals", fontweight="bold")
     grid = figure.add_gridspec(2, 1, height_ratios=[_TOP_INCHES, cards_inches])

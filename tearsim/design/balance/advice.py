@@ -30,7 +30,7 @@ _TUNE_LAYOUT = "`tearsim tune --only layout` does this for you."
 
 
 @dataclass(frozen=True)
-class Advice:
+class Recommendation:
     level: Level
     code: str
     finding: str
@@ -43,7 +43,7 @@ class Advice:
     points: tuple[int, ...] = ()
 
 
-def on_deck(sheets: Sequence[RatedSheet]) -> list[Advice]:
+def on_deck(sheets: Sequence[RatedSheet]) -> list[Recommendation]:
     """A card that is dominant or weak on most of the layouts has the wrong points."""
     by_card: dict[Card, list[CardStats]] = defaultdict(list)
     for sheet in sheets:
@@ -60,11 +60,11 @@ def on_deck(sheets: Sequence[RatedSheet]) -> list[Advice]:
                 points = _suggested(alike)
                 change = _repricing(card, points) or "change its recipe"
                 remedy = f"The cause is more likely the card than a layout: {change}."
-                found.append(Advice("fix", f"{word}-card", finding, remedy, card.id, points=points))
+                found.append(Recommendation("fix", f"{word}-card", finding, remedy, card.id, points=points))
     return found
 
 
-def on_card(stats: CardStats, sheet: RatedSheet) -> Iterator[Advice]:
+def on_card(stats: CardStats, sheet: RatedSheet) -> Iterator[Recommendation]:
     card, points = stats.card, _suggested([stats])
     repricing = _repricing(card, points)
     level: Level = "consider" if card.type == "bonus" else "fix"
@@ -73,18 +73,20 @@ def on_card(stats: CardStats, sheet: RatedSheet) -> Iterator[Advice]:
         icons, times = stats.favourite
         move = f"move or remove {listed(icons)}" if len(icons) == 1 else f"move {listed(icons)} apart"
         remedy = _either(repricing, f"{move}: that piece is in {times} of its {stats.plans} plans")
-        yield Advice(level, "dominant-card", f"{card.name} is dominant: it {takes}.", remedy, card.id, icons, points)
+        yield Recommendation(
+            level, "dominant-card", f"{card.name} is dominant: it {takes}.", remedy, card.id, icons, points
+        )
     elif stats.status == "weak":
         main = max(stats.quests, key=lambda quest: quest.share)
         finding, remedy = (
             f"{card.name} is hardly worth going for: it {takes}.",
             _either(repricing, _placing(main, sheet)),
         )
-        yield Advice("fix", "weak-card", finding, remedy, card.id, _icons_for(main, sheet), points)
+        yield Recommendation("fix", "weak-card", finding, remedy, card.id, _icons_for(main, sheet), points)
     elif stats.status == "dead":
         easiest = min(stats.quests, key=lambda quest: (quest.length is None, quest.quest.size))
         finding, remedy = f"{card.name} is dead: {_cause(easiest)}.", _either(repricing, _placing(easiest, sheet))
-        yield Advice(level, "dead-card", finding, remedy, card.id, _icons_for(easiest, sheet), points)
+        yield Recommendation(level, "dead-card", finding, remedy, card.id, _icons_for(easiest, sheet), points)
     for quest in stats.quests if stats.status != "dead" else ():
         # A card's lesser quests are fallbacks for people, which the best plans may well pass over.
         fallback = quest.cause == "outbid" and any(
@@ -95,10 +97,10 @@ def on_card(stats: CardStats, sheet: RatedSheet) -> Iterator[Advice]:
             value = f"raise it from {quest.quest.points} to {quest.suggested} points" if quest.suggested else ""
             raised = tuple((one is quest and one.suggested) or one.quest.points for one in stats.quests)
             remedy, icons = _either(value, _placing(quest, sheet)), _icons_for(quest, sheet)
-            yield Advice("consider", "dead-quest", finding, remedy, card.id, icons, raised if value else ())
+            yield Recommendation("consider", "dead-quest", finding, remedy, card.id, icons, raised if value else ())
 
 
-def _on_poorest(sheet: RatedSheet, finding: str) -> Advice:
+def _on_poorest(sheet: RatedSheet, finding: str) -> Recommendation:
     """What to do for the card whose deals lag furthest behind those of the best card of its type."""
     cards = [stats for stats in sheet.cards if stats.card.type != "bonus"]
     pairs = [(poor, rich) for poor in cards for rich in cards if poor.card.type == rich.card.type]
@@ -112,7 +114,7 @@ def _on_poorest(sheet: RatedSheet, finding: str) -> Advice:
     change = _either(_repricing(poor.card, points, f"the points of {poor.card.name}"), _placing(main, sheet))
     behind = f"Deals with {poor.card.name} average {poor.par:.0f}, and those with {rich.card.name} {rich.par:.0f}."
     remedy = f"{behind} {change} `tearsim tune` evens out all the deals at once."
-    return Advice("consider", "uneven-deals", finding, remedy, poor.card.id, _icons_for(main, sheet), points)
+    return Recommendation("consider", "uneven-deals", finding, remedy, poor.card.id, _icons_for(main, sheet), points)
 
 
 def _suggested(card_on_sheets: Sequence[CardStats]) -> tuple[int, ...]:
@@ -177,12 +179,12 @@ def verdict(ranked: Sequence[RatedSheet]) -> str:
     return f"Choose {best.name}: it {rated}. {state}{tie}"
 
 
-def on_sheet(sheet: RatedSheet) -> list[Advice]:
+def on_sheet(sheet: RatedSheet) -> list[Recommendation]:
     found = list(_on_deal(sheet))
     if not sheet.par():
         finding = "Nothing can be scored: no piece could be torn out within the hand limits."
         return [
-            Advice(
+            Recommendation(
                 "fix", "no-score", finding, f"{_room(sheet.solved.method.par_hand)} Bring each quest’s icons together."
             ),
             *found,
@@ -192,15 +194,15 @@ def on_sheet(sheet: RatedSheet) -> list[Advice]:
     return sorted(found, key=lambda advice: get_args(Level).index(advice.level))
 
 
-def _on_deal(sheet: RatedSheet) -> Iterator[Advice]:
+def _on_deal(sheet: RatedSheet) -> Iterator[Recommendation]:
     suited = Counter(stats.card.type for stats in sheet.cards)
     if not suited["boss"] or suited["monster"] < ROUNDS:
         have = f"{counted(suited['boss'], 'boss card')} and {counted(suited['monster'], 'monster card')}"
         remedy = f"A game needs a boss and {ROUNDS} monsters. Add the icons that more cards ask for, or add cards."
-        yield Advice("fix", "few-cards", f"No game can be dealt: the sheet can supply {have}.", remedy)
+        yield Recommendation("fix", "few-cards", f"No game can be dealt: the sheet can supply {have}.", remedy)
 
 
-def _on_rounds(sheet: RatedSheet) -> Iterator[Advice]:
+def _on_rounds(sheet: RatedSheet) -> Iterator[Recommendation]:
     if sheet.marks["rounds"] < _EVEN_DEALS:
         poorest, richest = (pick(sheet.pars, key=sheet.pars.__getitem__) for pick in (min, max))
         finding = (
@@ -214,45 +216,47 @@ def _names(deal: Deal) -> str:
     return listed(card.name for card in deal.cards)
 
 
-def _on_icons(sheet: RatedSheet) -> Iterator[Advice]:
+def _on_icons(sheet: RatedSheet) -> Iterator[Recommendation]:
     page, front, treasure = sheet.solved.sheet, sheet.unused("front"), sheet.unused("back")
     treasures = len(sheet.wanted) - len(page.front)
     if len(treasure) > _UNUSED_TREASURE * treasures:
         ids = tuple(icon.id for icon in treasure)
         finding = f"{len(treasure)} of {counted(treasures, 'treasure')} {_is(ids)} never collected: {listed(ids)}."
         remedy = f"Move each wholly behind one front icon, clear of the neighbouring icons. {_TUNE_LAYOUT}"
-        yield Advice("consider", "idle-treasure", finding, remedy, icons=ids)
+        yield Recommendation("consider", "idle-treasure", finding, remedy, icons=ids)
     if len(front) > _UNUSED_FRONT * len(page.front):
         ids, kinds = tuple(icon.id for icon in front), Counter(icon.kind.name for icon in front).most_common()
         which = listed(counted(count, name) for name, count in kinds[:MOST_NAMED])
         finding = f"{len(front)} of {len(page.front)} front icons {_is(ids)} never taken, above all {which}."
         remedy = f"Change them to kinds that complete a quest with their neighbours. {_TUNE_LAYOUT}"
-        yield Advice("consider", "idle-icons", finding, remedy, icons=ids)
+        yield Recommendation("consider", "idle-icons", finding, remedy, icons=ids)
 
 
 def _is(things: Sequence[str]) -> str:
     return "is" if len(things) == 1 else "are"
 
 
-def _on_tolerances(sheet: RatedSheet) -> Iterator[Advice]:
+def _on_tolerances(sheet: RatedSheet) -> Iterator[Recommendation]:
     hand = sheet.solved.method.hand
     if sheet.marks["hands"] < _FORGIVING:
         scores = f"{sheet.expected(hand):.0f} where par is {sheet.par():.0f}"
-        yield Advice("consider", "tight", f"The sheet is tight: {some(1, hand)} hand scores {scores}.", _room(hand))
+        yield Recommendation(
+            "consider", "tight", f"The sheet is tight: {some(1, hand)} hand scores {scores}.", _room(hand)
+        )
     if sheet.marks["print"] < _MISPRINT_PROOF and (ids := tuple(sheet.misprint["losses"])[:MOST_NAMED]):
         finding = f"A back printed {RATED_OFFSET} mm off costs {1 - sheet.marks['print']:.0%} of par."
         remedy = f"Start with {listed(ids)}: centre treasure behind a larger icon, and move curses away from the tears."
-        yield Advice("consider", "misprint", finding, f"{remedy} {_TUNE_LAYOUT}", icons=ids)
+        yield Recommendation("consider", "misprint", finding, f"{remedy} {_TUNE_LAYOUT}", icons=ids)
 
 
-def _on_games(sheet: RatedSheet) -> Iterator[Advice]:
+def _on_games(sheet: RatedSheet) -> Iterator[Recommendation]:
     if sheet.games and (share := sheet.games.out_of_paper("expert")) > _OUT_OF_PAPER:
         finding = f"The paper runs out: in {share:.0%} of its games, the expert had a round with no quest to go for."
         shorter = round(sheet.solved.method.length * 0.7, -1)
         remedy = (
             f"Use a larger sheet with more icons, or play shorter rounds: try `tearsim balance --length {shorter:g}`."
         )
-        yield Advice("consider", "out-of-paper", finding, remedy)
+        yield Recommendation("consider", "out-of-paper", finding, remedy)
 
 
 def _room(hand: str) -> str:

@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, logit
 
-from tearsim.design.balance.groups import LENGTH_WEIGHTS, GroupFinder, Groups, Layout, Numbers
+from tearsim.design.balance.groups import LENGTH_WEIGHTS, GroupFinder, Groups, Numbers, SheetIcons
 from tearsim.design.balance.rating import EVEN_SHARE, MARKS, RatedSheet
-from tearsim.design.balance.solving import Deal, Play, cards_of, deals_on, points_of
+from tearsim.design.balance.solving import Deal, HandPlan, cards_of, deals_on, points_of
 from tearsim.errors import InputError
 from tearsim.paper.units import Indices
 from tearsim.quest.cards import Deck
@@ -36,13 +36,13 @@ _TINY, _LEAST_SHARE = 1e-9, 3e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Observation:
+class SolvedSample:
     """What the solver did with a layout and points."""
 
-    layout: Layout
+    layout: SheetIcons
     points: Sequence[int]
     #: For each deal, by hand, the steadiest first.
-    plays: Sequence[Mapping[str, Play]]
+    plays: Sequence[Mapping[str, HandPlan]]
     #: The mark for the misprint.
     misprint: float
 
@@ -103,7 +103,7 @@ class Estimator:
         self._prices = np.zeros((len(deals), sites + 1))
         self._solved: dict[tuple[bytes, ...], Numbers] = {}
 
-    def estimate(self, layout: Layout, points: Sequence[int]) -> Estimate:
+    def estimate(self, layout: SheetIcons, points: Sequence[int]) -> Estimate:
         forecast = self.forecast(layout, points)
         pars = np.log(forecast.points.sum(axis=1) + _TINY) + self._par_bias
         spread = pars[self._rounds] / _PAR_SPREAD
@@ -130,7 +130,7 @@ class Estimator:
     def _loss(self, forecast: Forecast) -> float:
         return float(forecast.losses[self._rounds].sum() / (forecast.points[self._rounds].sum() + _TINY))
 
-    def forecast(self, layout: Layout, points: Sequence[int]) -> Forecast:
+    def forecast(self, layout: SheetIcons, points: Sequence[int]) -> Forecast:
         groups, width = self.finder.groups(layout), self.finder.width
         fronts, deals = len(layout.front), len(self._dealt)
         tables = []  # for each quest, a row for each group: 1 for each of its icons, its length, points and bias
@@ -184,7 +184,7 @@ class Estimator:
         self._prices[deal, priced] = prices
         return chances
 
-    def learn(self, observations: Sequence[Observation]) -> None:
+    def learn(self, observations: Sequence[SolvedSample]) -> None:
         """Correct the model by solved rounds, the latest last."""
         recent = observations[-MOST_OBSERVATIONS:]
         weights = np.array([_FADING**age for age in reversed(range(len(recent)))])
@@ -204,7 +204,7 @@ class Estimator:
             self._share_bias = trust @ shares
             self._loss_factor = float(np.exp(trust @ np.log(losses)))
 
-    def _pieces_torn(self, one: Observation) -> Iterable[tuple[int, int, list[int], int]]:
+    def _pieces_torn(self, one: SolvedSample) -> Iterable[tuple[int, int, list[int], int]]:
         """Each piece's deal, quest, front icons and points."""
         numbers = {hull.icon.id: n for n, hull in enumerate(one.layout.front.hulls)}
         first = {card.id: int(np.searchsorted(self.card_of, n)) for n, card in enumerate(self.cards)}
@@ -212,13 +212,13 @@ class Estimator:
             for piece in (piece for play in plays.values() for piece in play["pieces"]):
                 yield deal, first[piece["card"]] + piece["quest"], [numbers[i] for i in piece["front"]], piece["points"]
 
-    def _points_won(self, one: Observation) -> Numbers:
+    def _points_won(self, one: SolvedSample) -> Numbers:
         points = np.zeros((len(one.plays), len(self.quests)))
         for deal, quest, _, won in self._pieces_torn(one):
             points[deal, quest] += won / len(one.plays[deal])
         return points
 
-    def _correct_choices(self, observations: Sequence[Observation], weights: Numbers) -> None:
+    def _correct_choices(self, observations: Sequence[SolvedSample], weights: Numbers) -> None:
         """One damped Newton step toward the biases that make the solver's choices likeliest."""
         surplus, variance = np.zeros((2, _TABLE_SIZE))
         site_surplus, site_variance = np.zeros((2, len(self._site_bias)))
@@ -250,7 +250,7 @@ def rerated(rated: RatedSheet, sheet: Sheet, deck: Deck) -> float:
         raise InputError("the cards or kinds have changed, so the rating can't be estimated; run balance again")
     estimator = Estimator(solved.sheet, list(solved.plays), solved.method.length)
     layout, points = estimator.finder.layout(solved.sheet), points_of(estimator.cards)
-    estimator.learn([Observation(layout, points, list(solved.plays.values()), rated.marks["print"])])
+    estimator.learn([SolvedSample(layout, points, list(solved.plays.values()), rated.marks["print"])])
     before = estimator.estimate(layout, points).marks
     after = estimator.estimate(estimator.finder.layout(sheet), points_of(cards_of(deals))).marks
     moved = {name: mark + after.get(name, 0) - before.get(name, 0) for name, mark in rated.marks.items()}

@@ -20,8 +20,8 @@ from tearsim.design.balance.solving import (
     sheet_text,
 )
 from tearsim.design.batch import Batch, task
+from tearsim.play.simulate import play_game
 from tearsim.quest.game import ROUNDS
-from tearsim.solver.simulate import play_game
 
 BOTS = ("expert", "novice")
 #: Games at an effort of 1 or more.

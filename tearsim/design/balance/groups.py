@@ -51,7 +51,7 @@ def gaps_between(ours: Numbers, theirs: Numbers) -> Numbers:
     return np.asarray(-(ours[:, None] + np.roll(theirs, len(DIRECTIONS) // 2, axis=1)).min(axis=2))
 
 
-class Face:
+class FaceIcons:
     """The icons of one face, as arrays."""
 
     def __init__(self, hulls: Sequence[Hull]) -> None:
@@ -75,10 +75,10 @@ class Face:
         return np.asarray(gaps)
 
 
-class Layout:
+class SheetIcons:
     """Both faces, and what lies behind what."""
 
-    def __init__(self, front: Face, back: Face) -> None:
+    def __init__(self, front: FaceIcons, back: FaceIcons) -> None:
         self.front, self.back = front, back
 
     @cached_property
@@ -163,10 +163,10 @@ class GroupFinder:
         site = int(np.hypot(*(self._sites - centre).T).argmin())
         return Hull(icon, reach, centre, radius, float(shape.distance(self._rim)), to_corner, site)
 
-    def layout(self, sheet: Sheet) -> Layout:
-        return Layout(Face([*map(self.hull, sheet.front)]), Face([*map(self.hull, sheet.back)]))
+    def layout(self, sheet: Sheet) -> SheetIcons:
+        return SheetIcons(FaceIcons([*map(self.hull, sheet.front)]), FaceIcons([*map(self.hull, sheet.back)]))
 
-    def groups(self, layout: Layout) -> list[Groups]:
+    def groups(self, layout: SheetIcons) -> list[Groups]:
         """For each quest."""
         kinds = np.array([self._kinds.get(kind.name, -1) for kind in layout.front.kinds])
         return [
@@ -174,7 +174,7 @@ class GroupFinder:
             for n, quest in enumerate(self._quests)
         ]
 
-    def _on_front(self, quest: int, front: Face, kinds: Indices) -> tuple[Indices, Numbers]:
+    def _on_front(self, quest: int, front: FaceIcons, kinds: Indices) -> tuple[Indices, Numbers]:
         """The result is kept, since most changes to a layout leave most quests' icons alone."""
         steps = self._steps[quest]
         icons = np.flatnonzero(steps[0, kinds] >= 0)
@@ -189,7 +189,7 @@ class GroupFinder:
             del self._known[next(iter(self._known))]
         return icons[known[0]], known[1]
 
-    def _measures(self, front: Face, members: Indices, links: Numbers, quest: Quest) -> Numbers:
+    def _measures(self, front: FaceIcons, members: Indices, links: Numbers, quest: Quest) -> Numbers:
         """Lengths in millimetres that make a piece dearer or cheaper to tear. The last two are for the back."""
         width, to_rim, to_corner = self.width, front.to_rim[members], front.to_corner[members].min(axis=1)
         beside_rim = np.exp(-to_rim / width) * 2 * front.radii[members]
@@ -204,7 +204,7 @@ class GroupFinder:
             measures[:, 2] += np.minimum(to_corner, 100 * width)
         return measures
 
-    def _with_back(self, quest: Quest, layout: Layout, members: Indices, measures: Numbers) -> Groups:
+    def _with_back(self, quest: Quest, layout: SheetIcons, members: Indices, measures: Numbers) -> Groups:
         hints, treasure = quest.hints, layout.treasure
         worth = layout.values * np.where(treasure, hints.treasure_gain, -hints.curse_cost)
         touched = np.asarray(layout.tied[members].any(axis=1))
@@ -230,7 +230,7 @@ class GroupFinder:
         return Groups(members[possible], measures[possible], extra[possible], at_risk[possible], holds[possible])
 
 
-def _needed(quest: Quest, layout: Layout, within: Flags, possible: Flags) -> Flags:
+def _needed(quest: Quest, layout: SheetIcons, within: Flags, possible: Flags) -> Flags:
     """The back icons that each group takes to meet the quest's conditions. Groups that can't are no longer possible."""
     needed = np.zeros_like(within)
     wanted = within & np.array([quest.hints.wants(kind) for kind in layout.back.kinds], dtype=bool)

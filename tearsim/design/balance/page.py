@@ -9,7 +9,7 @@ import shapely
 
 from tearsim.design.balance import advice, rating, solving
 from tearsim.design.balance.rating import RatedSheet
-from tearsim.design.balance.solving import Deal, Play
+from tearsim.design.balance.solving import Deal, HandPlan
 from tearsim.files.text import without_controls
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import Points, Side
@@ -83,7 +83,7 @@ def _sample_deals(sheet: RatedSheet) -> list[Deal]:
     return [Deal(bosses[n % len(bosses)], monsters[n % len(monsters)]) for n in range(count)]
 
 
-def _icons_taken(play: Play, sheet: Sheet) -> list[Icon]:
+def _icons_taken(play: HandPlan, sheet: Sheet) -> list[Icon]:
     taken = {icon for piece in play["pieces"] for icon in piece["front"]}
     return [icon for icon in sheet.front if icon.id in taken]
 

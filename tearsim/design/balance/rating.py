@@ -136,19 +136,19 @@ def _rate(pieces: Sequence[ScoredPiece]) -> float:
 EVEN_SHARE = 0.4
 
 
-class Mark(NamedTuple):
+class Criterion(NamedTuple):
     title: str
     weight: int
     meaning: str
 
 
 MARKS = {
-    "cards": Mark("Card balance", 40, "how evenly boss and monster cards share the points"),
-    "rounds": Mark("Even deals", 15, "the poorest deal’s par as a share of the richest’s"),
-    "quests": Mark("Live quests", 10, "the quests that some plan completes"),
-    "icons": Mark("Icons in use", 15, "the front icons and treasure that some plan takes"),
-    "hands": Mark("Forgiving", 10, "the share of par that the usual hand keeps despite its wobble"),
-    "print": Mark("Misprint-proof", 10, f"the share of par left when the back prints {RATED_OFFSET} mm off"),
+    "cards": Criterion("Card balance", 40, "how evenly boss and monster cards share the points"),
+    "rounds": Criterion("Even deals", 15, "the poorest deal’s par as a share of the richest’s"),
+    "quests": Criterion("Live quests", 10, "the quests that some plan completes"),
+    "icons": Criterion("Icons in use", 15, "the front icons and treasure that some plan takes"),
+    "hands": Criterion("Forgiving", 10, "the share of par that the usual hand keeps despite its wobble"),
+    "print": Criterion("Misprint-proof", 10, f"the share of par left when the back prints {RATED_OFFSET} mm off"),
 }
 
 

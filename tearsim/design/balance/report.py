@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from tearsim.design.balance.advice import Advice, on_deck, on_sheet, verdict
+from tearsim.design.balance.advice import Recommendation, on_deck, on_sheet, verdict
 from tearsim.design.balance.games import GAMES, MAX_GAMES, play_games
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.solving import EFFORT, HAND, Method, Progress, deals_on, part_of, solve_sheets
@@ -92,7 +92,7 @@ class Balance:
         write_whole(path, self.to_html() if file_format(path, REPORT_FORMATS) == "html" else dump_json(self.to_dict()))
 
 
-def _dicts(found: Iterable[Advice]) -> list[dict[str, Any]]:
+def _dicts(found: Iterable[Recommendation]) -> list[dict[str, Any]]:
     return [asdict(one) | {"icons": list(one.icons), "points": list(one.points)} for one in found]
 
 

@@ -20,13 +20,13 @@ from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.loading import load_deck, load_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.paper.wobble import HANDS, Hand, as_hand
+from tearsim.play.wobble import Trials, front_ids
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.scoring import Piece, Result, misprinted, score
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import LENGTH, NECK, Limits, held_points
 from tearsim.solver.solve import Plan, solve
-from tearsim.solver.wobble import Trials, front_ids
 
 EFFORT = 1.0
 HAND = "average"
@@ -84,7 +84,7 @@ class ScoredPiece(TypedDict):
     length: float
 
 
-class Play(TypedDict):
+class HandPlan(TypedDict):
     """One hand's best plan for one round."""
 
     par: int
@@ -152,14 +152,14 @@ class SolvedSheet:
     deck: Deck
     method: Method
     #: By deal and hand.
-    plays: dict[Deal, dict[str, Play]]
+    plays: dict[Deal, dict[str, HandPlan]]
     #: By card and quest number, for each quest that no play used: its pieces when it is the only one to go for.
     alone: dict[tuple[str, int], list[ScoredPiece]]
     #: The first is for a true print.
     misprints: list[Misprint]
 
     @property
-    def rounds(self) -> dict[Deal, dict[str, Play]]:
+    def rounds(self) -> dict[Deal, dict[str, HandPlan]]:
         """The deals without a bonus card."""
         return {deal: plays for deal, plays in self.plays.items() if not deal.bonus}
 
@@ -171,7 +171,7 @@ class SolvedSheet:
         """A boss or a monster is judged only by the deals without a bonus card."""
         return [deal for deal in (self.plays if card.type == "bonus" else self.rounds) if card in deal.cards]
 
-    def plays_in(self, deals: Iterable[Deal]) -> list[Play]:
+    def plays_in(self, deals: Iterable[Deal]) -> list[HandPlan]:
         return [play for deal in deals for play in self.plays[deal].values()]
 
     def pieces_in(self, deals: Iterable[Deal]) -> list[ScoredPiece]:
@@ -232,17 +232,17 @@ def solve_sheets(
     ]
 
 
-def play(sheet: str, cards: str, hands: list[str], method: dict[str, Any]) -> dict[str, Play]:
+def play(sheet: str, cards: str, hands: list[str], method: dict[str, Any]) -> dict[str, HandPlan]:
     """A task: each hand's best plan. A steadier hand may take a shakier hand's, so its par is never lower."""
     page, dealt, how = read_sheet_text(sheet), read_cards_text(cards).cards, Method(**method)
-    plays: dict[str, Play] = {}
+    plays: dict[str, HandPlan] = {}
     plans: list[tuple[Plan, Hand]] = []
     for hand in sorted((HANDS[name] for name in hands), key=lambda hand: -hand.clearance):
         plans.append((_solve(page, dealt, hand, how), hand))
         best, made_by = max(plans, key=lambda pair: pair[0].total)  # of equals, the one furthest from the icons
         pieces, tears = _scored_pieces(best, made_by, how), [line.tolist() for line in page.front_lines(best.tears)]
         expected = _after_wobble(score(page, tears, dealt), pieces, hand, how) if how.trials else best.total
-        plays[hand.name] = Play(par=best.total, expected=expected, pieces=pieces, tears=tears)
+        plays[hand.name] = HandPlan(par=best.total, expected=expected, pieces=pieces, tears=tears)
     return {name: plays[name] for name in hands}
 
 
@@ -282,7 +282,7 @@ def _scored_pieces(plan: Plan, hand: Hand, how: Method) -> list[ScoredPiece]:
     ]
 
 
-def misprint(sheet: str, rounds: list[tuple[str, Play]], offsets: Sequence[int] = OFFSETS) -> list[Misprint]:
+def misprint(sheet: str, rounds: list[tuple[str, HandPlan]], offsets: Sequence[int] = OFFSETS) -> list[Misprint]:
     """A task: each round's plan, scored on a true print and then with the back further and further off."""
     page, plans = read_sheet_text(sheet), [(read_cards_text(cards).cards, plan) for cards, plan in rounds]
 
@@ -311,7 +311,7 @@ def misprint(sheet: str, rounds: list[tuple[str, Play]], offsets: Sequence[int] 
     return found
 
 
-def _planned(result: Result, plan: Play) -> list[Piece]:
+def _planned(result: Result, plan: HandPlan) -> list[Piece]:
     fronts = {tuple(piece["front"]) for piece in plan["pieces"]}
     return [piece for piece in result.pieces if front_ids(piece.front) in fronts]
 

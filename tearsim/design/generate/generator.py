@@ -11,7 +11,6 @@ from tearsim.design.generate.presets import GAP, as_preset, known_kinds, quests_
 from tearsim.design.generate.remedies import FitError, fit_error
 from tearsim.design.generate.request import Request
 from tearsim.design.invent import invent_deck
-from tearsim.draw.scenery import scenery_name
 from tearsim.errors import InputError, as_count, quote, suggest
 from tearsim.formats.loading import load_deck
 from tearsim.formats.own_kinds import as_kinds
@@ -117,8 +116,7 @@ def sheet_for(request: Request, name: str | None, scenery: str | None) -> Sheet 
     title = f"{'Sheet' if own else preset.title} {request.seed}"
     sheet = replace(sheet, name=title if name is None else name, own_kinds=own, deck=request.deck)
     scenery = fold(scenery) if scenery else _scenery_for(sheet) if own else preset.scenery
-    # Without the key where it changes nothing, the file stays at version 1.
-    return sheet if scenery_name(sheet) == scenery else replace(sheet, scenery=scenery)
+    return replace(sheet, scenery=scenery)
 
 
 def _scenery_for(sheet: Sheet) -> str:

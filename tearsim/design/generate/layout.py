@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import shapely
@@ -61,7 +62,7 @@ class LayoutSpec:
         """On a sheet as large as a printer's paper, only what keeps the icons within the printer's reach."""
         shape, inset = self.blank.paper.shape, printer.MARGIN - margin(self.gap)
         if inset > 0 and self.blank.outline == rectangle(*self.blank.size) and printer.paper_named(self.blank.size):
-            return shape.buffer(-inset, join_style="mitre")
+            return cast("shapely.Polygon", shape.buffer(-inset, join_style="mitre"))
         return shape
 
     @cached_property

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from tearsim.design.balance.estimate import Estimate, Estimator, Observation
+from tearsim.design.balance.estimate import Estimate, Estimator, SolvedSample
 from tearsim.design.balance.groups import Numbers
 from tearsim.design.balance.rating import DOMINANT_BONUS
 from tearsim.design.balance.solving import deals_on, read_cards_text, read_sheet_text
 from tearsim.design.tune.constraints import Box, Part, Prices, Spacing
-from tearsim.design.tune.drafts import Draft
+from tearsim.design.tune.drafts import Variant
 from tearsim.design.tune.moves import Moves, State
 from tearsim.quest.icons import Kind
 from tearsim.solver.limits import CLEARANCE
@@ -35,7 +35,7 @@ _COLDEST = 0.004
 class Objective:
     """The estimated rating, less the cost of changes, plus a slope where the rating itself is flat."""
 
-    def __init__(self, estimator: Estimator, original: State, start: Draft, caution: float) -> None:
+    def __init__(self, estimator: Estimator, original: State, start: Variant, caution: float) -> None:
         self._original, self._start, self._caution = original, start, caution
         self._started_with = {*start.front, *start.back}
         self._bonus = np.array([card.type == "bonus" for card in estimator.cards])
@@ -57,7 +57,7 @@ class Objective:
         slope -= 10 * np.maximum(shares[self._bonus] - (DOMINANT_BONUS - 0.1), 0).sum()
         return float(estimate.rating + slope - self._changes(state.draft) - self._looks(state) - self._blocked(state))
 
-    def _changes(self, draft: Draft) -> float:
+    def _changes(self, draft: Variant) -> float:
         icons, original = (*draft.front, *draft.back), self._original.draft
         cost = _PER_ICON * sum(placement.changed for placement in icons)
         cost += _PER_POINT * np.abs(np.subtract(draft.points, original.points)).sum() * 8 / max(8, *original.points)
@@ -106,18 +106,18 @@ def anneal(
     """A task: the best draft that it finds from `start`, with its score. `history` has the drafts solved so far."""
     page, deck, random = read_sheet_text(sheet), read_cards_text(cards), np.random.default_rng(seed)
     estimator = Estimator(page, deals_on(page, deck), length)
-    drafts = [Draft.from_json(one["draft"]) for one in history]
+    drafts = [Variant.from_json(one["draft"]) for one in history]
     estimator.learn(
         [
-            Observation(estimator.finder.layout(draft.sheet(page)), draft.points, one["plays"], one["misprint"])
+            SolvedSample(estimator.finder.layout(draft.sheet(page)), draft.points, one["plays"], one["misprint"])
             for draft, one in zip(drafts, history, strict=True)
         ]
     )
     prices = Prices(estimator.cards, locks, only)
     moves = Moves(page, estimator, prices, Spacing(page, deck, locks, only, title), random)
-    first = Draft.from_json(start)
+    first = Variant.from_json(start)
     state = moves.placer.state(first._replace(points=prices.repaired(first.points)))
-    objective = Objective(estimator, moves.placer.state(Draft.unchanged(page, estimator.cards)), first, caution)
+    objective = Objective(estimator, moves.placer.state(Variant.unchanged(page, estimator.cards)), first, caution)
     estimate = estimator.estimate(state.layout, state.draft.points)
     score = objective(state, estimate)
     best, best_score = state.draft, score

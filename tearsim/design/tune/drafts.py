@@ -42,7 +42,7 @@ class Placement(NamedTuple):
         return replace(moved, at=(round(moved.at[0], 2), round(moved.at[1], 2)), size=size)
 
 
-class Draft(NamedTuple):
+class Variant(NamedTuple):
     """It is made of JSON values, so that tasks can take and return it."""
 
     front: tuple[Placement, ...]
@@ -99,7 +99,7 @@ class Change:
         return about | {"from": self.before, "to": self.after}
 
 
-def changes(sheet: Sheet, deck: Deck, cards: Sequence[Card], draft: Draft) -> Iterator[Change]:
+def changes(sheet: Sheet, deck: Deck, cards: Sequence[Card], draft: Variant) -> Iterator[Change]:
     for old, new in zip(deck.cards, draft.deck(deck, cards).cards, strict=True):
         if old != new:
             before, after = ([quest.points for quest in card.quests] for card in (old, new))

@@ -10,10 +10,10 @@ import numpy as np
 import shapely
 
 from tearsim.design.balance.estimate import Estimate, Estimator
-from tearsim.design.balance.groups import Face, Hull, Layout, Numbers, gaps_between
+from tearsim.design.balance.groups import FaceIcons, Hull, Numbers, SheetIcons, gaps_between
 from tearsim.design.generate.spacing import DIRECTIONS, extents, reach_of
 from tearsim.design.tune.constraints import Prices, Spacing
-from tearsim.design.tune.drafts import Draft, Placement
+from tearsim.design.tune.drafts import Placement, Variant
 from tearsim.paper.units import Points, Side
 from tearsim.quest.cards import Quest
 from tearsim.quest.icons import Kind
@@ -32,13 +32,13 @@ _CLOSING_IN, _HOLES_APART = 0.16, 3.4
 class State:
     """A draft with its geometry."""
 
-    draft: Draft
-    layout: Layout
+    draft: Variant
+    layout: SheetIcons
 
     def placements(self, side: Side) -> tuple[Placement, ...]:
         return self.draft.front if side == "front" else self.draft.back
 
-    def face(self, side: Side) -> Face:
+    def face(self, side: Side) -> FaceIcons:
         return self.layout.front if side == "front" else self.layout.back
 
     def with_icon(self, side: Side, number: int, placed: tuple[Placement, Hull] | None) -> Self:
@@ -46,8 +46,10 @@ class State:
         placements, hulls = list(self.placements(side)), list(self.face(side).hulls)
         placements[number : number + 1], hulls[number : number + 1] = ([placed[0]], [placed[1]]) if placed else ([], [])
         if side == "front":
-            return type(self)(self.draft._replace(front=tuple(placements)), Layout(Face(hulls), self.layout.back))
-        return type(self)(self.draft._replace(back=tuple(placements)), Layout(self.layout.front, Face(hulls)))
+            return type(self)(
+                self.draft._replace(front=tuple(placements)), SheetIcons(FaceIcons(hulls), self.layout.back)
+            )
+        return type(self)(self.draft._replace(back=tuple(placements)), SheetIcons(self.layout.front, FaceIcons(hulls)))
 
 
 class Placer:
@@ -62,8 +64,10 @@ class Placer:
         self._templates = {kind: [n for n, i in enumerate(sheet.icons) if i.kind == kind] for kind in sheet.supply}
         self._hull = lru_cache(maxsize=4096)(lambda placement: self._finder.hull(placement.icon(sheet)))
 
-    def state(self, draft: Draft) -> State:
-        return State(draft, Layout(Face([*map(self._hull, draft.front)]), Face([*map(self._hull, draft.back)])))
+    def state(self, draft: Variant) -> State:
+        return State(
+            draft, SheetIcons(FaceIcons([*map(self._hull, draft.front)]), FaceIcons([*map(self._hull, draft.back)]))
+        )
 
     def with_kind(self, state: State, number: int, kind: Kind) -> State | None:
         """A front icon replaced by a copy of one of the sheet's own icons of this kind."""
@@ -256,7 +260,7 @@ class Moves:
         number = self._pick(self._free(state, "back") * wanted * (1.15 - estimate.used[len(layout.front) :]))
         return None if number is None else self.placer.moved(state, "back", number, self._behind(layout.front, host))
 
-    def _behind(self, front: Face, host: int) -> Points:
+    def _behind(self, front: FaceIcons, host: int) -> Points:
         """Behind a front icon, a little off its centre; or at times between it and a neighbour."""
         place = front.centres[host] + self._random.normal(0, 0.08 * front.radii[host], 2)
         if self._random.random() < 0.2 and (other := self._pick(np.exp(-4 * front.apart[host] / self.placer.width))):

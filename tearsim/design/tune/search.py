@@ -23,7 +23,7 @@ from tearsim.design.balance.solving import (
 )
 from tearsim.design.batch import Batch, task
 from tearsim.design.tune.constraints import Part
-from tearsim.design.tune.drafts import Draft
+from tearsim.design.tune.drafts import Variant
 from tearsim.draw.scenery import title_box
 from tearsim.quest.cards import Deck
 from tearsim.quest.sheet import Sheet
@@ -46,7 +46,7 @@ _SAFETY = 1.2
 
 
 @dataclass(frozen=True)
-class Budget:
+class TuningLimit:
     """Rounds, or else seconds."""
 
     rounds: float
@@ -72,8 +72,8 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Trial:
-    draft: Draft
+class RatedVariant:
+    draft: Variant
     rated: RatedSheet
 
     def to_json(self) -> dict[str, Any]:
@@ -84,15 +84,15 @@ class Trial:
         return {"draft": self.draft, "plays": plays, "misprint": self.rated.marks["print"]}
 
 
-class Search:
+class TuningSearch:
     """Its attributes hold what has been found so far, even if `run` is interrupted."""
 
     def __init__(
-        self, sheet: Sheet, deck: Deck, method: Method, budget: Budget, *, locks: list[str], only: Part | None
+        self, sheet: Sheet, deck: Deck, method: Method, budget: TuningLimit, *, locks: list[str], only: Part | None
     ) -> None:
         self.sheet, self.deck, self.cards = sheet, deck, cards_of(deals_on(sheet, deck))
         self._method, self._budget, self._began = method, budget, time.monotonic()
-        self._original = Draft.unchanged(sheet, self.cards)
+        self._original = Variant.unchanged(sheet, self.cards)
         title = title_box(sheet, "front")
         self._given = {
             "sheet": sheet_text(sheet),
@@ -102,13 +102,13 @@ class Search:
             "only": only,
             "title": title.bounds if title else None,
         }
-        self._trials: list[Trial] = []
+        self._trials: list[RatedVariant] = []
         #: The original and the chosen draft, rated on the method's seed, which no round uses.
         self.before: RatedSheet | None = None
-        self.confirmed: Trial | None = None
+        self.confirmed: RatedVariant | None = None
 
     @property
-    def best(self) -> Trial | None:
+    def best(self) -> RatedVariant | None:
         return self.confirmed or max(self._trials, key=lambda trial: trial.rated.rating, default=None)
 
     def run(self, batch: Batch, progress: Progress) -> None:
@@ -126,9 +126,9 @@ class Search:
         self.before = self._rate(self._original, self._method, batch, step("rating the game as it is"))
         if (draft := self._rounds(batch, step)) != self._original:
             rated = self._rate(draft, self._method, batch, step("rating the result"))
-            self.confirmed = Trial(draft, rated)
+            self.confirmed = RatedVariant(draft, rated)
 
-    def _rounds(self, batch: Batch, step: Callable[[str], Progress]) -> Draft:
+    def _rounds(self, batch: Batch, step: Callable[[str], Progress]) -> Variant:
         """The best draft, leaving time for its last rating."""
         budget, stale = self._budget, 0
         rating_seconds = max(self._elapsed, budget.rating_seconds / 2)
@@ -145,7 +145,9 @@ class Search:
                 stale += 1
             else:
                 method = replace(self._method, seed=self._method.seed + 1000 + number, trials=_SEARCH_TRIALS)
-                self._trials.append(Trial(draft, self._rate(draft, method, batch, step(f"round {number}, solving"))))
+                self._trials.append(
+                    RatedVariant(draft, self._rate(draft, method, batch, step(f"round {number}, solving")))
+                )
                 rating_seconds, stale = max(self._elapsed - annealed, budget.rating_seconds / 2), 0
             needed = annealed - began + min(number, 2) * rating_seconds
             if stale == _PATIENCE or not self._has_room(number + 1, needed):
@@ -162,7 +164,7 @@ class Search:
     def _so_far(self) -> str:
         return f"; {self.before.rating:.0f} to {self.best.rated.rating:.0f} so far" if self.before and self.best else ""
 
-    def _anneal(self, number: int, batch: Batch, progress: Progress) -> Draft:
+    def _anneal(self, number: int, batch: Batch, progress: Progress) -> Variant:
         from tearsim.design.balance.estimate import MOST_OBSERVATIONS  # late: SciPy is slow to import
         from tearsim.design.tune.annealing import anneal
 
@@ -178,8 +180,10 @@ class Search:
         }
         seeds = ([self._method.seed, number, chain] for chain in range(_CHAINS))
         tasks = [task(anneal, heat=heat, caution=caution, seed=seed, **given) for seed in seeds]
-        return Draft.from_json(max(run_part(batch, tasks, "searches", progress), key=lambda one: one["score"])["draft"])
+        return Variant.from_json(
+            max(run_part(batch, tasks, "searches", progress), key=lambda one: one["score"])["draft"]
+        )
 
-    def _rate(self, draft: Draft, method: Method, batch: Batch, progress: Progress) -> RatedSheet:
+    def _rate(self, draft: Variant, method: Method, batch: Batch, progress: Progress) -> RatedSheet:
         game = draft.sheet(self.sheet), draft.deck(self.deck, self.cards)
         return RatedSheet(solve_sheets({self.sheet.name: game}, method, batch, progress, explain=False)[0])

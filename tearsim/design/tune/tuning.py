@@ -11,7 +11,7 @@ from tearsim.design.balance.solving import HAND, Deal, Method, Progress, deals_o
 from tearsim.design.batch import batch
 from tearsim.design.tune.constraints import Part, as_locks
 from tearsim.design.tune.drafts import Change, changes
-from tearsim.design.tune.search import Budget, Search
+from tearsim.design.tune.search import TuningLimit, TuningSearch
 from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.text import PathLike
 from tearsim.processes import worker_count
@@ -132,14 +132,14 @@ def tune(
     if cancel is not None and not callable(cancel):
         raise InputError(f"cancel must be a function that says whether to stop, not {quote(cancel)}")
     if seconds is None:
-        budget = Budget.of_effort(_positive("effort", EFFORT if effort is None else effort))
+        budget = TuningLimit.of_effort(_positive("effort", EFFORT if effort is None else effort))
     elif effort is None:
         processes = worker_count(workers) if scheduler is None else _CLUSTER_WORKERS
-        budget = Budget.of_seconds(_positive("seconds", seconds), deals, processes)
+        budget = TuningLimit.of_seconds(_positive("seconds", seconds), deals, processes)
     else:
         raise InputError("give seconds or effort, not both")
     method = Method.checked(budget.solver_effort, seed, length, hand)
-    search = Search(sheet, cards, method, budget, locks=as_locks(lock, sheet, cards), only=only)
+    search = TuningSearch(sheet, cards, method, budget, locks=as_locks(lock, sheet, cards), only=only)
 
     def watch(fraction: float, remark: str) -> None:
         report(fraction, remark)
@@ -166,7 +166,7 @@ def _positive(name: str, value: float) -> float:
     return amount
 
 
-def _result(search: Search, method: Method, *, stopped: bool) -> Tuning:
+def _result(search: TuningSearch, method: Method, *, stopped: bool) -> Tuning:
     sheet, deck, before, best = search.sheet, search.deck, search.before, search.best
     if before is None or best is None or best.rated.rating <= before.rating:
         return Tuning(replace(sheet, deck=deck), stopped, method, before, before, ())

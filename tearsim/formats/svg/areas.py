@@ -11,7 +11,7 @@ from tearsim.errors import within_limit
 from tearsim.formats.svg.css import Style
 from tearsim.formats.svg.measures import length
 from tearsim.formats.svg.paths import Complex
-from tearsim.formats.svg.tree import Budget, Cost
+from tearsim.formats.svg.tree import Cost, WorkLimit
 from tearsim.paper.segments import BoxIndex, ranges
 from tearsim.paper.units import GRID, Geometries, Indices, Points
 from tearsim.quest.icons import Area, areas_only
@@ -28,7 +28,7 @@ def check_shapes(count: int) -> None:
     within_limit(count, _SHAPES_IN_AN_ICON, "shapes and holes in one icon; simplify it")
 
 
-def spend_on_overlay(lines: list[Points], reaches: list[float], budget: Budget) -> None:
+def spend_on_overlay(lines: list[Points], reaches: list[float], budget: WorkLimit) -> None:
     """Overlaying lines takes time for each pair of edges that cross, or that strokes this wide bring together."""
     edges = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines] or [np.empty((0, 2, 2))])
     reach = np.repeat(reaches, [len(line) - 1 for line in lines])[:, None] + GRID
@@ -46,7 +46,7 @@ def _straddles(one: Points, other: Points) -> NDArray[np.bool_]:
     return sides[:, 0] * sides[:, 1] < 0
 
 
-def filled(lines: list[Points], rule: str, grid: float, budget: Budget) -> Area:
+def filled(lines: list[Points], rule: str, grid: float, budget: WorkLimit) -> Area:
     rings = [np.vstack([line, line[:1]]) for line in lines if len(line) > 2]
     if len(rings) == 1 and (polygon := shapely.Polygon(rings[0])).is_valid:
         return polygon
@@ -60,7 +60,7 @@ def filled(lines: list[Points], rule: str, grid: float, budget: Budget) -> Area:
     return areas_only(shapely.union_all(faces[windings % 2 == 1 if rule == "evenodd" else windings != 0]))
 
 
-def _windings(points: Points, rings: list[Points], budget: Budget) -> Points:
+def _windings(points: Points, rings: list[Points], budget: WorkLimit) -> Points:
     (ax, ay), (bx, by) = np.vstack([ring[:-1] for ring in rings]).T, np.vstack([ring[1:] for ring in rings]).T
     budget.spend(Cost.WINDINGS, len(points) * len(ax))
     windings = []
@@ -91,7 +91,9 @@ def ring_lists(area: Area) -> list[list[list[float]]]:
     return [ring[:-1].round(DECIMALS).tolist() for ring in rings_of(area)]
 
 
-def stroked(points: Points, closed: bool, reach: float, style: Style, tolerance: float, budget: Budget) -> Geometries:
+def stroked(
+    points: Points, closed: bool, reach: float, style: Style, tolerance: float, budget: WorkLimit
+) -> Geometries:
     """Parts that together cover all within `reach` of the line: a band for each smooth stretch, and wedges.
 
     Shapely's `buffer` is not used: it can fill in a loop that a line encloses, and cuts mitres in another way.

@@ -14,7 +14,7 @@ from tearsim.formats.kinds_json import art_to_list, picture_to_dict
 from tearsim.formats.pictures.coding import STORED_SIZE
 from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
 from tearsim.formats.svg.areas import check_shapes
-from tearsim.formats.svg.document import NO_PAGE, Document, page_of, reading
+from tearsim.formats.svg.document import NO_PAGE, SvgDocument, page_of, reading
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, moved, scale, shift
 from tearsim.formats.svg.paint import FilledShape, Painter, art_of
 from tearsim.formats.svg.rendering import markup_of, rendered
@@ -86,7 +86,7 @@ def _in_file_units(box: Box, matrix: Matrix) -> Box:
 
 
 def _with_picture(
-    document: Document, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
+    document: SvgDocument, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
 ) -> dict[str, Any]:
     """The shapes still give the silhouette, so a drop shadow or a caption beside them is not scored.
 
@@ -106,7 +106,7 @@ def _with_picture(
 
 
 def _cut_from_pixels(
-    document: Document, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
+    document: SvgDocument, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
 ) -> dict[str, Any]:
     from tearsim.formats.pictures.icon import cut_image  # late: it needs SciPy
 

@@ -12,7 +12,7 @@ import tinycss2
 from tearsim.errors import InputError, quote
 from tearsim.formats.colours import css_colour
 from tearsim.formats.svg.measures import DEFAULT_FONT, font_size, length, transform
-from tearsim.formats.svg.tree import Budget, Cost, Node
+from tearsim.formats.svg.tree import Cost, Node, WorkLimit
 
 Style = dict[str, str]
 
@@ -78,7 +78,7 @@ class _Rule:
 
 
 class Styles:
-    def __init__(self, nodes: list[Node], budget: Budget, note: Callable[[str, Node], None]) -> None:
+    def __init__(self, nodes: list[Node], budget: WorkLimit, note: Callable[[str, Node], None]) -> None:
         self._budget, self._note = budget, note
         self._rules: dict[str, list[_Rule]] = defaultdict(list)
         self._count = 0

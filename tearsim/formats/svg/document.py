@@ -30,7 +30,7 @@ from tearsim.formats.svg.measures import (
     scale,
     view_box,
 )
-from tearsim.formats.svg.tree import MAX_DEPTH, Budget, Cost, Node, listed, naming, parse_xml, too_deep
+from tearsim.formats.svg.tree import MAX_DEPTH, Cost, Node, WorkLimit, listed, naming, parse_xml, too_deep
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.units import Point
 
@@ -41,13 +41,13 @@ NO_PAGE = 'the page has no size; give <svg> a viewBox, such as viewBox="0 0 100 
 _ASK = "give the page's true width with --width MM (in Python, width=)"
 
 
-class Document:
+class SvgDocument:
     def __init__(self, text: str) -> None:
         self.text = text
         self.nodes = parse_xml(text)
         self.root = self.nodes[0]
         self.editor = _last_editor(text[:2000], self.root)
-        self.budget = Budget()
+        self.budget = WorkLimit()
         self._notes: dict[str, dict[Node, None]] = defaultdict(dict)
         #: The causes of notes on what flat art can't hold, but a picture can.
         self.flattened: set[str] = set()
@@ -112,10 +112,10 @@ def _last_editor(head: str, root: Node) -> Literal["inkscape", "illustrator", ""
 
 
 @contextmanager
-def reading(text: str, source: str) -> Iterator[Document]:
+def reading(text: str, source: str) -> Iterator[SvgDocument]:
     """Errors raised inside name the file. Notes become warnings, even then: they may explain the error."""
     with blame(source):
-        document = Document(text)
+        document = SvgDocument(text)
         try:
             with np.errstate(all="ignore"):  # results are checked; NumPy's remarks on the way would only puzzle
                 yield document
@@ -134,7 +134,7 @@ class Page:
     viewport: Point
 
 
-def read_page(document: Document, width: float | None) -> Page:
+def read_page(document: SvgDocument, width: float | None) -> Page:
     if width is not None and (isinstance(width, bool) or not isinstance(width, Real) or not 0 < width <= COORDINATE):
         raise InputError(f"width must be a number of millimetres above 0 and up to {COORDINATE:,}, got {quote(width)}")
     dpi, editor = _resolution(document)
@@ -178,12 +178,12 @@ def _stated(text: str, px: float, font: Font) -> tuple[float, str]:
     return value * MM_PER.get(unit, 0), unit
 
 
-def root_font(document: Document) -> Font:
+def root_font(document: SvgDocument) -> Font:
     size = font_size(document.styles.declared(document.root).get("font-size", "medium"), DEFAULT_FONT)
     return Font(size, size)
 
 
-def _resolution(document: Document) -> tuple[int, str]:
+def _resolution(document: SvgDocument) -> tuple[int, str]:
     if document.editor == "illustrator":
         return 72, ", as Illustrator counts"
     version = re.match(r"(\d{1,3})\.(\d{1,3})", document.root.get("inkscape:version"))
@@ -192,7 +192,7 @@ def _resolution(document: Document) -> tuple[int, str]:
     return 96, ""
 
 
-def page_of(document: Document) -> tuple[Point, Point]:
+def page_of(document: SvgDocument) -> tuple[Point, Point]:
     """Its top left corner and its size, in the file's own units. A side that is not stated is HUGE."""
     with naming(document.root):
         width, height = (attribute(document.root, name, 0) or HUGE for name in ("width", "height"))

@@ -10,7 +10,7 @@ from typing import Any
 from tearsim.errors import InputError, within_limit
 from tearsim.files.models import Defects
 from tearsim.formats.sheet_json import MAX_ICONS, IconModel, read_sheet
-from tearsim.formats.svg.document import Document
+from tearsim.formats.svg.document import SvgDocument
 from tearsim.formats.svg.scene import GROUPS, HIDDEN, Item, Scene, is_embedded
 from tearsim.formats.svg.tree import STORED, Node, same_words
 from tearsim.paper.units import SIDES, Side
@@ -151,7 +151,7 @@ class Layers:
         return any(self.kind_of(child) or child.get(STORED) or self._holds_icons(child) for child in below)
 
 
-def stored(node: Node, document: Document) -> dict[str, Any]:
+def stored(node: Node, document: SvgDocument) -> dict[str, Any]:
     if not node.get(STORED):
         return {}
     try:
@@ -164,7 +164,7 @@ def stored(node: Node, document: Document) -> dict[str, Any]:
     return _with_pictures(data, document)
 
 
-def _with_pictures(data: dict[str, Any], document: Document) -> dict[str, Any]:
+def _with_pictures(data: dict[str, Any], document: SvgDocument) -> dict[str, Any]:
     """Stored data links to the images that are drawn. A picture whose image has been deleted is left out."""
 
     def objects(value: object) -> list[dict[str, Any]]:
@@ -183,7 +183,7 @@ def _with_pictures(data: dict[str, Any], document: Document) -> dict[str, Any]:
     return data
 
 
-def stored_sheet(document: Document) -> Sheet | None:
+def stored_sheet(document: SvgDocument) -> Sheet | None:
     """The sheet as it was exported, without its icons."""
     data = stored(document.root, document)
     if not data:
@@ -194,7 +194,7 @@ def stored_sheet(document: Document) -> Sheet | None:
         raise type(error)(*(f"{STORED} on <svg>: {defect}" for defect in error.defects)) from None
 
 
-def stored_icons(nodes: list[Node], document: Document) -> dict[Node, Icon]:
+def stored_icons(nodes: list[Node], document: SvgDocument) -> dict[Node, Icon]:
     """The icons as they were exported. Of their kinds, only the name means anything."""
     icons, polygons = {}, {}
     for node in dict.fromkeys(nodes):

@@ -23,7 +23,7 @@ from tearsim.formats.svg.areas import (
     spend_on_overlay,
     stroked,
 )
-from tearsim.formats.svg.document import SEE_THROUGH, Document
+from tearsim.formats.svg.document import SEE_THROUGH, SvgDocument
 from tearsim.formats.svg.measures import (
     HUGE,
     IDENTITY,
@@ -70,7 +70,7 @@ class FilledShape:
 class Palette:
     """The one flat colour that a fill or a stroke stands for."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SvgDocument) -> None:
         self._document = document
         self._gradients: dict[Node, Colour] = {}
 
@@ -126,7 +126,7 @@ class Palette:
         return colour._replace(alpha=colour.alpha * fraction(style.get("stop-opacity", "1")))
 
 
-def opaque(fills: list[FilledShape], document: Document) -> Iterator[FilledShape]:
+def opaque(fills: list[FilledShape], document: SvgDocument) -> Iterator[FilledShape]:
     """Art hides what is under it, so a see-through shape is painted once for each shape that it lies on."""
     tree = shapely.STRtree([shape.area for shape in fills])
     #: For later fills, each has one colour: the one at its middle.

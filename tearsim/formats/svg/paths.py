@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tearsim.errors import InputError, quote
 from tearsim.formats.svg.measures import HUGE, NUMBER, Font, attribute, diagonal
-from tearsim.formats.svg.tree import Budget, Cost, Node
+from tearsim.formats.svg.tree import Cost, Node, WorkLimit
 from tearsim.paper.units import Point, Points
 
 Complex = NDArray[np.complex128]
@@ -67,7 +67,7 @@ class Subpath:
         points = [*self.nodes, *(handle for pair in self.handles.values() for handle in pair)]
         return np.array(points, dtype=np.complex128).view(np.float64).reshape(-1, 2)
 
-    def flattened(self, tolerance: float, budget: Budget, *, true_ends: bool = False) -> Points:
+    def flattened(self, tolerance: float, budget: WorkLimit, *, true_ends: bool = False) -> Points:
         """Points within `tolerance` of the line. A closed line ends where it starts.
 
         With `true_ends`, each curve's first and last steps point as it does, which a stroke's sharp corners need.
@@ -80,7 +80,7 @@ class Subpath:
             points = self._with_curves(points, tolerance, budget, true_ends)
         return points.view(np.float64).reshape(-1, 2)
 
-    def _with_curves(self, nodes: Complex, tolerance: float, budget: Budget, true_ends: bool) -> Complex:
+    def _with_curves(self, nodes: Complex, tolerance: float, budget: WorkLimit, true_ends: bool) -> Complex:
         curved = np.array(list(self.handles))
         a, (b, c), d = nodes[curved], np.array(list(self.handles.values())).T, nodes[curved + 1]
         bend = np.maximum(abs(a - 2 * b + c), abs(b - 2 * c + d))
@@ -107,7 +107,7 @@ def usable(values: list[float]) -> list[float]:
     return values
 
 
-def read_path(data: str, budget: Budget) -> list[Subpath]:
+def read_path(data: str, budget: WorkLimit) -> list[Subpath]:
     _spend_on_numbers(data, budget)
     data = data.strip()
     if data in ("", "none"):
@@ -121,7 +121,7 @@ def read_path(data: str, budget: Budget) -> list[Subpath]:
     return [subpath for subpath in pen.subpaths if len(subpath.nodes) > 1 or subpath.closed]
 
 
-def read_points(text: str, budget: Budget) -> list[complex]:
+def read_points(text: str, budget: WorkLimit) -> list[complex]:
     _spend_on_numbers(text, budget)
     values = _numbers(text)
     if values is None or len(values) % 2:
@@ -129,7 +129,7 @@ def read_points(text: str, budget: Budget) -> list[complex]:
     return list(map(complex, values[::2], values[1::2]))
 
 
-def _spend_on_numbers(text: str, budget: Budget) -> None:
+def _spend_on_numbers(text: str, budget: WorkLimit) -> None:
     budget.spend(Cost.NUMBERS, _TOKEN.subn("", text, count=Cost.NUMBERS.limit + 1)[1])
 
 
@@ -137,7 +137,7 @@ def _numbers(text: str) -> list[float] | None:
     return usable(list(map(float, _NUMBER.findall(text)))) if _NUMBERS.fullmatch(text) else None
 
 
-def _steps(data: str, budget: Budget) -> Iterator[tuple[str, list[float]]]:
+def _steps(data: str, budget: WorkLimit) -> Iterator[tuple[str, list[float]]]:
     for command in _COMMAND.finditer(data):
         letter, text = command.groups()
         count = _COUNTS[letter.upper()]
@@ -201,7 +201,7 @@ class _PathBuilder:
             self._handle = {"T": handle}
 
 
-def read_figure(node: Node, viewport: Point, font: Font, budget: Budget) -> list[Subpath]:
+def read_figure(node: Node, viewport: Point, font: Font, budget: WorkLimit) -> list[Subpath]:
     def point(x: str, y: str) -> complex:
         return complex(attribute(node, x, viewport[0], font), attribute(node, y, viewport[1], font))
 

@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from tearsim.errors import InputError
 from tearsim.formats.pictures.coding import embedded_picture
-from tearsim.formats.svg.document import Document
+from tearsim.formats.svg.document import SvgDocument
 from tearsim.formats.svg.measures import HUGE
 from tearsim.formats.svg.scene import LANGUAGE, is_embedded
 from tearsim.formats.svg.tree import Cost, Node, naming
@@ -58,7 +58,7 @@ def _font_folders() -> list[str]:
     return [str(Path(package.origin).with_name("mpl-data") / "fonts" / "ttf")] if package and package.origin else []
 
 
-def markup_of(document: Document, corner: Point, size: Point, without: Collection[Node] = ()) -> str:
+def markup_of(document: SvgDocument, corner: Point, size: Point, without: Collection[Node] = ()) -> str:
     """The file as one element, in its own coordinates. Links to other files are removed, as resvg would open them."""
     parts: list[str] = []
     ends: list[str] = []

@@ -8,7 +8,7 @@ from itertools import filterfalse, islice
 import numpy as np
 
 from tearsim.formats.svg.css import GEOMETRY, INHERITED, MOVES, Style
-from tearsim.formats.svg.document import Document, root_font
+from tearsim.formats.svg.document import SvgDocument, root_font
 from tearsim.formats.svg.measures import (
     DEFAULT_FONT,
     HUGE,
@@ -92,7 +92,7 @@ class Item:
 
 
 class Scene:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SvgDocument) -> None:
         self.document = document
         # Unlike a browser, Inkscape shows what spills out of a symbol, so its users draw that way.
         self._crops = document.editor != "inkscape"

@@ -16,7 +16,7 @@ from tearsim.formats.fields import point_list, without_defaults
 from tearsim.formats.kinds_json import VERTICES, built_in_kinds, kind_to_dict, with_kinds
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.formats.svg.areas import DECIMALS
-from tearsim.formats.svg.document import Document, read_page, reading
+from tearsim.formats.svg.document import SvgDocument, read_page, reading
 from tearsim.formats.svg.icons import SAME, IconReader, PendingIcon
 from tearsim.formats.svg.layers import Layers, Names, id_in, label_for, stem, stored_icons, stored_sheet, words_of
 from tearsim.formats.svg.measures import moved, on_page, shift
@@ -35,11 +35,11 @@ _CORNER_SNAP = 1.5  # mm: a corner's mark is placed by eye
 
 def read_svg_sheet(text: str, source: str, kinds: tuple[Kind, ...], width: float | None) -> Sheet:
     with reading(text, source) as document:
-        return _SheetReader(document, kinds, width).sheet()
+        return _SvgSheetReader(document, kinds, width).sheet()
 
 
 @dataclass
-class _Found:
+class _DrawnIcon:
     side: Side
     node: Node
     pending: PendingIcon
@@ -59,8 +59,8 @@ class _NamedDefects(Defects):
         super().add(str(self.nodes.get(icon[0], place)) if icon else place, cause)
 
 
-class _SheetReader:
-    def __init__(self, document: Document, kinds: tuple[Kind, ...], width: float | None) -> None:
+class _SvgSheetReader:
+    def __init__(self, document: SvgDocument, kinds: tuple[Kind, ...], width: float | None) -> None:
         self._document, self._given = document, kinds
         self._was = stored_sheet(document)
         self._own = self._was.own_kinds if self._was else ()
@@ -101,7 +101,7 @@ class _SheetReader:
             self._defects.nodes |= {f"{side}[{n}]": icon.node for n, icon in enumerate(face)}
         return read_sheet(with_kinds(data, self._given), self._defects)
 
-    def _icon(self, side: Side, item: Item, was: Icon | None) -> _Found | None:
+    def _icon(self, side: Side, item: Item, was: Icon | None) -> _DrawnIcon | None:
         node = item.node
         kind, icon_id = self._identity(node, was)
         if kind is None:
@@ -111,10 +111,10 @@ class _SheetReader:
         with self._defects.at(""), naming(node):
             notes = words_of(node, "desc", was.notes if was else "")
             data = {"kind": kind, "id": icon_id} | without_defaults(notes=notes)
-            return _Found(side, node, self._icons.start(item, kind, was), data)
+            return _DrawnIcon(side, node, self._icons.start(item, kind, was), data)
         return None
 
-    def _finish(self, icon: _Found) -> bool:
+    def _finish(self, icon: _DrawnIcon) -> bool:
         with self._defects.at(""), naming(icon.node):
             icon.data |= self._icons.finish(icon.pending)
             return True

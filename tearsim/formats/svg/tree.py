@@ -60,7 +60,7 @@ class Cost(Enum):
         self.limit, self.what = limit, what
 
 
-class Budget:
+class WorkLimit:
     """A few bytes can ask for a lot of work, so each step is counted before it starts."""
 
     def __init__(self) -> None:

@@ -32,7 +32,7 @@ from tearsim.table.views import View, kind_view, unit_view
 _DIGITS = 4
 
 
-class FilledShape(Model):
+class DraftShape(Model):
     polygon: RawPoints
     fill: str
     holes: list[RawPoints] = Field(default=[])
@@ -43,7 +43,7 @@ class Stencil(Model):
     at: Pair
     size: Annotated[float, Field(gt=0)]
     rings: list[RawPoints]
-    art: list[FilledShape]
+    art: list[DraftShape]
     picture: PictureModel | None = None
 
 

@@ -195,7 +195,7 @@ class TearsFile(Question):
         return {"text": dump_json(tears_to_dict(read_tears(self.tears, Defects(""))))}
 
 
-class Trial(AboutDraft):
+class TrialQuestion(AboutDraft):
     cards: Annotated[list[str], Field(max_length=100)]
     real_paper: bool
 
@@ -204,7 +204,7 @@ class Trial(AboutDraft):
         return NECK if self.real_paper else 0
 
 
-class Tear(Trial):
+class TearQuestion(TrialQuestion):
     tears: list[Any]
 
     def answer(self) -> View:
@@ -214,7 +214,7 @@ class Tear(Trial):
         )
 
 
-class Par(Trial):
+class Par(TrialQuestion):
     def answer(self) -> View:
         sheet, deck = self.draft.game()
         plan = solve(sheet, [deck[name] for name in self.cards], neck=self.neck, seconds=PAR_SECONDS)
@@ -255,7 +255,7 @@ QUESTIONS: dict[str, type[Question]] = {
     "invent": InventDeck,
     "deck-file": DeckFile,
     "tears-file": TearsFile,
-    "tear": Tear,
+    "tear": TearQuestion,
     "par": Par,
     "print": Print,
     "sort-files": SortFiles,

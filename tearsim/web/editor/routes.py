@@ -53,7 +53,7 @@ class Save(Model):
     overwrite: bool
 
 
-class Play(Model):
+class PlayRequest(Model):
     draft: Draft
 
 
@@ -87,7 +87,7 @@ def editor_app(folder: SheetFolder) -> Starlette:
         _posted("open", Place, lambda place: folder.open(place.source, folder=place.folder)),
         _posted("compare", Place, lambda place: folder.compare(place.source, place.stamp, folder=place.folder)),
         _posted("save", Save, save),
-        _posted("play", Play, lambda order: {"url": table.open(*order.draft.game())}),
+        _posted("play", PlayRequest, lambda order: {"url": table.open(*order.draft.game())}),
         _posted("poll", Poll, lambda poll: jobs.poll(poll.job, cancel=poll.cancel)),
         *(_posted(name, model, lambda order: {"job": jobs.start(order.run)}) for name, model in ORDERS.items()),
         *(_posted(name, model, model.answer) for name, model in QUESTIONS.items()),

@@ -13,8 +13,8 @@ from contextlib import suppress
 from tearsim.errors import InputError, InputWarning, TearsimError
 from tearsim.formats.game_json import RoundModel
 from tearsim.formats.saving import save_game
+from tearsim.play.observation import observe
 from tearsim.quest.scoring import Result
-from tearsim.solver.observation import observe
 from tearsim.table.events import GHOST, Admit, Ask, Event, Join, JournalHeader, Leave, RivalTurn, Stroke, Tick
 from tearsim.table.moves import Device, authorise, deal_cards
 from tearsim.table.party import record_of

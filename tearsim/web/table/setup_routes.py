@@ -24,11 +24,11 @@ from tearsim.formats.loading import parse_deck, parse_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.formats.svg.decoding import decode_svg
 from tearsim.paper.wobble import HANDS
+from tearsim.play.bots import BOTS
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import MAX_PLAYERS, ROUNDS, new_game
 from tearsim.quest.settings import LONGEST_MINUTES, NECK, SPEED, Settings
 from tearsim.quest.sheet import Sheet
-from tearsim.solver.bots import BOTS
 from tearsim.table.codes import SEEDS, Code
 from tearsim.table.events import GHOST, Event, FixedDeal, JournalHeader, PlayerName, Setup
 from tearsim.table.moves import NAME_LENGTH
@@ -233,7 +233,7 @@ def _new_header(sheet: Sheet, deck: Deck, settings: Settings, cards: Sequence[Ca
     """`cards` are the boss, the monsters and any bonuses."""
     boss, *dealt = (card.id for card in cards)
     return JournalHeader(
-        **JournalHeader.header(2),
+        **JournalHeader.header(),
         id=new_game_id(),
         boss=boss,
         bonuses=len(dealt) > ROUNDS,

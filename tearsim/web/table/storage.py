@@ -177,7 +177,7 @@ class Journal:
     def _upgrade(self) -> None:
         """Mark a first-release journal as version 2, before it gets an event that only version 2 has."""
         first, _, rest = self._whole_lines().lstrip().partition(b"\n")
-        write_whole(self.path, content := _line(json.loads(first) | JournalHeader.header(2)) + rest)
+        write_whole(self.path, content := _line(json.loads(first) | JournalHeader.header()) + rest)
         self._size, self._version = len(content), 2
 
 

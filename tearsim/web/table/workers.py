@@ -12,9 +12,9 @@ from typing import TypeVar
 import psutil
 
 from tearsim.errors import LimitError
+from tearsim.play.bots import Move, bot_move
+from tearsim.play.observation import Observation
 from tearsim.processes import process_pool
-from tearsim.solver.bots import Move, bot_move
-from tearsim.solver.observation import Observation
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
 

@@ -7,11 +7,11 @@ from tearsim.errors import as_count
 from tearsim.formats.loading import Source, load_game
 from tearsim.paper.tear import TearsLike, as_tears
 from tearsim.paper.units import Point
+from tearsim.play.observation import observe
 from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.grammar import counted
 from tearsim.solver.budget import Progress, SearchBudget
 from tearsim.solver.limits import CLEARANCE, LENGTH, NECK, Task
-from tearsim.solver.observation import observe
 from tearsim.solver.solve import Plan, hand_limits
 
 #: The share of an icon's expected points to count on if it is saved for a later round.

@@ -1,26 +1,17 @@
-"""A sheet carries its deck, pictures and backgrounds, and only then is its file version 2."""
+"""A sheet carries its deck, pictures and backgrounds."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 import tearsim
 from support.svg import SAMPLES
 from tearsim.formats.loading import deck_for
-from tearsim.formats.sheet_json import sheet_to_dict
 
 SAMPLE = SAMPLES / "sheet-v2.json"
 EXTRA = {
     "cards": [{"id": name, "type": "boss", "quests": [{"front": {"fish": 1}, "points": 9}]} for name in ("a", "shoal")]
 }
-
-
-@pytest.mark.parametrize("key", ["deck", "scenery", "front_picture", "back_scan", "own_kinds"])
-def test_each_new_key_alone_makes_version_2(key):
-    meadow = tearsim.load_sheet("meadow")
-    assert sheet_to_dict(meadow)["version"] == 1
-    assert sheet_to_dict(replace(meadow, **{key: getattr(tearsim.load_sheet(SAMPLE), key)}))["version"] == 2
 
 
 def test_the_deck_is_the_one_given_or_the_sheets_or_the_built_in_one(tmp_path):

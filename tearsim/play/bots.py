@@ -9,11 +9,11 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point, Points
 from tearsim.paper.wobble import HANDS, Hand, as_hand, wobbled
+from tearsim.play.observation import Observation
 from tearsim.quest.cards import Card
 from tearsim.quest.settings import SPEED, Settings, from_an_edge, torn_length, within_meter
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.limits import LENGTH, Limits, Task, scored
-from tearsim.solver.observation import Observation
 
 #: A plan takes this share of the length, since a wobbled tear is a little longer.
 _PLANNED_LENGTH = 0.99

@@ -15,6 +15,8 @@ from tearsim.files.text import PathLike, as_path
 from tearsim.formats.loading import deck_for
 from tearsim.formats.saving import save_game
 from tearsim.paper.wobble import as_hand
+from tearsim.play.bots import Move, as_bot, bot_move
+from tearsim.play.observation import observe
 from tearsim.processes import map_in_processes, worker_count
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import ROUNDS, Game, new_game
@@ -23,10 +25,8 @@ from tearsim.quest.scoring import as_sheet
 from tearsim.quest.settings import Settings, as_amount
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.standings import Standings
-from tearsim.solver.bots import Move, as_bot, bot_move
 from tearsim.solver.budget import Progress, as_progress
 from tearsim.solver.limits import LENGTH, NECK
-from tearsim.solver.observation import observe
 
 GAMES = 12
 MAX_GAMES = 10_000

@@ -12,7 +12,7 @@ from tearsim.quest.grammar import counted, icon_words
 from tearsim.quest.scoring import Piece, Result
 from tearsim.solver.budget import Progress, SearchBudget
 from tearsim.solver.improving import as_torn, improved, longest_first, promising, torn_further, without
-from tearsim.solver.limits import CLEARANCE, LENGTH, Limits, Outcome, Task
+from tearsim.solver.limits import CLEARANCE, LENGTH, Limits, ScoredTears, Task
 from tearsim.solver.search import best_outcome
 
 ChangeKind = Literal["add", "trim", "drop", "move"]
@@ -32,7 +32,7 @@ _IMPROVING_SHARE, _CHANGES_SHARE = 0.5, 2.5
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class Improvement:
     """One tear left out, or the tears for one more scoring piece, or both."""
 
     #: "add" frees one more piece, "trim" tears something off a piece, "drop" leaves a tear out, and "move" leaves one
@@ -63,7 +63,7 @@ class Coaching:
     #: What the solver found without seeing the player's tears.
     solver_total: int
     #: None if no single change was found to gain.
-    change: Change | None
+    change: Improvement | None
 
     @property
     def beaten(self) -> bool:
@@ -100,18 +100,20 @@ def coach(
     return Coaching(played, best, fresh.total, change)
 
 
-def _rank(change: Change) -> tuple[int, int, float]:
+def _rank(change: Improvement) -> tuple[int, int, float]:
     """The greatest gain first; of equals, the least to do."""
     return -change.gain, len(change.dropped) + bool(change.added), sum(tear.length for tear in change.added)
 
 
-def _changes(task: Task, own: Outcome, budget: SearchBudget, seed: int) -> Iterator[Change]:
+def _changes(task: Task, own: ScoredTears, budget: SearchBudget, seed: int) -> Iterator[Improvement]:
     tears, task = own.result.tears, replace(task, most_pieces=1, broad=False)
-    fewer: list[tuple[tuple[int, ...], Outcome]]
+    fewer: list[tuple[tuple[int, ...], ScoredTears]]
     fewer = [((n,), outcome) for n in longest_first(tears) if (outcome := without(task, tears, tears[n]))]
     yield from (_change(own, dropped, outcome, outcome, None) for dropped, outcome in fewer)
 
-    trials: list[tuple[tuple[int, ...], Outcome, Piece]] = [((), own, piece) for piece in promising(own.result.pieces)]
+    trials: list[tuple[tuple[int, ...], ScoredTears, Piece]] = [
+        ((), own, piece) for piece in promising(own.result.pieces)
+    ]
     for dropped, outcome in sorted(fewer, key=lambda pair: -pair[1].total)[:_MOST_MOVED]:
         # Only the pieces that the tear bordered are new.
         line = shapely.LineString(task.sheet.front_lines([tears[dropped[0]]])[0])
@@ -124,7 +126,9 @@ def _changes(task: Task, own: Outcome, budget: SearchBudget, seed: int) -> Itera
         budget.found(0)
 
 
-def _change(own: Outcome, dropped: tuple[int, ...], before: Outcome, after: Outcome, torn: Piece | None) -> Change:
+def _change(
+    own: ScoredTears, dropped: tuple[int, ...], before: ScoredTears, after: ScoredTears, torn: Piece | None
+) -> Improvement:
     """`before` is the player's round without the dropped tear, and `after` is that with the piece `torn` again."""
     had = {piece.front.whole: piece.points for piece in own.result.pieces}
     won = tuple(piece for piece in after.result.pieces if piece.points > had.get(piece.front.whole, 0))
@@ -136,4 +140,4 @@ def _change(own: Outcome, dropped: tuple[int, ...], before: Outcome, after: Outc
         kind = "move"
     else:
         kind = "trim" if any(2 * len(piece.front.whole) > len(torn.front.whole) for piece in won) else "add"
-    return Change(kind, gain, dropped, added, after.result, won)
+    return Improvement(kind, gain, dropped, added, after.result, won)

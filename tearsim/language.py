@@ -1,0 +1,1 @@
+"""Translation of what players read."""

@@ -1,0 +1,1 @@
+"""Playing with the solver: bots, advice, the coach, simulated games and wobble trials."""
