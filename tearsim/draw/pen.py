@@ -22,8 +22,8 @@ from matplotlib.transforms import Affine2D, Transform
 
 from tearsim.draw.images import ImageSource, PlacedImage
 from tearsim.draw.lettering import LEADING, Style, font, shortened, width_of, wrapped
-from tearsim.draw.notebook import Picture
-from tearsim.draw.palette import DARK, INK, Theme
+from tearsim.draw.notebook import NotebookFigure
+from tearsim.draw.palette import DARK, INK, Backdrop
 from tearsim.paper.units import Geometries, Point
 
 Shapes = shapely.Geometry | Sequence[shapely.Geometry] | Geometries
@@ -165,14 +165,14 @@ class Pen:
     frame: Affine2D = field(default_factory=Affine2D)
     #: How many points a unit is.
     scale: float = 1
-    theme: Theme = DARK
+    theme: Backdrop = DARK
     _clip: _Clip | None = None
 
     @classmethod
-    def on_new_figure(cls, background: Theme | str) -> Self:
+    def on_new_figure(cls, background: Backdrop | str) -> Self:
         """A pen whose unit is a point, with y running down. `finish` gives the figure its size."""
-        theme = background if isinstance(background, Theme) else replace(DARK, table=background)
-        axes = Picture(facecolor=theme.table).add_axes((0, 0, 1, 1))
+        theme = background if isinstance(background, Backdrop) else replace(DARK, table=background)
+        axes = NotebookFigure(facecolor=theme.table).add_axes((0, 0, 1, 1))
         axes.set_axis_off()
         return cls(axes, theme=theme)
 
