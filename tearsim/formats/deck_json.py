@@ -25,6 +25,7 @@ _FORMS: dict[Form, Any] = {
     "flag": bool,
     "count": Count,
     "area": Annotated[float, Field(gt=0, le=(2 * COORDINATE) ** 2), AfterValidator(number)] | None,
+    "length": Annotated[float, Field(gt=0, le=2 * COORDINATE), AfterValidator(number)] | None,
     "icons": IconCounts,
 }
 

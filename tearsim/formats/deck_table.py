@@ -186,10 +186,12 @@ def _whole(cell: str) -> int:
     return int(number)
 
 
-def _area(cell: str) -> float:
-    if in_centimetres := re.fullmatch(r"(?i)(.*\d)\s*cm[²2]", cell):
-        return round(100 * _area(in_centimetres[1]), 6)
-    digits = re.sub(r"(?i)\s*mm[²2]$|(?<=\d)\s(?=\d{3})", "", cell)
+def _size(cell: str, *, squared: bool) -> float:
+    """An area or a length, in millimetres unless the cell says centimetres."""
+    power = "[²2]" if squared else ""
+    if in_centimetres := re.fullmatch(rf"(?i)(.*\d)\s*cm{power}", cell):
+        return round((100 if squared else 10) * _size(in_centimetres[1], squared=squared), 6)
+    digits = re.sub(rf"(?i)\s*mm{power}$|(?<=\d)\s(?=\d{{3}})", "", cell)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         raise InputError(
             f"{quote(cell)} could be thousands or decimals; write {re.sub('[.,]', '', digits)} or {digits}0"
@@ -202,7 +204,8 @@ def _rules(row: Row, words: Vocabulary) -> dict[str, Any]:
     readers: dict[Form, Callable[[str], Any]] = {
         "flag": read_flag,
         "count": _whole,
-        "area": _area,
+        "area": lambda cell: _size(cell, squared=True),
+        "length": lambda cell: _size(cell, squared=False),
         "icons": lambda cell: words.read(cell, "back")["back"],
     }
     rules = {}
@@ -287,6 +290,11 @@ def _card_rows(card: Card, words: Vocabulary) -> list[dict[str, object]]:
     return [{"card": card.name, "type": card.type, "id": card.id} | row for row in rows]
 
 
+def _size_cell(size: float) -> object:
+    """Three decimals would look like thousands."""
+    return Decimal(f"{size}0") if re.fullmatch(r"\d+\.\d{3}", str(size)) else size
+
+
 def _quest_row(quest: Quest, words: Vocabulary) -> dict[str, object]:
     needs = words.write(quest.front, "front", quest)
     row: dict[str, object] = {"needs": needs, "points": quest.points, "quest_notes": quest.notes}
@@ -297,8 +305,8 @@ def _quest_row(quest: Quest, words: Vocabulary) -> dict[str, object]:
     writers: dict[Form, Callable[[Any], object]] = {
         "flag": lambda _: "yes",
         "count": int,
-        # Three decimals would look like thousands.
-        "area": lambda area: Decimal(f"{area}0") if re.fullmatch(r"\d+\.\d{3}", str(area)) else area,
+        "area": _size_cell,
+        "length": _size_cell,
         "icons": lambda counts: words.write(counts, "back"),
     }
     return row | {condition.key: writers[condition.form](value) for condition, value in quest.in_force}

@@ -7,14 +7,17 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from tearsim.paper.pickling import PicklesFields
 from tearsim.paper.segments import FEW_VERTICES, Segments, boxes_around, in_runs, polylines
 from tearsim.paper.units import GRID, Geometries, Indices, Points, as_complex
 
+#: Each round may move a point of the sheet's edge by most of a grid step.
+_ON_THE_RIM = 3 * GRID
 _RUN = 6  # segments; measured as the quickest on jitter
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
+class Paper(PicklesFields):
     """A fresh sheet or a torn piece, in front coordinates."""
 
     shape: shapely.Polygon
@@ -39,6 +42,26 @@ class Paper:
     @cached_property
     def vertices(self) -> int:
         return int(shapely.get_num_coordinates(self.shape) + shapely.get_num_coordinates(self.slit_lines).sum())
+
+    @cached_property
+    def span(self) -> float:
+        """The greatest distance between two of its points."""
+        hull = as_complex(shapely.get_coordinates(shapely.orient_polygons(self.shape.convex_hull)))
+        # Rotating calipers: the furthest pair has an end of some side, and the vertex that lies opposite that side.
+        headings = np.unwrap(np.angle(np.diff(hull)))
+        opposite = np.searchsorted(np.append(headings, headings + 2 * np.pi), headings + np.pi)
+        around = hull[(opposite + np.array([[-1], [0], [1]])) % len(headings)]
+        return float(max(np.abs(around - hull[:-1]).max(), np.abs(around - hull[1:]).max()))
+
+    def runs_along(self, sheet: "Paper") -> bool:
+        """Whether more than single points of its outline lie on the edge of the sheet that it was torn from."""
+        outline, rim = shapely.get_coordinates(self.shape.exterior), sheet.shape.exterior
+        shapely.prepare(rim)
+        on_rim = shapely.dwithin(rim, shapely.points(outline), _ON_THE_RIM)
+        sides = np.flatnonzero(on_rim[:-1] & on_rim[1:])
+        starts, stops = outline[sides], outline[sides + 1]
+        along = shapely.dwithin(rim, shapely.points((starts + stops) / 2), _ON_THE_RIM)
+        return bool((np.hypot(*(stops - starts)[along].T) > 2 * _ON_THE_RIM).any())
 
     def slit_tears(self) -> Indices:
         """For each slit line, the number of the tear that made it; -1 for a link."""

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, Protocol, Self, get_args, runtime_checkable
 
 from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.paper.pickling import PicklesFields
 from tearsim.quest.conditions import Conditions, Counts
 from tearsim.quest.grammar import counted
 from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, fold
@@ -166,7 +167,7 @@ class UnknownCardError(InputError, KeyError):
 
 
 @dataclass(frozen=True, repr=False)
-class Deck(Mapping[str, Card]):
+class Deck(Mapping[str, Card], PicklesFields):
     """A read-only mapping from id to card. Ids match whatever their letter case."""
 
     cards: tuple[Card, ...]

@@ -18,16 +18,21 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from tearsim.paper.paper import Paper
+from tearsim.paper.pickling import PicklesFields
+from tearsim.paper.units import GRID
 from tearsim.quest.grammar import count_words, counted, icon_words, listed
 from tearsim.quest.icons import Category, Icon, Kind
 
 #: Names of kinds or wilds, each with its count.
 Counts = tuple[tuple[str, int], ...]
-#: What a file may hold for a condition: true or false, a whole number from 0, an area above 0, or `Counts` of the back.
-Form = Literal["flag", "count", "area", "icons"]
+#: What a file may hold for a condition: true or false, a whole number from 0, an area or a length above 0,
+#: or `Counts` of the back.
+Form = Literal["flag", "count", "area", "length", "icons"]
 
 BACK_WILDS: dict[str, Category] = {"any-treasure": "treasure", "any-curse": "curse"}
 _AREA_ROUNDING = 1e-4  # mm², the last digit of the area that `score` reports
+_LENGTH_ROUNDING = 2 * GRID  # mm; both ends of a span are rounded to the grid
+_STRIDE = 25  # mm for each icon; a piece this long comes with no effort
 _ROOMY = 400  # mm² for each icon; a limit below this makes a quest as hard as one more icon would
 
 V = TypeVar("V")
@@ -37,8 +42,9 @@ V = TypeVar("V")
 class PieceFacts:
     """All that a condition may know of a piece."""
 
-    #: Only for a condition that sets `reads_shape`.
+    #: The piece and the printed sheet. Only for a condition that sets `reads_shape`.
     paper: Paper
+    sheet: Paper
     #: Every icon on its back, whole or partial.
     back: tuple[Icon, ...]
     #: The whole icons on its back. With a neck, treasure and a corner count only if the body reaches them (rule S9).
@@ -60,6 +66,11 @@ class Hints:
     clear_back: bool = False
     #: The largest that it may be, in mm².
     area: float = math.inf
+    #: The smallest that it may be, in mm², and the least that its greatest span may be, in mm.
+    least_area: float = 0
+    least_span: float = 0
+    #: Whether it must keep off the printed sheet's edge.
+    inland: bool = False
     #: Sets of whole icons that its back must have. One icon may serve in each set.
     behind: tuple[Counts, ...] = ()
     #: What the values of treasure and of curses are multiplied by.
@@ -69,7 +80,12 @@ class Hints:
     @property
     def special(self) -> bool:
         """Whether a layout has to prepare a place for the quest."""
-        return bool(self.corners or self.clear_back or self.behind or self.area < math.inf or self.treasure_gain > 1)
+        return bool(self.corners or self.clear_back or self.behind or self.shaped or self.treasure_gain > 1)
+
+    @property
+    def shaped(self) -> bool:
+        """Whether the piece's size or outline matters."""
+        return bool(self.area < math.inf or self.least_area or self.least_span or self.inland)
 
     def worth(self, kind: Kind) -> int:
         """What one back icon adds to the piece's points (rules S3, S4)."""
@@ -104,7 +120,13 @@ class Hints:
         phrases = ["nothing behind"] if self.clear_back else [f"{_whole(needed)} behind" for needed in self.behind]
         if self.treasure_gain and "treasure" not in self.missing([]):
             phrases.append("treasure behind")
-        return phrases + ([f"all of it within {self.area:,g} mm²"] if self.area < math.inf else [])
+        shapes = {
+            f"all of it within {self.area:,g} mm²": self.area < math.inf,
+            f"{self.least_area:,g} mm² of paper free of other icons": self.least_area,
+            f"a clear run of {self.least_span:,g} mm": self.least_span,
+            "room to tear all the way round": self.inland,
+        }
+        return phrases + [phrase for phrase, applies in shapes.items() if applies]
 
 
 def _fills(kind: Kind, slot: str) -> bool:
@@ -150,8 +172,12 @@ class Condition(ABC, Generic[V]):
         """As printed on a card."""
 
     @abstractmethod
-    def failure(self, value: V, piece: PieceFacts) -> str | None:
-        """The test: None if the piece passes, or else the words that follow "Fits the card, but"."""
+    def met(self, value: V, piece: PieceFacts) -> bool:
+        """The test. It makes no words, so a verdict is the same in every language."""
+
+    @abstractmethod
+    def failure(self, value: V, piece: PieceFacts) -> str:
+        """For a piece that fails the test, the words that follow "Fits the card, but"."""
 
     def culprits(self, piece: PieceFacts) -> tuple[Icon, ...]:
         """The icons to mark on a piece that fails."""
@@ -180,9 +206,10 @@ class Corner(Condition[bool]):
     def phrase(self, value: bool) -> str:
         return "needs a corner of the sheet"
 
-    def failure(self, value: bool, piece: PieceFacts) -> str | None:
-        if piece.has_corner:
-            return None
+    def met(self, value: bool, piece: PieceFacts) -> bool:
+        return piece.has_corner
+
+    def failure(self, value: bool, piece: PieceFacts) -> str:
         return "it needs one of the sheet's corners" + (", firmly attached" if piece.neck else "")
 
     def hint(self, value: bool, hints: Hints) -> Hints:
@@ -196,8 +223,11 @@ class BlankBack(Condition[bool]):
     def phrase(self, value: bool) -> str:
         return "nothing on the back"
 
-    def failure(self, value: bool, piece: PieceFacts) -> str | None:
-        return f"its back must be blank and shows {icon_words(piece.back)}" if piece.back else None
+    def met(self, value: bool, piece: PieceFacts) -> bool:
+        return not piece.back
+
+    def failure(self, value: bool, piece: PieceFacts) -> str:
+        return f"its back must be blank and shows {icon_words(piece.back)}"
 
     def culprits(self, piece: PieceFacts) -> tuple[Icon, ...]:
         return piece.back
@@ -213,9 +243,11 @@ class WholeCurses(Condition[int]):
     def phrase(self, value: int) -> str:
         return f"needs {counted(value, 'whole curse')} on the back"
 
-    def failure(self, value: int, piece: PieceFacts) -> str | None:
-        curses = sum(icon.kind.category == "curse" for icon in piece.whole_back)
-        return f"it needs {counted(value, 'whole curse')} on its back" if curses < value else None
+    def met(self, value: int, piece: PieceFacts) -> bool:
+        return sum(icon.kind.category == "curse" for icon in piece.whole_back) >= value
+
+    def failure(self, value: int, piece: PieceFacts) -> str:
+        return f"it needs {counted(value, 'whole curse')} on its back"
 
     def hint(self, value: int, hints: Hints) -> Hints:
         return replace(hints, behind=(*hints.behind, (("any-curse", value),)))
@@ -235,10 +267,11 @@ class Back(Condition[Counts]):
     def phrase(self, value: Counts) -> str:
         return f"needs {_whole(value)} on the back"
 
-    def failure(self, value: Counts, piece: PieceFacts) -> str | None:
+    def met(self, value: Counts, piece: PieceFacts) -> bool:
+        return not _fill(value, [icon.kind for icon in piece.whole_back])[1]
+
+    def failure(self, value: Counts, piece: PieceFacts) -> str:
         used, missing = _fill(value, [icon.kind for icon in piece.whole_back])
-        if not missing:
-            return None
         return f"it needs {_whole(value)} on its back" + (f", and is {count_words(missing)} short" if used else "")
 
     def hint(self, value: Counts, hints: Hints) -> Hints:
@@ -262,10 +295,11 @@ class MaxArea(Condition[float]):
     def phrase(self, value: float) -> str:
         return f"no larger than {value:,g} mm²"
 
-    def failure(self, value: float, piece: PieceFacts) -> str | None:
+    def met(self, value: float, piece: PieceFacts) -> bool:
+        return piece.paper.shape.area <= value + _AREA_ROUNDING / 2
+
+    def failure(self, value: float, piece: PieceFacts) -> str:
         area = piece.paper.shape.area
-        if area <= value + _AREA_ROUNDING / 2:
-            return None
         return f"it is too large: {math.ceil(area - _AREA_ROUNDING / 2):,} mm², where {value:,g} is the most"
 
     def hint(self, value: float, hints: Hints) -> Hints:
@@ -278,6 +312,77 @@ class MaxArea(Condition[float]):
         return value <= other
 
 
+class MinArea(Condition[float]):
+    key, form, reads_shape = "min_area", "area", True
+    label, about = "Smallest area", "The piece must be at least this large, in mm²."
+
+    def phrase(self, value: float) -> str:
+        return f"at least {value:,g} mm²"
+
+    def met(self, value: float, piece: PieceFacts) -> bool:
+        return piece.paper.shape.area >= value - _AREA_ROUNDING / 2
+
+    def failure(self, value: float, piece: PieceFacts) -> str:
+        area = piece.paper.shape.area
+        return f"it is too small: {math.floor(area + _AREA_ROUNDING / 2):,} mm², where {value:,g} is the least"
+
+    def hint(self, value: float, hints: Hints) -> Hints:
+        return replace(hints, least_area=max(hints.least_area, value))
+
+    def difficulty(self, value: float, icons: int) -> float:
+        return min(3, value / (2 * _ROOMY * icons))
+
+    def implies(self, value: float, other: float) -> bool:
+        return value >= other
+
+    def conflict(self, value: float, hints: Hints) -> str | None:
+        return f"the smallest area is above the largest, {hints.area:,g} mm²" if value > hints.area else None
+
+
+class MinLength(Condition[float]):
+    key, form, reads_shape = "min_length", "length", True
+    label, about = "Shortest length", "The piece must be at least this long from end to end, in mm."
+
+    def phrase(self, value: float) -> str:
+        return f"at least {value:,g} mm long"
+
+    def met(self, value: float, piece: PieceFacts) -> bool:
+        return piece.paper.span >= value - _LENGTH_ROUNDING
+
+    def failure(self, value: float, piece: PieceFacts) -> str:
+        span = math.floor(piece.paper.span + _LENGTH_ROUNDING)
+        return f"it is too short: {span:,} mm, where {value:,g} is the least"
+
+    def hint(self, value: float, hints: Hints) -> Hints:
+        return replace(hints, least_span=max(hints.least_span, value))
+
+    def difficulty(self, value: float, icons: int) -> float:
+        return min(3, value / (_STRIDE * (icons + 1)))
+
+    def implies(self, value: float, other: float) -> bool:
+        return value >= other
+
+
+class Inland(Condition[bool]):
+    key, form, reads_shape = "inland", "flag", True
+    label, about = "Inland", "No stretch of the piece's outline may be the printed sheet's edge."
+
+    def phrase(self, value: bool) -> str:
+        return "torn on every side"
+
+    def met(self, value: bool, piece: PieceFacts) -> bool:
+        return not piece.paper.runs_along(piece.sheet)
+
+    def failure(self, value: bool, piece: PieceFacts) -> str:
+        return "it has some of the sheet's edge, and must be torn on every side"
+
+    def hint(self, value: bool, hints: Hints) -> Hints:
+        return replace(hints, inland=True)
+
+    def conflict(self, value: bool, hints: Hints) -> str | None:
+        return "a piece can't have a corner and keep off the sheet's edge too" if hints.corners else None
+
+
 class Factor(Condition[int]):
     """A rule that changes what the back is worth, and that no piece can fail."""
 
@@ -288,8 +393,11 @@ class Factor(Condition[int]):
     def phrase(self, value: int) -> str:
         return f"{self.subject} " + {0: self.nothing, 2: "double"}.get(value, f"{value} times")
 
-    def failure(self, value: int, piece: PieceFacts) -> None:
-        return None
+    def met(self, value: int, piece: PieceFacts) -> bool:
+        return True
+
+    def failure(self, value: int, piece: PieceFacts) -> str:
+        return ""
 
     def difficulty(self, value: int, icons: int) -> float:
         return 0
@@ -317,6 +425,9 @@ _ALL: tuple[Condition[Any], ...] = (
     WholeCurses(),
     Back(),
     MaxArea(),
+    MinArea(),
+    MinLength(),
+    Inland(),
     TreasureFactor(),
     CurseFactor(),
 )
@@ -325,7 +436,7 @@ CONDITIONS: Mapping[str, Condition[Any]] = MappingProxyType({condition.key: cond
 
 
 @dataclass(frozen=True, kw_only=True)
-class Conditions:
+class Conditions(PicklesFields):
     """A quest's value for each condition. The default turns it off."""
 
     corner: bool = False
@@ -333,6 +444,9 @@ class Conditions:
     whole_curses: int = 0
     back: Counts = ()
     max_area: float | None = None
+    min_area: float | None = None
+    min_length: float | None = None
+    inland: bool = False
     treasure_factor: int = 1
     curse_factor: int = 1
 
@@ -358,10 +472,12 @@ class Conditions:
     def reads_shape(self) -> bool:
         return any(condition.reads_shape for condition, _ in self.in_force)
 
+    def met_by(self, piece: PieceFacts) -> bool:
+        return all(condition.met(value, piece) for condition, value in self.in_force)
+
     def failures(self, piece: PieceFacts) -> dict[str, str]:
         """The words for each condition that the piece fails, by its key."""
-        found = ((condition.key, condition.failure(value, piece)) for condition, value in self.in_force)
-        return {key: words for key, words in found if words}
+        return {rule.key: rule.failure(value, piece) for rule, value in self.in_force if not rule.met(value, piece)}
 
     def as_strict_as(self, other: "Conditions") -> bool:
         """Whether it asks all that the other asks, and values the back alike."""

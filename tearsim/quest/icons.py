@@ -10,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 import shapely
 
+from tearsim.paper.pickling import PicklesFields
 from tearsim.paper.units import Point, Points, Ring, Side
 from tearsim.quest.pictures import Picture
 
@@ -51,7 +52,7 @@ def fold(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Shape(PicklesFields):
     """A filled polygon. `fill` is `#rrggbb`."""
 
     polygon: Ring
@@ -68,7 +69,7 @@ class Shape:
 
 
 @dataclass(frozen=True)
-class Kind:
+class Kind(PicklesFields):
     name: str
     category: Category
     #: What a treasure earns or a curse costs; 0 on the front.
@@ -178,7 +179,7 @@ def solid(areas: Iterable[Area]) -> Area:
 
 
 @dataclass(frozen=True)
-class Icon:
+class Icon(PicklesFields):
     """Either its kind's art, placed by `at`, `size` and `rotate`; or its own `rings`, with any `art` or `picture`.
 
     All its coordinates are as seen on its own face.

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from tearsim.paper.pickling import PicklesFields
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -15,7 +17,7 @@ Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
-class Picture:
+class Picture(PicklesFields):
     """The bytes of a PNG, JPEG or WebP file, and the box that it is stretched over."""
 
     data: bytes = field(repr=False)

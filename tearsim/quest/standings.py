@@ -5,25 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
-import shapely
-
 from tearsim.display import Drawable
 from tearsim.quest.cards import Goal
 from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.scoring import FlatRow, Piece, Result
 from tearsim.quest.verdict import value
 
-
-def _span(piece: Piece) -> float:
-    hull = shapely.get_coordinates(piece.geometry.convex_hull.simplify(1e-3))
-    return float(max(np.hypot(*(hull - point).T).max() for point in hull))
-
-
 _OF_A_PIECE: dict[str, Callable[[Piece], float]] = {
     "piece-icons": lambda piece: len(piece.front.whole),
     "piece-area": lambda piece: piece.area,
-    "piece-length": _span,
+    "piece-length": lambda piece: piece.paper.span,
 }
 
 

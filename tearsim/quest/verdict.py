@@ -53,6 +53,10 @@ class Attempt:
         return of_category(self.piece.back, "curse")
 
     @property
+    def met(self) -> bool:
+        return self.quest.met_by(self.piece)
+
+    @property
     def unmet(self) -> dict[str, str]:
         """The words for each of the quest's conditions that fails, by its key."""
         return self.quest.failures(self.piece)
@@ -97,14 +101,14 @@ def judge(
     fitting = [(card, number) for card in cards for number, quest in enumerate(card.quests) if quest.matches(kinds)]
     if not fitting:
         return _NO_QUEST
-    facts = PieceFacts(paper, back.icons, back.whole, bool(corners), neck)
+    facts = PieceFacts(paper, sheet.paper, back.icons, back.whole, bool(corners), neck)
     bodies = _bodies(facts, front, corners, sheet) if neck else [facts]
     if not bodies:
         return Verdict("flimsy", Attempt(*fitting[0], replace(facts, whole_back=(), has_corner=False)))
     attempts = [Attempt(card, number, body) for card, number in fitting for body in bodies]
     # max keeps the first of equals, which is the tie-break of rule S8.
-    best = max(attempts, key=lambda attempt: (not attempt.unmet, attempt.points))
-    return Verdict("condition" if best.unmet else "cursed" if best.points <= 0 else None, best)
+    best = max(attempts, key=lambda attempt: (attempt.met, attempt.points))
+    return Verdict("condition" if not best.met else "cursed" if best.points <= 0 else None, best)
 
 
 def holds_for_any_shape(verdict: Verdict, cards: Sequence[Card], neck: float) -> bool:

@@ -12,8 +12,8 @@ import pytest
 
 import tearsim
 from support.balance import die, refuse, square
-from tearsim.design import batch as batches
-from tearsim.design.batch import batch
+from tearsim.play import batch as batches
+from tearsim.play.batch import batch
 from tearsim.processes import map_in_processes
 
 TESTS = Path(__file__).parent.parent
@@ -96,8 +96,8 @@ def test_another_file_is_not_taken_for_progress(tmp_path):
 UNGUARDED = """
 import multiprocessing, sys
 from support.balance import square
-from tearsim.design.batch import batch
-from tearsim.design.batch import task
+from tearsim.play.batch import batch
+from tearsim.play.batch import task
 
 multiprocessing.set_start_method("spawn")
 tasks = [task(square, number=n, log=".", wait_for="go" if n > 2 else None) for n in range(5)]

@@ -219,6 +219,7 @@ quests = st.fixed_dictionaries(
         "curse_factor": st.integers(0, 2),
         "back": counts("curse", "any-curse", "any-treasure"),
         "max_area": st.sampled_from([1200, 1.125, 0.00001, 912.5]),
+        "min_length": st.sampled_from([80, 62.125]),
         "notes": words,
     },
 )

@@ -1,14 +1,18 @@
-"""The conditions `back` and `max_area`, the hints that all conditions give, and verdicts in players' words."""
+"""The conditions on a piece's back and shape, the hints that all conditions give, and verdicts in players' words."""
 
+import pickle
 import re
 from collections import Counter
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
+import numpy as np
 import pytest
+import shapely
 
 import tearsim
 from support.plain import DECK, across, behind, card, down, icon, row, score, sheet
+from tearsim.paper.paper import Paper
 from tearsim.quest.conditions import CONDITIONS, Conditions
 from tearsim.quest.grammar import plural
 
@@ -56,6 +60,61 @@ def test_max_area_is_inclusive():
     assert piece.message == "Fits Test, but it is too large: 2,000 mm², where 1,999.5 is the most."
 
 
+def test_min_area_is_inclusive():
+    assert strip(row("dragon"), [], dragon(min_area=2000)).points == 5
+    piece = strip(row("dragon"), [], dragon(min_area=2000.5))
+    assert piece.reason == "condition"
+    assert piece.message == "Fits Test, but it is too small: 2,000 mm², where 2,000.5 is the least."
+
+
+def test_min_length_is_the_greatest_span_and_inclusive():
+    page, tears = sheet(row("dragon")), [[[0, 30], [40, 30], [40, 0]]]
+    assert score(page, tears, dragon(min_length=50)).total == 5
+    piece = score(page, tears, dragon(min_length=50.001)).pieces[1]
+    assert piece.reason == "condition"
+    assert piece.message == "Fits Test, but it is too short: 50 mm, where 50.001 is the least."
+
+
+def test_a_span_is_the_distance_between_the_two_furthest_vertices():
+    random = np.random.default_rng(0)
+    for count in [3, 4, 5, 9, 40, 300] * 10:
+        points = (random.normal(size=(count, 2)) * random.uniform(5, 50, 2)).round()
+        hull = shapely.MultiPoint(points).convex_hull
+        assert Paper(hull).span == pytest.approx(np.linalg.norm(points[:, None] - points, axis=2).max())
+
+
+@pytest.mark.parametrize(
+    ("tears", "points"),
+    [
+        ([[[30, 30], [70, 30], [70, 70], [30, 70], [30, 30]]], 5),
+        ([[[0, 50], [50, 0], [100, 50], [50, 100], [0, 50]]], 5),  # it meets the edge at single points
+        ([[[0, 49.99], [50, 20], [80, 50], [50, 80], [0, 50.01]]], 0),
+        ([[[0, 0], [70, 30], [70, 70], [0, 100]]], 0),
+        ([], 0),
+    ],
+)
+def test_inland_allows_only_single_points_of_the_sheets_edge(tears, points):
+    assert score(sheet([icon("dragon", 50, 50)]), tears, dragon(inland=True)).total == points
+
+
+def test_inland_knows_a_slanted_printed_edge_from_a_torn_one_in_later_rounds():
+    data = {"outline": [[0, 0], [100.00003, 7], [93, 100], [3, 91]], "front": [icon("dragon", 50, 50)]}
+    page, cards = tearsim.load_sheet(data), [dragon(inland=True)]
+    kept = tearsim.score(page, [[[30, -5], [31, 105]]], cards).pieces[0]
+    assert tearsim.score(kept, [[[70, -5], [71, 105]]], cards).total == 0
+    assert tearsim.score(kept, [[[20, 30], [70, 30], [70, 70], [20, 70]]], cards).total == 5
+
+
+def test_a_sheet_is_pickled_without_what_it_has_cached():
+    """Another thread may be adding to the caches."""
+    page = replace(sheet(row("dragon")), deck=DECK)
+    fresh = len(pickle.dumps(page))
+    total = score(page, [across(20)], page.deck["greedy-dragon"]).total
+    tearsim.check(page)
+    assert len(pickle.dumps(page)) == fresh
+    assert score(pickle.loads(pickle.dumps(page)), [across(20)], "greedy-dragon").total == total == 2
+
+
 def test_wobble_judges_each_shape_afresh():
     page, cards = sheet(row("dragon")), [dragon(max_area=2000)]
     spread = tearsim.wobble(page, [across(20)], cards, trials=30)
@@ -70,6 +129,9 @@ def test_wobble_judges_each_shape_afresh():
         ({"back": {"coin": 0}}, r"back.coin: should be greater"),
         ({"back": {"coin": 1}, "blank_back": True}, "can't be blank"),
         ({"max_area": 0}, "max_area: should be greater than 0"),
+        ({"min_length": -1}, "min_length: should be greater than 0"),
+        ({"min_area": 900, "max_area": 800}, "min_area: the smallest area is above the largest"),
+        ({"inland": True, "corner": True}, "inland: a piece can't have a corner"),
         ({"max_area": "9"}, "max_area: should be a valid number"),
     ],
 )
@@ -103,8 +165,8 @@ def test_a_quest_is_harder_if_it_asks_for_all_that_another_does_and_more():
 
 def test_only_one_module_names_a_condition():
     assert [field.name for field in fields(Conditions)] == list(CONDITIONS)
-    # "back" and "corner" are everyday words, so only their use on a quest counts.
-    pattern = "|".join(rf"quest\.{key}\b" if "_" not in key else rf"\b{key}\b" for key in CONDITIONS)
+    # "back" and "corner" are everyday words and `min_length` is pydantic's too, so only their use on a quest counts.
+    pattern = "|".join(rf"quest\.{key}\b" if "_" not in key else rf"\.{key}\b" for key in CONDITIONS)
     # invent.py writes cards, as a designer does.
     sources = (path for path in Path(tearsim.__file__).parent.rglob("*.py") if path.name != "invent.py")
     assert [path.name for path in sources if re.search(pattern, path.read_text("utf-8"))] == ["conditions.py"]

@@ -19,7 +19,7 @@ from tearsim.design.balance.solving import (
     run_part,
     sheet_text,
 )
-from tearsim.design.batch import Batch, task
+from tearsim.play.batch import Batch, task
 from tearsim.play.simulate import play_game
 from tearsim.quest.game import ROUNDS
 

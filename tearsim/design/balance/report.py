@@ -9,11 +9,11 @@ from tearsim.design.balance.advice import Recommendation, on_deck, on_sheet, ver
 from tearsim.design.balance.games import GAMES, MAX_GAMES, play_games
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.solving import EFFORT, HAND, Method, Progress, deals_on, part_of, solve_sheets
-from tearsim.design.batch import batch
 from tearsim.errors import InputError, as_count, blame, quote, within_limit
 from tearsim.files.json_text import dump_json
 from tearsim.files.text import PathLike, file_format, write_whole
 from tearsim.formats.loading import deck_for
+from tearsim.play.batch import batch
 from tearsim.quest.cards import Deck
 from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import as_sheet

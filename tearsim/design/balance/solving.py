@@ -14,12 +14,12 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from tearsim.design.batch import Batch, task
 from tearsim.errors import InputError, RuleError, as_count, within_limit
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.loading import load_deck, load_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.paper.wobble import HANDS, Hand, as_hand
+from tearsim.play.batch import Batch, task
 from tearsim.play.wobble import Trials, front_ids
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.scoring import Piece, Result, misprinted, score

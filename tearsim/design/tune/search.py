@@ -21,10 +21,10 @@ from tearsim.design.balance.solving import (
     sheet_text,
     solve_sheets,
 )
-from tearsim.design.batch import Batch, task
 from tearsim.design.tune.constraints import Part
 from tearsim.design.tune.drafts import Variant
 from tearsim.draw.scenery import title_box
+from tearsim.play.batch import Batch, task
 from tearsim.quest.cards import Deck
 from tearsim.quest.sheet import Sheet
 

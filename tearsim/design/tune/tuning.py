@@ -8,12 +8,12 @@ from typing import Any, get_args
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.report import as_progress, chosen_deck
 from tearsim.design.balance.solving import HAND, Deal, Method, Progress, deals_on
-from tearsim.design.batch import batch
 from tearsim.design.tune.constraints import Part, as_locks
 from tearsim.design.tune.drafts import Change, changes
 from tearsim.design.tune.search import TuningLimit, TuningSearch
 from tearsim.errors import InputError, quote, suggest, within_limit
 from tearsim.files.text import PathLike
+from tearsim.play.batch import batch
 from tearsim.processes import worker_count
 from tearsim.quest.cards import Deck
 from tearsim.quest.grammar import counted, listed

@@ -156,7 +156,7 @@ def _run_on(executor: Executor, tasks: Mapping[str, str]) -> Iterator[tuple[str,
     keys = {executor.submit(perform, line): key for key, line in tasks.items()}
     while keys:
         finished = wait(keys, _POLL_SECONDS, FIRST_COMPLETED).done
-        yield from ((keys.pop(future), future.result()) for future in finished)
+        yield from ((keys.pop(future), future.result(timeout=0)) for future in finished)
         if not finished:
             yield None
 
