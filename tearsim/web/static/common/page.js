@@ -1,4 +1,5 @@
 // Building HTML safely, asking the server, and downloads.
+import { _, currentLanguage } from "./language.js";
 
 /** An HTML element. `on...` keys are listeners, false and null are left out, and strings stay text. */
 export function html(tag, attributes = {}, ...children) {
@@ -24,13 +25,16 @@ export async function ask(path, { body, read = (response) => response.json(), ..
   const sending = body === undefined ? {} : { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   let refusal;
   try {
-    const response = await fetch(path, { ...options, ...sending });
+    const response = await fetch(path, { ...options, ...sending, headers: { "accept-language": currentLanguage(), ...options.headers } });
     if (response.ok) return await read(response);
-    refusal = (await response.json()).error;
+    // A proxy's own refusals are not JSON.
+    if (response.status === 413) refusal = { code: "over-limit", message: _("That is more than this site’s web server accepts. Try a smaller file.") };
+    if (response.status === 429) refusal = { code: "busy", message: _("The site is busy. Try again in a moment.") };
+    refusal = (await response.json()).error ?? refusal;
   } catch (error) {
     if (!(error instanceof TypeError || error instanceof DOMException || error instanceof SyntaxError)) throw error;
   }
-  throw new Refusal(refusal ?? { code: "offline", message: "tearsim can't be reached. Is it still running?" });
+  throw new Refusal(refusal ?? { code: "offline", message: _("tearsim can't be reached. Is it still running?") });
 }
 
 export function saveAs(blob, name) {

@@ -1,7 +1,9 @@
 // What set-up and practice both choose: the sheet, the deck, real paper and a handicap.
+import { button } from "../common/button.js";
+import { openDialog } from "../common/dialog.js";
 import { html } from "../common/page.js";
-import { button, titled } from "../common/parts.js";
-import { checkbox, openDialog, select } from "./controls.js";
+import { titled } from "../common/parts.js";
+import { checkbox, select } from "./controls.js";
 import { becomeHost, call, insist, link } from "./link.js";
 
 const UPLOAD_SECONDS = 120;

@@ -1,14 +1,14 @@
 // The coach, when asked after a round: the one change that would have gained most, and the best found on that paper.
 
+import { button } from "../common/button.js";
+import { openDialog } from "../common/dialog.js";
 import { html } from "../common/page.js";
 import { counted, fill, titled } from "../common/parts.js";
 import { shortcut, viewTools } from "../common/tools.js";
 import { svg } from "../draw/art.js";
 import { Board } from "../draw/board.js";
 import { linePath } from "../draw/lines.js";
-import { openDialog } from "./controls.js";
 import { insist, pause } from "./link.js";
-import { button } from "./typed.js";
 
 /**
  * @import { Paper, Point, Sheet } from "./view.js"

@@ -1,11 +1,11 @@
 // The playing surface that games and practice share: cards, the sheet with its tools, the meter and a note pad.
+import { openDialog } from "../common/dialog.js";
 import { Board } from "../draw/board.js";
 import { soundButton } from "../draw/sound.js";
 import { cardNode, backLegend } from "../common/cards.js";
 import { html } from "../common/page.js";
 import { fill } from "../common/parts.js";
 import { viewTools, shortcut } from "../common/tools.js";
-import { openDialog } from "./controls.js";
 
 /** The cards in play. On a phone they are small and the legend is hidden, so each opens them all at full size. */
 function cardsInPlay(sheet, cards) {

@@ -1,8 +1,9 @@
 // The end of a game: who won, a personal best, the next game, and what can be taken away.
 
+import { button, primary } from "../common/button.js";
 import { html } from "../common/page.js";
-import { button, titled } from "../common/parts.js";
-import { listed, primary } from "./controls.js";
+import { titled } from "../common/parts.js";
+import { listed } from "./controls.js";
 import { call } from "./link.js";
 import { showGamePar } from "./par.js";
 import { tallyPanel } from "./party.js";

@@ -1,7 +1,8 @@
 // Every finished game, newest first, and each player's bests.
 
+import { button } from "../common/button.js";
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted, fill } from "../common/parts.js";
 import { openBox, report } from "./choices.js";
 import { setHeading } from "./controls.js";
 import { becomeHost, complain, insist, pause } from "./link.js";

@@ -1,8 +1,10 @@
 // The first screen: play at once, or change the set-up.
+import { button, primary } from "../common/button.js";
+import { confirmed } from "../common/dialog.js";
 import { html } from "../common/page.js";
-import { button, fill, titled } from "../common/parts.js";
+import { fill, titled } from "../common/parts.js";
 import { shelves } from "./choices.js";
-import { confirmed, listed, primary, setHeading } from "./controls.js";
+import { listed, setHeading } from "./controls.js";
 import { link } from "./link.js";
 import { examples } from "./rules.js";
 import { SetupForm, Spread, askForCode, guestNames, hostNames, rivalPicker, soloRivals, startGame } from "./setup.js";

@@ -1,9 +1,10 @@
 // A first round that teaches by doing: a guided tear, then the back, then a tear that minds the back.
+import { button, primary } from "../common/button.js";
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted, fill } from "../common/parts.js";
 import { svg } from "../draw/art.js";
 import { linePath } from "../draw/lines.js";
-import { primary, setHeading } from "./controls.js";
+import { setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
 import { complain, insist } from "./link.js";
 import { attachedHint, pen } from "./pen.js";

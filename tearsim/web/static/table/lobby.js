@@ -1,8 +1,9 @@
 // Before the deal: friends and bots take their seats, and the host may change the set-up.
+import { button, primary } from "../common/button.js";
 import { html } from "../common/page.js";
-import { button, counted, fill, titled } from "../common/parts.js";
+import { counted, fill, titled } from "../common/parts.js";
 import { shelves } from "./choices.js";
-import { primary, setHeading } from "./controls.js";
+import { setHeading } from "./controls.js";
 import { complain, insist, link, move } from "./link.js";
 import { JoinForm, invitePanel, requests, seatChips, tallyPanel } from "./party.js";
 import { examples } from "./rules.js";

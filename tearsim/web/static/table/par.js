@@ -1,9 +1,10 @@
 // Par: the solver's tears beside the player's own.
+import { button } from "../common/button.js";
+import { openDialog } from "../common/dialog.js";
 import { Board } from "../draw/board.js";
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted, fill } from "../common/parts.js";
 import { shortcut, viewTools } from "../common/tools.js";
-import { openDialog } from "./controls.js";
 import { insist, pause } from "./link.js";
 
 const ASK_SECONDS = 0.4;

@@ -1,12 +1,14 @@
 // The people at the table: joining, the host's tools for seats and late tears, the invitation and the evening's tally.
 
+import { button } from "../common/button.js";
+import { confirmed, openDialog } from "../common/dialog.js";
 import { html } from "../common/page.js";
 import { counted } from "../common/parts.js";
 import { svg } from "../draw/art.js";
-import { openDialog, select } from "./controls.js";
+import { select } from "./controls.js";
 import { becomeHost, complain, link, move, refresh } from "./link.js";
 import { recall, remember } from "./store.js";
-import { button, call, confirmed, fill, shelves } from "./typed.js";
+import { call, fill, shelves } from "./typed.js";
 import { seatedTable, view } from "./view.js";
 
 /** @import { Seat } from "./view.js" */

@@ -1,8 +1,8 @@
 // "Save a picture". Plain http has no share sheet or clipboard, so the card is shown as an image that can be saved.
 
+import { openDialog } from "../common/dialog.js";
 import { html, saveAs } from "../common/page.js";
 import { fill, titled } from "../common/parts.js";
-import { openDialog } from "./controls.js";
 import { complain, insist } from "./link.js";
 import { call } from "./typed.js";
 

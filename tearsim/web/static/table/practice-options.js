@@ -1,9 +1,10 @@
 // Choosing what to practise on, and taking the tears away as a file.
+import { openDialog } from "../common/dialog.js";
 import { cardNode } from "../common/cards.js";
 import { html, saveAs } from "../common/page.js";
 import { fill } from "../common/parts.js";
 import { boxFields, handField, paperFields, shelves } from "./choices.js";
-import { openDialog, select } from "./controls.js";
+import { select } from "./controls.js";
 import { call } from "./link.js";
 
 /** `current()` gives the `state`, the `sheet` and the `deck`'s cards; `apply(changes)` resolves once they are made. */

@@ -1,11 +1,13 @@
 // Practice: no clock, any cards, a verdict while you draw, and undo. This device keeps the tears.
+import { button } from "../common/button.js";
+import { confirmed } from "../common/dialog.js";
 import { countUp } from "../draw/counting.js";
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted, fill } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { verdictList } from "../common/verdicts.js";
 import { REAL_PAPER, available, handWords, meterOf, openBox, shelves } from "./choices.js";
-import { confirmed, listed, setHeading } from "./controls.js";
+import { listed, setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
 import { call, complain, insist, link, pause } from "./link.js";
 import { unsentWords } from "./outbox.js";

@@ -1,10 +1,11 @@
 // A game from the history, tear by tear: play it or scrub it, take it away, or play against it.
 
+import { button, primary } from "../common/button.js";
 import { html } from "../common/page.js";
-import { button, counted } from "../common/parts.js";
+import { counted } from "../common/parts.js";
 import { verdictList } from "../common/verdicts.js";
 import { between, gap } from "../draw/lines.js";
-import { primary, setHeading } from "./controls.js";
+import { setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
 import { codeLine } from "./ending.js";
 import { dateOf, dealOf } from "./history.js";

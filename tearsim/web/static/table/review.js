@@ -1,10 +1,12 @@
 // After a round: the verdicts, the choice of the piece to keep, the score sheet, and at last the winner.
+import { button, primary } from "../common/button.js";
+import { confirmed } from "../common/dialog.js";
 import { countUp } from "../draw/counting.js";
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted, fill } from "../common/parts.js";
 import { verdictList } from "../common/verdicts.js";
 import { showCoach } from "./coach.js";
-import { confirmed, listed, primary, setHeading } from "./controls.js";
+import { listed, setHeading } from "./controls.js";
 import { Ending } from "./ending.js";
 import { call, complain, insist, link, move } from "./link.js";
 import { onlookerNote, requests } from "./party.js";

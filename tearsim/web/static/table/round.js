@@ -1,9 +1,11 @@
 // A round being torn: getting ready, the clock, the strokes, and waiting for the others.
+import { button, primary } from "../common/button.js";
+import { confirmed } from "../common/dialog.js";
 import { html } from "../common/page.js";
-import { button, fill } from "../common/parts.js";
+import { fill } from "../common/parts.js";
 import { handField } from "./choices.js";
 import { Clock } from "./clock.js";
-import { confirmed, listed, primary, setHeading } from "./controls.js";
+import { listed, setHeading } from "./controls.js";
 import { askAgain, complain, insist, link, move } from "./link.js";
 import { flush, outbox, post, unsent, unsentWords } from "./outbox.js";
 import { onlookerNote, requests } from "./party.js";

@@ -1,8 +1,8 @@
 // How to play, in words and pictures.
+import { openDialog } from "../common/dialog.js";
 import { svg } from "../draw/art.js";
 import { backLegend, token } from "../common/cards.js";
 import { html } from "../common/page.js";
-import { openDialog } from "./controls.js";
 
 function example(sheet, names, verdict, text, { torn = false } = {}) {
   const scrap = html("span", { class: `scrap ${torn ? "through" : ""}` }, names.map((name) => token(sheet, name)));

@@ -1,6 +1,6 @@
 // The score sheet, and the list of who is doing what.
+import { button } from "../common/button.js";
 import { html } from "../common/page.js";
-import { button } from "../common/parts.js";
 import { handWords } from "./choices.js";
 
 const ROUNDS = [1, 2, 3];

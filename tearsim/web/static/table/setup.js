@@ -1,13 +1,15 @@
 // Setting a game up, on the first screen and in the lobby: the form, the sheet that it shows, rivals and codes.
+import { button } from "../common/button.js";
 import { cardNode } from "../common/cards.js";
+import { confirmed, openDialog } from "../common/dialog.js";
 import { html } from "../common/page.js";
 import { fill, titled } from "../common/parts.js";
 import { Board } from "../draw/board.js";
 import { boxFields, openBox, paperFields } from "./choices.js";
-import { checkbox, confirmed, openDialog, select } from "./controls.js";
+import { checkbox, select } from "./controls.js";
 import { becomeHost, complain, refresh } from "./link.js";
 import { recall, remember } from "./store.js";
-import { button, call, shelves } from "./typed.js";
+import { call, shelves } from "./typed.js";
 import { view } from "./view.js";
 
 /** @import { Card, Setup, Sheet } from "./view.js" */

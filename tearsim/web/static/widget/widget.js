@@ -1,12 +1,13 @@
 // The notebook widget: the table's board, cards and verdicts in a shadow root. The kernel owns the tears.
 // widget_model.py joins this file and those that it imports into one module.
+import { button } from "../common/button.js";
 import { freshId } from "../draw/art.js";
 import { Board } from "../draw/board.js";
 import { soundButton } from "../draw/sound.js";
 import { TearTool } from "../draw/tearing.js";
 import { backLegend, cardNode } from "../common/cards.js";
 import { html } from "../common/page.js";
-import { button, counted, fill } from "../common/parts.js";
+import { counted, fill } from "../common/parts.js";
 import { shortcut, viewTools } from "../common/tools.js";
 import { verdictList } from "../common/verdicts.js";
 
