@@ -1,9 +1,9 @@
 // Mending a cut-out by mouse or finger: a brush that keeps or removes, and a crop.
 // Points are shares of the upright picture's width and height. A stroke's width is a share of its longer side.
 
+import { button } from "../common/button.js";
 import { _ } from "../common/language.js";
 import { html, Refusal } from "../common/page.js";
-import { button } from "../common/parts.js";
 import { kindPicture, svg } from "../draw/art.js";
 
 /** @typedef {number[]} Point */
