@@ -169,7 +169,7 @@ def test_only_one_module_names_a_condition():
     pattern = "|".join(rf"quest\.{key}\b" if "_" not in key else rf"\.{key}\b" for key in CONDITIONS)
     # invent.py writes cards, as a designer does.
     sources = (path for path in Path(tearsim.__file__).parent.rglob("*.py") if path.name != "invent.py")
-    assert [path.name for path in sources if re.search(pattern, path.read_text("utf-8"))] == ["conditions.py"]
+    assert [path.name for path in sources if re.search(pattern, path.read_text("utf-8"))] == []
 
 
 def test_a_cards_quests_can_be_read():
