@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from tearsim.errors import InputError, blame
-from tearsim.files.text import PathLike, read_bytes
 from tearsim.formats.pictures.coding import decoded, encoded, stated_size
 from tearsim.formats.svg.decoding import decode_svg, is_svg_file
 from tearsim.quest.pictures import Box, Picture
@@ -17,21 +16,18 @@ _SIZE = 2_000
 _LIKELY = 2.1
 
 
-def load_background(path: PathLike) -> Picture:
-    return parse_background(read_bytes(path), str(path))
-
-
 def parse_background(data: bytes, source: str) -> Picture:
-    """From a PNG, JPEG, WebP or SVG file's content. `source` names it in errors, and is never opened."""
+    """From a picture or SVG file's content. `source` names it in errors, and is never opened."""
     if is_svg_file(data, source):
-        return encoded(_drawn(decode_svg(data, source), source))
+        return encoded(drawn_page(decode_svg(data, source), source, _SIZE))
     with blame(source):
         image = decoded(data, _SIZE)
     image.thumbnail((_SIZE, _SIZE))
     return encoded(image)
 
 
-def _drawn(text: str, source: str) -> "Image":
+def drawn_page(text: str, source: str, size: int) -> "Image":
+    """An SVG file's page, `size` pixels long."""
     # Late: few commands need the SVG reader.
     from tearsim.formats.svg.document import NO_PAGE, page_of, reading
     from tearsim.formats.svg.measures import HUGE
@@ -41,7 +37,7 @@ def _drawn(text: str, source: str) -> "Image":
         (left, top), (width, height) = page = page_of(document)
         if max(width, height) >= HUGE:
             raise InputError(NO_PAGE)
-        return rendered(markup_of(document, *page), (left, top, left + width, top + height), _SIZE)
+        return rendered(markup_of(document, *page), (left, top, left + width, top + height), size)
 
 
 def parse_scan(data: bytes, source: str, paper: Box) -> Picture:

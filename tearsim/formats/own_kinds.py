@@ -3,12 +3,13 @@
 import re
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tearsim.errors import InputError, InputWarning, blame, quote, suggest
 from tearsim.files.models import Defects
 from tearsim.files.text import PathLike, read_bytes
+from tearsim.formats.backgrounds import drawn_page
 from tearsim.formats.kinds_json import (
     KindReader,
     RingReader,
@@ -16,20 +17,73 @@ from tearsim.formats.kinds_json import (
     built_in_kinds,
     picture_to_dict,
 )
-from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, Cutout
+from tearsim.formats.pictures.coding import preview
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, KEEP_TILE_ADVICE, SEVERAL, TILE_DROPPED, UNCLEAR, Cutout
 from tearsim.formats.svg.decoding import decode_svg, is_svg_file
+from tearsim.language import _
+from tearsim.paper.units import Point
 from tearsim.quest.icons import CATEGORIES, FRONT_CATEGORIES, Kind, fold
+from tearsim.quest.pictures import Box, Picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 KIND_FLAG = "NAME=CATEGORY[:VALUE][:FILE]"
 KEEP_TILE = "+tile"
 # The file comes last and takes all that is left, so a drive's colon is no trouble.
 _FLAG = re.compile(r"([^=]*)=([^:]*)(?::\s*([-+]?[\d.,]{1,20})\s*(?=:|$))?(?::(.*))?", re.DOTALL)
+_SVG_PIXELS = 1200
+
+#: A picture file's bytes, the text of an SVG file, or upright pixels.
+Content: TypeAlias = "bytes | str | Image"
+
+
+@dataclass(frozen=True)
+class CutKind:
+    """A kind that was cut out of a picture, and what its maker should know about that."""
+
+    kind: Kind
+    #: The settings that give this result again.
+    cutout: Cutout
+    #: Notes from `pictures.cutout`, not yet translated.
+    remarks: tuple[str, ...] = ()
+    #: How many were found in the picture.
+    drawings: int = 1
+    #: Where the whole picture lies, in the coordinates of the kind's art. None if the art is an SVG file's shapes.
+    frame: Box | None = None
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether its maker should look at it. `notes` then says what to do."""
+        return UNCLEAR in self.remarks or SEVERAL in self.remarks
+
+    @property
+    def notes(self) -> list[str]:
+        return [_(remark) for remark in self.remarks]
+
+    @property
+    def kept(self) -> list[list[Point]]:
+        """The silhouette's rings, as shares of the whole picture's width and height."""
+        if self.frame is None:
+            return []
+        left, top, right, bottom = self.frame
+        rings = (shape.polygon for shape in self.kind.art)
+        return [[((x - left) / (right - left), (y - top) / (bottom - top)) for x, y in ring] for ring in rings]
+
+    def warn(self, source: str) -> None:
+        """Give the notes as warnings, with what a command line can do about them."""
+        more = {
+            TILE_DROPPED: f" {KEEP_TILE_ADVICE}",
+            SEVERAL: f" The editor offers all {self.drawings} as kinds.",
+        }
+        for remark in self.remarks:
+            warnings.warn(f"{source}: {remark}{more.get(remark, '')}", InputWarning, stacklevel=2)
 
 
 def load_kind(
     name: str, category: str, svg_path: PathLike | None = None, *, value: int | None = None, keep_tile: bool = False
 ) -> Kind:
-    """A kind of icon, with the figure in a PNG, JPEG, WebP or SVG file as its art.
+    """A kind of icon, with the figure in a PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG file as its art.
 
     `value` is what a treasure earns or a curse costs: by default 1, or that of the built-in kind of this name.
     A tile behind the figure is left out, unless `keep_tile` is true.
@@ -48,33 +102,82 @@ def parse_kind(
     value: int | None = None,
     cutout: Cutout = DEFAULT_CUTOUT,
 ) -> Kind:
-    """As `load_kind`, from a file's content. `source` names it in errors, and is never opened."""
+    """As `load_kind`, from a file's content. `source` names it in errors and warnings, and is never opened."""
+    if content is None:
+        return _kind(*_checked(name, category, cutout)[:2], value, {}, source)
+    cut = cut_kind(name, category, content, source, value=value, cutout=cutout)
+    cut.warn(source)
+    return cut.kind
+
+
+def cut_kind(
+    name: str, category: str, content: Content, source: str, *, value: int | None = None, cutout: Cutout = DEFAULT_CUTOUT
+) -> CutKind:
+    """The picture's figure as a kind. Of several drawings it is the largest, or the one that `cutout` chooses."""
+    return _cut_kinds(name, category, content, source, value, cutout, split=False)[0]
+
+
+def cut_kinds(
+    name: str, category: str, content: Content, source: str, *, value: int | None = None, cutout: Cutout = DEFAULT_CUTOUT
+) -> list[CutKind]:
+    """A kind for each drawing in the picture, in reading order. All have the same name."""
+    return _cut_kinds(name, category, content, source, value, cutout, split=True)
+
+
+def _cut_kinds(
+    name: str, category: str, content: Content, source: str, value: int | None, cutout: Cutout, *, split: bool
+) -> list[CutKind]:
+    name, category, cutout = _checked(name, category, cutout)
+    if (svg := _svg_text(content, source)) is not None:
+        if not (cutout.crop or cutout.strokes):
+            from tearsim.formats.svg.art import read_art  # late: few commands need it
+
+            return [CutKind(_kind(name, category, value, read_art(svg, source, cutout), source), cutout)]
+        content = drawn_page(svg, source, _SVG_PIXELS)
+    assert not isinstance(content, str)
+    from tearsim.formats.pictures.icon import cut_figures  # late: it needs SciPy
+
+    with blame(source):
+        cuts = cut_figures(content, cutout, split=split)
+    arts = ({"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)} for cut in cuts)
+    return [
+        CutKind(_kind(name, category, value, art, source), cut.cutout, cut.remarks, cut.drawings, cut.frame)
+        for cut, art in zip(cuts, arts, strict=True)
+    ]
+
+
+def original_preview(content: bytes, source: str) -> Picture:
+    """The whole picture that a crop and brush strokes refer to, as any browser shows it."""
+    svg = _svg_text(content, source)
+    if svg is not None:
+        return preview(drawn_page(svg, source, _SVG_PIXELS))
+    with blame(source):
+        return preview(content)
+
+
+def _svg_text(content: Content, source: str) -> str | None:
+    if isinstance(content, bytes) and is_svg_file(content, source):
+        return decode_svg(content, source)
+    return content if isinstance(content, str) else None
+
+
+def _checked(name: str, category: str, cutout: Cutout) -> tuple[str, str, Cutout]:
     if not isinstance(name, str):
         raise InputError(f"expected the name of a kind, got {quote(name)}")
     if not isinstance(category, str) or fold(category) not in CATEGORIES:
         raise InputError(f"unknown category {quote(category)}; {suggest(str(category), CATEGORIES)}")
     if fold(name).endswith(KEEP_TILE):
-        name, cutout = fold(name).removesuffix(KEEP_TILE), replace(cutout, keep_tile=True)
-    data: dict[str, Any] = {"category": category, "value": _value(name, fold(category)) if value is None else value}
-    if content is not None:
-        data |= _art(content, source, cutout)
+        return fold(name).removesuffix(KEEP_TILE), category, replace(cutout, keep_tile=True)
+    return name, category, cutout
+
+
+def _kind(name: str, category: str, value: int | None, art: dict[str, Any], source: str) -> Kind:
+    data = {"category": category, "value": _value(name, fold(category)) if value is None else value} | art
     defects = Defects(source)
     kind = KindReader(defects, RingReader()).kinds({name: data})[fold(name)]
     if kind is None or defects.found:
         defects.refuse()
     return kind
-
-
-def _art(content: bytes | str, source: str, cutout: Cutout) -> dict[str, Any]:
-    if isinstance(content, str) or is_svg_file(content, source):
-        from tearsim.formats.svg.art import read_art  # late: few commands need it
-
-        return read_art(content if isinstance(content, str) else decode_svg(content, source), source, cutout)
-    from tearsim.formats.pictures.icon import cut_file  # late: it needs SciPy
-
-    with blame(source):
-        cut = cut_file(content, cutout, lambda cause: warnings.warn(f"{source}: {cause}", InputWarning, stacklevel=2))
-    return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
 
 
 def _value(name: str, category: str) -> int | None:

@@ -1,1 +1,1 @@
-"""Reads PNG, JPEG and WebP files as icons, backgrounds and scans."""
+"""Reads picture files as icons, backgrounds and scans."""

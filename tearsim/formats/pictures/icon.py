@@ -9,9 +9,8 @@ import shapely
 from PIL import Image, ImageDraw, ImageFilter, ImageOps, ImageStat
 from scipy import ndimage
 
-from tearsim.errors import InputError
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
-from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, INKED, TILE_DROPPED, BlankPictureError, Cutout
 from tearsim.formats.pictures.figure import CELL, Marks, find_marks, lighting
 from tearsim.formats.pictures.masks import (
     Mask,
@@ -55,6 +54,9 @@ class CutFigure:
     colour: str
     #: Where the whole of the original picture lies.
     frame: Box
+    cutout: Cutout = DEFAULT_CUTOUT
+    remarks: tuple[str, ...] = ()
+    drawings: int = 1
 
     @property
     def art(self) -> list[Shape]:
@@ -74,6 +76,15 @@ class _Search:
     @property
     def scale(self) -> float:
         return float(max(self.image.size) / max(self.figure.shape))
+
+
+def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool) -> list[CutFigure]:
+    remarks: list[str] = []
+    if isinstance(content, bytes):
+        cut = cut_file(content, cutout, remarks.append)
+    else:
+        cut = cut_image(content, cutout, remarks.append)
+    return [replace(cut, cutout=cutout, remarks=tuple(remarks))]
 
 
 def cut_file(data: bytes, cutout: Cutout, note: Note) -> CutFigure:
@@ -113,7 +124,7 @@ def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
     if cutout.whole or (cutout.keep_tile and alpha.min() > 127):
         return _Search(image, Marks(everything), everything, everything.astype(np.float32))
     if alpha.max() < 16:
-        raise InputError(_BLANK)
+        raise BlankPictureError(_BLANK)
     cover = np.minimum(alpha / np.float32(_body_opacity(alpha)), 1) ** (3 ** (1 - 2 * cutout.sensitivity))
     tile = None if cutout.keep_tile else _tile_colour(small, cover > 0.5)
     if tile is None and (cover < 0.5).mean() > 0.002:
@@ -127,12 +138,12 @@ def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
         note("no plain background was found round a figure, so the icon is the whole rectangle")
         return _Search(image, Marks(everything), everything, everything.astype(np.float32))
     if not marks.mask.any():
-        raise InputError(_BLANK)
+        raise BlankPictureError(_BLANK)
     if marks.ground is not None and marks.ground.min() < 255 * PALE:
         note(TILE_DROPPED)
     figure = figure_of(marks.mask, gaps=cutout.gaps, largest=cutout.parts == "largest", clean=False)
     if _is_dust_or_rule(figure, on_paper=marks.paper is not None):
-        raise InputError(_BLANK)
+        raise BlankPictureError(_BLANK)
     # Blurring rounds off the pixels' steps; the maximum keeps lines that are one pixel wide.
     cover = np.maximum(ndimage.uniform_filter(figure.astype(np.float32), 3), figure * np.float32(0.6))
     return _Search(image.convert("RGB"), marks, figure, cover)
@@ -168,7 +179,7 @@ def _tile_colour(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
 def _finished(search: _Search, cutout: Cutout, note: Note) -> CutFigure:
     outline = traced(search.cover)
     if outline.is_empty:
-        raise InputError(_BLANK)
+        raise BlankPictureError(_BLANK)
     size = span(outline)
     ink = search.marks.mask & search.figure
     bolder = _lacking_width(ink, _LINE_WIDTH * size / 2)
