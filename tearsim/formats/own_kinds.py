@@ -111,14 +111,26 @@ def parse_kind(
 
 
 def cut_kind(
-    name: str, category: str, content: Content, source: str, *, value: int | None = None, cutout: Cutout = DEFAULT_CUTOUT
+    name: str,
+    category: str,
+    content: Content,
+    source: str,
+    *,
+    value: int | None = None,
+    cutout: Cutout = DEFAULT_CUTOUT,
 ) -> CutKind:
     """The picture's figure as a kind. Of several drawings it is the largest, or the one that `cutout` chooses."""
     return _cut_kinds(name, category, content, source, value, cutout, split=False)[0]
 
 
 def cut_kinds(
-    name: str, category: str, content: Content, source: str, *, value: int | None = None, cutout: Cutout = DEFAULT_CUTOUT
+    name: str,
+    category: str,
+    content: Content,
+    source: str,
+    *,
+    value: int | None = None,
+    cutout: Cutout = DEFAULT_CUTOUT,
 ) -> list[CutKind]:
     """A kind for each drawing in the picture, in reading order. All have the same name."""
     return _cut_kinds(name, category, content, source, value, cutout, split=True)

@@ -59,7 +59,7 @@ def test_a_moved_icon_takes_its_picture_along():
     [
         ({"data": "fish.png"}, "expected a picture as"),
         ({"data": "data:image/png;base64,iVBORw0KGgoAAAANSUhE"}, "damaged or cut short"),
-        ({"data": "data:image/svg+xml;base64,PHN2Zy8+"}, "must be a PNG, JPEG or WebP"),
+        ({"data": "data:image/svg+xml;base64,PHN2Zy8+"}, "must be a PNG, JPEG, WebP"),
         ({"box": [0, 0, 0, 9]}, "can't be empty"),
     ],
 )

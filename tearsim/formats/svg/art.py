@@ -12,7 +12,7 @@ from tearsim.errors import InputError
 from tearsim.formats.colours import WHITE, css_colour
 from tearsim.formats.kinds_json import art_to_list, picture_to_dict
 from tearsim.formats.pictures.coding import STORED_SIZE
-from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
+from tearsim.formats.pictures.cutout import INKED, KEEP_TILE_ADVICE, TILE_DROPPED, Cutout
 from tearsim.formats.svg.areas import check_shapes
 from tearsim.formats.svg.document import NO_PAGE, SvgDocument, page_of, reading
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, moved, scale, shift
@@ -44,7 +44,8 @@ def read_art(text: str, source: str, cutout: Cutout) -> dict[str, Any]:
         page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
         tiles = {} if cutout.keep_tile or cutout.whole else _tiles(fills, page)
         for colour in tiles.values():
-            document.note("a white background was left out" if colour == WHITE.hex else TILE_DROPPED)
+            is_white = colour == WHITE.hex
+            document.note("a white background was left out" if is_white else f"{TILE_DROPPED} {KEEP_TILE_ADVICE}")
         if tiles:
             fills, matrix = scaled_fills(painter, [mark for mark in marks if mark.node not in tiles])
         by_pixels = any(node.tag == "pattern" or is_embedded(node) for node in document.nodes) or not fills
