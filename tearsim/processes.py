@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from multiprocessing import Pipe, connection
 from typing import Any, TypeVar
@@ -45,7 +45,20 @@ def map_in_processes(
         return
     with process_pool(size) as pool:
         for future in [pool.submit(function, item) for item in items]:
-            yield future.result()
+            yield result_of(future)
+
+
+def first_finished(futures: Iterable[Future[Answer]]) -> set[Future[Answer]]:
+    """Wait until some have finished. It waits in short spells, as Ctrl-C can't end an endless wait on Windows."""
+    waiting = list(futures)
+    while not (done := wait(waiting, timeout=0.2, return_when=FIRST_COMPLETED).done) and waiting:
+        pass
+    return done
+
+
+def result_of(future: Future[Answer]) -> Answer:
+    first_finished([future])
+    return future.result()
 
 
 @contextmanager

@@ -1,6 +1,9 @@
 """Writing to the terminal, where users' text must stay text."""
 
 import json
+import os
+import re
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -18,6 +21,14 @@ INTERRUPTED = 130  # the exit status that shells give Ctrl-C
 def plain(text: str) -> str:
     """The text with control characters spelled out, so that it can't move the cursor or set colours."""
     return CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shell_line(*words: object) -> str:
+    """A command to paste into this platform's shell."""
+    if os.name != "nt":
+        return shlex.join(map(str, words))
+    # Double quotes mean the same to cmd and PowerShell. subprocess.list2cmdline would leave & and ( bare.
+    return " ".join(word if re.fullmatch(r"[\w.:=/\\-]+", word) else f'"{word}"' for word in map(str, words))
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import shlex
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -15,7 +13,7 @@ import click
 from filelock import FileLock, Timeout
 
 from tearsim.errors import InputError
-from tearsim.terminal import plain, tell
+from tearsim.terminal import plain, shell_line, tell
 
 T = TypeVar("T")
 
@@ -103,5 +101,4 @@ def may_replace(thing: str, path: Path) -> bool:
 
 
 def how_to_resume(command: str, path: Path) -> str:
-    for_shell = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return f"Saved. To resume: {for_shell(['tearsim', command, 'play', '--save', str(path)])}"
+    return f"Saved. To resume: {shell_line('tearsim', command, 'play', '--save', path)}"

@@ -82,5 +82,6 @@ def _export(folder: Path, deck: Deck) -> None:
     except OSError as error:
         raise InputError(f"the folder can't be made: {error.strerror}", source=str(folder)) from None
     for path, content in copies.items():
-        write_whole(path, content)
+        if not path.exists():
+            write_whole(path, content)
     tell(f"Wrote {counted(len(copies), 'file')} to {folder}: {', '.join(path.name for path in copies)}")

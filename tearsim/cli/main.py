@@ -15,18 +15,19 @@ from typing import Any
 import click
 
 from tearsim.errors import InputWarning, TearsimError, quote, suggest
-from tearsim.files.text import sparing_inputs
+from tearsim.files.replacing import guarding
 from tearsim.terminal import INTERRUPTED, plain, tell
 
 #: How the help groups the commands. One that is not named here is listed under "More".
 _SECTIONS = {
-    "Play": ("demo", "play", "pentaquest", "apart"),
-    "Make a game": ("create", "design", "generate", "check", "balance", "tune", "print", "convert", "list"),
+    "Play": ("demo", "play", "serve", "pentaquest", "apart"),
+    "Make a game": ("drawing-page", "create", "design", "print"),
+    "Work on a sheet": ("generate", "check", "balance", "tune", "convert", "list"),
     "Score and study tears": ("score", "show", "replay", "solve", "advise", "simulate", "wobble"),
 }
-#: These save to a file that they opened. No other command may write over its own input.
-_REWRITING = ("list", "play", "design", "balance", "pentaquest", "apart")
-_MODULES = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+#: These keep saving to files that they opened, as does an add-on's `play`.
+_INTERACTIVE = ("play", "design", "serve")
+_MODULES = [module.name.replace("_", "-") for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
 
 
 class _Commands(click.Group):
@@ -36,7 +37,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        return getattr(importlib.import_module(f"tearsim.cli.{cmd_name}"), "command", None)
+        return getattr(importlib.import_module(f"tearsim.cli.{cmd_name.replace('-', '_')}"), "command", None)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         commands = {name: command for name in _MODULES if (command := self.get_command(ctx, name))}
@@ -53,8 +54,8 @@ class _Commands(click.Group):
             _check_repeated_flags(command, args[1:])
         elif not (name.startswith("-") or ctx.resilient_parsing):
             ctx.fail(f"No such command {quote(name)}; {suggest(name, self.list_commands(ctx))}")
-        if name not in _REWRITING:
-            ctx.with_resource(sparing_inputs())
+        if (args[1] if isinstance(command, click.Group) and args[1:] else name) not in _INTERACTIVE:
+            ctx.with_resource(guarding(tell))
         return super().resolve_command(ctx, args)
 
     def main(self, *args: Any, **options: Any) -> Any:

@@ -17,7 +17,6 @@ from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or
 from tearsim.cli.print import printer_options
 from tearsim.draw.saving import save_figure
 from tearsim.errors import InputError, blame, quote, suggest
-from tearsim.files.text import sparing_inputs
 from tearsim.terminal import print_json, progress_bar, tell
 
 
@@ -140,11 +139,10 @@ def simulate(
 @options.out("Also write the deck to this .json file, to edit.", required=False)
 def list_deck(decks: options.Decks, out_file: Path | None) -> None:
     """List a deck's cards with their odds, or copy it to a file."""
-    with sparing_inputs():
-        deck = _deck(decks)
-        if out_file:
-            pentaquest.save_deck(deck, out_file)
-            tell(f"Wrote {out_file}")
+    deck = _deck(decks)
+    if out_file:
+        pentaquest.save_deck(deck, out_file)
+        tell(f"Wrote {out_file}")
     show_deck(deck)
 
 
@@ -156,8 +154,7 @@ def list_deck(decks: options.Decks, out_file: Path | None) -> None:
 @printer_options
 def print_cards(decks: options.Decks, out_file: Path, **choices: Any) -> None:
     """Make a PDF of a deck's cards and the rules, to play with real dice."""
-    with sparing_inputs():
-        steps = pentaquest.print_deck(_deck(decks), out_file, **choices)
+    steps = pentaquest.print_deck(_deck(decks), out_file, **choices)
     tell(f"Wrote {out_file}")
     for step in steps:
         click.echo(step)

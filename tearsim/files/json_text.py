@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from tearsim.errors import InputError, blame, quote, within_limit
+from tearsim.errors import InputError, blame, quote, step, within_limit
 from tearsim.files.text import FILE_MB, PathLike, check_size, write_whole
 
 MAX_VALUES = 10_000_000
@@ -86,13 +86,6 @@ def _repeated_keys(data: object, place: str) -> Iterator[str]:
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             if value and isinstance(value, dict | list):
                 yield from _repeated_keys(value, step(place, key))
-
-
-def step(place: str, key: str | int) -> str:
-    """The place one key or index further into a document: `front[3].kind`."""
-    if isinstance(key, int):
-        return f"{place}[{key}]"
-    return f"{place}.{key[:60]}" if place else key[:60]
 
 
 def dump_json(data: object) -> str:

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, NoReturn, TypeVar, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from tearsim.errors import InputError, LimitError, quote, suggest
-from tearsim.files.json_text import parse_json, step
+from tearsim.errors import Defect, InputError, LimitError, quote, step, suggest
+from tearsim.files.json_text import parse_json
 
 MAX_DEFECTS = 500
 
@@ -58,12 +58,12 @@ class Defects:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.found: list[str] = []
+        self.found: list[Defect] = []
 
     def add(self, place: str, cause: str) -> None:
         if len(self.found) >= MAX_DEFECTS:
             raise InputError(*self.found, "... and more: reading stopped here", source=self.source)
-        self.found.append(f"{place}: {cause}" if place else cause)
+        self.found.append(Defect(cause, place))
 
     def refuse(self) -> NoReturn:
         raise InputError(*self.found, source=self.source)

@@ -44,4 +44,6 @@ def _written(value: object) -> object:
 
 
 def write_csv(path: PathLike, rows: Iterable[Mapping[str, object]]) -> None:
-    write_whole(path, to_csv(rows))
+    """For a report: one with the same header is replaced without a copy."""
+    data = to_csv(rows).encode()
+    write_whole(path, data, report_start=data.splitlines(keepends=True)[0])

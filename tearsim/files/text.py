@@ -5,12 +5,11 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from pathlib import Path
 
 from tearsim.errors import InputError, LimitError, quote
+from tearsim.files.replacing import current_guard
 
 FILE_MB = 20
 PathLike = str | os.PathLike[str]
@@ -23,22 +22,11 @@ _PACKED = {
 }
 #: Characters that could move a cursor, reorder a line or break XML: controls, direction marks and non-characters.
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_SPARED: ContextVar[list[Path]] = ContextVar("spared")
 
 
 def without_controls(text: str, by: str = "\ufffd", *, keep: str = "") -> str:
     """The text with `by` in place of each control character that is not in `keep`."""
     return CONTROL.sub(lambda found: found[0] if found[0] in keep else by, text)
-
-
-@contextmanager
-def sparing_inputs() -> Iterator[None]:
-    """Inside, a file that has been read can't be written over, by any of its names."""
-    token = _SPARED.set([])
-    try:
-        yield
-    finally:
-        _SPARED.reset(token)
 
 
 def as_path(path: object) -> Path:
@@ -73,14 +61,10 @@ def output_format(path: PathLike, formats: tuple[str, ...]) -> str:
 def _check_replaceable(path: PathLike) -> None:
     target = as_path(path)
     with suppress(OSError):
-        if not target.is_file():
-            return
-        if any(map(target.samefile, _SPARED.get([]))):
-            raise InputError(
-                "this command reads that file, and would overwrite it; choose another name", source=str(path)
-            )
-        if not os.access(target, os.W_OK):  # a rename would replace it regardless
+        if target.is_file() and not os.access(target, os.W_OK):  # a rename would replace it regardless
             raise InputError("can't be written: it is read-only", source=str(path))
+    if guard := current_guard():
+        guard.will_write(target)
 
 
 def check_size(size: int, source: str, limit_mb: int = FILE_MB) -> None:
@@ -97,7 +81,8 @@ def read_bytes(path: PathLike, *, limit_mb: int = FILE_MB) -> bytes:
     except OSError as error:
         raise InputError(f"can't be read: {error.strerror}", source=str(path)) from None
     check_size(len(data), str(path), limit_mb)
-    _SPARED.get([]).append(as_path(path))
+    if guard := current_guard():
+        guard.has_read(as_path(path))
     return data
 
 
@@ -132,8 +117,11 @@ def read_text(path: PathLike, *, limit_mb: int = FILE_MB) -> str:
     return decode(read_bytes(path, limit_mb=limit_mb), str(path))
 
 
-def write_whole(path: PathLike, content: str | bytes) -> None:
-    """Write beside the target and rename, so that a crash leaves the old file or the new one."""
+def write_whole(path: PathLike, content: str | bytes, *, report_start: bytes = b"") -> None:
+    """Write beside the target and rename, so that a crash leaves the old file or the new one.
+
+    An old file that begins with `report_start` is an earlier run's report, of which a command keeps no copy.
+    """
     data = content.encode() if isinstance(content, str) else content
     given = as_path(path)
     _check_replaceable(path)
@@ -141,14 +129,15 @@ def write_whole(path: PathLike, content: str | bytes) -> None:
         if given.exists() and not given.is_file():
             given.write_bytes(data)  # a rename would replace the device or pipe itself
         else:
-            _replace(given.resolve(), data)
+            _replace(given, data, report_start)
     except FileNotFoundError:
         raise InputError("can't be written: its folder does not exist", source=str(path)) from None
     except OSError as error:
         raise InputError(f"can't be written: {error.strerror}", source=str(path)) from None
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(given: Path, data: bytes, report_start: bytes) -> None:
+    target = given.resolve()
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:
@@ -157,6 +146,8 @@ def _replace(target: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, draft)
+        if guard := current_guard():
+            guard.keep_old(given, data, report_start)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field, SkipValidation, create_model
 
-from tearsim.errors import quote, suggest, within_limit
-from tearsim.files.json_text import step
+from tearsim.errors import labelled, quote, step, suggest, within_limit
 from tearsim.files.models import Defects, Document, Folded, Model
 from tearsim.formats.fields import Count, Label, Name, Positive, number, without_defaults
 from tearsim.paper.limits import COORDINATE
@@ -92,7 +91,7 @@ def read_card(data: Any, place: str, defects: Defects) -> Card | None:
     model = defects.read(CardModel, data, place)
     if model is None:
         return None
-    place = place and f"{place} ({model.id})"
+    place = labelled(place, model.id)
     has_goal, has_points = data.get("goal") is not None, data.get("points") is not None
     if has_goal == bool(data.get("quests")):
         defects.add(place, "a card needs either `quests` or a `goal`, and not both")

@@ -6,8 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, SkipValidation
 
-from tearsim.errors import InputError, blame, quote, within_limit
-from tearsim.files.json_text import step
+from tearsim.errors import InputError, blame, labelled, quote, step, within_limit
 from tearsim.files.models import Defects, Document, Model
 from tearsim.formats.deck_json import DeckModel, deck_to_dict
 from tearsim.formats.fields import Label, Length, Name, Pair, point_list, without_defaults
@@ -80,7 +79,7 @@ def read_game(data: object, defects: Defects, *, open_sheet: Callable[[Any], She
         game = game.with_player(seat.player)
         for place, tears, move in seat.moves:
             found = len(defects.found)
-            with defects.at(f"{place} ({seat.player.name})"):
+            with defects.at(labelled(place, seat.player.name)):
                 game = game.play(seat.player.name, tears, keep=move.keep)
             if len(defects.found) > found:
                 break  # later rounds would tear paper that we don't have
@@ -131,7 +130,7 @@ def _seat(data: object, place: str, defects: Defects) -> _Seat | None:
     model = defects.read(PlayerModel, data, place)
     if model is None:
         return None
-    moves = []
+    moves: list[tuple[str, tuple[Tear, ...], RoundModel]] = []
     for n, given in enumerate(model.rounds):
         where = step(step(place, "rounds"), n)
         if played := defects.read(RoundModel, given, where):

@@ -11,8 +11,7 @@ import numpy as np
 import shapely
 from pydantic import Field, SkipValidation, WithJsonSchema
 
-from tearsim.errors import InputError, quote, within_limit
-from tearsim.files.json_text import step
+from tearsim.errors import InputError, quote, step, within_limit
 from tearsim.files.models import Defects, Folded, Model
 from tearsim.formats.builtin import DATA
 from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, number, point_list, without_defaults

@@ -8,8 +8,7 @@ from typing import Annotated, Any, ClassVar
 import shapely
 from pydantic import Field, SkipValidation, WithJsonSchema
 
-from tearsim.errors import InputError, quote, suggest, within_limit
-from tearsim.files.json_text import step
+from tearsim.errors import InputError, labelled, quote, step, suggest, within_limit
 from tearsim.files.models import Defects, Document, Folded, Model
 from tearsim.formats.deck_json import DeckModel, deck_to_dict, read_deck
 from tearsim.formats.fields import POINTS_SCHEMA, Label, Name, Pair, RawPoints, number, point_list, without_defaults
@@ -189,7 +188,7 @@ class _SheetReader:
         if kind and kind.side != side:
             cause = f"{icon_id} is on the {side}, but a {kind.category} belongs on the {kind.side}"
             self._defects.add(place, cause)
-        with self._defects.at(f"{place} ({icon_id})"):
+        with self._defects.at(labelled(place, icon_id)):
             given = {key for key, value in data.items() if value is not None}
             if "polygon" in given:
                 return self._own_polygon(icon_id, kind, model, given, place)

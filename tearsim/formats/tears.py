@@ -9,8 +9,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import SkipValidation, WithJsonSchema
 
-from tearsim.errors import InputError, InputWarning, blame, quote, within_limit
-from tearsim.files.json_text import step
+from tearsim.errors import InputError, InputWarning, blame, quote, step, within_limit
 from tearsim.files.models import Defects, Document, Model
 from tearsim.files.table import Row, read_number, read_table
 from tearsim.formats.fields import RawPoints, number, point_list, without_defaults

@@ -108,3 +108,63 @@ def test_commands_say_what_they_wrote_and_what_had_no_effect(cli, files, line, w
     result = cli(*line.split())
     assert result.exit_code == 0
     assert words in result.stderr
+
+
+def old_copies(folder):
+    return {path.name: path.read_bytes() for path in (folder / ".tearsim-old").glob("*")}
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("mine.json", "generate --seed 2 --out"),
+        ("mine.svg", "convert den"),
+        ("mine.svg", "show den --out"),
+        ("mine.csv", "list --csv"),
+        ("mine.csv", f"replay {SAMPLES / 'game-v1.json'} --csv"),
+        ("mine.json", "solve den --card skeleton --effort 0.01 --out"),
+        ("mine.json", "pentaquest deck --out"),
+    ],
+)
+def test_a_command_keeps_a_copy_of_the_work_that_it_replaces(cli, tmp_path, name, line):
+    save = tearsim.save_deck if name.endswith("csv") else tearsim.save_sheet
+    save(tearsim.load_deck(SAMPLES / "deck-v1.json") if name.endswith("csv") else tearsim.load_sheet("meadow"), name)
+    before, copy = Path(name).read_bytes(), name.replace(".", ".1.")
+    first, again = (cli(*line.split(), name) for _ in range(2))
+    assert (first.exit_code, again.exit_code) == (0, 0)
+    assert old_copies(tmp_path) == {copy: before}
+    assert f"Moved the earlier {name} to {Path('.tearsim-old', copy)}" in first.stderr
+    assert "Moved" not in again.stderr
+
+
+def test_the_last_twenty_of_each_name_are_kept(cli, tmp_path):
+    for name, count in (("cards.1.csv", 1), ("cards.csv", 23)):
+        for n in range(1, count + 1):
+            Path(name).write_text(f"edit {n}")
+            cli("list", "--csv", name)
+    expected = {f"cards.{n}.csv": f"edit {n}".encode() for n in range(4, 24)}
+    assert old_copies(tmp_path) == expected | {"cards.1.1.csv": b"edit 1"}
+
+
+def test_reports_pictures_and_pythons_saves_are_replaced_without_a_copy(cli, tmp_path):
+    for version, sheet in ((1, "meadow"), (2, "den")):
+        assert cli("replay", SAMPLES / f"game-v{version}.json", "--csv", "rounds.csv").exit_code == 0
+        assert cli("show", sheet, "--out", "sheet.svg").exit_code == 0
+        tearsim.save_sheet(tearsim.load_sheet(sheet), "sheet.json")
+    assert not (tmp_path / ".tearsim-old").exists()
+
+
+def test_work_is_not_replaced_when_no_copy_can_be_kept(cli):
+    Path(".tearsim-old").write_text("")
+    Path("cards.csv").write_text("mine")
+    result = cli("list", "--csv", "cards.csv")
+    assert (result.exit_code, Path("cards.csv").read_text()) == (2, "mine")
+    assert "cards.csv: was not replaced" in result.stderr
+
+
+@pytest.mark.parametrize("line", ["list", "balance meadow"])
+def test_a_card_table_is_not_turned_into_a_report(cli, line):
+    cli("list", "--csv", "cards.csv")
+    result = cli(*line.split(), "--deck", "cards.csv", "--csv", "cards.csv")
+    assert (result.exit_code, tearsim.load_deck("cards.csv")) == (2, tearsim.load_deck())
+    assert "this command reads that file" in result.stderr
