@@ -1,5 +1,6 @@
 """The game record, in and out."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, ClassVar
@@ -20,6 +21,10 @@ from tearsim.quest.sheet import Sheet
 
 RECORD_MB = 200
 _DEFAULTS = Settings()
+_CODE = r"[0-9A-TV-Z][-0-9A-TV-Z]{3,39}"
+#: Before version 3, the table wrote a game's code and its bots into `notes`.
+_OLD_CODE_NOTE = re.compile(f"Table code: ({_CODE})")
+_OLD_BOT_NOTE = re.compile(r"Played by the table's (\w+)\.")
 
 DeckOpener = Callable[[Sheet | None, Any], Deck]
 
@@ -41,6 +46,7 @@ class RoundModel(Model):
 class PlayerModel(Model):
     name: Label
     hand: Annotated[Name | None, Field(description="The handicap, which the tears already include.")] = None
+    bot: Annotated[Label | None, Field(description='The bot that played, or "ghost". None is a person.')] = None
     rounds: Annotated[list[SkipValidation[RoundModel]], Field(max_length=ROUNDS)] = Field(default=[])
 
 
@@ -56,6 +62,7 @@ class GameModel(Document):
     monsters: Annotated[list[Name], Field(max_length=100)]
     bonuses: Annotated[list[Name], Field(max_length=100)] = Field(default=[])
     settings: SettingsModel = Field(default_factory=SettingsModel)
+    code: Annotated[str | None, Field(pattern=f"^{_CODE}$", description="The table's code for this deal.")] = None
     players: list[SkipValidation[PlayerModel]]
 
 
@@ -85,7 +92,17 @@ def read_game(data: object, defects: Defects, *, open_sheet: Callable[[Any], She
                 break  # later rounds would tear paper that we don't have
     defects.raise_any()
     players = tuple(map(_with_notes, game.players, seats))
-    return replace(game, players=players, notes=model.notes, settings_notes=model.settings.notes)
+    game = replace(game, players=players, code=model.code, notes=model.notes, settings_notes=model.settings.notes)
+    return _upgraded(game) if model.version < 3 else game
+
+
+def _upgraded(game: Game) -> Game:
+    for player in game.players:
+        if bot := _OLD_BOT_NOTE.fullmatch(player.notes):
+            game = game.with_player(replace(player, bot=bot[1], notes=""))
+    if code := _OLD_CODE_NOTE.search(game.notes):
+        game = replace(game, code=code[1], notes=game.notes.replace(code[0], "").strip())
+    return game
 
 
 def _with_notes(player: Player, seat: _Seat) -> Player:
@@ -135,7 +152,7 @@ def _seat(data: object, place: str, defects: Defects) -> _Seat | None:
         where = step(step(place, "rounds"), n)
         if played := defects.read(RoundModel, given, where):
             moves.append((where, read_tear_list(played.tears, step(where, "tears"), defects), played))
-    return _Seat(Player(model.name, hand=model.hand, notes=model.notes), moves)
+    return _Seat(Player(model.name, hand=model.hand, bot=model.bot, notes=model.notes), moves)
 
 
 def game_to_dict(game: Game) -> dict[str, Any]:
@@ -143,7 +160,7 @@ def game_to_dict(game: Game) -> dict[str, Any]:
     deck, sheet = deck_to_dict(game.deck), sheet_to_dict(game.sheet, embed_art=True)
     return (
         GameModel.header()
-        | without_defaults(notes=game.notes)
+        | without_defaults(notes=game.notes, code=game.code)
         | {
             "boss": game.boss.id,
             "monsters": [card.id for card in game.monsters],
@@ -162,4 +179,5 @@ def _player_to_dict(player: Player) -> dict[str, Any]:
         | without_defaults(keep=played.keep and point_list([played.keep])[0], notes=played.notes)
         for played in player.rounds
     ]
-    return without_defaults(name=player.name, hand=player.hand, notes=player.notes) | {"rounds": rounds}
+    about = without_defaults(name=player.name, hand=player.hand, bot=player.bot, notes=player.notes)
+    return about | {"rounds": rounds}

@@ -41,6 +41,8 @@ class Player:
     rounds: tuple[Round, ...] = ()
     #: The hand whose wobble the player took as a handicap. The tears in `rounds` already include it.
     hand: str | None = None
+    #: The bot that played this seat, or "ghost" for one that replayed a record. None is a person.
+    bot: str | None = None
     notes: str = ""
 
 
@@ -55,6 +57,8 @@ class Game:
     bonuses: tuple[Card, ...]
     settings: Settings
     players: tuple[Player, ...]
+    #: The table's code, with which a friend gets the same sheet, deal and house rules.
+    code: str | None = None
     #: A record's free text about the game and about its settings, kept so that saving again loses none.
     notes: str = ""
     settings_notes: str = ""

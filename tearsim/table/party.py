@@ -1,21 +1,16 @@
 """What outlives a game: the seats and the tally go on to the next one, and the record goes to the history."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from tearsim.quest.game import MAX_PLAYERS, Game, Player
+from tearsim.quest.game import MAX_PLAYERS, Game
 from tearsim.quest.standings import Standings
 from tearsim.table.codes import game_code
 from tearsim.table.events import GHOST, Event, Handicap, Join, Tally
 from tearsim.table.moves import free_name, name_key, seat_bot, seat_name
 from tearsim.table.rules import name_taken
 from tearsim.table.state import Table
-
-# A record has no keys for these, so they go in its notes, and it stays readable by the first release.
-_CODE_NOTE = "Table code: {}"
-_RIVAL_NOTE = "Played by the table's {}."
 
 
 @lru_cache(maxsize=1)
@@ -83,19 +78,5 @@ def code_of(game: Game, layout_seed: int | None) -> str:
 
 
 def record_of(table: Table) -> Game:
-    """The game, with its code and its rivals noted."""
-    players = tuple(
-        replace(player, notes=_RIVAL_NOTE.format(seat.bot)) if seat.bot else player
-        for seat, player in zip(table.seats, table.game.players, strict=True)
-    )
-    return replace(table.game, players=players, notes=_CODE_NOTE.format(code_of(table.game, table.header.layout_seed)))
-
-
-def noted_code(record: Game) -> str | None:
-    found = re.search(_CODE_NOTE.format(r"([0-9A-TV-Z][-0-9A-TV-Z]{3,39})"), record.notes)
-    return found[1] if found else None
-
-
-def noted_rival(player: Player) -> str | None:
-    found = re.fullmatch(_RIVAL_NOTE.format(r"(\w+)"), player.notes)
-    return found[1] if found else None
+    players = tuple(replace(player, bot=seat.bot) for seat, player in zip(table.seats, table.game.players, strict=True))
+    return replace(table.game, players=players, code=code_of(table.game, table.header.layout_seed))

@@ -28,7 +28,6 @@ from tearsim.quest.icons import fold
 from tearsim.quest.standings import Standings
 from tearsim.table.codes import SEEDS, Code, game_code
 from tearsim.table.moves import name_key
-from tearsim.table.party import noted_code, noted_rival
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
 from tearsim.web.table.storage import GameStore, new_game_id
@@ -172,8 +171,7 @@ def _read_upload(name: str, content: bytes) -> Game:
 
 
 def layout_seed_of(record: Game) -> int | None:
-    code = noted_code(record)
-    return Code.read(code).layout_seed if code else None
+    return Code.read(record.code).layout_seed if record.code else None
 
 
 def layout_words(seed: int | None) -> str:
@@ -190,7 +188,7 @@ def _summarise(game: Game) -> View:
     players = [
         {
             "name": player.name,
-            "rival": noted_rival(game.player(player.name)),
+            "rival": game.player(player.name).bot,
             "total": player.total,
             "rounds": [played.score for played in player.rounds],
             "piece": max((piece.points for played in player.rounds for piece in played.result.pieces), default=0),
