@@ -7,13 +7,25 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.draw.print.document import MOST_COPIES
-from tearsim.draw.print.printer import FLIPS, MARGIN, MOST_MARGIN, MOST_OFFSET, PAGES
+from tearsim.draw.print.printer import FLIPS, MARGIN, MOST_MARGIN, MOST_OFFSET, PAGES, default_page
 from tearsim.errors import InputError
 from tearsim.files.text import output_format
+from tearsim.language import language_codes
+from tearsim.quest.names import as_language
 from tearsim.terminal import tell
 
 page_option = click.option(
-    "--page", type=click.Choice(list(PAGES), case_sensitive=False), default="a4", help="The paper's size."
+    "--page",
+    type=click.Choice(list(PAGES), case_sensitive=False),
+    default=default_page,
+    show_default="letter where the locale uses it, or else a4",
+    help="The paper's size.",
+)
+language_option = click.option(
+    "--language",
+    metavar="CODE",
+    callback=lambda _context, _option, given: None if given is None else as_language(given),
+    help=f"The language of what players read: {', '.join(language_codes())}.",
 )
 _PRINTER_OPTIONS = (
     page_option,

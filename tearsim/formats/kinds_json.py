@@ -14,7 +14,16 @@ from pydantic import Field, SkipValidation, WithJsonSchema
 from tearsim.errors import InputError, quote, step, within_limit
 from tearsim.files.models import Defects, Folded, Model
 from tearsim.formats.builtin import DATA
-from tearsim.formats.fields import POINTS_SCHEMA, Colour, Positive, RawPoints, number, point_list, without_defaults
+from tearsim.formats.fields import (
+    POINTS_SCHEMA,
+    Colour,
+    Label,
+    Positive,
+    RawPoints,
+    number,
+    point_list,
+    without_defaults,
+)
 from tearsim.formats.pictures.coding import embedded_picture
 from tearsim.paper.crossings import check_crowding, crowded_pairs
 from tearsim.paper.segments import FEW_VERTICES
@@ -80,6 +89,7 @@ class PictureModel(Model):
 
 class KindModel(Model):
     category: Annotated[Category, Folded]
+    plural: Annotated[Label | None, Field(description="The name of several, such as peces for pez.")] = None
     value: Annotated[Positive | None, Field(description="What a treasure earns or a curse costs.")] = None
     art: Art = Field(default=[])
     picture: Annotated[PictureModel | None, Field(description="Drawn in place of the art, cut to its outline.")] = None
@@ -135,7 +145,7 @@ class KindReader:
         if model.picture and not art:
             self._defects.add(place, "a kind with a `picture` needs `art` too, which gives its silhouette")
         picture = self.picture(model.picture, step(place, "picture"))
-        kind = Kind(name, model.category, model.value or 0, art, model.notes, picture)
+        kind = Kind(name, model.category, model.value or 0, art, model.notes, picture, model.plural or "")
         if art and all(shape.area.is_empty for shape in art):
             self._defects.add(step(place, "art"), "its holes leave nothing to paint")
             return None
@@ -189,7 +199,7 @@ def picture_to_dict(picture: Picture | None) -> dict[str, Any]:
 
 
 def kind_to_dict(kind: Kind) -> dict[str, Any]:
-    described = without_defaults(category=kind.category, value=kind.value, notes=kind.notes)
+    described = without_defaults(category=kind.category, plural=kind.plural, value=kind.value, notes=kind.notes)
     return described | without_defaults(art=art_to_list(kind.art), picture=picture_to_dict(kind.picture))
 
 
@@ -206,6 +216,6 @@ def with_kinds(data: Any, kinds: tuple[Kind, ...]) -> Any:
             merged[key] = kind_to_dict(replace(kind, art=built_in_kinds()[kind.name].art))
         else:
             old = own[key] if isinstance(own.get(key), Mapping) else {}
-            kept = ("notes",) if kind.art else ("art", "picture", "notes")
+            kept = ("plural", "notes") if kind.art else ("art", "picture", "plural", "notes")
             merged[key] = {part: old[part] for part in kept if part in old} | kind_to_dict(kind)
     return {**data, "kinds": merged}

@@ -29,11 +29,14 @@ from tearsim.paper.limits import COORDINATE
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import SIDES, Ring, Side
 from tearsim.quest.cards import Deck
-from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.icons import CATEGORIES, Icon, Kind
+from tearsim.quest.names import Word, as_language
 from tearsim.quest.sheet import TOLERANCE, Scenery, Sheet, no_core, rectangle
 
 MAX_ICONS = 5_000
 MAX_RINGS = 20_000
+MAX_AUTHOR = 200
+MAX_RULES = 10_000
 _ON_OUTLINE = 0.01  # mm
 
 
@@ -64,6 +67,25 @@ class ScansModel(Model):
     back: PictureModel | None = None
 
 
+class WordModel(Model):
+    name: Label
+    plural: Label | None = None
+
+
+#: A bare name stands for `{"name": ...}`.
+_Word = Annotated[SkipValidation[Label | WordModel | None], Field(default=None)]
+
+
+class WordsModel(Model):
+    """The maker's own names for the categories, which cards, rules, verdicts and the table use."""
+
+    weapon: _Word
+    monster: _Word
+    boss: _Word
+    treasure: _Word
+    curse: _Word
+
+
 class SheetModel(Document):
     """A two-sided sheet of icons. Lengths are millimetres, as seen on the face that they describe."""
 
@@ -71,6 +93,10 @@ class SheetModel(Document):
     VERSION: ClassVar[int] = 3
 
     name: str = ""
+    author: Annotated[str, Field(max_length=MAX_AUTHOR, description="Printed on the cover and the rules.")] = ""
+    language: Annotated[str | None, Field(description="Of the maker's words and the printout, such as es.")] = None
+    words: SkipValidation[WordsModel | None] = None
+    rules: Annotated[str, Field(max_length=MAX_RULES, description="The maker's own text for the rules.")] = ""
     size: Annotated[Pair | None, Field(description="A rectangle from (0, 0). Give this or `outline`.")] = None
     outline: RawPoints = None
     corners: RawPoints = None
@@ -96,6 +122,7 @@ def read_sheet(data: Any, defects: Defects) -> Sheet:
     corners = reader.corners(outline)
     front, back = (reader.face(side, getattr(model, side)) for side in SIDES)
     own_kinds = tuple(filter(None, reader.own_kinds.values()))
+    words, word_notes = reader.words()
     # With a stand-in outline, the icons' cores can still be checked.
     sheet = Sheet(
         model.name,
@@ -104,13 +131,17 @@ def read_sheet(data: Any, defects: Defects) -> Sheet:
         back,
         own_kinds,
         corners,
-        _all_notes(model),
+        "\n".join(filter(None, (model.notes, model.background.notes, model.scans.notes, *word_notes))),
         deck=reader.deck(),
         scenery=model.scenery or "",
         front_picture=reader.art.picture(model.background.front, "background.front"),
         back_picture=reader.art.picture(model.background.back, "background.back"),
         front_scan=reader.art.picture(model.scans.front, "scans.front"),
         back_scan=reader.art.picture(model.scans.back, "scans.back"),
+        language=reader.language(),
+        author=model.author.strip(),
+        words=words,
+        rules=model.rules.strip(),
     )
     coreless: list[Icon] = []
     with defects.at("icons"):
@@ -119,10 +150,6 @@ def read_sheet(data: Any, defects: Defects) -> Sheet:
         defects.add(reader.places[icon.id], no_core(icon, TOLERANCE))
     defects.raise_any()
     return sheet
-
-
-def _all_notes(model: SheetModel) -> str:
-    return "\n".join(filter(None, (model.notes, model.background.notes, model.scans.notes)))
 
 
 class _SheetReader:
@@ -163,6 +190,23 @@ class _SheetReader:
             if rim.distance(shapely.Point(corner)) > _ON_OUTLINE:
                 self._defects.add(step("corners", n), f"the corner {point_list([corner])[0]} is not on the outline")
         return corners
+
+    def language(self) -> str:
+        with self._defects.at("language"):
+            return as_language(self._model.language) if self._model.language else ""
+        return ""
+
+    def words(self) -> tuple[tuple[Word, ...], list[str]]:
+        """The words, and any notes among them."""
+        given = None if self._model.words is None else self._defects.read(WordsModel, self._model.words, "words")
+        words, notes = [], [given.notes] if given else []
+        for category in CATEGORIES:
+            if (data := getattr(given, category, None)) is not None:
+                data = {"name": data} if isinstance(data, str) else data
+                if model := self._defects.read(WordModel, data, step("words", category)):
+                    words.append(Word(category, model.name, model.plural or ""))
+                    notes.append(model.notes)
+        return tuple(words), notes
 
     def deck(self) -> Deck | None:
         if self._model.deck is not None:
@@ -242,7 +286,15 @@ def sheet_to_dict(sheet: Sheet, *, embed_art: bool = False) -> dict[str, Any]:
         for kind in dict.fromkeys(icon.kind for icon in sheet.icons)
         if embed_art or kind != built_in_kinds().get(kind.name)
     }
-    data = SheetModel.header() | without_defaults(name=sheet.name, scenery=sheet.scenery, notes=sheet.notes)
+    data = SheetModel.header() | without_defaults(
+        name=sheet.name,
+        author=sheet.author,
+        language=sheet.language,
+        words={w.category: {"name": w.name, "plural": w.plural} if w.plural else w.name for w in sheet.words},
+        rules=sheet.rules,
+        scenery=sheet.scenery,
+        notes=sheet.notes,
+    )
     if sheet.outline == rectangle(*sheet.size):
         data["size"] = point_list([sheet.size])[0]
     else:

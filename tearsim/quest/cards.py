@@ -8,10 +8,12 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, Protocol, Self, get_args, runtime_checkable
 
 from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.language import _
 from tearsim.paper.pickling import PicklesFields
 from tearsim.quest.conditions import Conditions, Counts
 from tearsim.quest.grammar import counted
 from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, fold
+from tearsim.quest.names import USUAL_NAMES, Names
 
 CardType = Literal["boss", "monster", "bonus"]
 Measure = Literal["pieces", "treasure", "paper-left", "piece-icons", "piece-area", "piece-length"]
@@ -56,29 +58,31 @@ class Quest(Conditions):
     @cached_property
     def size(self) -> int:
         """How many front icons it takes."""
-        return sum(count for _, count in self.front)
+        return sum(count for _slot, count in self.front)
 
     @property
     def needs(self) -> str:
-        """The recipe as on the card: `2 swords + 1 cyclops`."""
-        return " + ".join(self.slot_words(name, count) for name, count in self.front)
+        """The recipe, without a sheet's own words."""
+        return self.recipe(USUAL_NAMES)
+
+    def recipe(self, names: Names) -> str:
+        """As on the card: `2 swords + 1 cyclops`."""
+        return " + ".join(self.slot_words(slot, count, names) for slot, count in self.front)
 
     @property
     def difficulty(self) -> float:
         """A rough measure, in front icons."""
         return self.size + sum(condition.difficulty(value, self.size) for condition, value in self.in_force)
 
-    def slot_words(self, name: str, count: int) -> str:
-        category = WILDS.get(name)
+    def slot_words(self, slot: str, count: int, names: Names = USUAL_NAMES) -> str:
+        category = WILDS.get(slot)
         if category is None:
-            return counted(count, name)
-        if count == 1:
-            return f"any {category}"
-        if category in self.same:
-            return f"{counted(count, category)} of one kind"
-        if category in self.different:
-            return counted(count, f"different {category}")
-        return f"any {counted(count, category)}"
+            return names.counted(count, slot)
+        if count > 1 and category in self.same:
+            return _("{things} of one kind", things=names.counted(count, slot))
+        if count > 1 and category in self.different:
+            return names.counted(count, slot, "different")
+        return names.any_of(count, category)
 
     def fit(self, icons: Mapping[Kind, int]) -> Fit:
         """Fill as much of the recipe as these icons can: named kinds first, then wilds (rule S2)."""

@@ -78,6 +78,8 @@ class Kind(PicklesFields):
     notes: str = field(default="", repr=False)
     #: Drawn in place of the art and cut to its silhouette. Its box is in the art's coordinates.
     picture: Picture | None = field(default=None, repr=False)
+    #: The name of several, if the maker gave it.
+    plural: str = field(default="", repr=False)
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -18,6 +18,7 @@ from tearsim.paper.units import GRID, Geometries, Point, Points, Ring, Side
 from tearsim.quest.cards import Deck
 from tearsim.quest.cores import Cores
 from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.names import Names, Word
 from tearsim.quest.pictures import Picture
 
 Scenery = Literal["meadow", "den", "sea", "stars", "map", "plain"]
@@ -51,6 +52,13 @@ class Sheet(Drawable, PicklesFields):
     #: Shown under a face in the editor, and nowhere else.
     front_scan: Picture | None = None
     back_scan: Picture | None = None
+    #: The code of the language that the maker's words are in, and that it is printed in.
+    language: str = ""
+    author: str = ""
+    #: The maker's own names for categories.
+    words: tuple[Word, ...] = ()
+    #: The maker's own text for the printed rules.
+    rules: str = ""
 
     def __repr__(self) -> str:
         width, height = self.size
@@ -61,6 +69,11 @@ class Sheet(Drawable, PicklesFields):
     @cached_property
     def icons(self) -> tuple[Icon, ...]:
         return (*self.front, *self.back)
+
+    @cached_property
+    def names(self) -> Names:
+        kinds = (*self.own_kinds, *(icon.kind for icon in self.icons))
+        return Names(self.language, self.words, {kind.name: kind for kind in kinds})
 
     @cached_property
     def paper(self) -> Paper:

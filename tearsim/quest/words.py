@@ -10,6 +10,7 @@ from tearsim.quest.cards import WILDS, Card, Goal, Quest
 from tearsim.quest.conditions import CONDITIONS
 from tearsim.quest.grammar import count_words, counted, icon_words, listed, plural, some
 from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.names import USUAL_NAMES, Names
 from tearsim.quest.verdict import Attempt, Face, Verdict, of_category
 
 Status = Literal["scores", "kept", "rest", "blank", "spoiled", "no-quest", "flimsy", "condition", "cursed"]
@@ -27,12 +28,12 @@ GOALS = {
 }
 
 
-def recipe(quest: Quest) -> str:
+def recipe(quest: Quest, names: Names = USUAL_NAMES) -> str:
     """`2 swords + 1 cyclops`."""
-    return quest.needs
+    return quest.recipe(names)
 
 
-def conditions(quest: Quest) -> list[str]:
+def conditions(quest: Quest, names: Names = USUAL_NAMES) -> list[str]:
     """A phrase for each special rule of a quest."""
     return list(quest.rules)
 

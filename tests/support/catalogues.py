@@ -16,7 +16,7 @@ from babel.messages.pofile import read_po, write_po
 from tearsim.language import FOLDER
 
 PACKAGE = FOLDER.parent.parent
-KEYWORDS = {"_": (1,), "N_": (1,), "gettextParts": (1,), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+KEYWORDS = {"_": (1,), "N_": (1,), "gettextParts": (1,), "ngettext": (1, 2), "_noun": (1, 2), "pgettext": ((1, "c"), 2)}
 HEADER = """\
 # tearsim in {name}. These translations are model-made, and no native speaker has checked them.
 # To correct one, edit its msgstr and keep each {{placeholder}}. See docs/reference/languages.md."""

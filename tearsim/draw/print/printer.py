@@ -1,6 +1,10 @@
 """What is known of the printer: its paper, how it turns a page over, and how far its backs drift."""
 
+import locale
 import math
+import os
+import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
@@ -12,6 +16,8 @@ from tearsim.quest.icons import fold
 from tearsim.quest.settings import as_amount
 
 PAGES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+#: From Unicode's CLDR, whose paper sizes Babel leaves out.
+_LETTER_COUNTRIES = {"BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"}
 FLIPS = ("long", "short")
 MARGIN = 5.0
 MOST_OFFSET = 20
@@ -35,7 +41,7 @@ class Printer:
     @classmethod
     def checked(cls, page: object, flip: object, offset: object, margin: object) -> Self:
         return cls(
-            _choice("page", page, PAGES),
+            _choice("page", default_page() if page is None else page, PAGES),
             _choice("flip", flip, FLIPS),
             _offset(offset),
             as_amount("margin", margin, most=MOST_MARGIN),
@@ -109,6 +115,21 @@ class Printer:
             if width <= across + _ROUNDING and height <= down + _ROUNDING:
                 return turn
         return None
+
+
+def default_page(tag: str | None = None) -> str:
+    """The usual paper for a locale such as `en-US` or `es_MX.UTF-8`, or else for this computer's."""
+    parts = re.split("[-_.@,;]", (tag or _system_locale()).partition(",")[0].upper())
+    return "letter" if _LETTER_COUNTRIES.intersection(parts[1:3]) else "a4"
+
+
+def _system_locale() -> str:
+    given = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), "")
+    if sys.platform == "win32" and not given:
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
+    return given
 
 
 def paper_named(size: Point) -> str | None:

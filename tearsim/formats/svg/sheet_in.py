@@ -28,7 +28,7 @@ from tearsim.quest.icons import Icon, Kind, fold
 from tearsim.quest.sheet import Sheet, rectangle
 
 _SUGGESTIONS = 20
-_NOT_DRAWN = ("deck", "scenery", "background", "scans")
+_NOT_DRAWN = ("deck", "scenery", "background", "scans", "language", "author", "words", "rules")
 
 _CORNER_SNAP = 1.5  # mm: a corner's mark is placed by eye
 
