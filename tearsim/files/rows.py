@@ -11,9 +11,15 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTHS.split())
 _FORMULA = r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*"
 _NUMBER_OR_DATE = rf"(?=.*\d)(?:[\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH})++"
+#: How a spreadsheet writes a failed formula into CSV, in English, Spanish, German and French.
+ERROR_CELL = re.compile(
+    r"#(?:N/[AD]|NV|[¡¿]?(?:REF|BEZUG|VAL\w+|WERT|DIV/0|NAME|NOM\w*|NUM|ZAHL|NULL|ERROR|SPILL|CALC)[!?])"
+)
 #: What a spreadsheet would run or convert, or a reader would trim.
 #: Apostrophes before it are included, so that `from_cell` is exact.
-_NOT_TEXT = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER_OR_DATE}|true|false|\s.*|.*\s)", re.IGNORECASE | re.DOTALL)
+_NOT_TEXT = re.compile(
+    rf"'*(?:{_FORMULA}|{_NUMBER_OR_DATE}|{ERROR_CELL.pattern}|true|false|\s.*|.*\s)", re.IGNORECASE | re.DOTALL
+)
 
 
 def as_cell(text: str) -> str:

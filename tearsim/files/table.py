@@ -12,10 +12,9 @@ from itertools import islice
 from types import MappingProxyType
 from typing import NamedTuple
 
-from tearsim.errors import InputError, InputWarning, quote, suggest
-from tearsim.files.text import decode
-from tearsim.files.workbook import is_workbook as is_workbook
-from tearsim.files.workbook import worksheets
+from tearsim.errors import Defect, InputError, InputWarning, quote, suggest
+from tearsim.files.rows import ERROR_CELL
+from tearsim.files.workbook import Worksheet, cell_name, worksheets
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # filled lines
@@ -104,29 +103,28 @@ def _heading(cell: str) -> str:
 
 
 def read_rows(
-    data: bytes,
+    data: bytes | str,
     source: str,
     *,
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, str] = _NO_ALIASES,
 ) -> Iterator[Row]:
-    """The rows under the header of a CSV, XLSX or ODS file. `aliases` gives other headings for a column."""
+    """The rows under the header of a workbook's bytes or a CSV file's text. `aliases` gives other headings."""
     columns = _Columns(required, optional, aliases)
-    return (
-        _workbook_rows(data, source, columns) if is_workbook(data) else _csv_rows(decode(data, source), source, columns)
-    )
-
-
-def read_table(text: str, source: str, *, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
-    """The same for the text of a CSV file."""
-    return _csv_rows(text, source, _Columns(required, optional, _NO_ALIASES))
+    return _csv_rows(data, source, columns) if isinstance(data, str) else _workbook_rows(data, source, columns)
 
 
 def _rows(
-    records: Iterable[tuple[int, list[str]]], names: list[str], columns: _Columns, separator: str, header_at: str
+    records: Iterable[tuple[int, list[str]]],
+    names: list[str],
+    columns: _Columns,
+    separator: str,
+    source: str,
+    header: str,
 ) -> Iterator[Row]:
-    """`records` are the numbered lines under the header."""
+    """`records` are the numbered lines under the header, and `header` is its place."""
+    header_at = f"{source}: {header}"
     positions = columns.positions(names, header_at)
     width = max(n for n, name in enumerate(names) if name) + 1
     repeats = 0
@@ -140,28 +138,62 @@ def _rows(
             positions, width = columns.positions(names, header_at), max(n for n, name in enumerate(names) if name) + 1
             continue
         named = {name: cells[n].strip() if n < len(cells) else "" for name, n in positions.items()}
+        if "#" in filled and (shown := next(filter(ERROR_CELL.fullmatch, named.values()), None)):
+            cause = f"line {line}: a cell shows the error {shown}; mend its formula, or type the value"
+            raise InputError(cause, source=source)
         yield Row(line, named, bool("".join(cells[width:]).strip()), cells, names, separator, repeats)
 
 
 def _workbook_rows(data: bytes, source: str, columns: _Columns) -> Iterator[Row]:
     """From the first worksheet that has the columns."""
-    found: list[tuple[str, Iterator[Row]]] = []
+    found: list[tuple[Worksheet, int, list[str]]] = []
     nearest = None
-    for title, grid in worksheets(data, source):
-        records = enumerate(grid, 1)
-        for number, cells in islice((record for record in records if any(record[1])), _HEADER_WITHIN):
+    for sheet in worksheets(data, source):
+        filled = (record for record in enumerate(sheet.rows, 1) if any(record[1]))
+        for number, cells in islice(filled, _HEADER_WITHIN):
             missing = columns.missing(names := columns.names(cells))
             if not missing:
-                found.append((title, _rows(() if found else records, names, columns, "", f"{source}: row {number}")))
+                found.append((Worksheet(sheet.name) if found else sheet, number, names))
                 break
             nearest = min(nearest or missing, missing, key=len)
     if not found:
         raise columns.not_found(nearest, source)
-    (title, rows), *others = found
+    (sheet, header, names), *others = found
+    wanted = {n: name for n, name in enumerate(names) if name in (*columns.required, *columns.optional)}
+    faults = [
+        Defect(cause, f"cell {cell_name(row, column)}")
+        for (row, column), cause in sheet.faults.items()
+        if row == header - 1 or (row >= header and column in wanted)
+    ]
+    if faults:
+        raise InputError(*faults, source=source)
+    notes = list(_unseen(sheet, header, wanted))
     if others:
-        note = f"only the worksheet {quote(title)} was read, though {quote(others[0][0])} has the same columns"
+        other = quote(others[0][0].name)
+        notes.append(f"only the worksheet {quote(sheet.name)} was read, though {other} has the same columns")
+    for note in notes:
         warnings.warn(f"{source}: {note}", InputWarning, stacklevel=2)
-    yield from rows
+    yield from _rows(enumerate(sheet.rows[header:], header + 1), names, columns, "", source, f"row {header}")
+
+
+def _unseen(sheet: Worksheet, header: int, wanted: Mapping[int, str]) -> Iterator[str]:
+    """Notes on cells that don't count as they look."""
+    used = {row: filled for row, cells in enumerate(sheet.rows) if (filled := [n for n in wanted if cells[n]])}
+    hidden = [f"row {row + 1}" for row in sorted(sheet.hidden_rows) if row >= header and row in used]
+    hidden += [f"column {quote(name)}" for n, name in wanted.items() if any(n in span for span in sheet.hidden_columns)]
+    if hidden:
+        yield f"hidden, but read: {_first_few(hidden)}; delete what should not count"
+    across = [
+        cell_name(rows[0], span[0])
+        for rows, span in sheet.merges
+        if rows[0] >= header and len(used.get(rows[0], ())) > 1 and sum(n in span for n in wanted) > 1
+    ]
+    if across:
+        yield f"a cell that is merged across columns counts only in the first: {_first_few(across)}"
+
+
+def _first_few(places: list[str]) -> str:
+    return ", ".join(places[:5]) + (f" and {len(places) - 5:,} more" if len(places) > 5 else "")
 
 
 def _csv_rows(text: str, source: str, columns: _Columns) -> Iterator[Row]:
@@ -169,7 +201,7 @@ def _csv_rows(text: str, source: str, columns: _Columns) -> Iterator[Row]:
     header_line, separator, names = _find_header(lines, source, columns)
     width = max(n for n, name in enumerate(names) if name) + 1
     records = _csv_records(lines, header_line, separator, width, source)
-    yield from _rows(records, names, columns, separator, f"{source}: line {header_line}")
+    yield from _rows(records, names, columns, separator, source, f"line {header_line}")
 
 
 def _csv_records(

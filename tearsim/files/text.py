@@ -1,19 +1,21 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import json
 import os
 import re
 import secrets
 import shutil
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from tearsim.errors import InputError, LimitError, quote
+from tearsim.errors import InputError, InputWarning, LimitError, quote
 from tearsim.files.replacing import current_guard
 
 FILE_MB = 20
 PathLike = str | os.PathLike[str]
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_CODE_PAGES = ("cp874", "cp932", "gb18030", "cp949", "big5hkscs", *(f"cp{number}" for number in range(1250, 1259)))
 _PACKED = {
     b"PK\x03\x04": "a workbook or another zipped file, not text; save a table as CSV",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save a table as CSV, or cards as .xlsx",
@@ -87,30 +89,25 @@ def read_bytes(path: PathLike, *, limit_mb: int = FILE_MB) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32, with or without a mark, or from Windows' Western or Japanese code page."""
+    """Text from Unicode or a Windows code page. A code page is a guess, so a note names it."""
+    import chardet  # late: it is slow to import
+
     for start, cause in _PACKED.items():
         if data.startswith(start):
             raise InputError(f"this is {cause}", source=source)
-    text: str | None
-    try:
-        # Unicode is not left to chardet, which takes the wrong byte order for UTF-16 without a mark.
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = _from_code_page(data)
-    if text is None or "\0" in text:
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE + _CODE_PAGES,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
         raise InputError("not a text file; save it as UTF-8", source=source)
+    if encoding in _CODE_PAGES and (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)):
+        note = f"read as code page {encoding}, which gives {quote(word[0])}; if that is wrong, save the file as UTF-8"
+        warnings.warn(f"{source}: {note}", InputWarning, stacklevel=2)
     return text.lstrip("\ufeff")
-
-
-def _from_code_page(data: bytes) -> str | None:
-    import chardet  # late: it is slow to import, and most files are Unicode
-
-    # Words in plain ASCII say nothing of the encoding, and would outweigh one name in a long table.
-    telling = b"".join(word + b"\n" for word in re.findall(rb"[@-\xff]+", data) if not word.isascii())
-    found = chardet.detect(telling, include_encodings=["cp1252", "shift_jis"], empty_input_encoding="cp1252")
-    with suppress(UnicodeDecodeError):
-        return data.decode("cp932" if "jis" in str(found["encoding"]).casefold() else "cp1252")
-    return None
 
 
 def read_text(path: PathLike, *, limit_mb: int = FILE_MB) -> str:

@@ -41,12 +41,13 @@ T = TypeVar("T")
 
 def read_deck_file(data: bytes, source: str, kinds: KnownKinds = ()) -> Deck:
     """A deck from the content of a JSON, CSV, XLSX or ODS file. `source` names it in errors, and is never opened."""
-    if not is_workbook(data):
-        text, suffix = decode(data, source), PurePath(source).suffix.casefold()
-        if suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("[", "{"))):
-            defects = Defects(source)
-            return read_deck(defects.parse(text), defects)
-    return _read_table(data, source, kinds)
+    if is_workbook(data):
+        return _read_table(data, source, kinds)
+    text, suffix = decode(data, source), PurePath(source).suffix.casefold()
+    if suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("[", "{"))):
+        defects = Defects(source)
+        return read_deck(defects.parse(text), defects)
+    return _read_table(text, source, kinds)
 
 
 @dataclass
@@ -62,7 +63,7 @@ class _CardRows:
         return list(dict.fromkeys(filter(None, (_text(row, column) for row in self.rows))))
 
 
-def _read_table(data: bytes, source: str, kinds: KnownKinds) -> Deck:
+def _read_table(data: bytes | str, source: str, kinds: KnownKinds) -> Deck:
     defects = Defects(source)
     table = read_rows(data, source, required=_REQUIRED, optional=_OPTIONAL, aliases=_ALIASES)
     rows = list(islice(table, _MAX_ROWS + 1))

@@ -11,7 +11,7 @@ from pydantic import SkipValidation, WithJsonSchema
 
 from tearsim.errors import InputError, InputWarning, blame, quote, step, within_limit
 from tearsim.files.models import Defects, Document, Model
-from tearsim.files.table import Row, read_number, read_table
+from tearsim.files.table import Row, read_number, read_rows
 from tearsim.formats.fields import RawPoints, number, point_list, without_defaults
 from tearsim.paper import limits
 from tearsim.paper.tear import Tear, as_points, as_side, as_tears
@@ -106,7 +106,7 @@ def read_tears_csv(text: str, source: str) -> tuple[Tear, ...]:
     drafts: dict[str, _TearRows] = {}
     rows: list[Row] = []
     run = 0
-    for row in _without_titles(read_table(text, source, required=("tear", "x", "y"), optional=("side",))):
+    for row in _without_titles(read_rows(text, source, required=("tear", "x", "y"), optional=("side",))):
         run += bool(rows) and row.cells["tear"] != rows[-1].cells["tear"]
         rows.append(row)
         try:

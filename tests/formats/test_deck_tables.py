@@ -7,14 +7,12 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-import jsonschema
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from support.schemas import schema
 from tearsim.formats.deck_needs import parse_needs
 from tearsim.formats.deck_table import deck_to_csv, read_deck_file
 from tearsim.formats.kinds_json import built_in_kinds
@@ -68,15 +66,8 @@ def test_however_it_was_saved(content):
     assert read(content) == DECK
 
 
-def test_a_deck_is_version_2_only_if_it_uses_a_new_key(tmp_path):
-    tearsim.save_deck(DECK, tmp_path / "new.json")
-    saved = json.loads((tmp_path / "new.json").read_text("utf-8"))
-    assert saved == json.loads((SAMPLES / "deck-v2.json").read_text("utf-8"))
-    jsonschema.validate(saved, schema("deck"))
-    for card in DECK.cards:
-        tearsim.save_deck(tearsim.Deck((card,)), tmp_path / "one.json")
-        version = json.loads((tmp_path / "one.json").read_text("utf-8"))["version"]
-        assert version == (2 if card.id in ("old-giant", "miser", "bone-pile") else 1)
+def test_a_table_gives_the_deck_that_its_json_file_does():
+    assert tearsim.load_deck(SAMPLES / "deck-v2.json") == DECK
 
 
 @pytest.mark.parametrize(

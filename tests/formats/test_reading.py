@@ -114,12 +114,21 @@ def test_a_column_of_numbers_beside_y_is_no_split_decimal(saved):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("ゴブリンのリーダー", "cp932"), ("竜王", "cp932"), ("Größe", "cp1252"), ("“Hi” – €3", "cp1252")],
+    ("names", "encoding"),
+    [
+        (["ゴブリンのリーダー", "竜王", "スライム"], "cp932"),
+        (["Größe", "“Hi” – €3", "Räuber"], "cp1252"),
+        (["Smok żółty", "Wąż", "Złośliwy duch"], "cp1250"),
+        (["Дракон", "Скелет", "Призрак"], "cp1251"),
+        (["Δράκος", "Σκελετός", "Φάντασμα"], "cp1253"),
+        (["巨龙之王", "骷髅战士", "幽灵"], "gbk"),
+    ],
 )
-def test_windows_code_pages_are_told_apart(saved, name, encoding):
-    text = json.dumps({"size": [9, 9], "front": [], "notes": "long " * 999, "name": name}, ensure_ascii=False, indent=1)
-    assert tearsim.load_sheet(saved("s.json", text, encoding)).name == name
+def test_windows_code_pages_are_told_apart_and_named_once(saved, names, encoding):
+    text = "card,type,needs,points\n" + "".join(f"{name},boss,cyclops,3\n" for name in names)
+    with pytest.warns(tearsim.InputWarning, match="d.csv: read as code page") as notes:
+        deck = tearsim.load_deck(saved("d.csv", text, encoding))
+    assert ([card.name for card in deck.values()], len(notes)) == (names, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])

@@ -17,8 +17,9 @@ from tearsim.draw.print.printer import MARGIN, Printer
 from tearsim.errors import InputWarning, blame, quote, within_limit
 from tearsim.files.json_text import write_json
 from tearsim.files.models import Defects, Document, Model, Whole, read_document
-from tearsim.files.table import is_workbook, read_rows
+from tearsim.files.table import read_rows
 from tearsim.files.text import PathLike, decode, file_format, read_bytes, read_text
+from tearsim.files.workbook import is_workbook
 from tearsim.paper.units import Point
 
 _COLUMNS = {"name": clean_name, "requirement": as_requirement, "power": as_power}
@@ -59,7 +60,9 @@ def load_deck(path: PathLike | None = None) -> Cards:
     defects = Defects(source)
     text = "" if is_workbook(data) else decode(data, source)
     is_json = source.casefold().endswith(".json") or re.match(r"\s*(\{|\[\s*\{)", text)
-    return read_cards(_json_rows(text, defects) if is_json else _table_rows(data, defects), defects)
+    return read_cards(
+        _json_rows(text, defects) if is_json else _table_rows(data if is_workbook(data) else text, defects), defects
+    )
 
 
 def _json_rows(text: str, defects: Defects) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -75,7 +78,7 @@ def _json_rows(text: str, defects: Defects) -> Iterator[tuple[str, dict[str, Any
             yield f"cards[{number}]", card.model_dump()
 
 
-def _table_rows(data: bytes, defects: Defects) -> Iterator[tuple[str, dict[str, Any]]]:
+def _table_rows(data: bytes | str, defects: Defects) -> Iterator[tuple[str, dict[str, Any]]]:
     other_columns: defaultdict[str, list[str]] = defaultdict(list)
     for row in read_rows(data, defects.source, required=list(_COLUMNS)):
         if row.stray and row.separator:
