@@ -1,13 +1,15 @@
 """What is edited in an exported file wins over what tearsim stored in it."""
 
 import copy
+import re
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 
 import pytest
 import shapely
 
 import tearsim
-from support.svg import SPACE, sheet_of
+from support.svg import SAMPLES, SPACE, noted, sheet_of, svg
 from tearsim.formats.svg.sheet_out import sheet_to_svg
 
 LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
@@ -175,3 +177,45 @@ def test_a_newer_file_is_refused(editor):
     editor.root.set("data-tearsim", '{"format": "tearsim-sheet", "version": 3}')
     with pytest.raises(tearsim.InputError, match="upgrade tearsim"):
         editor.read()
+
+
+PICTURED = tearsim.load_sheet(SAMPLES / "sheet-v2.json")
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "faces"),
+    [
+        ('id="front-background"', 'id="image31"', ["front"]),
+        ('id="front-background"', 'id="image31" style="display:none"', ["back"]),
+        ('id="front-background"', 'id="image31" inkscape:label="Back 2"', ["back"]),
+        (""" data-tearsim='{"layer":"backgrounds"}'""", "", ["front"]),
+    ],
+)
+def test_the_image_in_the_backgrounds_layer_is_the_background_whatever_its_id(was, now, faces):
+    sheet, notes = sheet_of(sheet_to_svg(PICTURED).replace(was, now))
+    pictures = {side: picture.data for side in ("front", "back") if (picture := sheet.background(side))}
+    assert (pictures, notes) == (dict.fromkeys(faces, PICTURED.front_picture.data), "")
+
+
+@pytest.mark.parametrize("count", [1, 0], ids=["pasted into a new file", "all attributes dropped"])
+def test_a_file_that_lost_its_stored_data_says_that_the_cards_went_with_it(count):
+    text = sheet_to_svg(replace(tearsim.load_sheet("den"), deck=PICTURED.deck))
+    sheet, notes = sheet_of(re.sub(" data-tearsim='[^']*'", "", text, count=count))
+    assert sheet.deck is None
+    assert "and with it the sheet's own cards" in notes
+
+
+@pytest.mark.parametrize(
+    ("drawing", "has_hole"),
+    [
+        ('<path fill-rule="evenodd" d="M0 0H80V80H0zM30 30h9v9h-9z"/>', True),
+        ('<rect width="80" height="80"/><circle cx="40" cy="40" r="9" fill="white"/>', True),
+        ('<g fill="none" stroke="red"><rect width="80" height="80"/><circle cx="40" cy="40" r="9"/></g>', True),
+        ('<rect width="80" height="80" fill="none" stroke="red"/>', False),
+        ('<rect width="80" height="80" fill="white"/>', False),
+    ],
+)
+def test_a_hole_in_an_outline_gets_a_note(tmp_path, drawing, has_hole):
+    (tmp_path / "shape.svg").write_text(svg(drawing))
+    _, notes = noted(tearsim.generate, seed=1, outline=tmp_path / "shape.svg")
+    assert ("an outline can't have a hole, so 1 hole" in notes) == has_hole

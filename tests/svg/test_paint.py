@@ -27,6 +27,7 @@ def colour_at(icon, x, y):
         (f'<g color="#f80"><path fill="currentColor" {SQUARE}/></g>', "#ff8800"),
         (f'<path class="b a" fill="red" {SQUARE}/>', "#0000ff"),
         (f'<path class="a" style="FILL: rgb(0 50.2% 0)" {SQUARE}/>', "#008000"),
+        (f'<g><g/><path data-x="1" {SQUARE}/></g>', "#000080"),
         (f'<path class="loud" style="fill:red" {SQUARE}/>', "#ffff00"),
         (f'<g class="c"><g><path class="a" {SQUARE}/></g></g>', "#00ffff"),
         (f'<g class="c"><path class="a" {SQUARE}/></g>', "#ff00ff"),
@@ -44,6 +45,7 @@ def colour_at(icon, x, y):
 def test_colours(drawing, colour):
     before = (
         "<style><![CDATA[.a{fill:lime} /* .a{fill:red} */ .b,.z{fill:blue} .loud{fill:yellow!important}"
+        "g ~ [data-x]:last-child{fill:navy} path::before{fill:red} path:hover{fill:red}"
         ".c>.a{fill:#f0f} .c g .a{fill:cyan} path.none{fill:none}]]></style>"
         f'<defs><path id="shape" {SQUARE}/><radialGradient id="Linked" xlink:href="#stops"/>'
         '<linearGradient id="stops"><stop offset="50%" style="stop-color:red"/><stop offset="1" stop-color="blue"/>'

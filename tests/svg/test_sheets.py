@@ -147,7 +147,7 @@ def test_figmas_frame_and_background():
         (f'<g id="axe"><rect id="x" fill="url(#pattern)" {BOX}/></g>', "a pattern"),
         (f'<g id="axe"><rect id="x" fill="var(--ink)" {BOX}/></g>', "`fill` that can't be read"),
         ('<style id="x">@import "theme.css";</style>', "not opened"),
-        ('<style id="x">rect:first-child{fill:red}</style>', "'rect:first-child' was not applied"),
+        ('<style id="x">rect:odd{fill:red}</style>', "'rect:odd' was not applied"),
         (f'</g><rect id="x" {BOX}/><g>', "outside the layers"),
     ],
 )
@@ -206,4 +206,6 @@ def declared(encoding):
 def test_encodings_line_ends_and_letter_case(tmp_path, content):
     kinds = (tearsim.load_kind("épée", "weapon"),)
     (tmp_path / "SHEET.SVG").write_bytes(content)
-    assert noted(tearsim.load_sheet, tmp_path / "SHEET.SVG", kinds=kinds) == sheet_of(CLEAN, kinds=kinds)
+    sheet, notes = noted(tearsim.load_sheet, tmp_path / "SHEET.SVG", kinds=kinds)
+    assert (sheet, "") == sheet_of(CLEAN, kinds=kinds)
+    assert bool(notes) == (content == declared("UTF-8").encode("cp1252"))

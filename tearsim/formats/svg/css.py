@@ -1,12 +1,12 @@
 """The style that each element declares: by attributes, by style sheets and by `style`."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element
 
+import cssselect2
 import tinycss2
 
 from tearsim.errors import InputError, quote
@@ -60,7 +60,6 @@ _VALUE_LENGTH = 1_000
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _VARIABLE_DEPTH = 4
 _EMBEDDED_FILE = re.compile(r"(?<=;base64,)[\w+/=\s]++")  # a font, which would be slow to tokenise
-_COMPOUND = re.compile(r"(\*|[\w-]++)?((?:[.#][\w-]++)*+)")
 
 
 class _Declaration(NamedTuple):
@@ -69,26 +68,41 @@ class _Declaration(NamedTuple):
     important: bool = False
 
 
-@dataclass(frozen=True)
-class _Rule:
-    #: For each compound selector, last first: the tag, `.class` and `#id` that it needs. `>` stands alone.
-    steps: tuple[frozenset[str], ...]
-    rank: tuple[int, ...]
-    declarations: list[_Declaration]
+def _selectable(nodes: list[Node], budget: WorkLimit) -> dict[Node, cssselect2.ElementWrapper]:
+    """Each element as cssselect2 takes it. A selector's every step to another element counts as work."""
+
+    class Counted(cssselect2.ElementWrapper):  # type: ignore[misc]
+        def _along(self, link: str) -> Iterator["Counted"]:
+            element = self
+            while (element := getattr(element, link)) is not None:
+                budget.spend(Cost.STYLE)
+                yield element
+
+        ancestors = property(lambda self: self._along("parent"))
+        previous_siblings = property(lambda self: self._along("previous"))
+
+        def iter_children(self) -> Any:
+            budget.spend(Cost.STYLE, len(self.etree_children))
+            return super().iter_children()
+
+    elements = {node: Element(node.tag, node.attributes) for node in nodes}
+    for node, element in elements.items():
+        element.extend([elements[child] for child in node.children])
+    # As HTML, so that tags match in any letter case.
+    return dict(zip(nodes, Counted.from_html_root(elements[nodes[0]]).iter_subtree(), strict=True))
 
 
 class Styles:
     def __init__(self, nodes: list[Node], budget: WorkLimit, note: Callable[[str, Node], None]) -> None:
         self._budget, self._note = budget, note
-        self._rules: dict[str, list[_Rule]] = defaultdict(list)
-        self._count = 0
+        self._rules = cssselect2.Matcher()
         self._parsed: dict[str, list[_Declaration]] = {}
         self._cascades: dict[Node, list[_Declaration]] = {}
         self._declared: dict[Node, Style] = {}
-        self._keys: dict[Node, frozenset[str]] = {}
         for node in nodes:
             if node.tag == "style":
                 self._read_sheet(node)
+        self._elements = _selectable(nodes, budget) if self._rules.order else {}
 
     def declared(self, node: Node) -> Style:
         """As in a browser, a declaration that can't be read leaves the one before it in force."""
@@ -111,8 +125,8 @@ class Styles:
         """All that is declared for it, weakest first."""
         if node not in self._cascades:
             found = [_Declaration(key, value.strip()) for key, value in node.attributes.items() if key in _PROPERTIES]
-            for rule in sorted(self._matching(node), key=lambda rule: rule.rank):
-                found += rule.declarations
+            for *_, declarations in self._rules.match(self._elements[node]) if self._elements else ():
+                found += declarations
             if text := node.get("style"):
                 if text not in self._parsed:
                     self._budget.spend(Cost.STYLE_TEXT, len(text))
@@ -155,45 +169,27 @@ class Styles:
         self._budget.spend(Cost.STYLE_TEXT, len(text))
         for rule in tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True):
             if rule.type == "qualified-rule" and (declarations := self._declarations(rule.content)):
-                for selector in _text(rule.prelude).split(","):
-                    self._add_rule(selector.strip(), declarations, node)
+                self._add_rule(_text(rule.prelude), declarations, node)
             elif rule.type == "at-rule" and rule.lower_at_keyword == "import":
                 self._note("a style sheet in another file was not opened", node)
             elif rule.type == "at-rule" and rule.content and rule.lower_at_keyword != "font-face":
                 self._note("styles inside @media and other at-rules were not applied", node)
 
-    def _add_rule(self, selector: str, declarations: list[_Declaration], node: Node) -> None:
-        steps = _steps("svg" if selector == ":root" else selector)
-        if not steps:
-            self._note(f"the style for {quote(selector)} was not applied; use tags, classes and ids", node)
+    def _add_rule(self, selectors: str, declarations: list[_Declaration], node: Node) -> None:
+        self._budget.spend(Cost.STYLE, 20 * (1 + selectors.count(",")) + len(selectors))
+        try:
+            compiled = cssselect2.compile_selector_list(selectors)
+        except (cssselect2.SelectorError, SyntaxError, RecursionError, MemoryError):  # the last three if it is too long
+            self._note(f"the style for {quote(selectors)} was not applied, as that can't be read", node)
             return
-        kinds = [key[0] for step in steps for key in step if key != ">"]
-        self._count += 1
-        rank = kinds.count("#"), kinds.count("."), len(kinds), self._count
-        self._rules[min(steps[0], default="*")].append(_Rule(steps, rank, declarations))
+        for selector in compiled:
+            if not selector.pseudo_element:
+                selector.test = partial(self._counted, selector.test)
+                self._rules.add_selector(selector, declarations)
 
-    def _matching(self, node: Node) -> Iterator[_Rule]:
-        for key in (*self._keys_of(node), "*") if self._rules else ():
-            yield from (rule for rule in self._rules.get(key, ()) if self._matches(rule.steps, node))
-
-    def _matches(self, steps: tuple[frozenset[str], ...], node: Node) -> bool:
+    def _counted(self, test: Callable[[object], bool], element: object) -> bool:
         self._budget.spend(Cost.STYLE)
-        if not steps[0] <= self._keys_of(node):
-            return False
-        if len(steps) == 1:
-            return True
-        above = node.parent
-        if ">" in steps[1]:
-            return above is not None and self._matches(steps[2:], above)
-        while above and not self._matches(steps[1:], above):
-            above = above.parent
-        return above is not None
-
-    def _keys_of(self, node: Node) -> frozenset[str]:
-        if node not in self._keys:
-            classes = node.get("class").split(maxsplit=_VALUE_LENGTH)
-            self._keys[node] = frozenset([node.tag, "#" + node.get("id"), *("." + name for name in classes)])
-        return self._keys[node]
+        return test(element)
 
 
 def _text(tokens: list[Any]) -> str:
@@ -233,18 +229,3 @@ def _computed(key: str, value: str) -> str:
 def _folded(value: str) -> str:
     """Keywords and colours match in any letter case; the id in a link may not."""
     return "url" + value[3:] if value[:4].lower() == "url(" else value.lower()
-
-
-def _steps(selector: str) -> tuple[frozenset[str], ...]:
-    """Nothing for a selector that needs more than tags, classes, ids, descendants and children."""
-    if len(selector) > _VALUE_LENGTH or re.search(r"^>|>\s*>|>$", selector):
-        return ()
-    steps = []
-    for word in reversed(selector.replace(">", " > ").split()):
-        if word == ">":
-            steps.append(frozenset(word))
-        elif found := _COMPOUND.fullmatch(word):
-            steps.append(frozenset([(found[1] or "*").lower(), *re.findall(r"[.#][\w-]+", found[2])]) - {"*"})
-        else:
-            return ()
-    return tuple(steps)

@@ -24,6 +24,10 @@ _ADDED = re.compile(r" ?(?:\([^()]*\)|#? ?\d+|(?<= )copy)$")
 _OWN_ID = re.compile(r"\((?!\d+\)|copy\b)([^()]+)\)$", re.I)
 
 _DAMAGED = f"{STORED} is damaged, so only the drawing was read"
+_STRIPPED = (
+    f"{STORED} is gone from <svg>, and with it the sheet's own cards, kinds and words, if it had any; "
+    "give the cards with --deck, or edit the file that tearsim wrote"
+)
 
 
 def _spaced(name: str) -> str:
@@ -90,6 +94,8 @@ class Layers:
         self.faces: dict[Side, list[Item]] = {}
         self.guides: dict[str, list[Item]] = defaultdict(list)
         self.outside: list[Item] = []
+        #: Those in the layer `backgrounds`, in painting order.
+        self.images: list[Item] = []
         self._search(root)
 
     def kind_of(self, node: Node) -> str | None:
@@ -101,8 +107,8 @@ class Layers:
     def _search(self, item: Item) -> None:
         for child in self._scene.inside(item):
             part = PARTS.of(child.node)
-            if is_layer(child.node) and stored(child.node, self._scene.document).get("layer") == BACKGROUNDS:
-                self._note_strays(child.node)
+            if child.node.tag in GROUPS and self._holds_backgrounds(child.node):
+                self._collect_images(child.shown(), self.images)
             elif part in SIDES and child.node.tag in GROUPS:
                 self._collect(child.shown(), self.faces.setdefault(part, []))
             elif part in ("outline", "corner") and child.node.tag not in GROUPS:
@@ -116,10 +122,17 @@ class Layers:
             else:
                 self.outside.append(child)
 
-    def _note_strays(self, layer: Node) -> None:
-        for node in layer.children:
-            if node.tag != "image":
-                self._note("only images belong in the layer `backgrounds`; left out", node)
+    def _holds_backgrounds(self, node: Node) -> bool:
+        return stem(node.name) == BACKGROUNDS or stored(node, self._scene.document).get("layer") == BACKGROUNDS
+
+    def _collect_images(self, group: Item, images: list[Item]) -> None:
+        for child in self._scene.inside(group):
+            if is_embedded(child.node):
+                images.append(child)
+            elif child.node.tag in GROUPS:
+                self._collect_images(child, images)
+            else:
+                self._note("only embedded images belong in the layer `backgrounds`; left out", child.node)
 
     def _collect(self, item: Item, icons: list[Item]) -> None:
         for child in self._scene.inside(item):
@@ -183,10 +196,17 @@ def _with_pictures(data: dict[str, Any], document: SvgDocument) -> dict[str, Any
     return data
 
 
+def _was_exported(node: Node) -> bool:
+    """A program that drops unknown attributes still keeps the ids of the kinds' symbols."""
+    return bool(node.get(STORED)) or (node.tag in ("symbol", "g") and node.get("id").endswith("-art"))
+
+
 def stored_sheet(document: SvgDocument) -> Sheet | None:
     """The sheet as it was exported, without its icons."""
     data = stored(document.root, document)
     if not data:
+        if not document.root.get(STORED) and any(map(_was_exported, document.nodes)):
+            document.note(_STRIPPED)
         return None
     try:
         return read_sheet(data | {"front": [], "back": []}, Defects(""))

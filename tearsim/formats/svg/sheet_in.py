@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import shapely
 
-from tearsim.errors import InputError, quote, suggest, within_limit
+from tearsim.errors import Defect, InputError, KeyPath, quote, suggest, within_limit
 from tearsim.files.models import Defects
 from tearsim.formats.fields import point_list, without_defaults
 from tearsim.formats.kinds_json import VERTICES, built_in_kinds, kind_to_dict, with_kinds
+from tearsim.formats.pictures.coding import embedded_picture
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.formats.svg.areas import DECIMALS
 from tearsim.formats.svg.document import SvgDocument, read_page, reading
@@ -52,11 +53,11 @@ class _NamedDefects(Defects):
 
     def __init__(self) -> None:
         super().__init__("")
-        self.nodes: dict[str, Node] = {}
+        self.nodes: dict[KeyPath, Node] = {}
 
     def add(self, place: str, cause: str) -> None:
-        icon = re.match(r"\w+\[\d+\]", place)
-        super().add(str(self.nodes.get(icon[0], place)) if icon else place, cause)
+        node = self.nodes.get(Defect(cause, place).path[:2])
+        super().add(str(node) if node else place, cause)
 
 
 class _SvgSheetReader:
@@ -92,14 +93,31 @@ class _SvgSheetReader:
             kinds={kind.name: kind_to_dict(kind) for kind in self._own} | self._icons.redrawn,
         )
         data |= {key: value for key, value in (sheet_to_dict(was) if was else {}).items() if key in _NOT_DRAWN}
+        data["background"] = self._backgrounds(data.get("background", {}))
         data |= read_paper(self._scene, self._layers.guides, self._page.size, was)
         if "size" in data and any(self._origin):
             raise InputError("the sheet's outline is gone; draw one, and name it `outline`")
         for side in SIDES:
             face = [icon for icon in found if icon.side == side]
             data[side] = [icon.data for icon in face]
-            self._defects.nodes |= {f"{side}[{n}]": icon.node for n, icon in enumerate(face)}
+            self._defects.nodes |= {(side, n): icon.node for n, icon in enumerate(face)}
         return read_sheet(with_kinds(data, self._given), self._defects)
+
+    def _backgrounds(self, exported: dict[str, str]) -> dict[str, str]:
+        """For each face, the topmost image of the layer. A new image is the back's if it is named so, or hidden."""
+        scans = [scan.uri for scan in (self._was.front_scan, self._was.back_scan) if scan] if self._was else []
+        found: dict[str, Node] = {}
+        for image in self._layers.images:
+            words, picture = re.findall("[a-z]+", fold(image.node.name)), embedded_picture(image.node.get("href")).uri
+            faces = [side for side in SIDES if side in words] or [
+                side for side in SIDES if exported.get(side) == picture
+            ]
+            if "scan" not in words and (faces or picture not in scans):
+                side = faces[0] if faces else "back" if image.hidden else "front"
+                if side in found:
+                    self._document.note(f"another image is the {side}'s background; left out", found[side])
+                found[side] = image.node
+        return exported | {side: node.get("href") for side, node in found.items()}
 
     def _icon(self, side: Side, item: Item, was: Icon | None) -> _DrawnIcon | None:
         node = item.node

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from xml.parsers import expat
 
-from tearsim.errors import InputError, LimitError, quote, within_limit
+from tearsim.errors import Defect, InputError, LimitError, quote, within_limit
 from tearsim.files.text import without_controls
 
 #: What a drawing can't say, such as ids, categories and exact numbers, is kept as JSON in this attribute.
@@ -36,7 +36,6 @@ _LONG_VALUES = (
     STORED,
 )
 _NESTED = re.compile(r"<|&(?!(?:amp|lt|gt|quot|apos);)")
-_NAMES_A_NODE = re.compile(r".{1,60} \(line \d+\): ")
 _LISTED = 20  # elements in one note
 
 
@@ -196,7 +195,7 @@ def naming(node: Node) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        named = (defect if _NAMES_A_NODE.match(defect) else f"{node}: {defect}" for defect in error.defects)
+        named = (defect if defect.place else Defect(defect, str(node)) for defect in error.defects)
         raise type(error)(*named) from None
 
 
