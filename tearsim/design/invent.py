@@ -1,37 +1,123 @@
-"""Inventing a deck in the game's style for any kinds. Its points are a first guess, for `tune` to improve."""
+"""Inventing a deck for any kinds, in the current language. Its points are a first guess, for `tune` to improve."""
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import cycle
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
+from typing import Any, TypeVar
 
 import numpy as np
 
 from tearsim.errors import as_count
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.formats.own_kinds import as_kinds
+from tearsim.language import ENGLISH, N_, _, current_language, using_language
 from tearsim.quest.cards import Card, CardType, Deck, Goal, Quest, card_id
 from tearsim.quest.game import ROUNDS
-from tearsim.quest.grammar import plural
-from tearsim.quest.icons import Kind
+from tearsim.quest.icons import FRONT_CATEGORIES, Kind
+from tearsim.quest.names import Names, capitalised
 
-_FEW_MONSTERS = 9  # with more kinds than this, a sheet has too few of each for quests of three
-_FEW_BOSSES = 4  # each of so many kinds gets two cards
+T = TypeVar("T")
+
+#: Three monster cards are dealt, so each of five is still in most games. More kinds than this share cards.
+_MOST_MONSTER_CARDS = 5
+_MOST_KINDS_A_CARD = 4
+#: With more kinds of boss than this, the cards name none.
+_MOST_NAMED_BOSSES = 4
 _LONGEST_NAME = 40
 _SMALL_WORDS = ("a", "and", "in", "of", "on", "the")
 #: Built-in kinds that don't fill a missing category.
 _SECOND_BOSS, _NOT_FOR_CHILDREN = ("dragon",), ("axe", "tome", "skeleton", "cyclops")
 
-_MONSTER_TEXTS = (
-    "Where there is one, there are more.",
-    "They never travel alone.",
-    "Catch them before they scatter.",
-    "One is a nuisance. More are a prize.",
-    "Steady hands bring in the lot.",
-    "They were here first, and they know it.",
+#: What a letter stands for in a pattern's recipe. `K` is the card's own kind, and `W` its own weapon.
+_WILD_LETTERS = {"w": "any-weapon", "m": "any-monster", "b": "any-boss"}
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    """A card without its kinds. No word of a name has to agree with the `{name}` in it, whose gender is unknown."""
+
+    name: str
+    text: str
+    #: Recipes, a letter for each icon, with their points.
+    quests: Mapping[str, int]
+    #: The special rules of the last quest.
+    rules: Mapping[str, Any] = field(default_factory=dict)
+
+    def suits(self, kinds: Counter[str]) -> bool:
+        """Whether there are enough kinds, by category, for wilds that must differ."""
+        last = list(self.quests)[-1]
+        return all(kinds[category] >= last.count(category[0]) for category in self.rules.get("different", ()))
+
+    def filled(self, kind: str, weapon: str) -> tuple[Quest, ...]:
+        names = _WILD_LETTERS | {"K": kind, "W": weapon}
+        *plain, last = (
+            Quest(tuple(Counter(names[letter] for letter in recipe).items()), points)
+            for recipe, points in self.quests.items()
+        )
+        return *plain, replace(last, **self.rules)
+
+
+_TOGETHER, _STEADY = N_("They never travel alone."), N_("Steady hands bring in the lot.")
+_PLAIN_MONSTERS = (
+    _Pattern("{name}", _TOGETHER, {"WK": 1, "WKK": 3, "WKKK": 7}),
+    _Pattern("{name}", N_("It takes two to bring one down."), {"WK": 1, "WwK": 3, "WwKK": 6}),
+    _Pattern("{name}", _TOGETHER, {"WK": 1, "WKm": 2, "WKKm": 6}),
+    _Pattern("{name}", _STEADY, {"KK": 1, "WKK": 3, "WWKK": 7}),
 )
+_SPECIAL_MONSTERS = (
+    _Pattern("{name}", _STEADY, {"WK": 1, "WKK": 3, "wKKK": 7}, {"min_length": 70}),
+    _Pattern("{name}", N_("It keeps away from the edge."), {"WK": 1, "WKK": 3, "WKKm": 7}, {"inland": True}),
+    _Pattern("{name}", N_("It needs room to stretch."), {"WK": 1, "WKm": 2, "WwKK": 6}, {"min_area": 1200}),
+    _Pattern("{name}", N_("It sleeps on all that it owns."), {"WK": 1, "WKK": 3, "WKKm": 5}, {"treasure_factor": 2}),
+)
+_PLAIN_BOSSES = (
+    _Pattern(N_("{name} on Guard"), N_("One blow is never enough."), {"WWK": 8}),
+    _Pattern(N_("{name} with Friends"), _TOGETHER, {"mmK": 7}, {"same": ("monster",)}),
+    _Pattern(N_("{name} in Disguise"), N_("No trick works twice."), {"wwK": 7}, {"different": ("weapon",)}),
+    _Pattern(N_("{name} on the Hunt"), N_("Pick your weapon."), {"WmK": 7}),
+)
+_SPECIAL_BOSSES = (
+    _Pattern(N_("{name} with the Loot"), N_("It sleeps on all that it owns."), {"wmK": 5}, {"treasure_factor": 2}),
+    _Pattern(N_("{name} in Hiding"), N_("It keeps away from the edge."), {"wK": 6}, {"inland": True}),
+    _Pattern(N_("{name} on the Run"), N_("Catch it if you can."), {"WmK": 8}, {"min_length": 70}),
+    _Pattern(N_("{name} at Home"), N_("It needs room to stretch."), {"WK": 7}, {"min_area": 1200}),
+)
+_PLAIN_BONUSES = (
+    _Pattern(N_("Duel"), N_("Pick your weapon."), {"wm": 2}),
+    _Pattern(N_("Horde"), _TOGETHER, {"mmmm": 4}),
+    _Pattern(N_("Armoury"), N_("No trick works twice."), {"www": 4}, {"different": ("weapon",)}),
+    _Pattern(N_("Twins"), _TOGETHER, {"mm": 2}, {"same": ("monster",)}),
+    _Pattern(N_("Dare"), _STEADY, {"wm": 4}, {"whole_curses": 1, "curse_factor": 0}),
+)
+_GEOMETRIC_BONUSES = (
+    _Pattern(N_("Island"), _STEADY, {"wm": 3}, {"inland": True}),
+    _Pattern(N_("Parade"), _TOGETHER, {"mmm": 4}, {"min_length": 70}),
+    _Pattern(N_("Camp"), _STEADY, {"wwm": 4}, {"min_area": 1200}),
+)
+_GOALS = {
+    N_("Most Pieces"): Goal("pieces", "most", 3),
+    N_("Most Treasure"): Goal("treasure", "most", 3),
+    N_("Smallest Piece"): Goal("piece-area", "least", 3),
+}
+#: For children who can't read: pictures and points, with no rule and no text.
+_EASY_MONSTERS = (
+    _Pattern("{name}", "", {"WK": 2, "WKK": 4}),
+    _Pattern("{name}", "", {"WK": 2, "WWK": 4}),
+    _Pattern("{name}", "", {"KK": 2, "WKK": 4}),
+)
+_EASY_BOSSES = _Pattern(N_("{name} on Guard"), "", {"wK": 5}), _Pattern(N_("{name} with Friends"), "", {"mK": 5})
+_EASY_BONUSES = (
+    _Pattern(N_("Duel"), "", {"wm": 2}),
+    _Pattern(N_("Horde"), "", {"mmm": 3}),
+    _Pattern(N_("Armoury"), "", {"ww": 2}),
+)
+#: Kinds that share a card take these quests in turn. Their wilds let every other kind score too.
+_SHARED_QUESTS = ({"WKmm": 6}, {"WK": 2}, {"wKm": 3}, {"wwKm": 5}), ({"wKmm": 5}, {"WKm": 3}, {"wK": 2}, {"WwKm": 6})
+_EASY_SHARED_QUESTS = ({"wK": 3},), ({"Km": 3},)
+#: For the second and third card of one kind.
+_FURTHER_NAMES = N_("{name} at Dawn"), N_("{name} at Night")
 
 
 def with_missing_categories(kinds: Iterable[Kind], *, easy: bool = False) -> tuple[Kind, ...]:
@@ -50,127 +136,99 @@ def with_missing_categories(kinds: Iterable[Kind], *, easy: bool = False) -> tup
 
 
 def invent_deck(kinds: Iterable[Kind], *, seed: int = 0, easy: bool = False) -> Deck:
-    """Plain and special boss cards, a card for each monster and at least three, and bonus cards.
+    """Boss, monster and bonus cards, on which every kind can score in most games. The seed picks recipes and rules.
 
-    A category that `kinds` lacks takes the built-in kinds. `easy` keeps to quests that a child can tear.
+    A category that `kinds` lacks takes the built-in kinds. `easy` keeps to quests that a child can tear and need not
+    read.
     """
-    random = np.random.RandomState(np.random.PCG64(as_count("seed", seed)))
-    complete = with_missing_categories(kinds, easy=easy)
-    weapons, monsters, bosses = (
-        sorted(kind.name for kind in complete if kind.category == category) or [f"any-{category}"]
-        for category in ("weapon", "monster", "boss")
-    )
-    weapons = [weapons[n] for n in random.permutation(len(weapons))]
-    # All cards share one cycle, so that the weapons which no monster needs go to the bosses.
-    next_weapon = cycle(weapons)
-    texts = cycle([_MONSTER_TEXTS[n] for n in random.permutation(len(_MONSTER_TEXTS))])
-    monster_cards = list(_monster_cards(monsters, next_weapon, texts, easy=easy))
-    boss_cards = _boss_cards(bosses, next_weapon, random, varied=len(weapons) > 1, easy=easy)
-    return Deck(_with_own_ids([*boss_cards, *monster_cards, *_bonus_cards(len(weapons), easy=easy)]))
+    inventor = _Inventor(with_missing_categories(kinds, easy=easy), as_count("seed", seed), easy=easy)
+    monsters = list(inventor.monster_cards())
+    return Deck(_with_own_ids([*inventor.boss_cards(), *monsters, *inventor.bonus_cards()]))
 
 
-def _card(card_type: CardType, name: str, text: str, *quests: Quest, goal: Goal | None = None) -> Card:
-    return Card(card_id(name), card_type, name, quests, goal, text=text)
+class _Inventor:
+    def __init__(self, kinds: Sequence[Kind], seed: int, *, easy: bool) -> None:
+        self._random, self._easy = np.random.RandomState(np.random.PCG64(seed)), easy
+        self._names = Names(current_language(), (), {kind.name: kind for kind in kinds})
+        self._counts = Counter[str](kind.category for kind in kinds)
+        weapons, self._monsters, self._bosses = (
+            sorted(kind.name for kind in kinds if kind.category == category) for category in FRONT_CATEGORIES
+        )
+        cards = min(max(len(self._monsters), ROUNDS), _MOST_MONSTER_CARDS)
+        # A weapon with no monster card of its own would seldom score.
+        self._weapons = cycle(self._shuffled(weapons) if len(weapons) <= cards else ["any-weapon"])
 
+    def _shuffled(self, items: Sequence[T]) -> list[T]:
+        return [items[n] for n in self._random.permutation(len(items))]
 
-def _quest(front: dict[str, int], points: int, **rules: Any) -> Quest:
-    return Quest(tuple(front.items()), points, **rules)
+    def _drawn(self, patterns: Sequence[_Pattern], count: int) -> list[_Pattern]:
+        return list(islice(cycle(self._shuffled([one for one in patterns if one.suits(self._counts)])), count))
+
+    def monster_cards(self) -> Iterator[Card]:
+        kinds = self._monsters
+        if len(kinds) > _MOST_MONSTER_CARDS:
+            yield from self._shared_cards()
+            return
+        count = max(len(kinds), ROUNDS)
+        if self._easy:
+            patterns = self._drawn(_EASY_MONSTERS, count)
+        else:
+            patterns = self._shuffled(self._drawn(_PLAIN_MONSTERS, count - 1) + self._drawn(_SPECIAL_MONSTERS, 1))
+        for number, pattern in enumerate(patterns):
+            turn, kind = number // len(kinds), kinds[number % len(kinds)]
+            name = _FURTHER_NAMES[turn - 1] if turn else pattern.name
+            yield self._card("monster", name, kind, pattern.text, pattern.filled(kind, next(self._weapons)))
+
+    def _shared_cards(self) -> Iterator[Card]:
+        kinds = self._shuffled(self._monsters)
+        count = max(ROUNDS, -(-len(kinds) // _MOST_KINDS_A_CARD))
+        choices = _EASY_SHARED_QUESTS if self._easy else _SHARED_QUESTS
+        for number, recipes in enumerate(islice(cycle(self._shuffled(choices)), count)):
+            weapon, own = next(self._weapons), kinds[number::count]
+            quests = [_Pattern("", "", one).filled(kind, weapon)[0] for kind, one in zip(own, cycle(recipes))]
+            quests.sort(key=lambda quest: quest.size)
+            yield self._card("monster", N_("{name} and Company"), own[0], "", tuple(quests))
+
+    def boss_cards(self) -> Iterator[Card]:
+        kinds = self._bosses
+        named = len(kinds) <= _MOST_NAMED_BOSSES
+        count = max(2 if self._easy else 3, len(kinds) * named)
+        if self._easy:
+            patterns = self._drawn(_EASY_BOSSES, count)
+        else:
+            patterns = self._drawn(_PLAIN_BOSSES, count - 1) + self._drawn(_SPECIAL_BOSSES, 1)
+        for kind, pattern in zip(cycle(kinds), patterns):
+            weapon = next(self._weapons)
+            quests = pattern.filled(kind if named else "any-boss", weapon)
+            if named and len(kinds) > 1:  # a game has one boss card, so the other bosses score on it too
+                (other,) = pattern.filled("any-boss", weapon)
+                quests = replace(other, points=other.points - 1), replace(quests[0], points=other.points + 1)
+            yield self._card("boss", pattern.name, kind, pattern.text, quests)
+
+    def bonus_cards(self) -> Iterator[Card]:
+        """Three have quests, as a solo game needs."""
+        easy = self._easy
+        for one in _EASY_BONUSES if easy else self._drawn(_PLAIN_BONUSES, 2) + self._drawn(_GEOMETRIC_BONUSES, 1):
+            yield self._card("bonus", one.name, "", one.text, one.filled("", ""))
+        for name, goal in () if easy else _GOALS.items():
+            yield replace(self._card("bonus", name, "", "", ()), goal=goal)
+
+    def _card(self, card_type: CardType, name: str, kind: str, text: str, quests: tuple[Quest, ...]) -> Card:
+        """The id comes from the English name, so that it is the same in every language."""
+        with using_language(ENGLISH):
+            english = _(name, name=_title(kind))
+        shown = _(name, name=kind and _title(self._names.one(kind)))
+        return Card(card_id(english), card_type, shown, quests, text=text and _(text))
 
 
 def _title(kind: str) -> str:
-    """`Witch of the West` for "the-witch-of-the-west", so that an adjective can go before it."""
-    name = kind.removeprefix("any-").replace("-", " ").replace("_", " ").removeprefix("the ")
+    """`Witch of the West` for "the-witch-of-the-west". Other languages capitalise only the first word."""
+    name = kind.replace("-", " ").replace("_", " ").removeprefix("the ")
     words = next(iter(textwrap.wrap(name, _LONGEST_NAME)), kind).split()
-    return " ".join(word if n and word in _SMALL_WORDS else word[0].upper() + word[1:] for n, word in enumerate(words))
-
-
-def _monster_cards(
-    monsters: Sequence[str], weapons: Iterator[str], texts: Iterator[str], *, easy: bool
-) -> Iterator[Card]:
-    points = (2, 4, 7)[: 2 if easy or len(monsters) > _FEW_MONSTERS else 3]
-    for monster in monsters:
-        weapon = next(weapons)
-        quests = (_quest({weapon: 1, monster: count}, each) for count, each in enumerate(points, 1))
-        yield _card("monster", _title(monster), next(texts), *quests)
-    if len(monsters) >= ROUNDS:
-        return
-    first, last, weapon = monsters[0], monsters[-1], next(weapons)
-    if first == last:
-        quests = (_quest({first: count}, each) for count, each in enumerate((1, 3, 5)[: len(points)], 2))
-        yield _card("monster", f"{_title(first)} Gang", "No weapon will help you here.", *quests)
-        quests = (_quest({weapon: 2, first: count}, each) for count, each in enumerate((4, 6)[: len(points) - 1], 1))
-        yield _card("monster", f"Mighty {_title(first)}", "It takes two to bring one down.", *quests)
-    else:
-        mixed = [
-            _quest({first: 1, last: 1}, 2),
-            _quest({weapon: 1, first: 1, last: 1}, 4),
-            _quest({first: 2, last: 2}, 6),
-        ]
-        name = f"{_title(plural(first))} and {_title(plural(last))}"
-        yield _card("monster", name, "An unlikely pair.", *mixed[: len(points)])
-
-
-def _boss_cards(
-    bosses: Sequence[str], weapons: Iterator[str], random: np.random.RandomState, *, varied: bool, easy: bool
-) -> list[Card]:
-    """Three cards for one boss, two each for a few, and one each for many. They are special and plain in turn."""
-    each = 3 if len(bosses) == 1 and not easy else 2 if len(bosses) <= _FEW_BOSSES else 1
-    shift = int(random.randint(3))
-    cards: list[Card] = []
-    for boss in bosses:
-        for _ in range(each):
-            turn, plain = divmod(len(cards), 2)
-            if not plain:
-                choices = _special_bosses(boss)[: 1 if easy else None]
-                turn += shift
-            else:
-                choices = _easy_bosses(boss) if easy else _plain_bosses(boss, next(weapons), varied=varied)
-            adjective, text, quest = choices[turn % len(choices)]
-            cards.append(_card("boss", f"{adjective} {_title(boss)}", text, quest))
-    return sorted(cards, key=lambda card: card.quests[0].hints.special)
-
-
-BossCard = tuple[str, str, Quest]
-
-
-def _plain_bosses(boss: str, weapon: str, *, varied: bool) -> list[BossCard]:
-    sly = _quest({"any-weapon": 2, boss: 1}, 4, different=("weapon",))
-    return [
-        ("Tough", "One blow is never enough.", _quest({weapon: 2, boss: 1}, 6)),
-        ("Playful", "It never comes without its friends.", _quest({"any-monster": 2, boss: 1}, 4, same=("monster",))),
-        *([("Sly", "It won't fall for one trick twice.", sly)] if varied else []),
-    ]
-
-
-def _easy_bosses(boss: str) -> list[BossCard]:
-    return [("Sleepy", "Tiptoe up to it.", _quest({"any-weapon": 1, boss: 1}, 5))]
-
-
-def _special_bosses(boss: str) -> list[BossCard]:
-    return [
-        ("Greedy", "It sleeps on all that it owns.", _quest({boss: 1}, 2, treasure_factor=2)),
-        ("Cursed", "Bad luck follows it about.", _quest({boss: 1}, 5, whole_curses=1, curse_factor=0)),
-        ("Lonely", "It only wants a quiet corner.", _quest({boss: 1}, 7, corner=True, blank_back=True)),
-    ]
-
-
-def _bonus_cards(weapons: int, *, easy: bool) -> list[Card]:
-    """Three with quests, which a solo game needs, and goals. With only one, a small easy deck prints on one page."""
-    count = 2 if easy else 3
-    unlike = {"different": ("weapon",)} if weapons >= count and not easy else {}
-    goals = [
-        _card("bonus", "Most Pieces", "", goal=Goal("pieces", "most", 3)),
-        _card("bonus", "Most Treasure", "", goal=Goal("treasure", "most", 3)),
-        _card("bonus", "Smallest Piece", "", goal=Goal("piece-area", "least", 3)),
-    ]
-    return [
-        _card("bonus", "Duel", "Pick your weapon.", _quest({"any-weapon": 1, "any-monster": 1}, 2)),
-        _card("bonus", "Armoury", "Be ready for anything.", _quest({"any-weapon": count}, count + 1, **unlike)),
-        _card("bonus", "Friends", "Side by side.", _quest({"any-monster": 2}, 2))
-        if easy
-        else _card("bonus", "Horde", "Round them all up.", _quest({"any-monster": 4}, 4)),
-        *goals[: 1 if easy else None],
-    ]
+    english = current_language() == ENGLISH
+    return " ".join(
+        capitalised(word) if not n or (english and word not in _SMALL_WORDS) else word for n, word in enumerate(words)
+    )
 
 
 def _with_own_ids(cards: Sequence[Card]) -> tuple[Card, ...]:

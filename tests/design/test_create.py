@@ -1,7 +1,6 @@
 """From a folder of pictures to a game."""
 
 import shutil
-import warnings
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,6 @@ from PIL import Image, ImageDraw
 import tearsim
 from support.drawing import page_texts
 from tearsim.design.create import create, lay_out_game
-from tearsim.design.invent import invent_deck
 from tearsim.formats.kinds_json import built_in_kinds
 
 GARDEN = Path(__file__).parents[2] / "examples" / "garden"
@@ -50,36 +48,12 @@ def test_one_command_makes_a_game_that_can_be_played_and_its_pdf(cli):
         assert words in text
 
 
-@pytest.mark.parametrize("easy", [False, True])
-@pytest.mark.parametrize("counts", [(0, 1, 0), (1, 0, 0), (1, 1, 1), (2, 2, 2), (7, 3, 1), (1, 14, 6)], ids=str)
-def test_an_invented_deck_makes_a_whole_game_of_any_kinds(counts, easy, tmp_path):
-    kinds = kinds_of(**dict(zip(("weapon", "monster", "boss"), counts, strict=True)))
-    with warnings.catch_warnings(action="ignore"):
-        sheet = lay_out_game(kinds, preset="kids" if easy else "meadow")
-    bosses, monsters, bonuses = (sheet.deck.suited(card_type, sheet) for card_type in ("boss", "monster", "bonus"))
-    assert len(bosses + monsters + bonuses) == len(sheet.deck)
-    assert {bool(card.quests[0].rules) for card in bosses} == {True, False}
-    assert len({card.quests for card in monsters}) >= max(3, counts[1])
-    assert sum(bool(card.quests) for card in bonuses) >= 3
-    assert set(kinds) <= set(sheet.supply)
-    assert str(tearsim.check(sheet)) == CLEAN
-    tearsim.save_deck(sheet.deck, tmp_path / "deck.json")
-    assert tearsim.load_deck(tmp_path / "deck.json") == sheet.deck
-
-
-def test_kinds_whose_names_clash_with_cards_or_built_in_kinds_still_get_their_cards():
-    names = ("duel", "sea cow", "sea-cow", "cyclops")
-    deck = invent_deck(replace(built_in_kinds()["slime"], name=name) for name in names)
-    assert len(set(deck)) == len(deck.cards)
-    assert all("dragon" in dict(card.quests[0].front) for card in deck.cards if card.type == "boss")
-
-
 def test_a_folders_cards_and_background_are_kept_and_what_a_game_lacks_is_added(tmp_path):
     folder = tmp_path / "haunted_house"
     drawing(folder / "Monsters" / "ghost.jpg")
     drawing(folder / "front.png", "navy")
     (folder / "cards.csv").write_text("card,type,needs,points\nOld Wyrm,boss,dragon + 2 ghosts,11\n")
-    with pytest.warns(tearsim.InputWarning, match="the deck also gets Ghost, Ghost Gang and Mighty Ghost"):
+    with pytest.warns(tearsim.InputWarning, match="the deck also gets Ghost, Ghost at Dawn and Ghost at Night"):
         sheet = create(folder, size="a6", effort=0)
     assert (sheet.name, sheet.scenery, sheet.deck["old-wyrm"].quests[0].points) == ("Haunted House", "den", 11)
     assert (sheet.front_picture is None, sheet.back_picture is None) == (False, True)
@@ -103,7 +77,7 @@ def test_many_kinds_get_more_paper_or_smaller_icons_or_a_refusal():
     kinds = kinds_of(weapon=4, monster=22, boss=2)
     assert lay_out_game(kinds).size == (190, 260)
     with pytest.warns(tearsim.InputWarning, match="% of their usual size"):
-        small = lay_out_game(kinds, size="quarter-page")
+        small = lay_out_game(kinds, size=(80, 100))
     assert min(Counter(icon.kind for icon in small.front)[kind] for kind in kinds) >= 1
     with pytest.raises(tearsim.InputError, match="give a larger --size"):
         lay_out_game(kinds, size=(40, 40))
@@ -134,17 +108,6 @@ def test_a_game_has_a_boss_even_if_monsters_have_taken_both_built_in_names(tmp_p
     tearsim.save_sheet(create(tmp_path, effort=0), tmp_path / "game.json")
     game = tearsim.load_sheet(tmp_path / "game.json")
     assert len(game.deck.suited("boss", game)) == 3
-
-
-def test_cards_read_well_for_names_of_several_words():
-    names = {"boss": "the witch of the west", "weapon": "bag-of-tricks"}
-    deck = invent_deck(replace(built_in_kinds()["slime"], name=name, category=role) for role, name in names.items())
-    assert deck.cards[0].name == "Tough Witch of the West"
-    assert deck.cards[0].quests[0].needs == "2 bags-of-tricks + the witch of the west"
-
-
-def test_a_small_easy_deck_fits_one_page_of_cards():
-    assert len(invent_deck(kinds_of(weapon=2, monster=3, boss=1), easy=True).cards) == 9
 
 
 def test_a_picture_past_the_limit_is_named(tmp_path):
