@@ -174,7 +174,7 @@ def test_a_file_stripped_of_all_stored_data_still_has_placed_icons(editor):
 
 
 def test_a_newer_file_is_refused(editor):
-    editor.root.set("data-tearsim", '{"format": "tearsim-sheet", "version": 3}')
+    editor.root.set("data-tearsim", '{"format": "tearsim-sheet", "version": 99}')
     with pytest.raises(tearsim.InputError, match="upgrade tearsim"):
         editor.read()
 
