@@ -14,6 +14,7 @@ from tearsim.files.text import CONTROL
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.table import Column, Table
 
 INTERRUPTED = 130  # the exit status that shells give Ctrl-C
 
@@ -38,6 +39,14 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def text_table(*titles: "str | Column") -> "Table":
+    """A table in the style that all commands share."""
+    from rich.box import SIMPLE_HEAD
+    from rich.table import Table
+
+    return Table(*titles, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+
+
 def print_json(data: object) -> None:
     click.echo(json.dumps(data, allow_nan=False))
 
@@ -48,7 +57,7 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
+def progress_bar(title: str) -> Iterator[Callable[..., None]]:
     """A callback `(fraction done, remark)` that shows progress on stderr: a bar, or in a log a line a quarter."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 

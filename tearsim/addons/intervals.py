@@ -29,6 +29,10 @@ def rate(hits: int, tries: int) -> Estimate:
     return Estimate(hits / tries, centre - reach if hits else 0.0, centre + reach if hits < tries else 1.0)
 
 
+def share(hits: int, tries: int) -> Estimate | None:
+    return rate(hits, tries) if tries else None
+
+
 class RunningMean:
     """The mean of the values added so far, by Welford's method. Unless they are `signed`, its interval stops at 0."""
 

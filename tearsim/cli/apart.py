@@ -7,14 +7,13 @@ import click
 
 from tearsim.addons import apart
 from tearsim.addons.apart.cards import COLOURS
-from tearsim.addons.apart.player import BOTS
+from tearsim.addons.apart.player import BOTS, SEATING
 from tearsim.addons.apart.screen import show_report
-from tearsim.addons.apart.session import play_session
+from tearsim.addons.apart.session import CampaignSession
 from tearsim.addons.apart.settings import HOUSE, MAX_SCATTER
 from tearsim.addons.apart.simulation import DEFAULT_CAMPAIGNS, DEFAULT_MAX_GAMES
-from tearsim.addons.playing import find_saved, only_terminal
 from tearsim.cli import options
-from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or_new
+from tearsim.cli.addon_flags import player_flag, save_flags, seed_or_new
 from tearsim.draw.saving import save_figure
 from tearsim.terminal import print_json, progress_bar, tell
 
@@ -41,8 +40,7 @@ def _settings(settings_file: Path | None, scatter: float | None) -> apart.Settin
 
 def _seats(words: tuple[str, ...]) -> list[apart.Player]:
     """The careful bot fills an empty seat."""
-    words += ("bot",) * (2 - len(words))
-    return [apart.Player(name, bot=bot) for name, bot in read_seats(words, BOTS, COLOURS)]
+    return SEATING.from_words(words + ("bot",) * (2 - len(words)))
 
 
 @command.command()
@@ -68,9 +66,7 @@ def play(
         return apart.new_campaign(players=seats, settings=settings, seed=seed_or_new(seed))
 
     set_up = bool(players) or (settings_file, scatter, seed) != (None, None, None)
-    with only_terminal(save_file):
-        saved = find_saved(save_file, apart.load_campaign, start_over=start_over, set_up=set_up)
-        play_session(saved, begin, save_file, plot_file)
+    CampaignSession(save_file, plot_file).play(begin, start_over=start_over, set_up=set_up)
 
 
 @command.command()
@@ -103,7 +99,7 @@ def simulate(
             settings=settings,
             seed=seed,
             max_games=max_games,
-            progress=lambda done: advance(done, ""),
+            progress=advance,
         )
     if as_json:
         print_json(report.to_dict())

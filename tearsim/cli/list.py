@@ -13,7 +13,7 @@ from tearsim.quest.cards import Card, Deck
 from tearsim.quest.grammar import counted
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import goal_text
-from tearsim.terminal import console, plain, tell
+from tearsim.terminal import console, plain, tell, text_table
 
 
 @click.command("list")
@@ -46,12 +46,8 @@ def command(
 
 
 def _print_catalogue(by_name: dict[str, Sheet], deck: Deck) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.table import Table
-
     sheets, cards = (
-        Table(*titles, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for titles in (("Sheet", "Size", "Icons", "Bosses"), ("Card", "Type", "Points", "Quest"))
+        text_table(*titles) for titles in (("Sheet", "Size", "Icons", "Bosses"), ("Card", "Type", "Points", "Quest"))
     )
     for name, sheet in by_name.items():
         size, icons = "{:g} × {:g} mm".format(*sheet.size), f"{len(sheet.front)} front, {len(sheet.back)} back"

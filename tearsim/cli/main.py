@@ -8,6 +8,7 @@ import io
 import pkgutil
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -49,12 +50,15 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        name = args[0]
+        name, *rest = args
         if command := self.get_command(ctx, name):
-            _check_repeated_flags(command, args[1:])
+            if isinstance(command, click.Group) and rest and rest[0] in command.commands:
+                name, *rest = rest
+                command = command.commands[name]
+            _check_repeated_flags(command, rest)
         elif not (name.startswith("-") or ctx.resilient_parsing):
             ctx.fail(f"No such command {quote(name)}; {suggest(name, self.list_commands(ctx))}")
-        if (args[1] if isinstance(command, click.Group) and args[1:] else name) not in _INTERACTIVE:
+        if name not in _INTERACTIVE:
             ctx.with_resource(guarding(tell))
         return super().resolve_command(ctx, args)
 
@@ -90,16 +94,11 @@ def _is_interruption(error: BaseException) -> bool:
 
 def _check_repeated_flags(command: click.Command, args: list[str]) -> None:
     """click keeps only the last value of a flag that takes one, and says nothing."""
-    if isinstance(command, click.Group) and args and args[0] in command.commands:
-        command = command.commands[args[0]]
-    given = [arg.partition("=")[0] for arg in args]
-    flags = [flag for param in command.params for flag in param.opts]
-    for param in command.params:
-        single = isinstance(param, click.Option) and not (param.multiple or param.is_flag)
-        if single and sum(map(given.count, param.opts)) > 1:
+    _, _, given = command.make_parser(click.Context(command, resilient_parsing=True)).parse_args(args)
+    for param, count in Counter(given).items():
+        if count > 1 and isinstance(param, click.Option) and not (param.multiple or param.is_flag):
             if "--deck" in param.opts:
-                remedy = " To add a file's cards to a deck, use --add-deck." if "--add-deck" in flags else ""
-                raise click.UsageError(f"--deck can be given only once.{remedy}")
+                raise click.UsageError("--deck can be given only once. To add a file's cards, use --add-deck.")
             tell(f"Note: {param.opts[0]} is given more than once. Only the last one counts.")
 
 

@@ -7,13 +7,12 @@ import click
 
 from tearsim.addons import pentaquest
 from tearsim.addons.pentaquest.cards import Card, Cards, as_deck, position
-from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE
+from tearsim.addons.pentaquest.game import BOTS, COLOURS, SEATING, ZONE
 from tearsim.addons.pentaquest.screen import show_deck, show_odds, show_report
-from tearsim.addons.pentaquest.session import play_session
+from tearsim.addons.pentaquest.session import GameSession
 from tearsim.addons.pentaquest.simulation import DEFAULT_GAMES, DEFAULT_MAX_TURNS, Report
-from tearsim.addons.playing import find_saved, only_terminal
 from tearsim.cli import options
-from tearsim.cli.addon_flags import player_flag, read_seats, save_flags, seed_or_new
+from tearsim.cli.addon_flags import player_flag, save_flags, seed_or_new
 from tearsim.cli.print import printer_options
 from tearsim.draw.saving import save_figure
 from tearsim.errors import InputError, blame, quote, suggest
@@ -32,10 +31,6 @@ def command() -> None:
     """Pentaquest, an add-on game of five dice for 1 to 8 players."""
 
 
-def _seats(words: tuple[str, ...]) -> list[pentaquest.Player]:
-    return [pentaquest.Player(name, bot=bot) for name, bot in read_seats(words, BOTS, COLOURS)]
-
-
 @command.command()
 @player_flag(BOTS, "Repeat it for up to 8. By default, you play solo.", people=True)
 @save_flags("game", "pentaquest-game.json")
@@ -45,13 +40,11 @@ def play(players: tuple[str, ...], save_file: Path, start_over: bool, decks: opt
     """Play in the terminal, or resume a saved game."""
 
     def deal() -> pentaquest.Game:
-        deck, seats = _deck(decks), _seats(players or COLOURS[:1])
+        deck, seats = _deck(decks), SEATING.from_words(players or COLOURS[:1])
         return pentaquest.new_game(deck, players=seats, seed=seed_or_new(seed))
 
     set_up = bool(players or decks.given or seed is not None)
-    with only_terminal(save_file):
-        saved = find_saved(save_file, pentaquest.load_game, start_over=start_over, set_up=set_up)
-        play_session(saved, deal, save_file)
+    GameSession(save_file, pentaquest.load_game, pentaquest.save_game).play(deal, start_over=start_over, set_up=set_up)
 
 
 def _card(deck: Cards, name: str) -> Card:
@@ -115,12 +108,12 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Let bots play: win rates, scores and each card's difficulty."""
-    deck, seats = _deck(decks), _seats(players or BOTS[:1])
+    deck, seats = _deck(decks), SEATING.from_words(players or BOTS[:1])
 
     def run(title: str, bots: list[pentaquest.Player]) -> Report:
         with progress_bar(title) as advance:
             return pentaquest.simulate(
-                deck, games=games, players=bots, seed=seed, max_turns=max_turns, progress=lambda done: advance(done, "")
+                deck, games=games, players=bots, seed=seed, max_turns=max_turns, progress=advance
             )
 
     report = run("Playing", seats)

@@ -9,7 +9,7 @@ from tearsim.files.rows import write_csv
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.grammar import listed
 from tearsim.quest.standings import RoundScore, Standings
-from tearsim.terminal import console, plain, print_json
+from tearsim.terminal import console, plain, print_json, text_table
 
 
 @click.command("replay")
@@ -41,10 +41,7 @@ def print_rounds(standings: Standings) -> None:
 
 
 def print_score_sheet(standings: Standings) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.table import Table
-
-    table = Table("Player", box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = text_table("Player")
     for title in (*(f"Round {n + 1}" for n in range(ROUNDS)), "Total"):
         table.add_column(title, justify="right")
     for player in standings.players:

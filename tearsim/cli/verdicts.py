@@ -2,17 +2,14 @@
 
 from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Result
-from tearsim.terminal import console, plain
+from tearsim.terminal import console, plain, text_table
 
 _SCRAPS_SHOWN = 20
 
 
 def print_verdicts(result: Result) -> None:
     """Pieces are numbered as in pictures. Blank scraps and a long tail of failures are only counted."""
-    from rich.box import SIMPLE_HEAD
-    from rich.table import Table
-
-    table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = text_table()
     for title in ("Piece", "mm²", "Points"):
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("Verdict", overflow="fold")

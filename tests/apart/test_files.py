@@ -99,7 +99,7 @@ BLACK = read(CAMPAIGN)["players"][1]
             "lower total",
         ),
         (["players", 0, "bot"], "carful", "did you mean 'careful'"),
-        (["players", 0, "name"], "black", "both players are named"),
+        (["players", 0, "name"], "black", "two players are named"),
         (["players", 0, "hand"], [], "lies in 0"),
         (["players", 0, "hand", 0], "1H", r"players\[0\].hand\[0\]: '1H' is not a card"),
         (["players", 0, "hand", 0], "AS", "owns the red cards"),

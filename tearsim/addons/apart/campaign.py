@@ -23,7 +23,7 @@ from tearsim.addons.apart.moves import (
     Score,
     Tear,
 )
-from tearsim.addons.apart.player import HAND, Player, as_seats, dealt, drawing, hand_without, replaceable, shuffled
+from tearsim.addons.apart.player import HAND, SEATING, Player, dealt, drawing, hand_without, replaceable, shuffled
 from tearsim.addons.apart.settings import HOUSE, Settings
 from tearsim.addons.apart.tableau import MIDDLE, Tableau, as_point, best_place, place_beside
 from tearsim.addons.checks import as_seed, instance, whole_number
@@ -171,9 +171,10 @@ def _deal(before: Campaign) -> Campaign:
 
 def new_campaign(*, players: Iterable[Player | str] = COLOURS, settings: Settings = HOUSE, seed: int = 0) -> Campaign:
     """Toss the coin and deal the first game. The first player owns the red cards; a bare name seats a person."""
-    return _deal(
-        Campaign(players=as_seats(players), games=(), settings=instance(settings, Settings), seed=as_seed(seed))
-    )
+    seats = SEATING.players(players)
+    if any(seat != Player(seat.name, bot=seat.bot) for seat in seats):
+        raise RuleError("a campaign starts with a whole deck, so a player brings no cards")
+    return _deal(Campaign(players=seats, games=(), settings=instance(settings, Settings), seed=as_seed(seed)))
 
 
 def _act(campaign: Campaign, move: Action) -> Campaign:

@@ -4,23 +4,21 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from random import Random
 
-from tearsim.addons.apart.cards import MATE, Card, Cards, in_order
+from tearsim.addons.apart.cards import COLOURS, MATE, Card, Cards, in_order
 from tearsim.addons.apart.halves import Half, Throw
 from tearsim.addons.apart.tableau import Tableau
-from tearsim.addons.checks import as_bot, clean_name, instance, repeated, several
-from tearsim.errors import InputError, RuleError, quote
+from tearsim.addons.seats import Seat, Seating
+from tearsim.errors import RuleError
 
 HAND = 5
 BOTS = ("careful", "greedy", "random")
 
 
 @dataclass(frozen=True)
-class Player:
+class Player(Seat):
     """A seat at the table. `bot` is "careful", "greedy", "random" or, for a person, None."""
 
-    name: str
     _: KW_ONLY
-    bot: str | None = None
     hand: Cards = ()
     #: From the top down.
     deck: Cards = field(default=(), repr=False)
@@ -69,14 +67,4 @@ def hand_without(player: Player, cards: Cards, rule: str) -> Cards:
     return tuple(card for card in player.hand if card not in cards)
 
 
-def as_seats(players: object) -> tuple[Player, ...]:
-    """Two players with sound names and no cards. A bare name seats a person."""
-    seats = [Player(each) if isinstance(each, str) else instance(each, Player) for each in several(players, "players")]
-    if len(seats) != 2:
-        raise RuleError(f"You're Tearing Me Apart is for two players, not {len(seats)}")
-    if any(seat != Player(seat.name, bot=seat.bot) for seat in seats):
-        raise RuleError("a campaign starts with a whole deck, so a player brings no cards")
-    seats = [Player(clean_name(seat.name), bot=None if seat.bot is None else as_bot(seat.bot, BOTS)) for seat in seats]
-    if repeated(seat.name for seat in seats):
-        raise InputError(f"both players are named {quote(seats[0].name)}")
-    return tuple(seats)
+SEATING = Seating(Player, BOTS, COLOURS, 2, "You're Tearing Me Apart is for two players")

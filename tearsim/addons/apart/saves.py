@@ -9,7 +9,7 @@ from pydantic import Field
 from tearsim.addons.apart.campaign import Campaign, Game, Phase
 from tearsim.addons.apart.cards import COLOURS, OWNED, Cards, as_card, in_order, spell
 from tearsim.addons.apart.halves import Half, Throw
-from tearsim.addons.apart.player import BOTS, HAND, Player, as_seats
+from tearsim.addons.apart.player import BOTS, HAND, SEATING, Player
 from tearsim.addons.apart.settings import SettingsModel
 from tearsim.addons.apart.tableau import HEIGHT, WIDTH, Tableau, as_point
 from tearsim.addons.checks import MAX_SEED, instance
@@ -145,7 +145,7 @@ def load_campaign(path: PathLike) -> Campaign:
     """A saved campaign, ready to go on as if it had never stopped."""
     saved, reader = read_document(CampaignModel, read_text(path), str(path)), _Reader(str(path))
     with blame(f"{path}: players"):
-        seats = as_seats(Player(each.name, bot=each.bot) for each in saved.players)
+        seats = SEATING.players(Player(each.name, bot=each.bot) for each in saved.players)
     campaign = Campaign(
         players=tuple(reader.player(seats[seat], saved.players[seat], seat) for seat in (0, 1)),
         games=tuple(Game(_STARTERS.index(game.starter), tuple(game.scores)) for game in saved.games),

@@ -2,7 +2,6 @@
 
 import math
 import sys
-import textwrap
 from itertools import groupby
 
 import click
@@ -15,6 +14,7 @@ from tearsim.addons.apart.moves import Claim, Deal, Discard, Draw, Move, Play, R
 from tearsim.addons.apart.simulation import Report
 from tearsim.addons.apart.tableau import HEIGHT, WIDTH, Tableau, bounds
 from tearsim.addons.intervals import Estimate
+from tearsim.addons.playing import say
 from tearsim.paper.units import Point
 from tearsim.terminal import plain
 
@@ -27,13 +27,6 @@ _ASCII = str.maketrans("┌┐└┘─╔╗╚╝═░", "++++-####=*")
 _INKS = ("red", None)
 
 _Cells = dict[tuple[int, int], tuple[str, str | None]]
-
-
-def say(text: str, *, bold: bool = False, dim: bool = False) -> None:
-    for line in textwrap.wrap(
-        plain(text), _LINE, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-    ):
-        click.secho(line, bold=bold or None, dim=dim or None)
 
 
 def _count(number: int, thing: str) -> str:
@@ -85,7 +78,7 @@ def _show_area(campaign: Campaign, seat: int) -> None:
     player = campaign.players[seat]
     points = f"{_count(campaign.totals[seat], 'point')} ({campaign.games[-1].scores[seat]} this game)"
     reserve = spell(in_order(half.card for half in player.reserve)) or "empty"
-    say(f"{player.name}: {points}, deck {len(player.deck)}, reserve {reserve}", bold=True)
+    say(f"{player.name}: {points}, deck {len(player.deck)}, reserve {reserve}", "bold")
     throw = campaign.player.throw if campaign.phase == "claim" and seat != campaign.seat else None
     drawing = "\n".join(tableau_lines(player.tableau, _INKS[seat], throw)) or "  (no cards on the table)"
     click.echo(drawing if "utf" in (sys.stdout.encoding or "").lower() else drawing.translate(_ASCII))
@@ -105,7 +98,7 @@ def show_table(campaign: Campaign) -> None:
     """All that the player to move may see, their own side last."""
     click.echo()
     last = ", the last turn" if campaign.turn == campaign.last_turn else ""
-    say(f"Game {len(campaign.games)}, turn {campaign.turn}{last}", dim=True)
+    say(f"Game {len(campaign.games)}, turn {campaign.turn}{last}", "dim")
     for seat in (1 - campaign.seat, campaign.seat):
         _show_area(campaign, seat)
         if sets := _sets_line(campaign, campaign.players[seat].tableau):
@@ -116,7 +109,7 @@ def show_table(campaign: Campaign) -> None:
 def show_hand(campaign: Campaign) -> None:
     player = campaign.player
     gone = f"    (discarded: {spell(in_order(player.discards))})" if player.discards else ""
-    say(f"Hand: {spell(player.hand) or 'empty'}{gone}", bold=True)
+    say(f"Hand: {spell(player.hand) or 'empty'}{gone}", "bold")
 
 
 def show_hit(campaign: Campaign, throw: Throw) -> None:
@@ -177,11 +170,11 @@ def show_standing(campaign: Campaign) -> None:
         return ", ".join(f"{player.name} {each}" for player, each in zip(campaign.players, points, strict=True))
 
     click.echo()
-    say(f"Game {len(campaign.games)} is over: {by_name(campaign.games[-1].scores)}.", bold=True)
+    say(f"Game {len(campaign.games)} is over: {by_name(campaign.games[-1].scores)}.", "bold")
     say(f"Totals: {by_name(campaign.totals)}.")
     if outcome := campaign.outcome:
         result = f"{outcome.winners[0]} wins" if len(outcome.winners) == 1 else "Both players share the win"
-        say(f"A scoreless game closes the campaign. {result}!", bold=True)
+        say(f"A scoreless game closes the campaign. {result}!", "bold")
 
 
 def show_report(report: Report) -> None:

@@ -1,4 +1,4 @@
-"""A campaign at the terminal: reading the moves that players type, and saving after each."""
+"""A campaign at the terminal: reading the moves that players type."""
 
 import os
 import re
@@ -13,11 +13,11 @@ from tearsim.addons.apart.campaign import Campaign, touched
 from tearsim.addons.apart.cards import MATE, RANK, RANKS, Card, Cards, as_card, spell
 from tearsim.addons.apart.moves import Aim, Claim, Deal, Decline, Discard, Draw, Move, Play, Replace, Score, Tear
 from tearsim.addons.apart.player import replaceable
-from tearsim.addons.apart.saves import save_campaign
-from tearsim.addons.apart.screen import narrate, opening, say, show_hand, show_hit, show_standing, show_table
+from tearsim.addons.apart.saves import load_campaign, save_campaign
+from tearsim.addons.apart.screen import narrate, opening, show_hand, show_hit, show_standing, show_table
 from tearsim.addons.apart.simulation import DEFAULT_MAX_GAMES
 from tearsim.addons.apart.tableau import SIDES
-from tearsim.addons.playing import ask, how_to_resume, leaving, may_replace
+from tearsim.addons.playing import Session, ask, say
 from tearsim.draw.saving import picture_format, save_figure
 from tearsim.errors import InputError, RuleError, quote, suggest
 from tearsim.paper.units import Point
@@ -179,38 +179,7 @@ def write_move(move: Move) -> str:
     return verb
 
 
-def choices(campaign: Campaign) -> str:
-    """What can be typed now."""
-    if campaign.phase == "discard":
-        return f"Name {campaign.to_discard} to discard, or type hint."
-    if campaign.phase == "claim":
-        return "claim CARD | decline | hint"
-    player = campaign.player
-    moves = ["play CARD"] * bool(player.hand) + ["draw 1-5"] + ["score CARD", "tear CARD"] * bool(player.tableau.sets)
-    if halves := replaceable(player):
-        moves.append(f"replace {'/'.join(halves)}")
-    return " | ".join([*moves, "hint", "help"])
-
-
 _PICTURE = Path("apart-table.png")
-
-
-def play_session(saved: Campaign | None, begin: Callable[[], Campaign], path: Path, plot: Path | None) -> None:
-    if plot:
-        _check_picture(plot, path)
-    if saved and saved.outcome:
-        _Session(saved, path, plot).run()
-        if not may_replace("campaign", path):
-            return
-        saved = None
-    campaign = saved or begin()
-    save_campaign(campaign, path)
-    with leaving(how_to_resume("apart", path)):
-        say(f"Resuming {path}." if saved else f"A new campaign (seed {campaign.seed}), saved in {path}.")
-        say("Build sets, and score them before a torn card hits them. Type help to see how.")
-        if not saved:
-            say(opening(campaign))
-        _Session(campaign, path, plot).run()
 
 
 def _check_picture(picture: Path, save_file: Path) -> None:
@@ -219,45 +188,65 @@ def _check_picture(picture: Path, save_file: Path) -> None:
         raise InputError("a picture can't take the place of the campaign's file", source=str(picture))
 
 
-class _Session:
-    def __init__(self, campaign: Campaign, path: Path, plot: Path | None) -> None:
-        self.campaign, self.path, self.plot = campaign, path, plot
-        self.people = sum(not player.bot for player in campaign.players)
-        self.stop_after = len(campaign.games) - (campaign.phase != "deal") + DEFAULT_MAX_GAMES
+class CampaignSession(Session[Campaign, Move]):
+    command, thing, goal = "apart", "campaign", "Build sets, and score them before a torn card hits them."
+
+    def __init__(self, path: Path, plot: Path | None) -> None:
+        super().__init__(path, load_campaign, save_campaign)
+        if plot:
+            _check_picture(plot, path)
+        self.plot = plot
         self.seat_at_keyboard: int | None = None
         #: What was said since the keyboard changed hands.
         self.news: list[str] = []
 
-    def run(self) -> None:
-        while not self.campaign.outcome:
-            before, move = self.campaign, self._next_move()
-            self.campaign = before.apply(move)
-            save_campaign(self.campaign, self.path)
-            for line in narrate(before, move, self.campaign):
-                say(line)
-                self.news.append(line)
-        show_standing(self.campaign)
+    def show_start(self, *, is_new: bool) -> None:
+        super().show_start(is_new=is_new)
+        campaign = self.state
+        self.people = sum(not player.bot for player in campaign.players)
+        self.stop_after = len(campaign.games) - (campaign.phase != "deal") + DEFAULT_MAX_GAMES
+        if is_new:
+            say(opening(campaign))
+
+    def show_move(self, before: Campaign, move: Move) -> None:
+        for line in narrate(before, move, self.state):
+            say(line)
+            self.news.append(line)
+
+    def show_end(self) -> None:
+        show_standing(self.state)
         self._keep_plot()
 
-    def _next_move(self) -> Move:
-        campaign = self.campaign
+    def next_move(self) -> Move:
+        campaign = self.state
         if campaign.phase == "deal":
             return self._between_games()
         if campaign.player.bot:
             return choose_move(campaign, bot=campaign.player.bot)
         self._show_turn()
         self._keep_plot()
-        say(choices(campaign), dim=True)
-        while not (move := ask(f"{campaign.player.name}>", self._answer)):
-            pass
-        return move
+        return self.typed_move()
+
+    def choices(self) -> str:
+        campaign = self.state
+        if campaign.phase == "discard":
+            return f"Name {campaign.to_discard} to discard, or type hint."
+        if campaign.phase == "claim":
+            return "claim CARD | decline | hint"
+        player = campaign.player
+        moves = (
+            ["play CARD"] * bool(player.hand) + ["draw 1-5"] + ["score CARD", "tear CARD"] * bool(player.tableau.sets)
+        )
+        if halves := replaceable(player):
+            moves.append(f"replace {'/'.join(halves)}")
+        return " | ".join([*moves, "hint", "help"])
 
     def _between_games(self) -> Move:
-        show_standing(self.campaign)
+        show_standing(self.state)
         if self.people:
             self._keep_plot()
             ask("Press Enter for the next game, or type quit.", str)
-        elif len(self.campaign.games) >= self.stop_after:
+        elif len(self.state.games) >= self.stop_after:
             self._keep_plot()
             say(f"Bots can trade hits for ever, so they stop after {DEFAULT_MAX_GAMES} games at a sitting.")
             raise EOFError
@@ -265,7 +254,7 @@ class _Session:
         return Deal()
 
     def _show_turn(self) -> None:
-        campaign, throw = self.campaign, self.campaign.player.throw
+        campaign, throw = self.state, self.state.player.throw
         arriving = self.seat_at_keyboard != campaign.seat
         if arriving and self.people == 2:
             self._hand_over()
@@ -283,38 +272,29 @@ class _Session:
             click.clear()
             for line in self.news:
                 say(line)
-        ask(f"Pass the keyboard to {self.campaign.player.name}, then press Enter.", str)
+        ask(f"Pass the keyboard to {self.state.player.name}, then press Enter.", str)
 
-    def _answer(self, line: str) -> Move | None:
-        """A legal move, or None once a question is answered."""
-        if not line:
-            say(choices(self.campaign), dim=True)
-            return None
-        verb, rest = split_line(self.campaign, line)
-        if verb in QUESTIONS:
-            self._question(verb, rest)
-            return None
-        move = read_move(self.campaign, verb, rest)
-        self.campaign.apply(move)
-        return move
-
-    def _question(self, verb: str, rest: str) -> None:
+    def answer(self, line: str) -> Move | None:
+        verb, rest = split_line(self.state, line)
         match verb:
             case "quit":
                 raise EOFError
             case "help":
-                settings = self.campaign.settings
+                settings = self.state.settings
                 click.echo(HELP)
                 table = ", ".join(map(str, settings.points))
                 say(f"Sets of 2, 3, ... cards score {table}, then {settings.each_further} more a card.")
             case "hint":
-                say(f"Hint: {write_move(choose_move(self.campaign))}", bold=True)
+                say(f"Hint: {write_move(choose_move(self.state))}", "bold")
             case "table":
-                show_table(self.campaign)
+                show_table(self.state)
             case "picture":
                 path = Path(rest.strip("\"'")) if rest else self.plot or _PICTURE
                 self._draw(path)
                 say(f"Wrote {path}")
+            case _:
+                return read_move(self.state, verb, rest)
+        return None
 
     def _keep_plot(self) -> None:
         if self.plot:
@@ -322,4 +302,4 @@ class _Session:
 
     def _draw(self, path: Path) -> None:
         _check_picture(path, self.path)
-        save_figure(self.campaign.figure(), path)
+        save_figure(self.state.figure(), path)

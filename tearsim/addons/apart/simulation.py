@@ -1,27 +1,27 @@
 """Many campaigns between bots, summed up as they are played, so that memory stays constant."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from tearsim.addons.apart.bots import choose_move
 from tearsim.addons.apart.campaign import Campaign, new_campaign
-from tearsim.addons.apart.cards import COLOURS, INKS
 from tearsim.addons.apart.moves import Replace, Tear
-from tearsim.addons.apart.player import Player, as_seats
+from tearsim.addons.apart.player import SEATING, Player
 from tearsim.addons.apart.settings import HOUSE, Settings
-from tearsim.addons.checks import as_seed, check_progress, instance, several
-from tearsim.addons.intervals import Estimate, RunningMean, rate
+from tearsim.addons.charts import as_shares, bars, label_rows
+from tearsim.addons.checks import as_seed, check_progress, instance
+from tearsim.addons.intervals import Estimate, RunningMean, rate, share
 from tearsim.draw.saving import own_style
-from tearsim.errors import InputError, as_count, quote
+from tearsim.errors import as_count
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_GREY = "#777777"
+_GREY = "#999999"
+_SEAT_COLOURS = ["#c8453b", "#555555"]
 DEFAULT_CAMPAIGNS = 200
 DEFAULT_MAX_GAMES = 100
 
@@ -111,24 +111,12 @@ class _Tally:
         self.starter_wins += winners == (campaign.players[first.starter].name,)
 
     def seat(self, seat: int, player: Player) -> SeatReport:
-        win_rate, hit_rate = rate(self.wins[player.name], self.games.count), _share(self.hits[seat], self.throws[seat])
+        win_rate, hit_rate = rate(self.wins[player.name], self.games.count), share(self.hits[seat], self.throws[seat])
         return SeatReport(player.name, str(player.bot), win_rate, self.totals[seat].estimate(), hit_rate)
 
     def first_player(self) -> FirstPlayer:
-        win_rate = _share(self.starter_wins, self.games.count - self.capped - self.shared)
+        win_rate = share(self.starter_wins, self.games.count - self.capped - self.shared)
         return FirstPlayer(win_rate, self.first_lead.estimate(), self.final_lead.estimate())
-
-
-def _share(hits: int, tries: int) -> Estimate | None:
-    return rate(hits, tries) if tries else None
-
-
-def _seat_bots(players: object) -> tuple[Player, ...]:
-    given = enumerate(several(players, "bots"))
-    seats = as_seats(Player(COLOURS[seat % 2], bot=each) if isinstance(each, str) else each for seat, each in given)
-    if person := next((seat for seat in seats if seat.bot is None), None):
-        raise InputError(f"a simulation seats only careful, greedy or random bots, not {quote(person.name)}")
-    return seats
 
 
 def simulate(
@@ -141,7 +129,7 @@ def simulate(
     progress: Callable[[float], object] | None = None,
 ) -> Report:
     """Play campaigns between two bots, stopping any that is still open after `max_games` games."""
-    seats, seed, settings = _seat_bots(players), as_seed(seed), instance(settings, Settings)
+    seats, seed, settings = SEATING.only_bots(players), as_seed(seed), instance(settings, Settings)
     campaigns = as_count("the number of campaigns", campaigns, least=1)
     max_games = as_count("the cap on games", max_games, least=1)
     check_progress(progress)
@@ -167,7 +155,6 @@ def simulate(
 
 @own_style()
 def _report_figure(report: Report) -> "Figure":
-    from tearsim.draw.lettering import printable
     from tearsim.draw.notebook import NotebookFigure  # late: matplotlib is slow to import
 
     figure = NotebookFigure(figsize=(12, 3.8), layout="constrained")
@@ -176,21 +163,12 @@ def _report_figure(report: Report) -> "Figure":
     lengths.bar(range(1, len(report.game_counts)), report.game_counts[1:], color=_GREY)
     lengths.set(title="Length", xlabel="games", ylabel="campaigns")
     lengths.locator_params(integer=True)
-    names = [f"{printable(seat.name)[:16]}\n({seat.bot})" for seat in report.players]
-    _draw_bars(totals, "Mean total", names, [seat.total for seat in report.players])
+    names = [(seat.name, seat.bot) for seat in report.players]
+    bars(totals, "Mean total", [seat.total for seat in report.players], _SEAT_COLOURS)
+    label_rows(totals, names)
     rates = [*(seat.win_rate for seat in report.players), report.first_player.win_rate]
-    _draw_bars(wins, "Campaigns won", [*names, "first\nplayer"], rates)
-    wins.axhline(0.5, color=_GREY, linestyle=":")
-    wins.set_ylim(0, 1)
-    wins.yaxis.set_major_formatter("{x:.0%}")
+    bars(wins, "Campaigns won", rates, [*_SEAT_COLOURS, _GREY])
+    label_rows(wins, [*names, ("First player", "either")])
+    wins.axvline(0.5, color=_GREY, linestyle=":")
+    as_shares(wins)
     return figure
-
-
-def _draw_bars(axes: "Axes", title: str, names: Sequence[str], estimates: Sequence[Estimate | None]) -> None:
-    for place, (estimate, ink) in enumerate(zip(estimates, (*INKS, _GREY), strict=False)):
-        if estimate:
-            axes.bar(place, estimate.value, width=0.6, color=ink, alpha=0.55)
-        if estimate and estimate.low is not None and estimate.high is not None:
-            axes.plot([place, place], [estimate.low, estimate.high], color="black", marker="_", markersize=12)
-    axes.set_xticks(range(len(names)), names, parse_math=False)
-    axes.set_title(title)

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 
 from tearsim.addons.checks import MAX_NAME, MAX_SEED, clean_name, instance
 from tearsim.addons.pentaquest.cards import DICE, MAX_CARDS, Card, Cards, Power, as_deck, as_power, as_requirement
-from tearsim.addons.pentaquest.game import BOTS, COLOURS, ZONE, Game, Player, as_players
+from tearsim.addons.pentaquest.game import BOTS, COLOURS, SEATING, ZONE, Game, Player
 from tearsim.draw.print.printer import MARGIN, Printer
 from tearsim.errors import InputWarning, blame, quote, within_limit
 from tearsim.files.json_text import write_json
@@ -233,7 +233,7 @@ def load_game(path: PathLike) -> Game:
         for seat, each in enumerate(saved.players)
     ]
     with blame(f"{path}: players"):
-        players = as_players(seats)
+        players = SEATING.players(seats)
     game = Game(
         players=players,
         deck=pile(saved.deck, "deck"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from tearsim.addons.checks import as_bot, as_seed, clean_name, instance, repeated, several
+from tearsim.addons.checks import as_seed
 from tearsim.addons.pentaquest.cards import (
     Card,
     Cards,
@@ -19,6 +19,7 @@ from tearsim.addons.pentaquest.cards import (
     spell,
     without,
 )
+from tearsim.addons.seats import Seat, Seating
 from tearsim.errors import InputError, RuleError, quote
 
 
@@ -73,13 +74,14 @@ COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black
 
 
 @dataclass(frozen=True, slots=True)
-class Player:
+class Player(Seat):
     """A seat at the table. `bot` is "careful", "greedy" or, for a person, None."""
 
-    name: str
     _: KW_ONLY
-    bot: str | None = None
     army: Cards = ()
+
+
+SEATING = Seating(Player, BOTS, COLOURS, 1, f"Pentaquest is for 1 to {len(COLOURS)} players")
 
 
 @dataclass(frozen=True)
@@ -250,22 +252,9 @@ def _new_face(power: Power, dice: Dice, to: int | None) -> int:
     return faces[faces.index(to)]
 
 
-def as_players(players: object) -> tuple[Player, ...]:
-    seats = [Player(each) if isinstance(each, str) else instance(each, Player) for each in several(players, "players")]
-    if not 1 <= len(seats) <= len(COLOURS):
-        raise RuleError(f"Pentaquest is for 1 to {len(COLOURS)} players, not {len(seats)}")
-    seats = [
-        replace(seat, name=clean_name(seat.name), bot=None if seat.bot is None else as_bot(seat.bot, BOTS))
-        for seat in seats
-    ]
-    if again := repeated(seat.name for seat in seats):
-        raise InputError(f"two players are named {quote(again[0])}")
-    return tuple(seats)
-
-
 def new_game(deck: Iterable[Card], *, players: Iterable[Player | str] = ("Red",), seed: int = 0) -> Game:
     """Shuffle, deal the quest zone and roll for the first player. A bare name seats a person."""
-    seats, seed = as_players(players), as_seed(seed)
+    seats, seed = SEATING.players(players), as_seed(seed)
     if any(seat.army for seat in seats):
         raise RuleError("every army starts empty")
     shuffled = tuple(card for _, card in sorted(enumerate(as_deck(deck)), key=lambda at: chance(seed, "card", at[0])))

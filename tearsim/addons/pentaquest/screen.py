@@ -17,6 +17,7 @@ from tearsim.addons.pentaquest.cards import DICE, Card, Cards, Dice, Power, as_h
 from tearsim.addons.pentaquest.chances import Odds, odds
 from tearsim.addons.pentaquest.game import Claim, Game, GiveUp, Move, Reroll, Spend
 from tearsim.addons.pentaquest.simulation import Report
+from tearsim.addons.playing import say
 from tearsim.terminal import console, plain
 
 
@@ -119,11 +120,6 @@ _PIPS = {
     5: ("o   o", "  o  ", "o   o"),
     6: ("o   o", "o   o", "o   o"),
 }
-
-
-def say(text: str, style: str = "") -> None:
-    screen = console()
-    screen.print(plain(text), style=style, soft_wrap=not screen.is_terminal)
 
 
 def show_table(game: Game) -> None:

@@ -1,18 +1,15 @@
-"""A game at the terminal: reading the moves that players type, and saving after each."""
+"""A game at the terminal: reading the moves that players type."""
 
 import re
-from collections.abc import Callable
-from pathlib import Path
 
 import click
 
 from tearsim.addons.pentaquest.bots import card_with, choose_move
 from tearsim.addons.pentaquest.cards import Card, Dice, Power, as_faces, as_power, new_faces, position, spell, without
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.files import save_game
 from tearsim.addons.pentaquest.game import Claim, Game, GiveUp, Move, Reroll, Spend
-from tearsim.addons.pentaquest.screen import army_card, keeping, narrate, percent, say, show_outcome, show_table
-from tearsim.addons.playing import ask, how_to_resume, leaving, may_replace, yes_or_no
+from tearsim.addons.pentaquest.screen import army_card, keeping, narrate, percent, show_outcome, show_table
+from tearsim.addons.playing import Session, ask, say, yes_or_no
 from tearsim.errors import InputError, RuleError, quote, suggest
 
 HELP = """\
@@ -137,79 +134,54 @@ def write_move(game: Game, move: Move) -> str:
             return f"{army_card(game, name).power} {spell(dice)}" + (f" {to}" if to else "")
 
 
-def choices(game: Game) -> str:
-    """A reminder of what can be typed now."""
-    words = [f"claim {number}" for number, card in enumerate(game.zone, 1) if card.is_met(game.dice)]
-    if game.free_reroll:
-        words.append("keep/reroll FACES (free)")
-    elif _holds(game, Power.REROLL):
-        words.append("keep/reroll FACES (spends a card)")
-    if powers := [power for power in Power if power is not Power.REROLL and _holds(game, power)]:
-        words.append("/".join(powers) + " FACE")
-    return ", ".join([*words, "give up", "hint", "help"])
+class GameSession(Session[Game, Move]):
+    command, thing, goal = "pentaquest", "game", "Claim a card every turn by meeting its requirement."
 
+    def next_move(self) -> Move:
+        game = self.state
+        if game.player.bot:
+            if game.free_reroll:
+                say(f"Turn {game.turn}: {game.player.name} rolls {spell(game.dice)}.", "dim")
+            return choose_move(game, bot=game.player.bot)
+        show_table(game)
+        moves = game.legal_moves()
+        if len(moves) == 1 and isinstance(moves[0], GiveUp):
+            say("No card is met, and nothing can change the dice.")
+            return moves[0]
+        while True:
+            move = self.typed_move()
+            # Someone who passes on a solo turn may not know that it ends the game.
+            if not (game.solo and isinstance(move, GiveUp)) or ask("That loses the game. Give up? (yes/no)", yes_or_no):
+                return move
 
-def play_session(saved: Game | None, deal: Callable[[], Game], path: Path) -> None:
-    if saved and saved.outcome:
-        show_outcome(saved)
-        if not may_replace("game", path):
-            return
-        saved = None
-    game = saved or deal()
-    save_game(game, path)
-    with leaving(how_to_resume("pentaquest", path)):
-        say(f"Resuming {path}." if saved else f"A new game of Pentaquest (seed {game.seed}), saved in {path}.")
-        say("Claim a card every turn by meeting its requirement. Type help to see how.")
-        while not game.outcome:
-            move = _bot_move(game, game.player.bot) if game.player.bot else _person_move(game)
-            after = game.apply(move)
-            save_game(after, path)
-            say(narrate(game, move, after))
-            game = after
-        show_outcome(game)
+    def choices(self) -> str:
+        game = self.state
+        words = [f"claim {number}" for number, card in enumerate(game.zone, 1) if card.is_met(game.dice)]
+        if game.free_reroll:
+            words.append("keep/reroll FACES (free)")
+        elif _holds(game, Power.REROLL):
+            words.append("keep/reroll FACES (spends a card)")
+        if powers := [power for power in Power if power is not Power.REROLL and _holds(game, power)]:
+            words.append("/".join(powers) + " FACE")
+        return ", ".join([*words, "give up", "hint", "help"])
 
-
-def _bot_move(game: Game, bot: str) -> Move:
-    if game.free_reroll:
-        say(f"Turn {game.turn}: {game.player.name} rolls {spell(game.dice)}.", "dim")
-    return choose_move(game, bot=bot)
-
-
-def _person_move(game: Game) -> Move:
-    show_table(game)
-    moves = game.legal_moves()
-    if len(moves) == 1 and isinstance(moves[0], GiveUp):
-        say("No card is met, and nothing can change the dice.")
-        return moves[0]
-    say(choices(game), "dim")
-    while True:
-        move = ask(f"{game.player.name}>", lambda line: _answer(game, line))
-        if move and not _regrets(game, move):
-            return move
-
-
-def _regrets(game: Game, move: Move) -> bool:
-    """Someone who passes on a solo turn may not know that it ends the game."""
-    return game.solo and isinstance(move, GiveUp) and not ask("That loses the game. Give up? (yes/no)", yes_or_no)
-
-
-def _answer(game: Game, line: str) -> Move | None:
-    """A legal move, or None once a question is answered."""
-    if not line:
-        say(choices(game), "dim")
+    def answer(self, line: str) -> Move | None:
+        verb, rest = split_line(line)
+        if verb == "quit":
+            raise EOFError
+        if verb == "help":
+            click.echo(HELP)
+        elif verb == "hint":
+            _hint(self.state)
+        else:
+            return read_move(self.state, verb, rest)
         return None
-    verb, rest = split_line(line)
-    if verb == "quit":
-        raise EOFError
-    if verb == "help":
-        click.echo(HELP)
-    elif verb == "hint":
-        _hint(game)
-    else:
-        move = read_move(game, verb, rest)
-        game.apply(move)
-        return move
-    return None
+
+    def show_move(self, before: Game, move: Move) -> None:
+        say(narrate(before, move, self.state))
+
+    def show_end(self) -> None:
+        show_outcome(self.state)
 
 
 def _hint(game: Game) -> None:

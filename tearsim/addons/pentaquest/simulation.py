@@ -1,19 +1,19 @@
 """Many games between bots, summed up as they are played so that memory stays constant, and their chart."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from tearsim.addons.checks import as_bot, as_seed, check_progress, several
-from tearsim.addons.intervals import Estimate, RunningMean, rate
+from tearsim.addons.charts import as_shares, bars, label_rows
+from tearsim.addons.checks import as_seed, check_progress
+from tearsim.addons.intervals import Estimate, RunningMean, rate, share
 from tearsim.addons.pentaquest.bots import choose_move
 from tearsim.addons.pentaquest.cards import Card, Cards, as_deck, chance
 from tearsim.addons.pentaquest.chances import odds
-from tearsim.addons.pentaquest.game import BOTS, COLOURS, Claim, Game, Player, Spend, as_players, new_game
+from tearsim.addons.pentaquest.game import SEATING, Claim, Game, Player, Spend, new_game
 from tearsim.draw.saving import own_style
-from tearsim.errors import InputError, as_count, quote
+from tearsim.errors import as_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +24,7 @@ DEFAULT_MAX_TURNS = 1000
 _TOP_INCHES, _CARD_INCHES = 3.0, 0.2
 #: Each seat has the colour of its default name; a second report's seats are grey.
 _SEAT_COLOURS = ("#c8453b", "#2f6db3", "#3b8f55", "#d9a514", "#8659a8", "#e0782a", "#8fb8c4", "#222222")
-_GREY, _BAR = "#8a8a8a", "#3f7f93"
+_GREY = "#8a8a8a"
 
 
 @dataclass(frozen=True)
@@ -120,21 +120,11 @@ class _Tally:
     def card(self, card: Card) -> CardReport:
         waited, spent = self.waited[card.name], self.spent[card.name]
         dealt = waited.count + self.left_face_up[card.name]
-        claimed = rate(waited.count, dealt) if dealt else None
+        claimed = share(waited.count, dealt)
         exact = float(odds(card).probability)
         return CardReport(
             card.name, card.requirement, str(card.power), exact, claimed, waited.estimate(), spent.estimate()
         )
-
-
-def _seat_bots(players: object) -> tuple[Player, ...]:
-    seats = as_players(
-        Player(COLOURS[seat % len(COLOURS)], bot=as_bot(each, BOTS)) if isinstance(each, str) else each
-        for seat, each in enumerate(several(players, "bots"))
-    )
-    if people := [seat.name for seat in seats if seat.bot is None]:
-        raise InputError(f"only bots can play in a simulation, and {quote(people[0])} is none; try careful or greedy")
-    return seats
 
 
 def simulate(
@@ -147,7 +137,7 @@ def simulate(
     progress: Callable[[float], object] | None = None,
 ) -> Report:
     """Play games between bots. One seed gives the same deals to any bots."""
-    cards, seats, seed = as_deck(deck), _seat_bots(players), as_seed(seed)
+    cards, seats, seed = as_deck(deck), SEATING.only_bots(players), as_seed(seed)
     games = as_count("the number of games", games, least=1)
     max_turns = as_count("the cap on turns", max_turns, least=1)
     check_progress(progress)
@@ -181,35 +171,10 @@ def _report_figure(report: Report, beside: Report | None) -> "Figure":
     return figure
 
 
-def _bars(axes: "Axes", title: str, estimates: Sequence[Estimate | None], colour: str | list[str] = _BAR) -> None:
-    axes.barh(range(len(estimates)), [each.value if each else math.nan for each in estimates], color=colour)
-    for row, each in enumerate(estimates):
-        if each and each.low is not None and each.high is not None:
-            axes.hlines(row, each.low, each.high, color="black", linewidth=1)
-    axes.set_title(title, fontsize=10)
-    axes.set_xlim(left=0)
-
-
-def _label_rows(axes: "Axes", labels: list[str]) -> None:
-    from tearsim.draw.lettering import printable
-
-    axes.set_yticks(range(len(labels)), [*map(printable, labels)], parse_math=False, fontsize=8)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
-
-
-def _as_shares(axes: "Axes") -> None:
-    axes.set_xlim(0, 1)
-    axes.xaxis.set_major_formatter("{x:.0%}")
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 28 else name[:27] + "…"
-
-
 def _draw_wins(axes: "Axes", seats: list[tuple[SeatReport, str]]) -> None:
-    _bars(axes, "Win rate", [seat.win_rate for seat, _ in seats], [colour for _, colour in seats])
-    _label_rows(axes, [f"{_short(seat.name)} ({seat.bot})" for seat, _ in seats])
-    _as_shares(axes)
+    bars(axes, "Win rate", [seat.win_rate for seat, _ in seats], [colour for _, colour in seats])
+    label_rows(axes, [(seat.name, seat.bot) for seat, _ in seats])
+    as_shares(axes)
 
 
 def _draw_scores(axes: "Axes", seats: list[tuple[SeatReport, str]]) -> None:
@@ -224,8 +189,8 @@ def _draw_scores(axes: "Axes", seats: list[tuple[SeatReport, str]]) -> None:
 
 def _draw_cards(panels: Sequence["Axes"], cards: list[CardReport]) -> None:
     chance, turns, spent = panels
-    _bars(chance, "Exact chance in a turn, no army", [Estimate(card.odds, None, None) for card in cards])
-    _as_shares(chance)
-    _bars(turns, "Turns face up until claimed", [card.turns for card in cards])
-    _bars(spent, "Army cards spent to claim it", [card.spent for card in cards])
-    _label_rows(chance, [f"{_short(card.name)} ({card.requirement})" for card in cards])
+    bars(chance, "Exact chance in a turn, no army", [Estimate(card.odds, None, None) for card in cards])
+    as_shares(chance)
+    bars(turns, "Turns face up until claimed", [card.turns for card in cards])
+    bars(spent, "Army cards spent to claim it", [card.spent for card in cards])
+    label_rows(chance, [(card.name, card.requirement) for card in cards])
