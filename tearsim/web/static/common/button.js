@@ -1,4 +1,5 @@
 // The button that every page uses.
+import { svg } from "../draw/art.js";
 import { html } from "./page.js";
 
 /**
@@ -35,3 +36,13 @@ export function button(content, work, { key = typeof content === "string" ? cont
 /** A screen's main button. @type {typeof button} */
 export const primary = (content, work, attributes) =>
   button(content, work, { class: "primary", key: "primary", ...attributes });
+
+/**
+ * A button that shows a line drawing in place of its label.
+ * @param {string} path SVG path data in a 24 by 24 box. @param {string} label
+ * @param {() => unknown} work @param {Record<string, unknown>} [attributes]
+ */
+export function signButton(path, label, work, attributes) {
+  const picture = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
+  return button(picture, work, { class: "quiet signed", key: label, title: label, "aria-label": label, ...attributes });
+}

@@ -1,4 +1,5 @@
 // Building HTML safely, asking the server, and downloads.
+import { deviceToken } from "./store.js";
 import { _, currentLanguage } from "./language.js";
 
 /** An HTML element. `on...` keys are listeners, false and null are left out, and strings stay text. */
@@ -14,9 +15,10 @@ export function html(tag, attributes = {}, ...children) {
 
 /** The server said no, with a `code`; or it could not be reached, and the code is "offline". */
 export class Refusal extends Error {
-  constructor({ code, message }) {
+  constructor({ code, message, ...details }) {
     super(message);
     this.code = code;
+    Object.assign(this, details);
   }
 }
 
@@ -25,7 +27,7 @@ export async function ask(path, { body, read = (response) => response.json(), ..
   const sending = body === undefined ? {} : { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   let refusal;
   try {
-    const response = await fetch(path, { ...options, ...sending, headers: { "accept-language": currentLanguage(), ...options.headers } });
+    const response = await fetch(path, { ...options, ...sending, headers: { "accept-language": currentLanguage(), "x-tearsim-token": deviceToken(), ...options.headers } });
     if (response.ok) return await read(response);
     // A proxy's own refusals are not JSON.
     if (response.status === 413) refusal = { code: "over-limit", message: _("That is more than this site’s web server accepts. Try a smaller file.") };
