@@ -1,5 +1,4 @@
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +21,7 @@ from tearsim.quest.cards import Deck
 from tearsim.quest.grammar import counted
 from tearsim.quest.icons import fold
 from tearsim.quest.sheet import SCENERIES, Sheet
-from tearsim.terminal import plain, tell
+from tearsim.terminal import plain, shell_line, tell
 
 _WARNINGS_SHOWN = 5
 _NUMBER = r"\s*(\d+(?:[.,]\d*)?)\s*(?:mm)?\s*"
@@ -133,7 +132,7 @@ def _as_flags(remedy: Remedy) -> str:
     flags: list[str] = []
     for option, value in remedy.changes.items():
         if flag := {"counts": "--count", "sizes": "--icon-size"}.get(option):
-            flags += (f"{flag} {shlex.quote(f'{name}={amount}')}" for name, amount in value.items())
+            flags += (word for name, amount in value.items() for word in (flag, f"{name}={amount}"))
         else:
-            flags.append("--size {}x{}".format(*value) if option == "size" else f"--{option} {value:g}")
-    return f"{remedy.words}: {' '.join(flags)}"
+            flags += f"--{option}", "{}x{}".format(*value) if option == "size" else f"{value:g}"
+    return f"{remedy.words}: {shell_line(*flags)}"

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -13,8 +14,8 @@ from tearsim.design.nearness import TOUCH, PairSearch
 from tearsim.formats.loading import deck_for
 from tearsim.quest.cards import WILDS, Card, Deck, Quest
 from tearsim.quest.game import as_deck
-from tearsim.quest.grammar import count_words, counted, listed, plural
-from tearsim.quest.icons import Kind
+from tearsim.quest.grammar import counted, listed
+from tearsim.quest.icons import CATEGORIES, Kind
 from tearsim.quest.scoring import as_sheet
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import TOLERANCE, Sheet
@@ -79,8 +80,7 @@ class Playability:
         """Why no piece can complete a quest, and the icons concerned."""
         sheet = self._sheet
         if missing := quest.fit(sheet.supply).missing:
-            needs = count_words({WILDS.get(name, name): count for name, count in missing.items()})
-            return f"the front needs {needs} more", []
+            return f"the front needs {sheet.names.counts(missing)} more", []
         hints = quest.hints
         if hints.corners > len(sheet.corners):
             return "the sheet has too few corners" if sheet.corners else "the sheet has no corner", []
@@ -89,22 +89,40 @@ class Playability:
             return "it needs a blank back, and its icons have something behind them", spoiled
         wanted = [n for n in self._behind if hints.wants(sheet.icons[n].kind)]
         if missing := hints.missing(sheet.icons[n].kind for n in wanted):
-            return f"the back needs {count_words(missing)} more", []
+            return f"the back needs {sheet.names.counts(_as_slots(missing))} more", []
         if missing := hints.missing(sheet.icons[n].kind for n in wanted if quest.takes(self._kinds(self._behind[n]))):
-            noun = next(iter(missing))
-            return f"it needs a whole {noun}, and the {plural(noun)} lie behind icons that it can't take", wanted
-        if hints.area < math.inf and (least := self._least_area(quest)) > hints.area:
+            slot = next(iter(_as_slots(missing)))
+            one, many = sheet.names.some(1, slot, "whole"), sheet.names.many(slot)
+            return f"it needs {one}, and the {many} lie behind icons that it can't take", wanted
+        return self._shape_lack(quest) if hints.shaped else None
+
+    def _shape_lack(self, quest: Quest) -> tuple[str, list[int]] | None:
+        """Why no piece can have the size or outline that a quest asks for. A piece has the whole core of each icon."""
+        sheet, hints = self._sheet, quest.hints
+        cores = sheet.cores(TOLERANCE).shapes[: len(sheet.front)]
+        areas = shapely.area(shapely.intersection(cores, sheet.paper.shape))
+        # For each part of the recipe, the areas of the smallest and of the largest icons that it could take.
+        least = most = 0.0
+        for name, count in quest.front:
+            fitting = np.sort(areas[[name == i.kind.name or WILDS.get(name) == i.kind.category for i in sheet.front]])
+            least, most = least + fitting[:count].sum(), most + fitting[-count:].sum()
+        if least > hints.area:
             return f"its icons alone cover {math.floor(least):,} mm², and the piece may have {hints.area:,g}", []
+        if hints.least_area and (room := self._bare_area + most) < hints.least_area:
+            return f"the other icons leave it {math.ceil(room):,} mm², and it must have {hints.least_area:,g}", []
+        if sheet.paper.span + TOUCH < hints.least_span:
+            span = math.floor(sheet.paper.span)
+            return f"the sheet is {span:,} mm long from end to end, and the piece must be {hints.least_span:,g}", []
+        if hints.inland:
+            on_edge = np.flatnonzero(shapely.length(shapely.intersection(cores, sheet.paper.shape.exterior))).tolist()
+            if quest.fit(sheet.supply - self._kinds(on_edge)).missing:
+                return "it must keep off the sheet's edge, and its icons lie on that", on_edge
         return None
 
-    def _least_area(self, quest: Quest) -> float:
-        """The area of the smallest icons that each part of a recipe could take, which its piece must have at least."""
-        front, total = self._sheet.front, 0.0
-        areas = shapely.area(self._sheet.cores(TOLERANCE).shapes[: len(front)])
-        for name, count in quest.front:
-            fitting = [name == icon.kind.name or WILDS.get(name) == icon.kind.category for icon in front]
-            total += float(np.sort(areas[fitting])[:count].sum())
-        return total
+    @cached_property
+    def _bare_area(self) -> float:
+        cores = self._sheet.cores(TOLERANCE).shapes[: len(self._sheet.front)]
+        return float((self._sheet.paper.shape - shapely.union_all(cores)).area)
 
     def _blocked_treasure(self) -> list[Finding]:
         icons = self._sheet.icons
@@ -129,6 +147,11 @@ class Playability:
                 unused[icon.kind.name].append(n)
         defects = [(icons, name) for name, icons in unused.items()]
         return report(self._sheet, "unused-kind", defects, lambda name: f"No card uses the kind {name}.")
+
+
+def _as_slots(missing: Mapping[str, int]) -> dict[str, int]:
+    """`Hints.missing` names a wild by its category."""
+    return {f"any-{name}" if name in CATEGORIES else name: count for name, count in missing.items()}
 
 
 def check(sheet: Sheet, *, deck: Deck | None = None, clearance: float = CLEARANCE) -> Findings:

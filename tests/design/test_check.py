@@ -197,3 +197,17 @@ def test_a_quest_is_ruled_out_by_what_its_back_needs_or_by_its_largest_area():
     assert found[0].message.endswith("the back needs 1 coin and 1 treasure more.")
     found = warnings([*PAIR, box("axe", 60, 60)], [behind("coin", 62, 62)], [DUEL | {"back": {"coin": 1}}])
     assert named(found, "unsupplied-quest") == [("unsupplied-quest", "coin-1")]
+
+
+def test_a_quest_is_ruled_out_by_a_size_or_an_outline_that_no_piece_can_have():
+    def causes(front=PAIR, **rules):
+        found = warnings(front, (), [DUEL | rules])
+        return [each.message.partition(": ")[2] for each in found if each.code == "unsupplied-quest"]
+
+    assert causes(min_area=10_000, min_length=141) == causes(inland=True) == []
+    crowded = [*PAIR, box("sword", 50, 50, 40, 40), box("sword", 5, 50, 40, 40)]
+    assert causes(crowded, min_area=8_300) == []
+    assert causes(crowded, min_area=8_400) == ["the other icons leave it 8,320 mm², and it must have 8,400."]
+    assert causes(min_length=142) == ["the sheet is 141 mm long from end to end, and the piece must be 142."]
+    over_the_edge = [box("sword", -2, 10), box("slime", 30, 10)]
+    assert causes(over_the_edge, inland=True) == ["it must keep off the sheet's edge, and its icons lie on that."]

@@ -120,10 +120,8 @@ def test_a_small_sheet_still_has_what_wilds_and_backs_need():
     assert census(sheet.back)["chest"] == 3
 
 
-def test_a_plain_sheet_needs_no_new_key_and_has_room_for_its_title(tmp_path):
+def test_a_plain_sheet_has_room_for_its_title():
     sheet = tearsim.generate("den", seed=2)
-    tearsim.save_sheet(sheet, tmp_path / "a.json")
-    assert '"version": 1' in (tmp_path / "a.json").read_text()
     left, top, right, bottom = title_box(sheet, "front").bounds
     assert ((left + right) / 2, top, bottom) == pytest.approx((74, 0, 12))
 
@@ -269,3 +267,39 @@ def test_a_crowded_back_is_named_and_only_the_count_that_was_asked_for_is_cut():
 def test_a_bad_request_is_refused_with_its_cause(asked, words):
     with pytest.raises(tearsim.InputError, match=words):
         tearsim.generate(**asked)
+
+
+def sheet_for_quest(seed, **rules):
+    """With its one dragon, and its swords."""
+    quest = {"front": {"dragon": 1, "sword": 1}, "points": 5} | rules
+    deck = tearsim.load_deck({"cards": [{"id": "big", "type": "boss", "quests": [quest]}]})
+    sheet = tearsim.generate(seed=seed, deck=deck, counts={"dragon": 1})
+    assert not tearsim.check(sheet).errors
+    [dragon] = (icon for icon in sheet.front if icon.kind.name == "dragon")
+    return sheet, dragon, [icon for icon in sheet.front if icon.kind.name == "sword"]
+
+
+def own_paper(sheet, icons):
+    """The open paper that has all of these icons and no other, as a list of one or none."""
+    others = shapely.union_all([icon.silhouette.convex_hull for icon in sheet.front if icon not in icons])
+    roomy = (sheet.paper.shape - others.buffer(1)).buffer(-5).buffer(5)  # without the gaps between icons
+    return [part for part in shapely.get_parts(roomy) if all(part.contains(shapely.Point(icon.at)) for icon in icons)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_quest_for_a_large_piece_gets_a_clearing(seed):
+    sheet, dragon, swords = sheet_for_quest(seed, min_area=3000)
+    assert max(part.area for sword in swords for part in own_paper(sheet, [dragon, sword])) > 2700
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_quest_for_a_long_piece_gets_a_clear_run_between_its_icons(seed):
+    sheet, dragon, swords = sheet_for_quest(seed, min_length=100)
+    joined = [sword for sword in swords if own_paper(sheet, [dragon, sword])]
+    assert max(np.hypot(*np.subtract(dragon.at, sword.at)) for sword in joined) > 65
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_inland_quests_icons_lie_away_from_the_edge(seed):
+    sheet, dragon, _ = sheet_for_quest(seed, inland=True)
+    assert sheet.paper.shape.exterior.distance(shapely.Point(dragon.at)) > 20

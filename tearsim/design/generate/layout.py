@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from tearsim.design.generate.back import Front, place_back
-from tearsim.design.generate.front import assign_kinds
+from tearsim.design.generate.front import assign_kinds, empty_spots
 from tearsim.design.generate.presets import TILTS, Preset
 from tearsim.design.generate.spacing import (
     Hulls,
@@ -70,6 +70,16 @@ class LayoutSpec:
         """The share of the fuller face that its icons and their gaps would cover."""
         return max(self.fill_of(side) for side in SIDES)
 
+    @cached_property
+    def supplied_quests(self) -> list[Quest]:
+        supply = self.supply("front")
+        return [quest for quest in self.quests if not quest.fit(supply).missing]
+
+    @cached_property
+    def empty_spots(self) -> dict[Quest, int]:
+        """What the quests for large and long pieces would like to have left empty."""
+        return empty_spots(self.supplied_quests, self.supply("front"), self.paper.area)
+
     def fill_of(self, side: Side) -> float:
         return fill(self.paper, self.supply(side), self.models, self.gap)
 
@@ -90,7 +100,7 @@ def fill(paper: shapely.Polygon, counts: Mapping[Kind, float], models: Mapping[K
 
 
 def lay_out(spec: LayoutSpec) -> Sheet | None:
-    """The sheet, or None if its icons don't fit. It leaves room for a title where it can."""
+    """The sheet, or None if its icons don't fit. It leaves room for large pieces and a title where it can."""
     if spec.fill > _HOPELESS_FILL:
         return None
     vertices = sum(
@@ -102,7 +112,9 @@ def lay_out(spec: LayoutSpec) -> Sheet | None:
     fronts, titled = [spec.paper] * attempts, _without_title(spec.paper)
     if titled and fill(titled, spec.supply("front"), spec.models, spec.gap) <= 1.05 * EASY_FILL:
         fronts[:0] = [titled] * min(attempts, 3)
-    return next(filter(None, (_attempt(spec, front, random) for front in fronts)), None)
+    plans = [(front, spec.empty_spots) for front in fronts[: attempts + 1] if spec.empty_spots]
+    plans += [(front, {}) for front in fronts]
+    return next(filter(None, (_attempt(spec, front, empty, random) for front, empty in plans)), None)
 
 
 def _without_title(paper: shapely.Polygon) -> shapely.Polygon | None:
@@ -114,18 +126,27 @@ def _without_title(paper: shapely.Polygon) -> shapely.Polygon | None:
     return rest if paper.covers(title) and isinstance(rest, shapely.Polygon) else None
 
 
-def _attempt(spec: LayoutSpec, front_paper: shapely.Polygon, random: Random) -> Sheet | None:
+def _attempt(
+    spec: LayoutSpec, front_paper: shapely.Polygon, empty: Mapping[Quest, int], random: Random
+) -> Sheet | None:
     blank, paper, supply = spec.blank, spec.paper, spec.supply("front")
-    quests = [quest for quest in spec.quests if not quest.fit(supply).missing]
+    quests = spec.supplied_quests
     slimmest = min(float(half_width(reach_of(spec.models[kind].silhouette))) for kind in supply)
-    spots = scatter(front_paper, supply.total(), slimmest + margin(spec.gap), random)
+    spots = scatter(front_paper, supply.total() + sum(empty.values()), slimmest + margin(spec.gap), random)
     if spots is None:
         return None
-    kinds, clusters = assign_kinds(spots, supply, quests, blank.corners, spec.preset.grouping, random)
+    at_spot, clusters = assign_kinds(spots, supply, quests, empty, blank, spec.preset.grouping, random)
+    used = sorted(at_spot)
+    kinds = [at_spot[n] for n in used]
+    clusters = [replace(cluster, members=tuple(map(used.index, cluster.members))) for cluster in clusters]
     front, reach = _tilted(kinds, spec.models, random)
-    hulls = spread(Hulls(spots, reach), front_paper, spec.gap)
-    if hulls is None:
+    # An empty spot is spread like an icon of the usual size, and then dropped.
+    reaches = np.tile(reach.mean(axis=0).round(4), (len(spots), 1))
+    reaches[used] = reach
+    spaced = spread(Hulls(spots, reaches), front_paper, spec.gap)
+    if spaced is None:
         return None
+    hulls = spaced[used]
     sheet = replace(blank, front=_placed(front, hulls.at))
     if not (hidden := list(spec.supply("back").elements())):
         return sheet

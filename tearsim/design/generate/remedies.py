@@ -5,14 +5,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tearsim.design.generate.blank import blank_sheet
 from tearsim.design.generate.layout import EASY_FILL, LayoutSpec, lay_out
 from tearsim.design.generate.request import Request
 from tearsim.errors import InputError
-from tearsim.paper.units import SIDES
+from tearsim.paper.units import SIDES, Side
 from tearsim.quest.grammar import counted, listed
 from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import rectangle
@@ -27,11 +27,25 @@ _STEPS = tuple(0.96**n for n in range(1, 220))
 
 @dataclass(frozen=True)
 class Remedy:
-    words: str
     #: The options of `generate` that change. `counts` and `sizes` have only the entries that do.
     changes: dict[str, Any]
     #: The same, with the entries that the request had already.
     options: dict[str, Any]
+    #: For a remedy that takes icons away, how many it leaves on each face that loses some.
+    icons_left: dict[Side, int] = field(default_factory=dict)
+
+    @property
+    def words(self) -> str:
+        match self.changes:
+            case {"gap": gap}:
+                return f"gaps of {gap:g} mm"
+            case {"scale": scale}:
+                return f"icons at a scale of {scale:g}"
+            case {"sizes": sizes}:
+                return f"smaller icons ({listed(f'{name} {size} mm' for name, size in sizes.items())})"
+            case {"size": (width, height)}:
+                return f"the same icons on {width} × {height} mm"
+        return "only " + listed(counted(count, f"{side} icon") for side, count in self.icons_left.items())
 
     def __str__(self) -> str:
         return f"{self.words}: " + ", ".join(f"{option}={value}" for option, value in self.options.items())
@@ -90,30 +104,28 @@ def _mildest(request: Request, remedies: list[Remedy]) -> Remedy | None:
     return None
 
 
-def _remedy(words: str, request: Request, **changes: Any) -> Remedy:
+def _remedy(request: Request, **changes: Any) -> Remedy:
     merged = {name: {**getattr(request, name), **changes[name]} for name in ("counts", "sizes") if name in changes}
-    return Remedy(words, changes, changes | merged)
+    return Remedy(changes, changes | merged)
 
 
 def _narrower(request: Request, _spec: LayoutSpec) -> Iterator[Remedy]:
     for gap in dict.fromkeys(math.floor(2 * request.gap * step) / 2 for step in _STEPS):
         if gap >= _NARROWEST_GAP:
-            yield _remedy(f"gaps of {gap:g} mm", request, gap=gap)
+            yield _remedy(request, gap=gap)
 
 
 def _smaller_as_asked(request: Request, _spec: LayoutSpec) -> Iterator[Remedy]:
     for step in _STEPS:
         sizes = {name: math.floor(size * step) for name, size in request.sizes.items()}
         if sizes and min(sizes.values()) * request.scale * request.preset.scale >= _SMALLEST_ICON:
-            words = listed(f"{name} {size} mm" for name, size in sizes.items())
-            yield _remedy(f"smaller icons ({words})", request, sizes=sizes)
+            yield _remedy(request, sizes=sizes)
 
 
 def _smaller(request: Request, spec: LayoutSpec) -> Iterator[Remedy]:
     for step in _STEPS:
         if step * min(model.size for model in spec.models.values()) >= _SMALLEST_ICON:
-            scale = float(f"{request.scale * step:.2g}")
-            yield _remedy(f"icons at a scale of {scale:g}", request, scale=scale)
+            yield _remedy(request, scale=float(f"{request.scale * step:.2g}"))
 
 
 def _fewer_as_asked(request: Request, spec: LayoutSpec) -> Iterator[Remedy]:
@@ -135,8 +147,8 @@ def _thinned(request: Request, spec: LayoutSpec, may_go: Callable[[Kind], bool])
         thinned = {kind: max(1, math.floor(spec.counts[kind] * min(1, step * factors[kind.side]))) for kind in kinds}
         if counts := _as_counts(request, spec, thinned):
             left = replace(spec, counts=Counter({**spec.counts, **thinned}))
-            words = listed(counted(left.supply(side).total(), f"{side} icon") for side in factors)
-            yield _remedy(f"only {words}", request, counts=counts)
+            icons_left = {side: left.supply(side).total() for side in factors}
+            yield replace(_remedy(request, counts=counts), icons_left=icons_left)
 
 
 def _as_counts(request: Request, spec: LayoutSpec, thinned: Mapping[Kind, int]) -> dict[str, int]:
@@ -163,4 +175,4 @@ def _larger_page(request: Request, spec: LayoutSpec) -> Iterator[Remedy]:
     if request.blank.outline == rectangle(width, height):
         for step in _STEPS:
             size = math.ceil(width / step), math.ceil(height / step)
-            yield _remedy(f"the same icons on {size[0]} × {size[1]} mm", request, size=size, counts=dict(counts))
+            yield _remedy(request, size=size, counts=dict(counts))

@@ -1,7 +1,7 @@
 """What `generate` was asked for, and the counts and sizes that follow from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import shapely
 
@@ -41,6 +41,12 @@ class Request:
     density: float = 1
 
     def spec(self) -> LayoutSpec:
+        """Counts that are left open give way to the spots that quests for large pieces leave empty."""
+        spec = self._spec()
+        icons, empty = spec.supply("front").total(), sum(spec.empty_spots.values())
+        return replace(self, density=self.density * icons / (icons + empty))._spec() if empty else spec
+
+    def _spec(self) -> LayoutSpec:
         within_limit(max(self.counts.values(), default=0), MAX_ICONS, _TOO_MANY)
         usual = shares(self.preset, self.kinds, self.quests, built_in=self.built_in, all_named=self.deck is not None)
         known, scale = known_kinds(self.kinds), self.scale * self.preset.scale
