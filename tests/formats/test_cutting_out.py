@@ -119,7 +119,7 @@ def test_the_cut_can_be_adjusted():
     assert kind_of(sun(), margin=0.1)[0].silhouette.geom_type == "Polygon"
     assert kind_of(sun(), whole=True)[0].silhouette.area == pytest.approx(0.75, abs=0.01)
     open_fish = photo(gap=0.15)
-    assert overlap(kind_of(open_fish)[0]) < 0.5 < 0.9 < overlap(kind_of(open_fish, gaps=0.2)[0])
+    assert overlap(kind_of(open_fish, gaps=0)[0]) < 0.5 < 0.9 < overlap(kind_of(open_fish)[0])
     faint = drawing(SIZE, paper=(255, 255, 255), pen=(243, 243, 243), width=0.01)
     assert overlap(kind_of(faint, sensitivity=0.9)[0]) > 0.9
 
@@ -212,7 +212,7 @@ def test_a_file_that_svg_art_names_is_not_drawn(tmp_path):
 def test_a_picture_with_no_plain_background_is_kept_whole():
     patches = np.random.default_rng(0).integers(0, 256, (9, 12, 3), dtype=np.uint8)
     kind, notes = kind_of(Image.fromarray(patches).resize((400, 300), Image.BICUBIC))
-    assert (kind.silhouette.area, "whole rectangle" in notes) == (pytest.approx(0.75, abs=0.01), True)
+    assert (kind.silhouette.area, "whole picture" in notes) == (pytest.approx(0.74, abs=0.01), True)
 
 
 BAD = {

@@ -1,4 +1,7 @@
-"""A picture as an icon: the figure's silhouette, and its pixels made fit to print small on white paper."""
+"""A picture as icons: find the marks, group them into drawings, check the result, mend it by brush, and finish each.
+
+A result that fails the check is replaced by the whole picture on a token.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,47 +9,56 @@ from typing import Any
 
 import numpy as np
 import shapely
-from PIL import Image, ImageDraw, ImageFilter, ImageOps, ImageStat
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageOps, ImageStat
 from scipy import ndimage
 
+from tearsim.formats.pictures import colouring
+from tearsim.formats.pictures.checking import faults, steady_drawings
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
-from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, INKED, TILE_DROPPED, BlankPictureError, Cutout
-from tearsim.formats.pictures.figure import CELL, Marks, find_marks, lighting
+from tearsim.formats.pictures.cutout import (
+    BLANK,
+    INKED,
+    MAX_DRAWINGS,
+    SEVERAL,
+    TILE_DROPPED,
+    UNCLEAR,
+    BlankPictureError,
+    Cutout,
+)
+from tearsim.formats.pictures.drawings import find_drawings
+from tearsim.formats.pictures.ground import light_under
+from tearsim.formats.pictures.marks import Marks, boxed_marks, flat_marks, opaque_marks, photographed_marks
 from tearsim.formats.pictures.masks import (
     Mask,
-    Pixels,
-    Values,
     bounds,
+    convex_hull,
     drawn,
+    edge_of,
     filled,
     narrowed,
-    rim_of,
+    oblongness,
+    opened,
+    parts_with,
+    resized,
+    strongest,
     widened,
-    without_specks,
 )
 from tearsim.formats.pictures.silhouette import figure_of, scorable, traced
-from tearsim.quest.icons import INK, LUMA, OUTLINE_WIDTH, PALE, PALE_RIM, WHITISH, Area, Shape, rim_points, span
+from tearsim.language import _
+from tearsim.quest.icons import LUMA, PALE, Area, Shape
 from tearsim.quest.pictures import Box, Picture
 
+# Pixels on the longer side.
 _DECODED_SIZE = 960
 _SEARCH_SIZE = 512
-_SMALL_PICTURE = 128  # pixels: it is enlarged first
-_SMALL_FIGURE = 0.28  # of the picture's length: a smaller figure is looked at again, closer
-_FEWEST_PIXELS = 160  # across a figure, or it is decoded again, larger: 250 to the inch at 16 mm
-_DUST = 0.03  # of the picture's length
-_LINE_WIDTH = 0.025  # of the figure's length: 0.4 mm on a usual icon
-_SPECK = 0.011  # of the same
-_THIN = 0.09  # of the same, as its average width
-_PALE_IF_THIN = 0.7  # a silver blade shows less than a broad patch of that grey
-_PAPER_WHITE = 0.92  # of the paper's own brightness: anything lighter prints as white
-_BLANK = "no figure was found: the picture is blank, or too faint. Use dark lines on plain paper, or a clear background"
-
-Note = Callable[[str], None]
+_FEWEST_PIXELS = 200  # across a figure: 300 to the inch at 16 mm
+_TOKEN_CORNER = 0.12  # of its shorter side
 
 
 @dataclass(frozen=True)
 class CutFigure:
-    """The silhouette and the picture's box are in the same coordinates."""
+    """The silhouette, the picture's box and the frame are in the same coordinates."""
 
     silhouette: Area
     picture: Picture
@@ -54,9 +66,9 @@ class CutFigure:
     colour: str
     #: Where the whole of the original picture lies.
     frame: Box
-    cutout: Cutout = DEFAULT_CUTOUT
-    remarks: tuple[str, ...] = ()
-    drawings: int = 1
+    cutout: Cutout
+    remarks: tuple[str, ...]
+    drawings: int
 
     @property
     def art(self) -> list[Shape]:
@@ -65,152 +77,275 @@ class CutFigure:
 
 @dataclass(frozen=True)
 class _Search:
-    """What was found in a small copy of a picture."""
+    """What was found in a small copy of a picture. With no marks, the icon is the whole of it."""
 
-    image: Image.Image
-    marks: Marks
-    figure: Mask
-    #: How much of each pixel the figure covers.
-    cover: Values
-
-    @property
-    def scale(self) -> float:
-        return float(max(self.image.size) / max(self.figure.shape))
+    shape: tuple[int, int]
+    marks: Marks | None = None
+    drawings: tuple[Mask, ...] = ()
+    remarks: tuple[str, ...] = ()
+    #: The colour that fills a transparent picture's corners, if its tile was dropped.
+    tile: tuple[int, ...] | None = None
 
 
-def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool) -> list[CutFigure]:
-    remarks: list[str] = []
-    if isinstance(content, bytes):
-        cut = cut_file(content, cutout, remarks.append)
-    else:
-        cut = cut_image(content, cutout, remarks.append)
-    return [replace(cut, cutout=cutout, remarks=tuple(remarks))]
+def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool = False) -> list[CutFigure]:
+    """With `split`, every drawing in reading order. Else one: the largest, or the one that `cutout` chooses."""
+    left, top, right, bottom = cutout.crop or (0, 0, 1, 1)
+    least = round(_DECODED_SIZE / max(right - left, bottom - top))
+    image = _cropped(content, cutout, least)
+    search = _search(image, cutout)
+    height, width = search.shape
+    across, down = width / (right - left), height / (bottom - top)
+    frame = (-left * across, -top * down, (1 - left) * across, (1 - top) * down)
+    boxes = np.array([bounds(drawing) for drawing in search.drawings]).reshape(-1, 2, 2)
+    centres = ((boxes.mean(axis=1) - frame[:2]) / (across, down)).round(4)
+    chosen = [(0, cutout)]
+    if len(boxes) > 1 and cutout.drawing:
+        chosen = [(int(np.hypot(*(centres - cutout.drawing).T).argmin()), cutout)]
+    elif len(boxes) > 1 and split:
+        chosen = [
+            (n, replace(cutout, drawing=tuple(centres[n].tolist()))) for n in _reading_order(boxes[:MAX_DRAWINGS])
+        ]
+    elif len(boxes) > 1 and not cutout.strokes:
+        search = replace(search, remarks=(*search.remarks, SEVERAL))
+    if len(boxes) and isinstance(content, bytes) and max(image.size) >= _DECODED_SIZE:
+        smallest = min(np.ptp(boxes[n], axis=0).max() for n, _cutout in chosen)
+        if smallest / max(search.shape) * max(image.size) < _FEWEST_PIXELS:
+            image = _cropped(content, cutout, 2 * least)
+    return [_finished(image, search, n, frame, settings) for n, settings in chosen]
 
 
-def cut_file(data: bytes, cutout: Cutout, note: Note) -> CutFigure:
-    image = decoded(data, _DECODED_SIZE)
-    if max(image.size) <= _SMALL_PICTURE:
-        method = Image.Resampling.NEAREST if _is_pixel_art(image) else Image.Resampling.BICUBIC
-        image = ImageOps.scale(image, _SEARCH_SIZE // max(image.size), method)
-    search = _search(image, cutout, note)
-    left, top, right, bottom = bounds(search.figure)
-    size = max(right - left, bottom - top)
-    if size < _SMALL_FIGURE * max(search.figure.shape) and max(image.size) > _SEARCH_SIZE:
-        if max(image.size) >= _DECODED_SIZE and size * search.scale < _FEWEST_PIXELS:
-            image = decoded(data, 2 * _DECODED_SIZE)
-        near = np.array([left - size / 2, top - size / 2, right + size / 2, bottom + size / 2])
-        box = (near * max(image.size) / max(search.figure.shape)).clip(0, image.size * 2).round()
-        search = _search(image.crop(tuple(box.tolist())), cutout, lambda _: None)
-        frame = (np.array([0, 0, *image.size]) - np.tile(box[:2], 2)) / search.scale
-        return replace(_finished(search, cutout, note), frame=tuple(frame.tolist()))
-    return _finished(search, cutout, note)
+def one_figure(content: bytes | Image.Image, cutout: Cutout, note: Callable[[str], None]) -> CutFigure:
+    """All of a picture as one figure, for an SVG file, whose reader keeps the notes."""
+    cut = cut_figures(content, replace(cutout, crop=(0, 0, 1, 1)))[0]
+    for remark in cut.remarks:
+        note(remark)
+    return cut
 
 
-def _is_pixel_art(image: Image.Image) -> bool:
-    """A small photograph or a smoothed icon has many more colours, or many levels of transparency."""
-    return bool(on_white(image).getcolors(64) and image.convert("RGBA").getchannel("A").getcolors(4))
+def _cropped(content: bytes | Image.Image, cutout: Cutout, least: int) -> Image.Image:
+    image = decoded(content, least) if isinstance(content, bytes) else content
+    image = image if image.mode in ("RGB", "RGBA") else image.convert("RGBA")
+    if cutout.crop:
+        low, high = np.reshape(cutout.crop, (2, 2)) * image.size
+        low = np.minimum(low.round(), np.subtract(image.size, 1))
+        image = image.crop((*low.tolist(), *np.maximum(high.round(), low + 1).tolist()))
+    if max(image.size) > _SEARCH_SIZE // 2:
+        return image
+    # A small photograph or a smoothed icon has many colours, or many levels of transparency. Pixel art has few.
+    is_pixel_art = on_white(image).getcolors(256) and image.convert("RGBA").getchannel("A").getcolors(6)
+    is_sharp = is_pixel_art and (max(image.size) <= 128 or image.mode == "RGBA" or on_white(image).getcolors(64))
+    return ImageOps.scale(image, _SEARCH_SIZE // max(image.size), Image.Resampling(0 if is_sharp else 3))
 
 
-def cut_image(image: Image.Image, cutout: Cutout, note: Note) -> CutFigure:
-    return _finished(_search(image, cutout, note), cutout, note)
+def _reading_order(boxes: NDArray[Any]) -> list[int]:
+    rows: list[list[int]] = []
+    for n in np.argsort(boxes[:, 0, 1], kind="stable").tolist():
+        if not rows or boxes[n, 0, 1] > boxes[rows[-1][0], :, 1].mean():
+            rows.append([])
+        rows[-1].append(n)
+    return [n for row in rows for n in sorted(row, key=lambda n: boxes[n, 0, 0])]
 
 
-def _search(image: Image.Image, cutout: Cutout, note: Note) -> _Search:
-    factor = _SEARCH_SIZE / max(image.size)
-    width, height = (max(2 * CELL, round(side * factor)) for side in image.size)
-    small = image.resize((width, height), Image.Resampling.BOX if factor < 1 else Image.Resampling.BICUBIC)
-    everything = np.ones((height, width), dtype=bool)
-    alpha = np.asarray(small.getchannel("A")) if small.mode == "RGBA" else everything * np.uint8(255)
-    if cutout.whole or (cutout.keep_tile and alpha.min() > 127):
-        return _Search(image, Marks(everything), everything, everything.astype(np.float32))
-    if alpha.max() < 16:
-        raise BlankPictureError(_BLANK)
-    cover = np.minimum(alpha / np.float32(_body_opacity(alpha)), 1) ** (3 ** (1 - 2 * cutout.sensitivity))
-    tile = None if cutout.keep_tile else _tile_colour(small, cover > 0.5)
-    if tile is None and (cover < 0.5).mean() > 0.002:
-        figure = figure_of(cover > 0.5, gaps=cutout.gaps, largest=cutout.parts == "largest", clean=True)
-        soft_edge = np.where(widened(figure, 1), cover, 0)
-        return _Search(image, Marks(cover > 0.5), figure, np.where(figure & (cover <= 0.5), 1, soft_edge))
-    if tile is not None:
-        image, small = (Image.alpha_composite(Image.new("RGBA", one.size, tile), one) for one in (image, small))
-    marks = find_marks(np.asarray(small.convert("RGB")), cutout.sensitivity)
-    if marks is None:
-        note("no plain background was found round a figure, so the icon is the whole rectangle")
-        return _Search(image, Marks(everything), everything, everything.astype(np.float32))
-    if not marks.mask.any():
-        raise BlankPictureError(_BLANK)
-    if marks.ground is not None and marks.ground.min() < 255 * PALE:
-        note(TILE_DROPPED)
-    figure = figure_of(marks.mask, gaps=cutout.gaps, largest=cutout.parts == "largest", clean=False)
-    if _is_dust_or_rule(figure, on_paper=marks.paper is not None):
-        raise BlankPictureError(_BLANK)
-    # Blurring rounds off the pixels' steps; the maximum keeps lines that are one pixel wide.
-    cover = np.maximum(ndimage.uniform_filter(figure.astype(np.float32), 3), figure * np.float32(0.6))
-    return _Search(image.convert("RGB"), marks, figure, cover)
+def _reduced(image: Image.Image, size: int) -> Image.Image:
+    factor = min(1, size / max(image.size))
+    width, height = (max(8, round(side * factor)) for side in image.size)
+    return image.resize((width, height), Image.Resampling.BOX)
 
 
-def _body_opacity(alpha: Pixels) -> int:
-    """That of most of the figure if it is evenly see-through, as a ghost or a bottle is. Else the greatest."""
-    showing = alpha[alpha >= 16].astype(np.int16)
-    usual = int(np.median(showing))
-    opaque = alpha > alpha.max() / 2
-    # A veil over the whole picture is background, and a flat shadow is hardly larger than what casts it.
-    is_body = (abs(showing - usual) <= 8).sum() > max(showing.size / 2, 2 * opaque.sum())
-    return usual if is_body and np.median(rim_of(alpha)) < 16 else int(alpha.max())
+def _search(image: Image.Image, cutout: Cutout) -> _Search:
+    small = _reduced(image, _SEARCH_SIZE)
+    whole = _Search((small.height, small.width))
+    if cutout.whole:
+        return whole
+    if cutout.boxed:
+        return _found(boxed_marks(on_white(small)), cutout)
+    # Exact marks are found at a larger size, because a sprite sheet's figures are small.
+    large = _reduced(image, 2 * _SEARCH_SIZE)
+    if marks := opaque_marks(large):
+        tile = None if cutout.keep_tile else _plain_tile(large, marks.mask(1))
+        if tile is None:
+            return _found(marks, cutout)
+        return replace(_search(_on_tile(image, tile), cutout), tile=tile)
+    if cutout.keep_tile:
+        return whole
+    small = on_white(small)
+    marks = (flat_marks(small) and flat_marks(on_white(large))) or photographed_marks(small, np.ones(whole.shape, bool))
+    search = _checked(marks, cutout)
+    if search and (page := _plain_page(small, search)) is not None:
+        search = _checked(photographed_marks(small, page), cutout) or search
+    return search or replace(whole, remarks=(UNCLEAR,))
 
 
-def _is_dust_or_rule(figure: Mask, *, on_paper: bool) -> bool:
-    left, top, right, bottom = bounds(figure)
-    shares = (right - left) / figure.shape[1], (bottom - top) / figure.shape[0]
-    return bool(max(shares) < _DUST or (on_paper and min(shares) < _DUST / 2))
-
-
-def _tile_colour(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
-    """The colour of a tile with rounded corners, if the picture is one with a figure on it."""
-    if image.mode != "RGBA" or not 0.85 < opaque.mean() < 1:
+def _checked(marks: Marks | None, cutout: Cutout) -> _Search | None:
+    """None if the result is doubtful."""
+    found = marks and steady_drawings(marks, _strictness(cutout), as_one=cutout.crop is not None)
+    if not (marks and found):
         return None
-    colours = np.asarray(image)[..., :3].astype(np.int16)
-    rim = opaque & widened(~np.pad(opaque, 1), 12)[1:-1, 1:-1]
+    mask, drawings = found
+    if drawings and faults(marks, mask, drawings, figure_of(drawings[0], cutout.gaps, exact=marks.exact)):
+        return None
+    if not drawings and mask.mean() > 0.01:
+        return None
+    is_flat = marks.exact or (
+        marks.photograph and np.ptp(marks.photograph.plain[marks.photograph.bare], axis=0).max() < 12
+    )
+    is_tile = is_flat and marks.colour is not None and marks.colour @ LUMA < 255 * PALE
+    return _Search((mask.shape[0], mask.shape[1]), marks, tuple(drawings), (TILE_DROPPED,) if is_tile else ())
+
+
+def _found(marks: Marks, cutout: Cutout) -> _Search:
+    mask = marks.mask(_strictness(cutout))
+    drawings = find_drawings(marks, mask, as_one=cutout.boxed or cutout.crop is not None)
+    return _Search((mask.shape[0], mask.shape[1]), marks, tuple(drawings))
+
+
+def _strictness(cutout: Cutout) -> float:
+    return float(min(1.9, 3 ** (1 - 2 * cutout.sensitivity)))
+
+
+def _on_tile(image: Image.Image, tile: tuple[int, ...]) -> Image.Image:
+    return Image.alpha_composite(Image.new("RGBA", image.size, tile), image).convert("RGB")
+
+
+def _plain_tile(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
+    """The colour of a tile that fills the picture, if it has only one other colour on it, well inside its edge."""
+    if opaque.mean() < 0.85:
+        return None
+    colours, rim = np.asarray(image)[::2, ::2, :3].astype(np.int16), edge_of(opaque[::2, ::2], max(image.size) // 100)
     tile = np.median(colours[rim], axis=0)
-    same = abs(colours - tile).max(axis=2) < 12
-    return (*map(int, tile), 255) if same[rim].mean() > 0.9 and 0.3 < same[opaque].mean() < 0.95 else None
+    contrast = strongest(abs(colours - tile)) * opaque[::2, ::2]
+    figure = contrast > 12
+    if figure[rim].mean() > 0.03 or not 0.03 < filled(figure).mean() < 0.55 or oblongness(convex_hull(figure)) > 0.95:
+        return None
+    is_plain = (strongest(abs(colours[figure] - np.median(colours[figure], axis=0))) < 20).mean() > 0.8
+    return (*map(int, tile), 255) if is_plain and np.median(contrast[figure]) > 80 else None
 
 
-def _finished(search: _Search, cutout: Cutout, note: Note) -> CutFigure:
-    outline = traced(search.cover)
-    if outline.is_empty:
-        raise BlankPictureError(_BLANK)
-    size = span(outline)
-    ink = search.marks.mask & search.figure
-    bolder = _lacking_width(ink, _LINE_WIDTH * size / 2)
-    outline = scorable(outline, bolder + cutout.margin * size)
-    left, top, right, bottom = outline.bounds
-    zoom = min(STORED_SIZE / span(outline), max(1, search.scale))
-    pixels = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
-    image = _cleaned(search, outline.bounds, pixels, note)
-    if steps := round(bolder * zoom):
-        image = Image.fromarray(~widened(~np.asarray(image), steps))
-    mean = ImageStat.Stat(image, drawn(_in_pixels(outline, pixels), pixels)).mean
-    picture = picture_over(outline, image)
-    height, width = search.figure.shape
-    return CutFigure(outline, picture, "#" + bytes(round(part) for part in mean).hex(), (0, 0, width, height))
+def _plain_page(image: Image.Image, search: _Search) -> Mask | None:
+    """The inside of a figure that is only a blank, pale oblong round the real one: a page, or a photograph's edge."""
+    if len(search.drawings) != 1:
+        return None
+    shape = resized(filled(widened(search.drawings[0], 3)), (image.height, image.width))
+    if shape.mean() < 0.1 or oblongness(hull := convex_hull(shape)) < 0.93 or shape.sum() < 0.95 * hull.area:
+        return None
+    inside = shape & ~edge_of(shape, 8)
+    grey = np.asarray(image.convert("L"))
+    darkest, usual = np.percentile(grey[edge_of(inside, 10)], (3, 50))
+    is_outlined = np.percentile(narrowed(grey, 8)[edge_of(inside)], 50) < 0.6 * usual
+    has_marks = (grey[inside] < 0.85 * usual).sum() > 50
+    return inside if darkest > 0.8 * usual > 110 and has_marks and not is_outlined else None
 
 
-def _lacking_width(ink: Mask, reach: float) -> float:
-    """How far each side of the figure's lines falls short of `reach`. Nothing, if it is not drawn in thin lines."""
+def _brushed(figure: Mask, cutout: Cutout, frame: Box) -> tuple[Mask, Mask]:
+    """The figure after the brush strokes, and where they last kept."""
+    paint = Image.new("L", figure.shape[::-1])
+    pen, size = ImageDraw.Draw(paint), np.subtract(frame[2:], frame[:2])
+    for stroke in cutout.strokes:
+        points, width = np.reshape(stroke.points, (-1, 2)) * size + frame[:2], max(1, stroke.width * size.max())
+        pen.line(points.ravel().tolist(), 1 if stroke.keep else 2, round(width))
+        for point in points.tolist():
+            pen.circle(point, width / 2, 1 if stroke.keep else 2)
+    kept, removed = np.asarray(paint) == 1, np.asarray(paint) == 2
+    if not cutout.strokes:
+        return figure, kept
+    kept = filled(kept) & ~removed
+    return filled(figure | kept) & ~removed, kept
 
-    def perimeter(mask: Mask) -> float:
-        return 0.8 * (np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1)))
 
-    steps = max(1, round(reach))
-    thin = ink & ~widened(narrowed(ink, steps), steps + 1)
-    # A line's area over its perimeter is half its width.
-    return max(0, reach - thin.sum() / perimeter(thin)) if perimeter(thin) > 0.5 * perimeter(ink) else 0
+def _finished(image: Image.Image, search: _Search, number: int, frame: Box, cutout: Cutout) -> CutFigure:
+    marks, remarks = search.marks, search.remarks
+    ink = search.drawings[number] if search.drawings else np.zeros(search.shape, bool)
+    if marks is None:
+        # On a token, a first stroke that keeps can only mean "keep just this".
+        figure = ink if cutout.strokes and cutout.strokes[0].keep and remarks else ~ink
+        remarks = () if cutout.strokes else remarks
+    else:
+        figure = figure_of(ink, cutout.gaps, exact=marks.exact) if ink.any() else ink
+    if cutout.parts == "largest" and figure.any():
+        labels, _count = ndimage.label(figure)
+        figure = labels == np.bincount(labels[figure]).argmax()
+    figure, kept = _brushed(figure, cutout, frame)
+    if not figure.any():
+        raise BlankPictureError(_(BLANK))
+
+    # From here on, only the figure's box is worked on, at the size that is stored.
+    left, top, right, bottom = bounds(figure)
+    size = max(right - left, bottom - top)
+    room = 0 if marks is None and not cutout.margin else 2 + round((cutout.margin + colouring.LINE_WIDTH) * size)
+    box = (left - room, top - room, right + room, bottom + room)
+    scale = max(image.size) / max(search.shape)
+    zoom = min(STORED_SIZE / (size + 2 * room), max(scale, _FEWEST_PIXELS / size))
+    pixels = max(1, round((box[2] - box[0]) * zoom)), max(1, round((box[3] - box[1]) * zoom))
+
+    def boxed(values: NDArray[Any]) -> NDArray[Any]:
+        if values.dtype == bool:
+            return boxed(values * np.uint8(255)) > 127
+        return np.asarray(_part(Image.fromarray(values), box, search.shape, pixels))
+
+    icon = _part(_on_tile(image, search.tile) if search.tile else image, box, search.shape, pixels)
+    shown, steps = boxed(figure), 0
+    if marks is not None:
+        light = None
+        if photograph := marks.photograph:
+            light = boxed(light_under(resized(figure, photograph.bare.shape), photograph.plain, photograph.bare))
+            if photograph.is_ruled:
+                drawn_on = Image.fromarray(boxed(widened(ink, 1) | kept))
+                icon = Image.composite(on_white(icon), Image.fromarray(boxed(photograph.plain)), drawn_on)
+        icon, is_inked = _cleaned(icon, marks, light, boxed(ink), shown, boxed(kept))
+        remarks += (INKED,) * is_inked
+    icon = Image.composite(on_white(icon), Image.new("RGB", pixels, "white"), Image.fromarray(shown))
+    if marks is not None:
+        icon, steps = colouring.bolder(icon, shown)
+
+    if is_token := UNCLEAR in remarks:
+        corner = _TOKEN_CORNER * min(pixels)
+        outline: Area = shapely.box(0, 0, *pixels).buffer(-corner).buffer(corner, quad_segs=6)
+    else:
+        cover = _part(Image.fromarray(figure * np.uint8(255)), box, search.shape, pixels)
+        outline = traced(np.asarray(cover) / np.float32(230))
+    outline = scorable(outline, 0.25 + steps + cutout.margin * size * zoom)
+    icon = colouring.outlined(icon, outline, 1) if is_token else colouring.outlined_if_pale(icon, outline)
+    colour = bytes(round(part) for part in ImageStat.Stat(icon, drawn(outline, pixels)).mean)
+    placed = (np.array(frame) - box[:2] * 2) * zoom
+    count = max(1, len(search.drawings))
+    return CutFigure(outline, encoded(icon), "#" + colour.hex(), tuple(placed.tolist()), cutout, remarks, count)
+
+
+def _cleaned(
+    icon: Image.Image, marks: Marks, light: NDArray[Any] | None, ink: Mask, figure: Mask, kept: Mask
+) -> tuple[Image.Image, bool]:
+    """With white for the ground that shows inside the figure; and whether a white figure was given dark ink."""
+    if marks.colour is not None:
+        icon = on_white(icon)
+    if (dark := colouring.inked(icon, ink, marks.colour)) is not None:
+        return dark, True
+    if marks.colour is None:
+        return icon, False
+    pixels, holes = np.asarray(icon), ~ink & ~kept
+    if not marks.exact:
+        light = marks.colour if light is None else light
+        near_ground = strongest(abs(pixels - light.astype(np.float32))) < 25
+        if colouring.is_paper(marks.colour, near_ground[figure]):
+            return colouring.on_white_paper(icon, light, ink), False
+        holes &= near_ground
+    # A sprite's black eyes on a black ground are no holes. No figure has the bright colour of a key.
+    if np.ptp(marks.colour) < 100:
+        holes = parts_with(holes, opened(holes, max(ink.shape) // 16))
+    return Image.fromarray(np.where(widened(holes, 1)[..., None], 255, pixels).astype(np.uint8)), False
+
+
+def _part(image: Image.Image, box: tuple[int, ...], shape: tuple[int, int], pixels: tuple[int, int]) -> Image.Image:
+    """A box of an image at a new size. The box is measured as if the image had this shape, and may reach past it."""
+    wanted = np.reshape(box, (2, 2)) * np.divide(image.size, shape[::-1])
+    low, high = np.floor(wanted[0]), np.ceil(wanted[1])
+    piece = image.crop((*low.tolist(), *high.tolist()))
+    return piece.resize(pixels, Image.Resampling.BILINEAR, tuple((wanted - low).ravel().tolist()))
 
 
 def picture_over(silhouette: Area, image: Image.Image) -> Picture:
     """An image of a silhouette's bounding box as the picture of it, outlined if it is too pale for paper."""
-    return encoded(_outlined_if_pale(on_white(image), _in_pixels(silhouette, image.size))).moved_to(silhouette.bounds)
+    outlined = colouring.outlined_if_pale(on_white(image), _in_pixels(silhouette, image.size))
+    return encoded(outlined).moved_to(silhouette.bounds)
 
 
 def within(silhouette: Area, image: Image.Image) -> tuple[Image.Image, float]:
@@ -224,63 +359,3 @@ def within(silhouette: Area, image: Image.Image) -> tuple[Image.Image, float]:
 def _in_pixels(area: Area, pixels: tuple[int, int]) -> Area:
     low, high = np.reshape(area.bounds, (2, 2))
     return shapely.transform(area, lambda points: (points - low) * pixels / (high - low))
-
-
-def _part(image: Image.Image, box: Box, scale: float, pixels: tuple[int, int], fill: Any = 0) -> Image.Image:
-    """A box of an image at a new size. What lies beyond the image is `fill`."""
-    wanted = np.array(box) * scale
-    pad = int(np.ceil(max(0, *-wanted[:2], *(wanted[2:] - image.size))))
-    padded = ImageOps.expand(image, pad, fill) if pad else image
-    return padded.resize(pixels, Image.Resampling.BICUBIC, tuple((wanted + pad).tolist()))
-
-
-def _cleaned(search: _Search, box: Box, pixels: tuple[int, int], note: Note) -> Image.Image:
-    """The figure on white, without the paper's tint, shadows and ruled lines."""
-    marks = search.marks
-
-    def crop(values: Any, scale: float = 1, fill: Any = 0) -> Image.Image:
-        return _part(Image.fromarray(values), box, scale, pixels, fill)
-
-    image = _part(search.image, box, search.scale, pixels, "white" if search.image.mode == "RGB" else 0)
-    ink = crop((marks.mask & search.figure) * np.uint8(255))
-    if marks.unlined is not None:
-        strokes = without_specks(marks.mask, least=(_SPECK * (box[2] - box[0])) ** 2)
-        near_ink = crop(widened(strokes, 2) * np.uint8(255))
-        image = Image.composite(image, crop(marks.unlined, fill="white"), near_ink)
-        light = np.asarray(crop(lighting(marks, search.figure), 1 / CELL, "white"))
-        even = np.asarray(image) / (np.maximum(light, 40) * np.float32(_PAPER_WHITE))
-        # Pencil and thin pen come out grey. The darkest marks are taken most of the way to black.
-        black = 0.8 * min(0.8, float(np.percentile(even[::2, ::2].min(axis=2), 0.5)))
-        image = Image.fromarray(((even - black) * (255 / (1 - black))).clip(0, 255).astype(np.uint8))
-    elif image.mode == "RGBA" and _is_white(image, ink):
-        note(INKED)
-        image = ImageOps.colorize(image.getchannel("A"), "white", INK)
-    elif marks.ground is not None and (ground := float(marks.ground @ LUMA)) < 255 * PALE:
-        grey = image.convert("L")
-        level = round(np.percentile(np.asarray(grey)[np.asarray(ink) > 0], 85))
-        lines = marks.mask.sum() < 0.3 * search.figure.sum()
-        if level > ground + 40 and (lines or _is_white(image, ink)):  # chalk on a board, or white on a tile
-            note(INKED)
-            darkest = max(0, round(0.8 * ground + 0.2 * level))
-            image = ImageOps.colorize(grey, "white", INK, blackpoint=darkest, whitepoint=level)
-    keep = crop(widened(search.figure, int(image.mode == "RGBA")) * np.uint8(255))
-    return Image.composite(on_white(image), Image.new("RGB", pixels, "white"), keep)
-
-
-def _is_white(image: Image.Image, ink: Image.Image) -> bool:
-    inside = np.asarray(ink.reduce(2).filter(ImageFilter.MinFilter(3))) == 255
-    colours = np.asarray(image.reduce(2))[inside][:, :3]
-    return bool(len(colours) and (colours.min(axis=1) > 255 * WHITISH).mean() > 0.97)
-
-
-def _outlined_if_pale(image: Image.Image, silhouette: Area) -> Image.Image:
-    grey = ndimage.minimum_filter(np.asarray(image.convert("L").reduce(2)), 5)
-    columns, rows = (rim_points(silhouette) / 2).astype(int).clip(0, np.subtract(grey.shape[::-1], 1)).T
-    is_thin = 2 * silhouette.area / silhouette.length < _THIN * span(silhouette)
-    if (grey[rows, columns] > 255 * (_PALE_IF_THIN if is_thin else PALE)).mean() > PALE_RIM:
-        for part in shapely.get_parts(silhouette):
-            ring = list(part.exterior.coords)
-            # Half of it lies outside, and is cut off.
-            width = round((1 if is_thin else 2) * OUTLINE_WIDTH * span(silhouette))
-            ImageDraw.Draw(image).line(ring + ring[1:2], fill=INK, width=width, joint="curve")
-    return image

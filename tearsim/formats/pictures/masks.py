@@ -1,4 +1,4 @@
-"""Operations on masks of pixels."""
+"""Operations on arrays of pixels."""
 
 from typing import Any
 
@@ -47,25 +47,53 @@ def widened(values: NDArray[Any], steps: int) -> NDArray[Any]:
     return values
 
 
-def narrowed(mask: Mask, steps: int) -> Mask:
-    return ~widened(~mask, steps)
+def narrowed(values: NDArray[Any], steps: int) -> NDArray[Any]:
+    """The least value within so many pixels, for a mask or bytes."""
+    return ~widened(~values, steps)
 
 
-def convex_hull(mask: Mask) -> BaseGeometry:
+def opened(values: NDArray[Any], steps: int) -> NDArray[Any]:
+    """Without what is true, or light, and narrower than twice `steps`."""
+    return widened(narrowed(values, steps), steps)
+
+
+def closed(values: NDArray[Any], steps: int) -> NDArray[Any]:
+    """Without what is false, or dark, and narrower than twice `steps`."""
+    return narrowed(widened(values, steps), steps)
+
+
+def edge_of(mask: Mask, steps: int = 1) -> Mask:
+    """Its outermost pixels, also where it meets the picture's edge."""
+    return np.asarray(mask & widened(~np.pad(mask, 1), steps)[1:-1, 1:-1])
+
+
+def parts_with(mask: Mask, seeds: Mask, least: int = 1) -> Mask:
+    """The connected parts that hold at least so many of the seeds."""
+    labels, count = ndimage.label(mask, TOUCHING)
+    return np.asarray((np.bincount(labels[mask & seeds], minlength=count + 1) >= least)[labels])
+
+
+def resized(values: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """At a new number of rows and columns, interpolated. A mask stays a mask."""
+    if values.dtype == bool:
+        return resized(values * np.uint8(255), shape) > 127
+    return np.asarray(Image.fromarray(values).resize((shape[1], shape[0]), Image.Resampling.BILINEAR))
+
+
+def convex_hull(mask: Mask, corner: tuple[int, int] = (0, 0)) -> BaseGeometry:
+    """Round the pixels' centres. `corner` is where the mask's first pixel lies."""
     rows = np.flatnonzero(mask.any(axis=1))
     left, right = mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1)
-    return shapely.MultiPoint(np.column_stack([np.append(left, right), np.tile(rows, 2)])).convex_hull
+    return shapely.LineString(np.column_stack([np.append(left, right), np.tile(rows, 2)]) + corner).convex_hull
+
+
+def oblongness(hull: BaseGeometry) -> float:
+    """The share that it fills of the smallest rectangle round it."""
+    return float(hull.area / max(1, hull.minimum_rotated_rectangle.area))
 
 
 def drawn(area: shapely.Geometry, pixels: tuple[int, int]) -> Image.Image:
     mask = Image.new("L", pixels)
     for part in shapely.get_parts(area):
-        ImageDraw.Draw(mask).polygon(list(part.exterior.coords), fill=255, outline=255)
+        ImageDraw.Draw(mask).polygon(shapely.get_coordinates(part).ravel().tolist(), fill=255, outline=255)
     return mask
-
-
-def without_specks(mask: Mask, *, least: float = 0, share: float = 0) -> Mask:
-    """Without the parts that have fewer pixels than `least`, or than this share of the largest part's."""
-    labels, count = ndimage.label(widened(mask, 2), TOUCHING)  # a faint line comes in bits
-    areas = np.bincount(labels[mask], minlength=count + 1)
-    return np.asarray(mask & (areas >= max(min(least, areas.max()), share * areas.max()))[labels])

@@ -1,97 +1,87 @@
-"""The silhouette of some marks: outlines closed and filled, specks dropped, and few enough points to score quickly."""
-
-from typing import Any
+"""The silhouette of a drawing: its outlines closed and filled, with few enough points to score quickly."""
 
 import contourpy
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from PIL import Image
 from scipy import ndimage
 
-from tearsim.formats.pictures.masks import TOUCHING, Mask, Values, bounds, filled, narrowed, widened, without_specks
-from tearsim.paper.units import Indices
+from tearsim.formats.pictures.masks import Mask, Values, bounds, closed, filled, narrowed, opened, resized, widened
 from tearsim.quest.icons import Area, areas_only, solid, span
 
 _MOST_PARTS = 24
 _POINTS = 120  # about what a built-in icon has
+_COARSE = 128  # pixels along a figure, when its gaps are looked for
 # Shares of the figure's longer side.
 _ACCURACY = (0.002, 0.003, 0.0045, 0.007, 0.01)
-_NEARBY = 0.25
 #: At 12 mm, this leaves a core once the default tolerance is taken off both sides.
 _THINNEST = 0.024
 _LONGEST_TIP = 0.1
-# Shares of its area.
-_SPECK = 0.004
-_LARGE_PART = 0.2
-_SMALLEST_POCKET = 0.15
+_HATCHING = 0.012
+_SPECK = 0.0005  # of its area
 
 
-def figure_of(mask: Mask, *, gaps: float, largest: bool, clean: bool) -> Mask:
-    """The marks that belong together, with all that they enclose. In a `clean` picture, far parts belong too."""
-    strokes = without_specks(mask, least=4, share=_SPECK / 2)
-    figure = filled(_gaps_closed(strokes, gaps, hatched=not clean))
-    labels, count = ndimage.label(figure, TOUCHING)
-    areas = np.bincount(labels[figure], minlength=count + 1)
-    ranked = np.argsort(-areas)[: 1 if largest else _MOST_PARTS]
-    ranked = ranked[areas[ranked] >= _SPECK / 2 * areas.max()]
-    chosen = np.zeros(count + 1, dtype=bool)
-    chosen[ranked if clean else _together(ranked, labels, areas)] = True
-    return np.asarray(chosen[labels])
+def figure_of(drawing: Mask, gaps: float, *, exact: bool) -> Mask:
+    """The drawing with all that its lines enclose, or nearly enclose. Notches in a solid figure stay open."""
+    left, top, right, bottom = bounds(drawing)
+    size, lines = max(right - left, bottom - top), drawing[top:bottom, left:right]
+    if not exact and gaps:
+        pad = round(_HATCHING * size) + 1
+        lines = closed(np.pad(lines, pad), pad - 1)[pad:-pad, pad:-pad]
+    figure = filled(lines)
+    factor = -(-size // _COARSE)
+    coarse = np.asarray(Image.fromarray(figure * np.uint8(255)).reduce(factor)) > 0
+    cut_off = (top < 3, bottom > drawing.shape[0] - 3, left < 3, right > drawing.shape[1] - 3)
+    inside = _nearly_enclosed(coarse, gaps * max(coarse.shape) / 2, cut_off)
+    inside = resized(inside, figure.shape)
+    if (inside & ~figure).sum() > 0.02 * figure.sum():
+        figure = filled(figure | (closed(figure | inside, factor + 1) & widened(inside, 2 * factor)))
+    whole = np.zeros_like(drawing)
+    whole[top:bottom, left:right] = figure
+    return whole
 
 
-def _gaps_closed(mask: Mask, gaps: float, *, hatched: bool) -> Mask:
-    """With the inside of each outline that is nearly closed. Notches in a solid figure stay open.
-
-    In a `hatched` drawing, the narrow spaces between strokes are closed too.
-    """
-    left, top, right, bottom = bounds(mask)
-    reach = round(gaps * max(right - left, bottom - top) / 2)
-    if reach < 1:
-        return mask
-    pad = reach + 2
-    solid_part = np.pad(filled(mask[top:bottom, left:right]), pad)
-    thick = widened(solid_part, reach)
-    pockets, _ = ndimage.label(filled(thick) & ~thick)
-    large = np.bincount(pockets.ravel()) > _SMALLEST_POCKET * mask.sum()
-    large[0] = False
-    inside = widened(large[pockets], 2 * reach) & narrowed(filled(thick), reach)
-    if hatched:
-        inside |= narrowed(widened(solid_part, reach // 2), reach // 2)
-    closed = mask.copy()
-    closed[top:bottom, left:right] |= inside[pad:-pad, pad:-pad]
-    return closed
-
-
-def _together(ranked: Indices, labels: NDArray[Any], areas: Indices) -> list[int]:
-    """The largest part, and those near it or near one that is. A large part may lie further off."""
-    slices, points = ndimage.find_objects(labels), {}
-    for n in ranked.tolist():
-        rows, columns = slices[n - 1]
-        pixels = np.argwhere(labels[rows, columns] == n)
-        points[n] = shapely.MultiPoint(np.add(pixels[:: 1 + len(pixels) // 300], (rows.start, columns.start)))
-    group, size = ranked[:1].tolist(), span(points[ranked[0]])
-    shares = {n: max(areas[n] / areas.max(), (span(points[n]) / size) ** 2 / 2) for n in ranked[1:].tolist()}
-    # A line that is far longer than the figure is the edge of the page, or of something beside it.
-    rest = [n for n in shares if span(points[n]) < 1.3 * size or areas[n] > _LARGE_PART * areas.max()]
-    while True:
-        whole = shapely.GeometryCollection([points[n] for n in group]).convex_hull
-        reach = {n: _NEARBY * span(whole) * min(2, (shares[n] / _LARGE_PART) ** 0.4) for n in rest}
-        if not (near := [n for n in rest if whole.distance(points[n]) <= reach[n]]):
-            return list(group)
-        group, rest = group + near, [n for n in rest if n not in near]
+def _nearly_enclosed(figure: Mask, reach: float, cut_off: tuple[bool, ...]) -> Mask:
+    """The pockets that loose lines wall in: wider inside than at any gap. The picture's edge can be a wall too."""
+    walls = np.zeros_like(figure)
+    sides = ((figure[:2], walls[0]), (figure[-2:], walls[-1]), (figure.T[:2], walls.T[0]), (figure.T[-2:], walls.T[-1]))
+    for (side, wall), is_cut in zip(sides, cut_off, strict=True):
+        if is_cut and len(ends := np.flatnonzero(side.any(axis=0))):
+            wall[ends[0] : ends[-1]] = True
+    pad = round(4 * reach) + 3
+    figure, walls = np.pad(figure, pad), np.pad(walls, pad)
+    inside = np.zeros_like(figure)
+    for steps in sorted({round(share * reach) for share in (0.4, 1, 2, 4)}):
+        body = filled(figure | inside)
+        loose = body & ~widened(opened(body, 3), 1)
+        if loose.sum() < 0.1 * _COARSE:
+            break
+        thick = widened(body | walls if steps >= int(reach) else body, steps)
+        around = filled(thick)
+        pockets, _ = ndimage.label(around & ~thick)
+        for n in np.flatnonzero(np.bincount(pockets[pockets > 0]) > 12 + steps**2).tolist():
+            pocket = widened(pockets == n, steps + 1)
+            wall = widened(pocket, 2) & body
+            if (wall & loose).sum() > (0.1 if steps <= reach + 1 else 0.3) * wall.sum():
+                inside |= widened(pocket, steps) & narrowed(around, steps + 1)
+    return np.asarray(inside | narrowed(filled(figure), 1))[pad:-pad, pad:-pad]
 
 
 def traced(cover: Values) -> Area:
     """The outline of the pixels that are over half covered, in pixels from the picture's top left corner."""
     rings = contourpy.contour_generator(z=np.pad(cover, 1), line_type="Separate").lines(0.5)
     polygons = [shapely.Polygon(np.asarray(ring) - 0.5).simplify(0.2) for ring in rings if len(ring) > 3]
-    return solid(areas_only(shapely.make_valid(polygon)) for polygon in polygons)
+    least = _SPECK * sum(polygon.area for polygon in polygons)
+    return solid(areas_only(shapely.make_valid(polygon)) for polygon in polygons if polygon.area > least)
 
 
 def scorable(area: Area, margin: float) -> Area:
     """With a margin, no strand too thin to have a core, and a moderate number of points."""
     size = span(area)
     area = areas_only(area.simplify(_ACCURACY[0] * size / 2).buffer(margin, quad_segs=4))
+    reach = _HATCHING * size
+    while shapely.get_num_geometries(area) > _MOST_PARTS:
+        area, reach = solid([area.buffer(reach, quad_segs=2)]), 1.5 * reach
     half = _THINNEST * size / 2
     thin = shapely.get_parts(area - area.buffer(-half, quad_segs=2).buffer(1.5 * half, quad_segs=2))
     strands = [part for part in thin if not part.is_empty and span(part) > _LONGEST_TIP * size]

@@ -93,7 +93,7 @@ def _with_picture(
 
     Nor are shapes that hardly show, such as a blurred or faded one that is drawn as a shadow.
     """
-    from tearsim.formats.pictures.icon import cut_image, picture_over, within  # late: it needs SciPy
+    from tearsim.formats.pictures.icon import one_figure, picture_over, within  # late: it needs SciPy
 
     silhouette = solid(shape.area for shape in fills)
     markup = markup_of(document, *page_of(document), tiles)
@@ -101,7 +101,7 @@ def _with_picture(
     document.forget_flattened()
     inside, showing = within(silhouette, image)
     if _LEAST_SEEN < showing < 1 - _MOST_UNSEEN:
-        cut = cut_image(inside, replace(cutout, keep_tile=True), document.note)
+        cut = one_figure(inside, replace(cutout, keep_tile=True), document.note)
         return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
     return {"art": art_of(fills), "picture": picture_to_dict(picture_over(silhouette, image))}
 
@@ -109,7 +109,7 @@ def _with_picture(
 def _cut_from_pixels(
     document: SvgDocument, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
 ) -> dict[str, Any]:
-    from tearsim.formats.pictures.icon import cut_image  # late: it needs SciPy
+    from tearsim.formats.pictures.icon import one_figure  # late: it needs SciPy
 
     corner, size = page_of(document)
     if max(size) < HUGE:
@@ -127,7 +127,7 @@ def _cut_from_pixels(
         box = left, top, right, bottom
     document.forget_flattened()
     keeping = replace(cutout, keep_tile=True) if tiles else cutout
-    cut = cut_image(rendered(markup, box, 2 * STORED_SIZE), keeping, document.note)
+    cut = one_figure(rendered(markup, box, 2 * STORED_SIZE), keeping, document.note)
     return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
 
 

@@ -208,7 +208,7 @@ class Painter:
 
     def _flatten_image(self, mark: Item) -> FlattenedMark:
         """An image that the designer has clipped is taken as it is. From any other, the figure is cut out."""
-        from tearsim.formats.pictures.icon import cut_file  # late: it needs SciPy
+        from tearsim.formats.pictures.icon import one_figure  # late: it needs SciPy
 
         node, (across, down) = mark.node, mark.viewport
         picture = embedded_picture(node.get("href"))
@@ -217,7 +217,7 @@ class Painter:
         area: Area = shapely.box(*frame)
         if mark.style.get("clip-path", "none") == "none":
             self._budget.spend(Cost.PICTURES, _CUTS_PER_IMAGE)
-            cut = cut_file(picture.data, DEFAULT_CUTOUT, lambda cause: self._note(cause, node))
+            cut = one_figure(picture.data, DEFAULT_CUTOUT, lambda cause: self._note(cause, node))
             area, picture, frame, colour = cut.silhouette, cut.picture, cut.frame, css_colour(cut.colour)
         size = (
             attribute(node, "width", across, mark.font, pixels[0]),
