@@ -10,6 +10,7 @@ from .design.tune.tuning import Tuning as Tuning
 from .design.tune.tuning import tune as tune
 from .draw.plot import plot as plot
 from .draw.print.document import print_sheet as print_sheet
+from .draw.print.drawing_page import drawing_page as drawing_page
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import LimitError as LimitError

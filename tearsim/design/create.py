@@ -1,112 +1,144 @@
-"""`create`: a whole game from a folder of pictures."""
+"""`create`: a whole game from a folder of pictures, or from photographs of drawing pages."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
-from tearsim.design.balance.solving import deals_on
-from tearsim.design.generate.blank import Size
+from tearsim.design.generate.blank import Outline, Size
 from tearsim.design.generate.counts import named_kinds
 from tearsim.design.generate.generator import plain_request, sheet_for
 from tearsim.design.generate.presets import as_preset, quests_of
 from tearsim.design.invent import invent_deck, with_missing_categories
 from tearsim.design.tune.tuning import Tuning, tune
-from tearsim.errors import InputError, InputWarning, LimitError, RuleError, blame, within_limit
-from tearsim.files.text import PathLike
-from tearsim.formats.folder import load_folder
+from tearsim.draw.print.document import print_sheet
+from tearsim.draw.print.printer import MARGIN, Printer, paper_named
+from tearsim.draw.saving import picture_format
+from tearsim.errors import InputError, InputWarning, LimitError, RuleError, quote
+from tearsim.files.models import Defects
+from tearsim.files.text import PathLike, as_path
 from tearsim.formats.kinds_json import built_in_kinds
-from tearsim.formats.loading import deck_for
+from tearsim.formats.materials import Materials, load_materials
 from tearsim.formats.own_kinds import as_kinds
+from tearsim.formats.pictures.fitting import fitted_kinds
+from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
+from tearsim.formats.wording import Wording, Words
+from tearsim.language import _, using_language
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import ROUNDS, as_deck
 from tearsim.quest.grammar import counted, listed
-from tearsim.quest.icons import Kind
+from tearsim.quest.icons import CATEGORIES, Kind
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 
-_LEAST_EFFORT, _MOST_EFFORT = 0.2, 0.6  # one round of tuning, and three
-_WORK, _MOST_DEALS = 6, 60  # the work is effort times deals
+CREATE_EFFORT = 0.4
 _ICONS_A_KIND = 4  # fewer than this on average, and the sheet gets a whole page
-_SHRINKS = (1, 0.85, 0.7, 0.55)  # factors on icons and gaps, tried in turn
+_SHRINKS = (1, 0.85, 0.7, 0.55, 0.45)  # factors on icons and gaps, tried in turn
 _NARROWEST_GAP = 4
 _CARDS_NEEDED = {"boss": 1, "monster": ROUNDS}
 
 
+class _UnchosenPreset(str):
+    """The type of `preset`'s default, which stands for "kids" where there are drawing pages."""
+
+
+_UNCHOSEN = _UnchosenPreset("meadow")
+
+
 def create(
-    folder: PathLike,
+    folder: PathLike | Iterable[PathLike],
     *,
     seed: int = 0,
     size: Size | None = None,
-    preset: str = "meadow",
+    outline: Outline | None = None,
+    preset: str = _UNCHOSEN,
     name: str | None = None,
     scenery: str | None = None,
+    language: str | None = None,
+    author: str | None = None,
+    words: Words | None = None,
+    plot: PathLike | None = None,
     effort: float | None = None,
     workers: int | None = None,
     progress: Callable[[float, str], None] | None = None,
 ) -> Sheet:
-    """Make a game from a folder of pictures: a tuned sheet that carries its art and its deck.
+    """Make a game from pictures: a tuned sheet that carries its art and its deck.
 
-    The folder has the subfolders `weapons`, `monsters`, `bosses`, `treasure` and `curses`, and may hold `cards.*`,
-    `front.*` and `back.*`. Without cards, a deck is invented. With them, their points stay as they are.
+    `folder` is a photograph or PDF scan of a drawing page, a folder of pictures, a zip of one, or a list of those.
+    A folder has the subfolders `weapons`, `monsters`, `bosses`, `treasure` and `curses`, and may hold `cards*`,
+    `front.*`, `back.*` and `words.txt`. Without cards, a deck is invented. With them, their points stay as they are.
 
-    `seed`, `size`, `preset` and `scenery` are as for `generate`, and `name` is the folder's by default. `effort`,
-    `workers` and `progress` are as for `tune`; the effort suits the deck by default, and 0 leaves the game untuned.
+    `seed`, `size`, `outline`, `preset` and `scenery` are as for `generate`; drawing pages get "kids" by default.
+    `name` is the title. `words` renames categories and kinds, and gives plurals:
+    `{"weapon": "tool", "monster 1": ("pez", "peces")}`. `plot` is a file in which to draw each picture beside its
+    cut-out. `effort`, `workers` and `progress` are as for `tune`; an effort of 0 leaves the game untuned.
     """
-    options: dict[str, Any] = {"size": size, "name": name, "scenery": scenery, "workers": workers, "progress": progress}
-    return create_and_rate(folder, seed=seed, preset=preset, effort=effort, **options)[0]
-
-
-def create_and_rate(
-    folder: PathLike,
-    *,
-    seed: int,
-    preset: str,
-    name: str | None,
-    effort: float | None,
-    workers: int | None = None,
-    progress: Callable[[float, str], None] | None = None,
-    **layout: Any,
-) -> tuple[Sheet, Tuning | None]:
-    """As `create`, with what tuning made of it."""
     effort = None if effort is None else as_amount("effort", effort)
-    found = load_folder(folder)
-    name = game_name(found.name) if name is None else name
-    with blame(str(folder)):
-        sheet = lay_out_game(found.kinds, deck=found.deck, seed=seed, preset=preset, name=name, **layout)
-    sheet = replace(sheet, front_picture=found.front, back_picture=found.back)
+    paths = list(folder) if isinstance(folder, Iterable) and not isinstance(folder, str | os.PathLike) else [folder]
+    if not paths:
+        raise InputError(f"expected a folder or pictures, got {quote(folder)}")
+    materials = read_materials(paths, Wording.checked(language, author, words), plot=plot)
+    chosen = None if preset is _UNCHOSEN else preset
+    sheet = untuned_game(materials, seed=seed, size=size, outline=outline, preset=chosen, name=name, scenery=scenery)
+    tuning = tune_new_game(
+        sheet, keep_points=materials.deck is not None, effort=effort, seed=seed, workers=workers, progress=progress
+    )
+    if tuning and tuning.stopped:
+        warnings.warn("tuning was stopped early; the game is the best found until then", InputWarning, stacklevel=2)
+    return tuning.sheet if tuning else sheet
+
+
+def read_materials(
+    paths: list[PathLike], wording: Wording, *, plot: PathLike | None, outputs: Iterable[PathLike | None] = ()
+) -> Materials:
+    """Reads the pictures, and draws their cut-outs in `plot`."""
+    if plot is not None:
+        picture_format(plot)
+    materials = load_materials(paths, wording, outputs=[as_path(path) for path in (plot, *outputs) if path])
+    if plot is not None:
+        from tearsim.draw.cutouts_picture import save_cutouts  # late: matplotlib is slow to import
+
+        save_cutouts(materials.cuts, plot)
+    return materials
+
+
+def untuned_game(materials: Materials, *, preset: str | None, name: str | None, **layout: Any) -> Sheet:
+    """A game that is known to save. Notes say what in it is not its maker's own."""
+    wording, backgrounds = materials.wording, materials.backgrounds
+    own = fitted_kinds((one.cut.kind for one in materials.cuts), beside=backgrounds.values())
+    if preset is None:
+        preset = "kids" if materials.has_pages else "meadow"
+    with using_language(wording.language):
+        name = materials.name or _("Our Game") if name is None else name
+    sheet = lay_out_game(own, deck=materials.deck, preset=preset, name=name, wording=wording, **layout)
+    sheet = replace(sheet, front_picture=backgrounds.get("front"), back_picture=backgrounds.get("back"))
+    read_sheet(sheet_to_dict(sheet), Defects(""))
+    for category in CATEGORIES:
+        placed = sorted({icon.kind.name for icon in sheet.icons if icon.kind.category == category})
+        if placed and all(kind.category != category for kind in own):
+            message = f"there is no picture of a {category}, so the game uses the built-in {listed(placed)}"
+            warnings.warn(message, InputWarning, stacklevel=3)
+    return sheet
+
+
+def tune_new_game(sheet: Sheet, *, keep_points: bool, effort: float | None, **options: Any) -> Tuning | None:
+    """None if the effort is 0 or the game can't be tuned. `options` are those of `tune`."""
     if effort == 0:
-        return sheet, None
+        return None
     try:
-        tuning = tune(
-            sheet,
-            effort=effort or _usual_effort(sheet),
-            seed=seed,
-            only=None if found.deck is None else "layout",
-            hand="child" if as_preset(preset).easy else "average",
-            workers=workers,
-            progress=progress,
-        )
+        return tune(sheet, effort=effort or CREATE_EFFORT, only="layout" if keep_points else None, **options)
     except (LimitError, RuleError) as error:
         warnings.warn(f"the game is not tuned: {error}", InputWarning, stacklevel=3)
-        return sheet, None
-    if tuning.stopped:
-        warnings.warn("tuning was stopped early; the game is the best found until then", InputWarning, stacklevel=3)
-    return tuning.sheet, tuning
+        return None
 
 
-def _usual_effort(sheet: Sheet) -> float:
-    """Less for more cards, so that a large deck does not take many minutes."""
-    deals = len(deals_on(sheet, deck_for(sheet)))
-    within_limit(deals, _MOST_DEALS, "deals of cards to tune unasked; give an --effort, or run tune")
-    return min(max(_WORK / deals, _LEAST_EFFORT), _MOST_EFFORT)
-
-
-def game_name(folder_name: str) -> str:
-    """`Haunted House` for "haunted_house". A name with capitals is as its owner wants it."""
-    if folder_name != folder_name.lower():
-        return folder_name
-    return " ".join(word.capitalize() for word in folder_name.replace("_", " ").replace("-", " ").split())
+def print_game(sheet: Sheet, path: PathLike | BytesIO, page: str | None) -> tuple[str, ...]:
+    """The sheet, as many to a page as fit, with its cards, rules and score sheet. Returns the steps for printing."""
+    printer = Printer.checked(paper_named(sheet.size) or page, "long", (0, 0), MARGIN)
+    fill = printer.fit(sheet.size, fill=True)[1:] != (1, 1)
+    return print_sheet(sheet, path, page=printer.page, fill=fill, cards=sheet.deck, rules=True, score_sheet=True)
 
 
 def lay_out_game(
@@ -115,19 +147,22 @@ def lay_out_game(
     deck: Deck | None = None,
     seed: int = 0,
     size: Size | None = None,
+    outline: Outline | None = None,
     preset: str = "meadow",
     name: str | None = None,
     scenery: str | None = None,
+    wording: Wording | None = None,
 ) -> Sheet:
     """An untuned game from these kinds, with built-in ones where a category has none, and invented cards if need be."""
-    own, style = as_kinds(kinds), as_preset(preset)
+    own, style, wording = as_kinds(kinds), as_preset(preset), wording or Wording()
     everything = _kinds_to_place(own, None if deck is None else as_deck(deck), easy=style.easy)
-    invented = invent_deck(everything, seed=seed, easy=style.easy)
+    with using_language(wording.language):
+        invented = invent_deck(everything, seed=seed, easy=style.easy)
     deck = invented if deck is None else _completed(deck, invented)
     usual = sum(count for kind, count in style.counts.items() if built_in_kinds()[kind].side == "front")
-    if size is None and sum(kind.side == "front" for kind in everything) * _ICONS_A_KIND > usual:
+    if size is None and outline is None and sum(kind.side == "front" for kind in everything) * _ICONS_A_KIND > usual:
         size = "page"
-    request = replace(plain_request(preset, seed, size, None, everything, deck), built_in=False)
+    request = replace(plain_request(preset, seed, size, outline, everything, deck), built_in=False)
     for shrink in _SHRINKS:
         gap = max(_NARROWEST_GAP, round(style.gap * shrink, 1))
         if sheet := sheet_for(replace(request, scale=shrink, gap=gap), name, scenery):
@@ -135,10 +170,11 @@ def lay_out_game(
                 message = f"the icons are at {shrink:.0%} of their usual size, as {len(everything)} kinds need the room"
                 warnings.warn(message, InputWarning, stacklevel=2)
             renamed = (kind for kind in everything if kind not in own and kind.name not in built_in_kinds())
+            sheet = replace(sheet, language=wording.language, author=wording.author, words=wording.category_words)
             return replace(sheet, own_kinds=(*own, *renamed))
     raise InputError(
         f"the icons that {counted(len(everything), 'kind')} and their cards need don't fit on the paper; "
-        "give a larger --size, or use fewer pictures"
+        "choose a larger size of paper, or use fewer pictures"
     )
 
 

@@ -1,48 +1,47 @@
-"""A folder of pictures as the makings of a game: kinds by subfolder, and perhaps a deck and backgrounds."""
+"""What each file in a folder of pictures is for, going by its path alone."""
 
-import os
 import re
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from unicodedata import normalize
 
-from tearsim.errors import InputError, InputWarning, blame, quote, suggest, within_limit
-from tearsim.files.models import Defects
-from tearsim.files.text import PathLike, as_path, read_bytes
-from tearsim.formats.backgrounds import parse_background
-from tearsim.formats.loading import parse_deck
-from tearsim.formats.own_kinds import KEEP_TILE, parse_kind
+from tearsim.errors import InputError, quote
+from tearsim.files.listing import is_hidden
+from tearsim.formats.own_kinds import KEEP_TILE
 from tearsim.formats.pictures.coding import OTHER_SUFFIXES, SUFFIXES
-from tearsim.paper.units import SIDES
-from tearsim.quest.cards import Deck
-from tearsim.quest.icons import CATEGORIES, FRONT_CATEGORIES, Category, Kind, fold
-from tearsim.quest.pictures import Picture
+from tearsim.language import language_codes, using_language
+from tearsim.quest.icons import CATEGORIES, Category, fold
+from tearsim.quest.names import category_named, category_spellings, file_spellings, meaning, plain_spelling
 
 MAX_PICTURES = 100
 PICTURE_SUFFIXES = (*SUFFIXES, ".svg")
-#: Best first. A spreadsheet is often kept beside the CSV that was exported from it.
-TABLE_SUFFIXES = (".xlsx", ".ods", ".xls", ".csv", ".tsv", ".json")
-_SUBFOLDERS: dict[str, Category] = {name + ending: name for name in CATEGORIES for ending in ("", "s")}
-_SUBFOLDERS["bosses"] = "boss"
-_PLURALS = ("weapons", "monsters", "bosses", "treasure", "curses")
-_EXPECTED = "put PNG, JPEG, WebP or SVG files in subfolders named weapons, monsters, bosses, treasure and curses"
-_VALUE = re.compile(r"(.*?)\s*=\s*([^=]*)", re.DOTALL)
+#: Of tables that are equally new, the first is taken.
+TABLE_SUFFIXES = (".xlsx", ".ods", ".csv", ".tsv", ".json")
+WORDS_FILE = "words.txt"
+_UNREAD_TABLES = (".xls", ".xlsm", ".xlsb", ".numbers", ".gsheet")
+_SAME_TIME = 2  # seconds; a zip keeps times no finer
+_VALUE = re.compile(r"(.*?)\s*=\s*([-+−]?[\d.,]*)", re.DOTALL)
+#: A folder of one of these names is no title for a game.
+_PLAIN_FOLDERS = ("art", "drawings", "icons", "images", "photos", "pictures")
 
 
-@dataclass(frozen=True)
-class Folder:
-    name: str
-    #: Only the folder's own, by category and then by name.
-    kinds: tuple[Kind, ...]
-    deck: Deck | None = None
-    front: Picture | None = None
-    back: Picture | None = None
+@dataclass
+class Sorted:
+    """Paths as they were given."""
 
-
-def category_named(folder_name: str) -> Category | None:
-    return _SUBFOLDERS.get(fold(folder_name))
+    #: By category, and then by name.
+    pictures: dict[str, Category] = field(default_factory=dict)
+    #: Pictures and PDFs that have no category. They may show drawing pages.
+    loose: list[str] = field(default_factory=list)
+    #: The paths of "cards", "front", "back" and "words", where there are any.
+    others: dict[str, str] = field(default_factory=dict)
+    #: Files that look meant for the game, each with the reason why it is not used.
+    passed_over: dict[str, str] = field(default_factory=dict)
+    #: The name of a folder that holds all the rest, if there is one.
+    name: str = ""
+    #: The language of the categories' folders, if it is not English.
+    language: str = ""
 
 
 def kind_named(file_name: str) -> tuple[str, int | None]:
@@ -57,109 +56,94 @@ def kind_named(file_name: str) -> tuple[str, int | None]:
     return (found[1] + tile, int(found[2])) if found else (stem + tile, None)
 
 
-def load_folder(path: PathLike) -> Folder:
-    folder = as_path(path)
-    try:
-        names = list(_file_names(folder))
-    except FileNotFoundError:
-        raise InputError("no such folder", source=str(path)) from None
-    except NotADirectoryError:
-        raise InputError(f"this is a file, not a folder; {_EXPECTED}", source=str(path)) from None
-    except OSError as error:
-        raise InputError(f"can't be read: {error.strerror}", source=error.filename or str(path)) from None
-    title = Path(os.path.abspath(folder)).name  # noqa: PTH100 - a link keeps the name that was typed
-    return _FolderReader(folder, names, str(path)).read(title)
+def game_name(folder_name: str) -> str:
+    """`Haunted House` for "haunted_house". A name with capitals is as its owner wants it."""
+    name = normalize("NFC", folder_name)  # macOS stores accents apart, and the title's font lacks them so
+    if name != name.lower():
+        return name
+    return " ".join(word.capitalize() for word in name.replace("_", " ").replace("-", " ").split())
 
 
-def _file_names(folder: Path) -> Iterator[PurePosixPath]:
-    for entry in folder.iterdir():
-        if not entry.is_dir():
-            yield PurePosixPath(entry.name)
-        elif category_named(entry.name) or os.access(entry, os.R_OK):
-            yield from (PurePosixPath(entry.name, inner.name) for inner in entry.iterdir() if not inner.is_dir())
+def sort_files(changed: Mapping[str, float]) -> Sorted:
+    """`changed` has each file's path, with / between the parts, and the time in seconds when it last changed."""
+    found = Sorted()
+    rivals: dict[str, list[str]] = {}
+    tables = []
+    for name in sorted((name for name in changed if not is_hidden(name)), key=lambda name: (fold(name), name)):
+        path = PurePosixPath(name)
+        suffix = path.suffix.casefold()
+        if role := _role(path):
+            rivals.setdefault(role, []).append(name)
+        elif suffix in PICTURE_SUFFIXES and (category := _category(path)):
+            found.pictures[name] = category
+        elif suffix in PICTURE_SUFFIXES or (suffix == ".pdf" and not _category(path)):
+            found.loose.append(name)
+        elif suffix in OTHER_SUFFIXES:
+            found.passed_over[name] = "export it as PNG, JPEG or SVG"
+        elif suffix in (*TABLE_SUFFIXES, *_UNREAD_TABLES) and suffix != ".json":
+            tables.append(name)
+    for role, names in rivals.items():
+        _choose(role, names, changed, found)
+    if "cards" not in found.others:
+        found.passed_over |= dict.fromkeys(tables, "if it holds the game's cards, start its name with 'cards'")
+    found.pictures = dict(sorted(found.pictures.items(), key=lambda picture: CATEGORIES.index(picture[1])))
+    found.name = _wrapper([*(found.pictures or found.loose), *found.others.values()])
+    found.language = _language({part for name in found.pictures for part in name.split("/")[:-1]})
+    return found
 
 
-class _FolderReader:
-    """Names every bad file in one error."""
+def _first_word(path: PurePosixPath) -> str:
+    return re.split(r"[\W\d_]", fold(path.stem))[0]
 
-    def __init__(self, folder: Path, names: Iterable[PurePosixPath], source: str) -> None:
-        # Systems and office programs leave files of their own beside the real ones.
-        shown = (name for name in names if name.parts and not any(part.startswith((".", "~$")) for part in name.parts))
-        self._names = sorted(shown, key=lambda name: (fold(str(name)), str(name)))
-        self._folder, self._source = folder, source
-        self._defects = Defects(source)
 
-    def read(self, title: str) -> Folder:
-        kinds = self._kinds()
-        deck: Deck | None = None
-        # With a picture that failed, the cards that need it would be blamed too.
-        if (table := self._named("cards", TABLE_SUFFIXES)) and not self._defects.found:
-            with self._defects.at(""), self._reading(table) as (content, source):
-                deck = parse_deck(content, source, kinds=kinds)
-        front, back = map(self._background, SIDES)
-        if not (kinds or deck or front or back or self._defects.found):
-            self._defects.add("", f"no pictures were found; {_EXPECTED}")
-        self._defects.raise_any()
-        return Folder(title, kinds, deck, front, back)
+def _category(path: PurePosixPath) -> Category | None:
+    """That of the nearest folder that names one, or else of the first word in a name such as `boss-dragon.png`."""
+    return next(filter(None, map(category_named, [*reversed(path.parts[:-1]), _first_word(path)])), None)
 
-    @contextmanager
-    def _reading(self, name: PurePosixPath) -> Iterator[tuple[bytes, str]]:
-        """A file's content, and its path for notes. Errors are listed under the folder's name, so they drop that."""
-        source = str(PurePosixPath(self._source, name))
-        try:
-            yield read_bytes(self._folder / name), source
-        except InputError as error:
-            error.source = error.source and error.source.replace(source, str(name), 1)
-            raise
 
-    def _note(self, name: PurePosixPath | str, cause: str) -> None:
-        warnings.warn(f"{PurePosixPath(self._source, name)}: {cause}", InputWarning, stacklevel=2)
+def _role(path: PurePosixPath) -> str | None:
+    stem, suffix = fold(path.stem), path.suffix.casefold()
+    if fold(path.name) == WORDS_FILE:
+        return "words"
+    if suffix in (*TABLE_SUFFIXES, *_UNREAD_TABLES):
+        return "cards" if stem.startswith("cards") or meaning(_first_word(path), file_spellings) == "cards" else None
+    if suffix in PICTURE_SUFFIXES and not _category(path) and (side := meaning(stem, file_spellings)) != "cards":
+        return side
+    return None
 
-    def _named(self, stem: str, suffixes: tuple[str, ...]) -> PurePosixPath | None:
-        found = [name for suffix in suffixes for name in self._names if fold(str(name)) == stem + suffix]
-        for other in found[1:]:
-            self._note(other, f"passed over, as {found[0]} is there too")
-        return found[0] if found else None
 
-    def _background(self, side: str) -> Picture | None:
-        if name := self._named(side, PICTURE_SUFFIXES):
-            with self._defects.at(""), self._reading(name) as (content, source):
-                return parse_background(content, source)
-        return None
+def _choose(role: str, names: list[str], changed: Mapping[str, float], found: Sorted) -> None:
+    """Of those that can be read and lie least deep, the newest."""
+    order = (*TABLE_SUFFIXES, *PICTURE_SUFFIXES, ".txt")
+    ranks = {name: order.index(suffix) for name in names if (suffix := PurePosixPath(name).suffix.casefold()) in order}
+    found.passed_over |= {name: "save it as .xlsx, .ods or .csv" for name in names if name not in ranks}
+    if not ranks:
+        return
+    nearest = [name for name in ranks if name.count("/") == min(other.count("/") for other in ranks)]
+    newest = max(changed[name] for name in nearest)
+    chosen = found.others[role] = min(
+        (name for name in nearest if changed[name] >= newest - _SAME_TIME), key=ranks.__getitem__
+    )
+    for name in ranks:
+        if name != chosen:
+            found.passed_over[name] = f"{chosen} is {'newer' if changed[name] < changed[chosen] else 'used instead'}"
 
-    def _pictures(self) -> Iterator[tuple[Category, PurePosixPath]]:
-        strays: dict[str, None] = {}
-        for name in self._names:
-            category = category_named(name.parts[0]) if len(name.parts) == 2 else None
-            suffix = name.suffix.casefold()
-            if category and suffix in PICTURE_SUFFIXES:
-                yield category, name
-            elif suffix in OTHER_SUFFIXES and (category or (len(name.parts) == 1 and fold(name.stem) in SIDES)):
-                self._note(name, "passed over; export it as PNG, JPEG, WebP or SVG")
-            elif suffix in PICTURE_SUFFIXES and len(name.parts) == 2:
-                strays[name.parts[0]] = None
-        for stray in strays:
-            self._note(stray, f"passed over, as it is no category; {suggest(stray, _PLURALS)}")
 
-    def _kinds(self) -> tuple[Kind, ...]:
-        pictures = sorted(self._pictures(), key=lambda found: CATEGORIES.index(found[0]))
-        with self._defects.at(""):
-            within_limit(len(pictures), MAX_PICTURES, "pictures in a folder")
-        kinds: dict[str, Kind] = {}
-        files: dict[str, PurePosixPath] = {}
-        for category, file in pictures:
-            with self._defects.at(""):
-                kind = self._kind(category, file)
-                if (first := files.setdefault(kind.name, file)) != file:
-                    raise InputError(f"{first} is the kind {quote(kind.name)} too; rename one", source=str(file))
-                kinds[kind.name] = kind
-        return tuple(kinds.values())
+def _wrapper(names: list[str]) -> str:
+    shared = []
+    for parts in zip(*(name.split("/")[:-1] for name in names), strict=False):
+        if len(set(parts)) > 1:
+            break
+        shared.append(parts[0])
+    titles = [part for part in shared if fold(part) not in _PLAIN_FOLDERS]
+    return game_name(titles[0]) if titles and not category_named(titles[0]) else ""
 
-    def _kind(self, category: Category, file: PurePosixPath) -> Kind:
-        with blame(str(file)):
-            name, value = kind_named(file.name)
-        if value and category in FRONT_CATEGORIES:
-            self._note(file, f"a {category} has no value, so ={value} was not used")
-            value = None
-        with self._reading(file) as (content, source):
-            return parse_kind(name, category, content, source, value=value)
+
+def _language(folders: set[str]) -> str:
+    """The first language that has all those of these folders' names that are categories."""
+    spellings = {plain_spelling(folder) for folder in folders if category_named(folder)}
+    for number, code in enumerate(language_codes()):
+        with using_language(code):
+            if spellings <= category_spellings().keys():
+                return code if number else ""
+    return ""

@@ -1,7 +1,9 @@
 """From a folder of pictures to a game."""
 
 import shutil
+import warnings
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +12,18 @@ from PIL import Image, ImageDraw
 
 import tearsim
 from support.drawing import page_texts
-from tearsim.design.create import create, lay_out_game
+from support.svg import noted, svg
+from tearsim.design.create import create, lay_out_game, untuned_game
 from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.formats.materials import Cut, Materials
+from tearsim.formats.own_kinds import CutKind
+from tearsim.formats.pictures.coding import encoded
+from tearsim.formats.pictures.cutout import Cutout
 
 GARDEN = Path(__file__).parents[2] / "examples" / "garden"
 CLEAN = "No errors and no warnings."
+
+pytestmark = pytest.mark.filterwarnings("ignore:there is no picture of")
 
 
 def kinds_of(**counts):
@@ -53,8 +62,10 @@ def test_a_folders_cards_and_background_are_kept_and_what_a_game_lacks_is_added(
     drawing(folder / "Monsters" / "ghost.jpg")
     drawing(folder / "front.png", "navy")
     (folder / "cards.csv").write_text("card,type,needs,points\nOld Wyrm,boss,dragon + 2 ghosts,11\n")
-    with pytest.warns(tearsim.InputWarning, match="the deck also gets Ghost, Ghost at Dawn and Ghost at Night"):
-        sheet = create(folder, size="a6", effort=0)
+    sheet, notes = noted(create, folder, size="a6", effort=0)
+    assert "the deck also gets" in notes
+    assert "no picture of a boss, so the game uses the built-in dragon" in notes
+    assert "no picture of a monster" not in notes
     assert (sheet.name, sheet.scenery, sheet.deck["old-wyrm"].quests[0].points) == ("Haunted House", "den", 11)
     assert (sheet.front_picture is None, sheet.back_picture is None) == (False, True)
     assert {kind.name for kind in sheet.supply if kind.category != "weapon"} == {"ghost", "dragon"}
@@ -79,7 +90,7 @@ def test_many_kinds_get_more_paper_or_smaller_icons_or_a_refusal():
     with pytest.warns(tearsim.InputWarning, match="% of their usual size"):
         small = lay_out_game(kinds, size=(80, 100))
     assert min(Counter(icon.kind for icon in small.front)[kind] for kind in kinds) >= 1
-    with pytest.raises(tearsim.InputError, match="give a larger --size"):
+    with pytest.raises(tearsim.InputError, match="a larger size of paper"):
         lay_out_game(kinds, size=(40, 40))
 
 
@@ -115,3 +126,56 @@ def test_a_picture_past_the_limit_is_named(tmp_path):
     Image.new("1", (9000, 9000)).save(tmp_path / "bosses" / "giant.png")
     with pytest.raises(tearsim.InputError, match=r"bosses/giant\.png: 9,000 × 9,000 is over the limit"):
         create(tmp_path, effort=0)
+
+
+def test_a_maker_gives_words_plurals_and_an_author_in_a_file_and_by_flags(cli):
+    for name in ("Armas/red", "monstruos/pez", "jefes/IMG_7"):
+        drawing(Path(f"granja/{name}.png"))
+    Path("granja/words.txt").write_text("# ours\nauthor = Ana, Luis\npez = pez, peces\nweapon = arma\n")
+    Path("granja/cards.csv").write_text("card,type,needs,points\nRey,boss,2 peces + león,5\n", "utf-8")
+    words = ("--word", "img_7=León,leones", "--word", "weapon=herramienta,herramientas")
+    made = cli("create", "granja", "--out", "g.json", "--effort", 0, "--size", "a6", *words)
+    assert made.exit_code == 0, made.output
+    sheet = tearsim.load_sheet("g.json")
+    assert (sheet.language, sheet.author) == ("es", "Ana, Luis")
+    assert dict(sheet.deck["rey"].quests[0].front) == {"pez": 2, "león": 1}
+    assert [sheet.names.many(slot) for slot in ("pez", "león", "any-weapon")] == ["peces", "leones", "herramientas"]
+    refused = cli("create", "granja", "--out", "g.json", "--word", "pes=pez")
+    assert (refused.exit_code, "did you mean 'pez'" in refused.stderr) == (2, True)
+
+
+def test_an_outline_shapes_the_sheet(cli):
+    Path("disc.svg").write_text(svg('<circle cx="50" cy="40" r="35"/>'))
+    drawing(Path("art/monsters/imp.png"))
+    assert cli("create", "art", "--outline", "disc.svg", "--effort", 0, "--out", "g.json").exit_code == 0
+    assert tearsim.load_sheet("g.json").paper.shape.area == pytest.approx(3.1416 * 74**2, rel=0.02)
+
+
+def test_cut_outs_are_named_and_drawn_before_tuning_and_ctrl_c_replaces_no_game(cli, monkeypatch):
+    @contextmanager
+    def interrupting(_title):
+        def progress(_fraction, _remark):
+            raise KeyboardInterrupt
+
+        yield progress
+
+    monkeypatch.setattr("tearsim.cli.create.progress_bar", interrupting)
+    drawing(Path("art/monsters/imp.png"))
+    Image.effect_noise((12, 12), 90).resize((200, 200), Image.BICUBIC).save("art/monsters/fog.png")
+    Path("g.json").write_text("edited since")
+    for _ in range(2):  # the second run finds the first one's plot in the folder
+        stopped = cli("create", "art", "--out", "g.json", "--pdf", "g.pdf", "--plot", "art/cuts.png", "--size", "a6")
+        assert (stopped.exit_code, Path("g.json").read_text(), Path("g.pdf").exists()) == (130, "edited since", False)
+    assert "Doubtful cut-outs: fog." in stopped.stderr
+    assert Image.open("art/cuts.png").width > 500
+    assert "imp" in {kind.name for kind in tearsim.load_sheet("g-unfinished.json").supply}
+
+
+def test_many_photographs_are_scaled_to_fit_the_games_file():
+    [kind] = kinds_of(monster=1)
+    grain = encoded(Image.merge("RGB", [Image.effect_noise((1000, 1000), 90) for _ in range(3)]))
+    kinds = [replace(kind, name=f"imp {n}", picture=grain) for n in range(19_000_000 // len(grain.data))]
+    materials = Materials(cuts=[Cut(CutKind(kind, Cutout()), "", bytes) for kind in kinds])
+    with warnings.catch_warnings(action="ignore"):
+        sheet = untuned_game(materials, preset=None, name="Imps")
+    assert sum(len(kind.picture.uri) for kind in sheet.own_kinds) < 18_000_000

@@ -6,12 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tearsim.design.create import game_name
 from tearsim.errors import blame, within_limit
 from tearsim.files.models import Model
 from tearsim.formats.backgrounds import parse_background, parse_scan
 from tearsim.formats.deck_json import deck_to_dict
-from tearsim.formats.folder import MAX_PICTURES, PICTURE_SUFFIXES, TABLE_SUFFIXES, category_named, kind_named
+from tearsim.formats.folder import MAX_PICTURES, PICTURE_SUFFIXES, TABLE_SUFFIXES, game_name, kind_named
 from tearsim.formats.kinds_json import kind_to_dict, picture_to_dict
 from tearsim.formats.loading import parse_deck, parse_tears
 from tearsim.formats.own_kinds import KEEP_TILE, parse_kind
@@ -20,6 +19,7 @@ from tearsim.formats.svg.decoding import decode_svg
 from tearsim.formats.tears import tears_to_list
 from tearsim.paper.units import SIDES
 from tearsim.quest.icons import CATEGORIES, fold
+from tearsim.quest.names import category_named
 from tearsim.table.views import View, kind_view
 
 # Systems and office programs leave files of their own beside the real ones.
