@@ -110,12 +110,16 @@ def language_codes() -> list[str]:
     return [ENGLISH, *_files()]
 
 
+def language_name() -> str:
+    return pgettext("the name of this language, in itself", "English")
+
+
 def language_names() -> dict[str, str]:
     """Each language on offer in its own words, by code. It reads every catalogue."""
     names = {}
     for code in language_codes():
         with using_language(code):
-            names[code] = pgettext("the name of this language, in itself", "English")
+            names[code] = language_name()
     return names
 
 

@@ -7,7 +7,7 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.draw.print.document import MOST_COPIES
-from tearsim.draw.print.printer import FLIPS, MARGIN, MOST_MARGIN, MOST_OFFSET, PAGES, default_page
+from tearsim.draw.print.printer import FLIPS, MARGIN, MOST_BLEED, MOST_MARGIN, MOST_OFFSET, PAGES, default_page
 from tearsim.errors import InputError
 from tearsim.files.text import output_format
 from tearsim.language import language_codes
@@ -69,10 +69,18 @@ def printer_options(command: options.F) -> options.F:
 @click.option("--copies", type=click.IntRange(0, MOST_COPIES), default=1, metavar="N", help="One for each player.")
 @click.option("--fill", is_flag=True, help="Put as many copies on a page as fit.")
 @click.option("--cards", "with_cards", is_flag=True, help="Add the quest cards that can be played on the sheet.")
+@click.option("--large-cards", is_flag=True, help="Add those cards one to a page, to hold up before a class.")
 @click.option("--rules", is_flag=True, help="Add the rules, with a key to the icons.")
 @click.option("--score-sheet", is_flag=True, help="Add a score sheet. It needs no SHEET.")
 @click.option("--save-ink", is_flag=True, help="Leave out backgrounds and large areas of colour.")
 @click.option("--title/--no-title", default=True, help="Whether the sheet shows its name.")
+@language_option
+@click.option(
+    "--bleed",
+    type=options.Amount(0, MOST_BLEED),
+    metavar="MM",
+    help="For a print shop: each face of the sheet and of every card on its own page, with this much bleed.",
+)
 @printer_options
 @click.option("--calibration", is_flag=True, help="Add a page that measures the back offset. It needs no SHEET.")
 @options.decks
@@ -85,6 +93,7 @@ def command(
     SHEET is a built-in name (meadow, den) or a .json or .svg file. For a whole game, add --cards --score-sheet --rules.
     """
     output_format(out_file, ("pdf",))
+    with_cards = with_cards or choices["large_cards"]
     if sheet is None and (with_cards or choices["rules"] or not (choices["calibration"] or choices["score_sheet"])):
         raise click.UsageError("Missing argument 'SHEET'.")
     page = None if sheet is None else opener.sheet(sheet)

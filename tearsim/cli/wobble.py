@@ -10,7 +10,7 @@ from tearsim.files.rows import write_csv
 from tearsim.paper.units import Point
 from tearsim.paper.wobble import HANDS, MAX_SIGMA
 from tearsim.play.wobble import DEFAULT_HAND, MAX_TRIALS, TRIALS, Spread
-from tearsim.quest.grammar import counted, icon_words
+from tearsim.quest.grammar import counted
 from tearsim.terminal import console, plain, print_json, progress_bar
 
 _BARS, _BAR_WIDTH = 12, 40
@@ -93,7 +93,9 @@ def _print_pieces(spread: Spread) -> None:
     table.add_column("Icons", overflow="fold")
     for number, (piece, chance) in enumerate(zip(spread.result.pieces, spread.chances, strict=True), 1):
         if piece.points:
-            table.add_row(str(number), str(piece.points), f"{chance:.0%}", plain(icon_words(piece.front.whole)))
+            table.add_row(
+                str(number), str(piece.points), f"{chance:.0%}", plain(piece.sheet.names.icons(piece.front.whole))
+            )
     console().print(table if table.row_count else "As drawn, no piece scores.")
 
 

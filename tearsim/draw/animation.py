@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from shapely.affinity import translate
 
 from tearsim.draw import cards, palette
-from tearsim.draw.frame import size_within
+from tearsim.draw.frame import pieces_text, round_text, size_within
 from tearsim.draw.layout import PieceGroup, PieceLayout
 from tearsim.draw.marks import BadgePlacer, matters, outcome_badge
 from tearsim.draw.palette import Backdrop
@@ -23,10 +23,10 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import Points
 from tearsim.quest.cards import Card
-from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.standings import Standings
 from tearsim.quest.verdict import Face
+from tearsim.quest.words import points_text
 
 # Lengths are in points, which are pixels at the usual width.
 _MARGIN, _HEADING, _GAP = 18, 58, 12
@@ -196,7 +196,7 @@ def tearing(subject: Result | Standings, form: str, theme: Backdrop, pixels: int
     def frames() -> Iterator[Frame]:
         for number, turns in enumerate(rounds, 1):
             table = Image.new("RGBA", frame_size(size, camera.zoom), theme.table)
-            title = f"Round {number}" if isinstance(subject, Standings) else ""
+            title = round_text(number) if isinstance(subject, Standings) else ""
             column = partial(_paint_cards, result=turns[0].layout.result, title=title, height=stage[1])
             replace(camera, origin=(cards_left, 0)).sprite((-2, 0, _CARD_WIDTH + 2, size[1]), column).paste(table)
             stages = []
@@ -274,7 +274,7 @@ def _labels(camera: Camera, turn: _Turn, width: float) -> Callable[[int], Sprite
     @cache
     def label(total: int) -> Sprite:
         def paint(pen: Pen) -> None:
-            words = counted(total, "point") if result.cards else counted(len(result.pieces), "piece")
+            words = points_text(total) if result.cards else pieces_text(len(result.pieces))
             if turn.name:
                 pen.text(width / 2, 17, turn.name, 14, pen.theme.text, style="bold", align="center", width=width)
             y, size = (41, 21) if turn.name else (32, 30)

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from shapely.affinity import rotate
 
 from tearsim.draw import cards, palette
-from tearsim.draw.frame import caption, name_of
+from tearsim.draw.frame import caption, name_of, round_text, tears_text
+from tearsim.draw.lettering import lettered_in
 from tearsim.draw.marks import BadgePlacer, points_badge
 from tearsim.draw.pen import Pen, rounded_box
 from tearsim.draw.pieces import PiecePainter
 from tearsim.draw.saving import own_style, sized_bytes
 from tearsim.errors import InputError, quote
+from tearsim.language import _
 from tearsim.quest.cards import Card
-from tearsim.quest.grammar import counted, listed
+from tearsim.quest.grammar import listed
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.standings import PlayerScore, Standings
+from tearsim.quest.words import points_text
 
 # Lengths are in points.
 _WIDTH, _HEIGHT, _PIXELS = 540, 675, 1080
@@ -50,16 +53,16 @@ def chat_card(
 ) -> bytes:
     """A PNG of a lone round, of one `round` of a game, or of the game so far. `player` is by default the leader."""
     if isinstance(subject, Result):
-        sheet, contents = subject.sheet, _Contents(subject.total, [counted(len(subject.tears), "tear")], [subject])
+        sheet, contents = subject.sheet, _Contents(subject.total, [tears_text(len(subject.tears))], [subject])
     else:
         sheet, contents = subject.game.sheet, _of_game(subject, player, round)
-    with own_style():
+    with own_style(), lettered_in(None):
         pen = Pen.on_new_figure(palette.DARK)
         middle = _WIDTH / 2
         pen.text(
             middle,
             48,
-            counted(contents.points, "point"),
+            points_text(contents.points),
             50,
             pen.theme.accent,
             style="title",
@@ -86,7 +89,7 @@ def _of_game(standings: Standings, name: str | None, number: int | None) -> _Con
         raise InputError(f"{player.name} has not played round {1 if number is None else number}")
     if number is not None:
         played = player.rounds[number - 1]
-        return _Contents(played.score, [player.name, f"Round {number}"], [played.result])
+        return _Contents(played.score, [player.name, round_text(number)], [played.result])
     rounds = " + ".join(str(played.score) for played in player.rounds)
     results = [played.result for played in player.rounds]
     return _Contents(player.total, [player.name, rounds], results, _standing(standings, player, ranked))
@@ -96,7 +99,9 @@ def _standing(standings: Standings, player: PlayerScore, ranked: Sequence[Player
     others = [f"{other.name} ({other.total})" for other in ranked if other is not player]
     if not others:
         return ""
-    return f"{'Won against' if standings.winners == (player.name,) else 'Against'} {listed(others)}"
+    if standings.winners == (player.name,):
+        return _("Won against {players}", players=listed(others))
+    return _("Against {players}", players=listed(others))
 
 
 def _best(results: Sequence[Result]) -> list[Piece]:
@@ -109,7 +114,7 @@ def _best(results: Sequence[Result]) -> list[Piece]:
 def _pieces(pen: Pen, painter: PiecePainter, pieces: Sequence[Piece], height: float) -> None:
     width = _WIDTH - _MARGIN
     if not pieces:
-        pen.text(width / 2, height / 2, "No paper was left.", 20, pen.theme.faint, align="center")
+        pen.text(width / 2, height / 2, _("No paper is left."), 20, pen.theme.faint, align="center")
         return
     for piece, tilt, (left, top, across, down) in zip(pieces, _TILTS, _CELLS[len(pieces) - 1], strict=False):
         cell = pen.at(left * width + 2 * _GAP, top * height + _GAP)
@@ -129,7 +134,7 @@ def _piece(pen: Pen, painter: PiecePainter, piece: Piece, tilt: float, width: fl
         size = 1.15 / paper.scale
         spot = BadgePlacer([piece.geometry]).on_piece(piece.geometry, piece.front.icons, (0, 0), 0, 20 * size)
         points_badge(paper.upright(spot, size), piece.points)
-        _, top, _, bottom = rotate(piece.geometry, turn, (0, 0)).bounds
+        top, bottom = rotate(piece.geometry, turn, (0, 0)).bounds[1::2]
         y = (height + paper.scale * (bottom - top)) / 2 + 0.8 * _LABEL
         pen.text(width / 2, y, piece.explanation.title, 14, pen.theme.text, style="bold", align="center", width=width)
 
@@ -144,7 +149,7 @@ def _deal(pen: Pen, results: Sequence[Result]) -> float:
     pen.fill(
         rounded_box(_MARGIN / 2, top - 28, _WIDTH - _MARGIN, cards.HEIGHT * scale + 28 + _GAP + 2, 12), pen.theme.panel
     )
-    caption(pen.at(_WIDTH / 2, top - 26), "The deal", align="center")
+    caption(pen.at(_WIDTH / 2, top - 26), _("Cards in play"), align="center")
     for n, card in enumerate(shown):
         cards.paint_card(pen.at((_WIDTH + _GAP - len(shown) * step) / 2 + n * step, top, scale), card, results[0].sheet)
     return top - 28

@@ -79,8 +79,7 @@ class EdgeMaker:
         true = np.concatenate([points for points, _ in sampled])
         rooms = {side: _room(_distances(self.icons[side], true)) for side in SIDES}
         room = np.minimum.reduce([_room(self._to_factory(true)), *rooms.values()])
-        ragged = sum((size * noise(true / length, n) for n, (length, size) in enumerate(_ROUGHNESS)), 0 * true)
-        shift = _clamped(ragged, np.minimum(room, _MOST_RAGGED))
+        shift = _clamped(_roughness(true), np.minimum(room, _MOST_RAGGED))
 
         starts = np.cumsum([0] + [len(points) for points, _ in sampled]).tolist()
         lines = [slice(start, start + len(points)) for start, (points, _) in zip(starts, sampled, strict=False)]
@@ -113,6 +112,17 @@ class EdgeMaker:
         """For each segment."""
         at_ends, at_middles = (self._to_factory(points) > _ON_OUTLINE for points in (ring, (ring[:-1] + ring[1:]) / 2))
         return np.asarray(at_ends[:-1] | at_middles | at_ends[1:])
+
+
+def torn_all_round(shape: shapely.Polygon) -> shapely.Polygon:
+    """The outline alone, for decoration. The shape has no holes."""
+    ring = as_complex(shapely.get_coordinates(shape.exterior))
+    true = _sampled(ring, np.ones(len(ring) - 1, dtype=bool))[0]
+    return shapely.Polygon(shapely.linearrings(as_xy(true + _roughness(true))))
+
+
+def _roughness(true: ComplexPoints) -> ComplexPoints:
+    return sum((size * noise(true / length, n) for n, (length, size) in enumerate(_ROUGHNESS)), 0 * true)
 
 
 def slit_lines(paper: Paper) -> Sequence[Points]:

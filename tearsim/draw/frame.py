@@ -2,6 +2,9 @@
 
 from tearsim.draw.lettering import shortened
 from tearsim.draw.pen import Align, Bounds, Pen
+from tearsim.language import _, format_number, ngettext, pgettext
+from tearsim.paper.units import Side
+from tearsim.quest import names
 from tearsim.quest.sheet import Sheet
 
 MARGIN = 36
@@ -21,7 +24,23 @@ def caption(pen: Pen, text: str, *, align: Align = "left") -> None:
 
 def name_of(sheet: Sheet) -> str:
     """Short enough to leave room for what follows it."""
-    return shortened(sheet.name[:1].upper() + sheet.name[1:], _NAME_EMS, 1) or "Sheet"
+    return shortened(names.capitalised(names.title(sheet.name)), _NAME_EMS, 1) or _("Sheet")
+
+
+def side_name(side: Side) -> str:
+    return pgettext("of the sheet", "front") if side == "front" else pgettext("of the sheet", "back")
+
+
+def pieces_text(count: int) -> str:
+    return ngettext("{count} piece", "{count} pieces", count)
+
+
+def tears_text(count: int) -> str:
+    return ngettext("{count} tear", "{count} tears", count)
+
+
+def round_text(number: int) -> str:
+    return _("Round {number}", number=number)
 
 
 def size_within(bounds: Bounds, width: float, height: float) -> tuple[float, float]:
@@ -32,4 +51,4 @@ def size_within(bounds: Bounds, width: float, height: float) -> tuple[float, flo
 
 
 def measures(sheet: Sheet) -> str:
-    return "{:g} × {:g} mm".format(*(round(length, 1) for length in sheet.size))
+    return "{} × {} mm".format(*(format_number(round(length, 1)) for length in sheet.size))

@@ -6,15 +6,18 @@ from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
 from tearsim.draw.faces import IconPainter
-from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, round_text, size_within
 from tearsim.draw.layout import PieceLayout
 from tearsim.draw.lettering import Style, shortened
 from tearsim.draw.pen import Pen, rounded_box, star
 from tearsim.draw.pieces import PiecePainter, paint_pieces
+from tearsim.language import _, ngettext
 from tearsim.paper.units import Point
+from tearsim.quest import names
 from tearsim.quest.game import ROUNDS
-from tearsim.quest.grammar import counted, listed
+from tearsim.quest.grammar import listed
 from tearsim.quest.standings import PlayerScore, RoundScore, Standings
+from tearsim.quest.words import points_text
 
 _WIDTH = 1200
 _INNER = _WIDTH - 2 * MARGIN
@@ -28,7 +31,8 @@ _ROWS_IN_A_COLUMN = 8
 
 def game_picture(pen: Pen, standings: Standings, *, torn: bool) -> Figure:
     game = standings.game
-    facts = [name_of(game.sheet), f"against {game.boss.name}", counted(len(game.players), "player")]
+    players = ngettext("{count} player", "{count} players", len(game.players))
+    facts = [name_of(game.sheet), _("against {card}", card=names.title(game.boss.name)), players]
     heading(pen, outcome(standings), " · ".join(facts), _WIDTH)
     top = HEADING + _score_sheet(pen.at(MARGIN, HEADING + 4), standings) + _GAP
     top += _deal(pen.at(MARGIN, top), standings) + _GAP
@@ -38,14 +42,18 @@ def game_picture(pen: Pen, standings: Standings, *, torn: bool) -> Figure:
 
 def outcome(standings: Standings) -> str:
     if not standings.finished:
-        return f"Round {standings.game.round} of {ROUNDS} is still to finish"
-    points = counted(max(player.total for player in standings.players), "point")
-    winners = [shortened(name, _NAME_EMS, 1) for name in standings.winners]
+        return _("Round {number} of {rounds} is still to finish", number=standings.game.round, rounds=ROUNDS)
+    points = max(player.total for player in standings.players)
+    name = listed(shortened(name, _NAME_EMS, 1) for name in standings.winners)
     if len(standings.players) == 1:
-        return f"{winners[0]} scores {points}"
-    if len(winners) == 1:
-        return f"{winners[0]} wins with {points}"
-    return f"{listed(winners) if len(winners) <= 3 else counted(len(winners), 'player')} share the win with {points}"
+        return ngettext("{name} scores {count} point", "{name} scores {count} points", points, name=name)
+    if len(standings.winners) == 1:
+        return ngettext("{name} wins with {count} point", "{name} wins with {count} points", points, name=name)
+    if len(standings.winners) > 3:
+        name = ngettext("{count} player", "{count} players", len(standings.winners))
+    return ngettext(
+        "{names} share the win with {count} point", "{names} share the win with {count} points", points, names=name
+    )
 
 
 def _score_sheet(pen: Pen, standings: Standings) -> float:
@@ -55,9 +63,9 @@ def _score_sheet(pen: Pen, standings: Standings) -> float:
     width, height = _INNER / columns, (rows + 1) * _ROW + 16
     pen.fill(rounded_box(2, 4, _INNER, height, 4), pen.theme.shadow, alpha=0.3)
     pen.fill(rounded_box(0, 0, _INNER, height, 4), palette.PAPER)
-    titles = [f"Round {n + 1}" if columns < 3 else f"R{n + 1}" for n in range(ROUNDS)]
+    titles = [round_text(n + 1) if columns < 3 else str(n + 1) for n in range(ROUNDS)]
     for column in range(columns):
-        _score_row(pen.at(column * width, 8), width, ["Player", *titles, "Total"], head=True)
+        _score_row(pen.at(column * width, 8), width, [_("Player"), *titles, _("Total")], head=True)
     for seat, player in enumerate(players):
         row = pen.at(seat // rows * width, 8 + (seat % rows + 1) * _ROW)
         row.line([(16, 0), (width - 16, 0)], palette.SCRAP, 0.8)
@@ -80,15 +88,17 @@ def _score_row(pen: Pen, width: float, cells: list[str], *, head: bool = False) 
 
 
 def _sum(played: RoundScore, *, short: bool) -> str:
-    return (
-        f"{played.result.total} + goal {played.goal_points}" if played.goal_points and not short else str(played.score)
-    )
+    if short or not played.goal_points:
+        return str(played.score)
+    return _("{pieces} + goal {goal}", pieces=played.result.total, goal=played.goal_points)
 
 
 def _deal(pen: Pen, standings: Standings) -> float:
     """The boss, then each round's cards. Those of rounds to come stay face down."""
     game = standings.game
-    groups = {"Boss": (game.boss,)} | {f"Round {n}": game.cards(n)[1:] for n in range(1, ROUNDS + 1)}
+    groups = {game.sheet.names.category("boss"): (game.boss,)} | {
+        round_text(n): game.cards(n)[1:] for n in range(1, ROUNDS + 1)
+    }
     count = sum(map(len, groups.values()))
     scale = min(2.6, (_INNER - (count - 1) * 6 - ROUNDS * _GAP) / count / cards.WIDTH)
     reached = max(game.round, *(len(player.rounds) for player in game.players))
@@ -100,7 +110,7 @@ def _deal(pen: Pen, standings: Standings) -> float:
             if number <= reached:
                 cards.paint_card(corner, card, game.sheet)
             else:
-                _blank(corner.at(0, 0, 1 / scale), "Face down", cards.WIDTH * scale, cards.HEIGHT * scale)
+                _blank(corner.at(0, 0, 1 / scale), _("Face down"), cards.WIDTH * scale, cards.HEIGHT * scale)
             x += cards.WIDTH * scale + 6
         x += _GAP
     return CAPTION + 2 + cards.HEIGHT * scale
@@ -132,10 +142,10 @@ def _player(pen: Pen, player: PlayerScore, painter: PiecePainter, size: Point, s
     scale = min((pen.fitted(layout.bounds("front"), *size).scale for layout in layouts), default=1)
     for index in range(ROUNDS):
         spot, played = pen.at(index * step, 0), player.rounds[index] if index < len(layouts) else None
-        title = f"Round {index + 1}" + (f" · {_worth(played, size[0])}" if played else "")
+        title = round_text(index + 1) + (f" · {_worth(played, size[0])}" if played else "")
         spot.text(0, -10, title, 13 if apart else 10.5, pen.theme.faint, style="bold", width=size[0])
         if played is None or not played.result.pieces:
-            _blank(spot, "No paper left" if played else "Not played", *size)
+            _blank(spot, _("No paper is left.") if played else _("Not played"), *size)
         else:
             table = spot.fitted(layouts[index].bounds("front"), *size, most=scale)
             marks = min(0.7, size[0] / 200)
@@ -144,10 +154,16 @@ def _player(pen: Pen, player: PlayerScore, painter: PiecePainter, size: Point, s
 
 def _worth(played: RoundScore, width: float) -> str:
     """In as many words as there is room for."""
-    goal = f", with {played.goal_points} for the goal" if played.goal_points and width > 300 else ""
-    return counted(played.score, "point") + goal if width > 150 else str(played.score)
+    if played.goal_points and width > 300:
+        return ngettext(
+            "{count} point, with {goal} for the goal",
+            "{count} points, with {goal} for the goal",
+            played.score,
+            goal=played.goal_points,
+        )
+    return points_text(played.score) if width > 150 else str(played.score)
 
 
 def _blank(pen: Pen, words: str, width: float, height: float) -> None:
     pen.outline(rounded_box(1, 2, width - 2, height - 4, 8), pen.theme.faint, 0.8, dashes=(4, 6))
-    pen.text(width / 2, height / 2, words, 13, pen.theme.faint, align="center", width=width - 12)
+    pen.at(width / 2, height / 2).block(words, 13, pen.theme.faint, box=(width - 12, height - 8))

@@ -11,6 +11,7 @@ from tearsim.draw import palette
 from tearsim.draw.faces import ring_round, seen_from
 from tearsim.draw.lettering import width_of
 from tearsim.draw.pen import Pen, disc, rounded_box, star
+from tearsim.language import pgettext
 from tearsim.paper.units import Geometries, Indices, Point, Points, Side
 from tearsim.quest.icons import Icon
 from tearsim.quest.scoring import Piece
@@ -42,7 +43,7 @@ def _figures(pen: Pen, text: str, size: float, colour: str, width: float) -> Non
 def kept_badge(pen: Pen) -> None:
     pen.fill(rounded_box(-20, -10.5, 40, 21, 5), palette.INK)
     pen.fill(rounded_box(-18.5, -9, 37, 18, 4), palette.BLUE)
-    pen.text(0, 0, "kept", 11.5, style="bold", align="center")
+    _figures(pen, pgettext("a badge on a piece", "kept"), 11.5, palette.INK, 34)
 
 
 def torn_badge(pen: Pen) -> None:

@@ -21,7 +21,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
 from tearsim.draw.images import ImageSource, PlacedImage
-from tearsim.draw.lettering import LEADING, Style, font, shortened, width_of, wrapped
+from tearsim.draw.lettering import LEADING, Style, fitting_size, font, printable, shortened, width_of, wrapped
 from tearsim.draw.notebook import NotebookFigure
 from tearsim.draw.palette import DARK, INK, Backdrop
 from tearsim.paper.units import Geometries, Point
@@ -296,13 +296,23 @@ class Pen:
         width: float,
         style: Style = "plain",
         align: Align = "left",
-        most: int = 99,
+        most: int | None = None,
     ) -> float:
         """Wrapped text of at most `most` lines. Returns its height."""
         lines = wrapped(text, width, size, style, most=most)
         for n, line in enumerate(lines):
             self.text(x, top + (n + 0.5) * size * LEADING, line, size, colour, style=style, align=align)
         return len(lines) * size * LEADING
+
+    def block(
+        self, text: str, size: float, colour: str = INK, *, box: Point, style: Style = "plain", align: Align = "center"
+    ) -> None:
+        """All of a text within a box of this width and height about (0, 0), wrapped and shrunk as it needs."""
+        size = fitting_size(text, *box, size, style)
+        lines = wrapped(printable(text), box[0], size, style)
+        x = {"left": -0.5, "center": 0, "right": 0.5}[align] * box[0]
+        for n, line in enumerate(lines):
+            self.text(x, (n - (len(lines) - 1) / 2) * size * LEADING, line, size, colour, style=style, align=align)
 
     @property
     def _turn(self) -> float:

@@ -7,8 +7,10 @@ from tearsim.draw.palette import THEMES, Backdrop
 from tearsim.draw.saving import ANIMATED_FORMATS, STILL_FORMATS, dpi_for, own_style, sized_bytes
 from tearsim.errors import InputError, as_count, quote, suggest, within_limit
 from tearsim.files.text import PathLike, output_format, write_whole
+from tearsim.language import ENGLISH
 from tearsim.paper.units import SIDES, Side
 from tearsim.quest.game import Game
+from tearsim.quest.names import as_language
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.standings import Standings
@@ -64,6 +66,7 @@ def plot(
     pixels: int | None = None,
     side: Side | None = None,
     ax: "Axes | None" = None,
+    language: str | None = None,
 ) -> "Figure":
     """Draw a sheet, a piece, a result, a game, or what `solve`, `wobble` or `check` returns.
 
@@ -71,8 +74,10 @@ def plot(
     `view` is "sides" (front and back; the default for a sheet), "light" (the back showing through the front) or
     "pieces" (pulled apart; the default for a result). `edges` is "torn" or "clean". `background` is "dark", "light"
     or "none", which is the default for a piece. `side` draws that face alone, without heading or cards. So does `ax`,
-    on your own Axes and in millimetres.
+    on your own Axes and in millimetres. `language` is a code such as "es", by default the sheet's.
     """
+    from tearsim.draw.lettering import lettered_in
+
     _check_choice("edges", edges, EDGE_STYLES)
     for name, choice, choices in (
         ("view", view, VIEWS),
@@ -84,7 +89,7 @@ def plot(
     form, options = checked_format(path, pixels), _Options(view, edges == "torn", background, side)
     if ax is not None and form in ANIMATED_FORMATS:
         raise InputError("an animation can't be drawn on an Axes; leave out ax", source=str(path))
-    with own_style():
+    with own_style(), lettered_in(_language_of(subject) if language is None else as_language(language)):
         figure = _picture(subject, options) if ax is None else _on_axes(subject, options, ax)
         width = pixels or round(min(_USUAL_PIXELS, _USUAL_DPI * figure.get_figwidth()))
         if path is not None and form is not None:
@@ -95,6 +100,18 @@ def plot(
         if pixels and ax is None:
             figure.set_dpi(dpi_for(figure, pixels))
     return figure
+
+
+def _language_of(subject: object) -> str | None:
+    """A designer's pictures, from `check` and `wobble`, are in English."""
+    from tearsim.draw.wobble_picture import HasAttempts
+
+    if isinstance(subject, HasPicture | HasAttempts):
+        return ENGLISH
+    drawable = _drawable(subject, None)
+    if isinstance(drawable, Standings):
+        return drawable.game.sheet.language
+    return drawable.language if isinstance(drawable, Sheet) else drawable.sheet.language
 
 
 def checked_format(path: PathLike | None, pixels: int | None) -> str | None:

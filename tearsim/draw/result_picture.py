@@ -6,14 +6,17 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 
 from tearsim.draw import cards, palette
-from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, size_within
+from tearsim.draw.frame import CAPTION, HEADING, MARGIN, caption, heading, name_of, pieces_text, size_within, tears_text
 from tearsim.draw.layout import PieceLayout, notable
 from tearsim.draw.lettering import LEADING, Style, shortened, width_of, wrapped
 from tearsim.draw.marks import RADIUS, matters, number_badge, outcome_badge, points_badge, torn_badge
 from tearsim.draw.pen import Pen, rounded_box
 from tearsim.draw.pieces import PiecePainter, paint_back, paint_pieces
-from tearsim.quest.grammar import counted, listed
+from tearsim.language import _, ngettext
+from tearsim.quest.grammar import listed
+from tearsim.quest.names import title
 from tearsim.quest.scoring import Piece, Result
+from tearsim.quest.words import points_text
 
 _COLUMN = 470
 _MOST_VERDICTS = 14
@@ -23,7 +26,7 @@ _BACK_HEIGHTS = 68, 124
 _BACK_LEFT = _COLUMN - 48 - _BACK_WIDTH
 _TEXT_LEFT = 44
 _SIZE = 13.5
-_LINES = 5
+_LINES = 8
 _STAGE = 860, 800
 _NARROWEST = 420
 _WIDE = 1.6  # pieces that lie this many times wider than high have their backs below their fronts
@@ -44,17 +47,20 @@ def result_picture(pen: Pen, result: Result, *, torn: bool) -> Figure:
 
 
 def _titles(result: Result) -> tuple[str, str]:
-    pieces, facts = counted(len(result.pieces), "piece"), [name_of(result.sheet), counted(len(result.tears), "tear")]
+    pieces, facts = pieces_text(len(result.pieces)), [name_of(result.sheet), tears_text(len(result.tears))]
     if not result.cards:
         return pieces, " · ".join(facts)
     scoring = sum(bool(piece.points) for piece in result.pieces)
-    return counted(result.total, "point"), " · ".join([*facts, f"{pieces}, {scoring} scoring"])
+    pieces = ngettext(
+        "{count} piece, {scoring} scoring", "{count} pieces, {scoring} scoring", len(result.pieces), scoring=scoring
+    )
+    return points_text(result.total), " · ".join([*facts, pieces])
 
 
 def _stage(pen: Pen, painter: PiecePainter, layout: PieceLayout) -> tuple[float, float]:
     """The fronts, and the room that they took. With cards, the backs that matter are in the verdicts instead."""
     if not layout.groups:
-        pen.text(0, _NARROWEST / 4, "No paper is left.", 20, pen.theme.faint)
+        pen.text(0, _NARROWEST / 4, _("No paper is left."), 20, pen.theme.faint)
         return _NARROWEST, _NARROWEST / 2
     bounds = layout.bounds("front")
     if layout.result.cards:
@@ -66,9 +72,9 @@ def _stage(pen: Pen, painter: PiecePainter, layout: PieceLayout) -> tuple[float,
     width, height = size_within(bounds, _STAGE[0] * (1 if stacked else 0.65), _STAGE[1])
     width = max(width, _NARROWEST / 2)
     x, y = (0, height + CAPTION) if stacked else (width + _GAP, 0)
-    caption(pen, "Fronts")
+    caption(pen, _("Fronts"))
     paint_pieces(pen.at(0, CAPTION).fitted(bounds, width, height), painter, layout, "front")
-    caption(pen.at(x, y), "Backs")
+    caption(pen.at(x, y), _("Backs"))
     paint_pieces(pen.at(x, y + CAPTION).fitted(layout.bounds("back"), width, height), painter, layout, "back")
     return x + width, y + CAPTION + height
 
@@ -78,10 +84,10 @@ def _key(pen: Pen, result: Result, width: float) -> float:
     pieces = result.pieces
     best = max((piece.points for piece in pieces), default=0)
     entries: list[tuple[object, Callable[[Pen], None], str]] = [
-        (pieces, lambda at: number_badge(at, 1), "a piece, largest first"),
-        (best, lambda at: points_badge(at.at(0, 0, 0.8), best), "what it scores"),
-        (any(map(_has_a_cross, pieces)), torn_badge, "a torn icon"),
-        (any(len(p.paper.slit_lines) for p in pieces), _slit_sample, "a slit, which frees nothing"),
+        (pieces, lambda at: number_badge(at, 1), _("a piece, largest first")),
+        (best, lambda at: points_badge(at.at(0, 0, 0.8), best), _("what it scores")),
+        (any(map(_has_a_cross, pieces)), torn_badge, _("a torn icon")),
+        (any(len(p.paper.slit_lines) for p in pieces), _slit_sample, _("a slit, which frees nothing")),
     ]
     x, y = 0.0, _KEY_LINE / 2
     for used, sample, meaning in entries:
@@ -107,7 +113,7 @@ def _cards(pen: Pen, result: Result) -> float:
     shown = list(dict.fromkeys(result.cards))
     if not shown:
         return 0
-    caption(pen, "Cards in play" + (f" ({_MOST_CARDS} of {len(shown)})" if len(shown) > _MOST_CARDS else ""))
+    caption(pen, _("Cards in play") + (f" ({_MOST_CARDS}/{len(shown)})" if len(shown) > _MOST_CARDS else ""))
     across = max(len(shown), 2) if len(shown) <= 4 else 3 if len(shown) <= 6 else 4
     scale = (_COLUMN - (across - 1) * _GAP) / across / cards.WIDTH
     top = 0.0
@@ -123,10 +129,10 @@ def _verdicts(pen: Pen, result: Result, painter: PiecePainter, room: float) -> f
     """The pieces that count, then as many of the others as there is room for. Returns the height taken."""
     if not result.pieces:
         return 0
-    caption(pen, "Verdicts" if result.cards else "Pieces")
+    caption(pen, _("Verdicts") if result.cards else _("Pieces"))
     shown, rest = dict(list(notable(result).items())[:_MOST_VERDICTS]), dict(enumerate(result.pieces, 1))
     if fitting := sum(map(_fits_a_quest, shown.values())):
-        caption(pen.at(_BACK_LEFT + _BACK_WIDTH / 2, 0), "Its back", align="center")
+        caption(pen.at(_BACK_LEFT + _BACK_WIDTH / 2, 0), _("Its back"), align="center")
     spare = room - CAPTION - 44 * min(len(shown) - fitting, _FEWEST_FAILURES)
     back_height = min(max(spare / max(fitting, 1) - 8, _BACK_HEIGHTS[0]), _BACK_HEIGHTS[1])
     top, failures = CAPTION + 4.0, 0
@@ -145,9 +151,20 @@ def _verdicts(pen: Pen, result: Result, painter: PiecePainter, room: float) -> f
         top += height
         del rest[number]
     if rest:
-        worth = f", worth {counted(sum(piece.points for piece in rest.values()), 'point')}" if result.cards else ""
-        pen.text(10, top + 16, f"… and {counted(len(rest), 'more piece')}{worth}", 13, pen.theme.faint)
+        pen.text(10, top + 16, _others(result, list(rest.values())), 13, pen.theme.faint, width=_COLUMN - 10)
     return top + 32 * bool(rest)
+
+
+def _others(result: Result, rest: list[Piece]) -> str:
+    if not result.cards:
+        return ngettext("… and {count} more piece", "… and {count} more pieces", len(rest))
+    points = points_text(sum(piece.points for piece in rest))
+    return ngettext(
+        "… and {count} more piece, worth {points}",
+        "… and {count} more pieces, worth {points}",
+        len(rest),
+        points=points,
+    )
 
 
 def _fits_a_quest(piece: Piece) -> bool:
@@ -170,15 +187,19 @@ def _lines(result: Result, piece: Piece) -> list[tuple[str, Style]]:
     if piece.completed:
         parts = [(shortened(why.title, width, _SIZE, "bold"), "bold"), *((line, "plain") for line in why.lines)]
     elif attempt := piece.verdict.attempt:  # a long name must not push the reason out
-        parts = [(why.message.replace(attempt.card.name, shortened(attempt.card.name, width, _SIZE)), "plain")]
+        name = title(attempt.card.name)
+        parts = [(why.message.replace(name, shortened(name, width, _SIZE)), "plain")]
     return [(line, style) for text, style in parts for line in wrapped(text, width, _SIZE, style, most=_LINES)]
 
 
 def _contents(piece: Piece) -> str:
     kinds = Counter(icon.kind.name for icon in piece.front.whole)
-    things = [counted(count, name) for name, count in kinds.most_common()]
+    things = [piece.sheet.names.counted(count, name) for name, count in kinds.most_common()]
     if len(things) > 4:
-        things = [counted(kinds.total(), "icon")]
+        things = [ngettext("{count} icon", "{count} icons", kinds.total())]
     if piece.front.partial:
-        things.append(counted(len(piece.front.partial), "torn icon"))
-    return f"{piece.area:,.0f} mm², " + (f"with {listed(things)}." if things else "blank on the front.")
+        things.append(ngettext("{count} torn icon", "{count} torn icons", len(piece.front.partial)))
+    area = float(round(piece.area))
+    if not things:
+        return _("{area} mm², blank on the front.", area=area)
+    return _("{area} mm², with {things}.", area=area, things=listed(things))

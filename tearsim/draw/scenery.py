@@ -10,6 +10,7 @@ import shapely
 from tearsim.draw.landscapes import LANDSCAPES, Layer, Random, landscape_layers
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.paper.units import Geometries, Point, Points, Side
+from tearsim.quest import names
 from tearsim.quest.icons import areas_only
 from tearsim.quest.pictures import Picture
 from tearsim.quest.sheet import Sheet
@@ -63,9 +64,13 @@ def scenery_name(sheet: Sheet) -> str:
     return "den" if bosses.get("dragon", 0) > bosses.get("cyclops", 0) else "meadow"
 
 
-@lru_cache(maxsize=8)
-def backdrop(sheet: Sheet, side: Side, *, save_ink: bool = False, title: bool = True) -> Backdrop:
+def backdrop(sheet: Sheet, side: Side, *, save_ink: bool = False, title: bool = True, bleed: float = BLEED) -> Backdrop:
     """With `save_ink` there is only the title, in an outline."""
+    return _backdrop(sheet, side, _title_text(sheet) if title else "", save_ink, bleed)
+
+
+@lru_cache(maxsize=8)
+def _backdrop(sheet: Sheet, side: Side, title: str, save_ink: bool, bleed: float) -> Backdrop:
     name, picture = scenery_name(sheet), sheet.background(side)
     paper, silhouettes = _face(sheet, side)
     accent = LANDSCAPES[name].accent
@@ -77,10 +82,10 @@ def backdrop(sheet: Sheet, side: Side, *, save_ink: bool = False, title: bool = 
         halos = shapely.buffer(shapely.simplify(silhouettes, _HALO / 8), _HALO, quad_segs=3)
         shapes.append((areas_only(shapely.union_all(halos)), "#ffffff"))
     elif name != "plain" and not save_ink:
-        colour, shapes = _drawn(sheet, side, name, box)
+        colour, shapes = _drawn(sheet, side, name, box, bleed)
     if box is None:
         return Backdrop(colour, _visible(shapes), None, opacity)
-    plaque, lettering = _plaque(_title_text(sheet), box, paper, accent, outlined=save_ink)
+    plaque, lettering = _plaque(title, box, paper, accent, bleed, outlined=save_ink)
     return Backdrop(colour, _visible(shapes + plaque), lettering, opacity)
 
 
@@ -93,18 +98,18 @@ def _face(sheet: Sheet, side: Side) -> tuple[shapely.Polygon, Geometries]:
     return paper, np.array([icon.silhouette for icon in sheet.icons if icon.side == side], dtype=object)
 
 
-def _drawn(sheet: Sheet, side: Side, name: str, title: shapely.Polygon | None) -> tuple[str, list[Layer]]:
+def _drawn(sheet: Sheet, side: Side, name: str, title: shapely.Polygon | None, bleed: float) -> tuple[str, list[Layer]]:
     paper, silhouettes = _face(sheet, side)
     landscape = LANDSCAPES[name]
     left, top, right, bottom = np.reshape(shapely.bounds(sheet.silhouettes), (-1, 4)).T
     size = _DETAIL * float(np.median(np.maximum(right - left, bottom - top))) if len(left) else 3.0
     count = min(_MOST_DETAILS, round(_DETAILS_PER_ICON * max(len(sheet.front), 20)))
     spots = _free_spots(paper, [*shapely.convex_hull(silhouettes), *([title] if title else [])], size, count)
-    colour, shapes = landscape_layers(name, side, paper.bounds, BLEED, spots, size)
+    colour, shapes = landscape_layers(name, side, paper.bounds, bleed, spots, size)
     if side == "front":  # on the back, a border would show every millimetre that the printer is off
         rim = paper.simplify(0.1)
         inner = rim.buffer(-_BORDER - 2, quad_segs=4).buffer(2, quad_segs=4)
-        shapes.append((areas_only(rim.buffer(BLEED, join_style="mitre") - inner), landscape.border))
+        shapes.append((areas_only(rim.buffer(bleed, join_style="mitre") - inner), landscape.border))
     return colour, shapes
 
 
@@ -131,9 +136,9 @@ def picture_opacity(picture: Picture) -> float:
 
 
 def _title_text(sheet: Sheet) -> str:
-    text = " ".join(sheet.name[: 4 * _LONGEST_TITLE].split())
+    text = " ".join(names.title(sheet.name)[: 4 * _LONGEST_TITLE].split())
     text = text[: _LONGEST_TITLE - 1] + "…" if len(text) > _LONGEST_TITLE else text
-    return text[:1].upper() + text[1:]
+    return names.capitalised(text)
 
 
 def title_box(sheet: Sheet, side: Side) -> shapely.Polygon | None:
@@ -164,7 +169,7 @@ def title_box(sheet: Sheet, side: Side) -> shapely.Polygon | None:
 
 
 def _plaque(
-    text: str, box: shapely.Polygon, paper: shapely.Polygon, accent: str, *, outlined: bool
+    text: str, box: shapely.Polygon, paper: shapely.Polygon, accent: str, bleed: float, *, outlined: bool
 ) -> tuple[list[Layer], Title]:
     """One that touches the top or bottom edge is a tab, and runs on past it."""
     left, top, right, bottom = box.bounds
@@ -177,11 +182,11 @@ def _plaque(
         width=right - left - 0.6 * height,
         colour=accent if outlined else "#ffffff",
     )
-    top -= (height + BLEED) * (top - paper.bounds[1] < 0.01)
-    bottom += (height + BLEED) * (paper.bounds[3] - bottom < 0.01)
+    top -= (height + bleed) * (top - paper.bounds[1] < 0.01)
+    bottom += (height + bleed) * (paper.bounds[3] - bottom < 0.01)
     radius = 0.36 * height
     plaque = shapely.box(left + radius, top + radius, right - radius, bottom - radius).buffer(radius, quad_segs=6)
-    reach = paper.envelope.buffer(BLEED, join_style="mitre")
+    reach = paper.envelope.buffer(bleed, join_style="mitre")
     keyline = plaque.buffer(-0.06 * height) - plaque.buffer(-0.085 * height)
     if outlined:
         return [(areas_only(keyline & reach), accent)], lettering

@@ -18,11 +18,11 @@ from tearsim.files.text import decode
 from tearsim.files.workbook import is_workbook
 from tearsim.formats.deck_json import MAX_QUESTS, read_card, read_deck, read_quest
 from tearsim.formats.deck_needs import KnownKinds, Vocabulary
-from tearsim.quest.cards import MAX_CARDS, WILDS, Card, CardType, Deck, Measure, Quest, card_id
+from tearsim.quest.cards import MAX_CARDS, WILDS, Card, CardType, Deck, Goal, Measure, Quest, card_id
 from tearsim.quest.conditions import CONDITIONS, Form
 from tearsim.quest.grammar import listed, plural
 from tearsim.quest.icons import FRONT_CATEGORIES, fold
-from tearsim.quest.words import GOALS
+from tearsim.quest.words import goal_text
 
 _REQUIRED = ("card", "type", "needs", "points")
 _BINDINGS = ("same", "different")
@@ -252,7 +252,7 @@ _GOAL_PHRASES = {
     _goal_words(phrase): {"measure": measure, "best": best}
     for measure in get_args(Measure)
     for word, best in _BEST.items()
-    for phrase in (f"{word} {measure}", f"{measure} {word}", GOALS[measure][best == "least"])
+    for phrase in (f"{word} {measure}", f"{measure} {word}", goal_text(Goal(measure, best, 0)))
 }
 
 

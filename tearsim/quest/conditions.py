@@ -17,11 +17,13 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+from tearsim.language import _, ngettext
 from tearsim.paper.paper import Paper
 from tearsim.paper.pickling import PicklesFields
 from tearsim.paper.units import GRID
-from tearsim.quest.grammar import count_words, counted, icon_words, listed
+from tearsim.quest.grammar import listed
 from tearsim.quest.icons import Category, Icon, Kind
+from tearsim.quest.names import USUAL_NAMES, Adjective, Names
 
 #: Names of kinds or wilds, each with its count.
 Counts = tuple[tuple[str, int], ...]
@@ -92,7 +94,7 @@ class Hints:
         return kind.value * (self.treasure_gain if kind.category == "treasure" else -self.curse_cost)
 
     def wants(self, kind: Kind) -> bool:
-        return any(_fills(kind, slot) for needed in self.behind for slot, _ in needed)
+        return any(_fills(kind, slot) for needed in self.behind for slot, _count in needed)
 
     def shuns(self, kind: Kind) -> bool:
         return self.clear_back or self.worth(kind) < 0
@@ -112,12 +114,12 @@ class Hints:
         """What these whole back icons lack, by kind or category."""
         available, lacking = list(kinds), Counter[str]()
         for needed in self.behind:
-            lacking |= _fill(needed, available)[1]
+            lacking |= Counter(BACK_WILDS.get(slot, slot) for slot in _fill(needed, available)[1].elements())
         return lacking
 
-    def placing(self) -> list[str]:
+    def placing(self, names: Names = USUAL_NAMES) -> list[str]:
         """Phrases that tell a designer what the quest's icons need round them."""
-        phrases = ["nothing behind"] if self.clear_back else [f"{_whole(needed)} behind" for needed in self.behind]
+        phrases = ["nothing behind"] if self.clear_back else [f"{_whole(each, names)} behind" for each in self.behind]
         if self.treasure_gain and "treasure" not in self.missing([]):
             phrases.append("treasure behind")
         shapes = {
@@ -140,15 +142,15 @@ def _fill(needed: Counts, kinds: Sequence[Kind]) -> tuple[list[int], Counter[str
     for slot, count in sorted(needed, key=lambda entry: entry[0] in BACK_WILDS):
         found = [n for n, kind in enumerate(kinds) if n not in used and _fills(kind, slot)][:count]
         used |= dict.fromkeys(found)
-        missing[BACK_WILDS.get(slot, slot)] += count - len(found)
+        missing[slot] += count - len(found)
     return list(used), +missing
 
 
-def _whole(needed: Counts) -> str:
+def _whole(needed: Counts, names: Names) -> str:
     """`1 whole chest and 2 more whole treasures`."""
-    named = [counted(count, f"whole {slot}") for slot, count in needed if slot not in BACK_WILDS]
-    adjective = "more whole" if named else "whole"
-    wild = [counted(count, f"{adjective} {BACK_WILDS[slot]}") for slot, count in needed if slot in BACK_WILDS]
+    named = [names.counted(count, slot, "whole") for slot, count in needed if slot not in BACK_WILDS]
+    adjective: Adjective = "more whole" if named else "whole"
+    wild = [names.counted(count, slot, adjective) for slot, count in needed if slot in BACK_WILDS]
     return listed(named + wild)
 
 
@@ -168,7 +170,7 @@ class Condition(ABC, Generic[V]):
         return getattr(Conditions, self.key)
 
     @abstractmethod
-    def phrase(self, value: V) -> str:
+    def phrase(self, value: V, names: Names) -> str:
         """As printed on a card."""
 
     @abstractmethod
@@ -176,8 +178,8 @@ class Condition(ABC, Generic[V]):
         """The test. It makes no words, so a verdict is the same in every language."""
 
     @abstractmethod
-    def failure(self, value: V, piece: PieceFacts) -> str:
-        """For a piece that fails the test, the words that follow "Fits the card, but"."""
+    def failure(self, value: V, piece: PieceFacts, names: Names) -> str:
+        """For a piece that fails the test, a whole clause to follow "Fits the card, but"."""
 
     def culprits(self, piece: PieceFacts) -> tuple[Icon, ...]:
         """The icons to mark on a piece that fails."""
@@ -203,14 +205,16 @@ class Corner(Condition[bool]):
     key, form = "corner", "flag"
     label, about = "Needs a corner", "The piece must have one of the sheet's corners."
 
-    def phrase(self, value: bool) -> str:
-        return "needs a corner of the sheet"
+    def phrase(self, value: bool, names: Names) -> str:
+        return _("needs a corner of the sheet")
 
     def met(self, value: bool, piece: PieceFacts) -> bool:
         return piece.has_corner
 
-    def failure(self, value: bool, piece: PieceFacts) -> str:
-        return "it needs one of the sheet's corners" + (", firmly attached" if piece.neck else "")
+    def failure(self, value: bool, piece: PieceFacts, names: Names) -> str:
+        if piece.neck:
+            return _("it needs one of the sheet's corners, firmly attached")
+        return _("it needs one of the sheet's corners")
 
     def hint(self, value: bool, hints: Hints) -> Hints:
         return replace(hints, corners=1)
@@ -220,14 +224,14 @@ class BlankBack(Condition[bool]):
     key, form = "blank_back", "flag"
     label, about = "Blank back", "The piece may have no icon on its back, even in part."
 
-    def phrase(self, value: bool) -> str:
-        return "nothing on the back"
+    def phrase(self, value: bool, names: Names) -> str:
+        return _("nothing on the back")
 
     def met(self, value: bool, piece: PieceFacts) -> bool:
         return not piece.back
 
-    def failure(self, value: bool, piece: PieceFacts) -> str:
-        return f"its back must be blank and shows {icon_words(piece.back)}"
+    def failure(self, value: bool, piece: PieceFacts, names: Names) -> str:
+        return _("its back must be blank and shows {things}", things=names.icons(piece.back))
 
     def culprits(self, piece: PieceFacts) -> tuple[Icon, ...]:
         return piece.back
@@ -240,14 +244,14 @@ class WholeCurses(Condition[int]):
     key, form = "whole_curses", "count"
     label, about = "Whole curses", "The piece must have at least this many whole curses on its back."
 
-    def phrase(self, value: int) -> str:
-        return f"needs {counted(value, 'whole curse')} on the back"
+    def phrase(self, value: int, names: Names) -> str:
+        return _("needs {things} on the back", things=names.counted(value, "any-curse", "whole"))
 
     def met(self, value: int, piece: PieceFacts) -> bool:
         return sum(icon.kind.category == "curse" for icon in piece.whole_back) >= value
 
-    def failure(self, value: int, piece: PieceFacts) -> str:
-        return f"it needs {counted(value, 'whole curse')} on its back"
+    def failure(self, value: int, piece: PieceFacts, names: Names) -> str:
+        return _("it needs {things} on its back", things=names.counted(value, "any-curse", "whole"))
 
     def hint(self, value: int, hints: Hints) -> Hints:
         return replace(hints, behind=(*hints.behind, (("any-curse", value),)))
@@ -264,22 +268,25 @@ class Back(Condition[Counts]):
     label = "On the back"
     about = "The least numbers of whole icons on the back, by kind or as any-treasure or any-curse."
 
-    def phrase(self, value: Counts) -> str:
-        return f"needs {_whole(value)} on the back"
+    def phrase(self, value: Counts, names: Names) -> str:
+        return _("needs {things} on the back", things=_whole(value, names))
 
     def met(self, value: Counts, piece: PieceFacts) -> bool:
         return not _fill(value, [icon.kind for icon in piece.whole_back])[1]
 
-    def failure(self, value: Counts, piece: PieceFacts) -> str:
+    def failure(self, value: Counts, piece: PieceFacts, names: Names) -> str:
         used, missing = _fill(value, [icon.kind for icon in piece.whole_back])
-        return f"it needs {_whole(value)} on its back" + (f", and is {count_words(missing)} short" if used else "")
+        things = _whole(value, names)
+        if not used:
+            return _("it needs {things} on its back", things=things)
+        return _("it needs {things} on its back, and is {missing} short", things=things, missing=names.counts(missing))
 
     def hint(self, value: Counts, hints: Hints) -> Hints:
         # First, so that `pick` counts its named curses toward any other set.
         return replace(hints, behind=(value, *hints.behind))
 
     def difficulty(self, value: Counts, icons: int) -> float:
-        return sum(count for _, count in value)
+        return sum(count for _slot, count in value)
 
     def implies(self, value: Counts, other: Counts) -> bool:
         return Counter(dict(value)) >= Counter(dict(other))
@@ -292,15 +299,15 @@ class MaxArea(Condition[float]):
     key, form, reads_shape = "max_area", "area", True
     label, about = "Largest area", "The piece may be no larger than this, in mm²."
 
-    def phrase(self, value: float) -> str:
-        return f"no larger than {value:,g} mm²"
+    def phrase(self, value: float, names: Names) -> str:
+        return _("no larger than {area} mm²", area=float(value))
 
     def met(self, value: float, piece: PieceFacts) -> bool:
         return piece.paper.shape.area <= value + _AREA_ROUNDING / 2
 
-    def failure(self, value: float, piece: PieceFacts) -> str:
-        area = piece.paper.shape.area
-        return f"it is too large: {math.ceil(area - _AREA_ROUNDING / 2):,} mm², where {value:,g} is the most"
+    def failure(self, value: float, piece: PieceFacts, names: Names) -> str:
+        area = float(math.ceil(piece.paper.shape.area - _AREA_ROUNDING / 2))
+        return _("it is too large: {area} mm², where {limit} is the most", area=area, limit=float(value))
 
     def hint(self, value: float, hints: Hints) -> Hints:
         return replace(hints, area=min(hints.area, value))
@@ -316,15 +323,15 @@ class MinArea(Condition[float]):
     key, form, reads_shape = "min_area", "area", True
     label, about = "Smallest area", "The piece must be at least this large, in mm²."
 
-    def phrase(self, value: float) -> str:
-        return f"at least {value:,g} mm²"
+    def phrase(self, value: float, names: Names) -> str:
+        return _("at least {area} mm²", area=float(value))
 
     def met(self, value: float, piece: PieceFacts) -> bool:
         return piece.paper.shape.area >= value - _AREA_ROUNDING / 2
 
-    def failure(self, value: float, piece: PieceFacts) -> str:
-        area = piece.paper.shape.area
-        return f"it is too small: {math.floor(area + _AREA_ROUNDING / 2):,} mm², where {value:,g} is the least"
+    def failure(self, value: float, piece: PieceFacts, names: Names) -> str:
+        area = float(math.floor(piece.paper.shape.area + _AREA_ROUNDING / 2))
+        return _("it is too small: {area} mm², where {limit} is the least", area=area, limit=float(value))
 
     def hint(self, value: float, hints: Hints) -> Hints:
         return replace(hints, least_area=max(hints.least_area, value))
@@ -343,15 +350,15 @@ class MinLength(Condition[float]):
     key, form, reads_shape = "min_length", "length", True
     label, about = "Shortest length", "The piece must be at least this long from end to end, in mm."
 
-    def phrase(self, value: float) -> str:
-        return f"at least {value:,g} mm long"
+    def phrase(self, value: float, names: Names) -> str:
+        return _("at least {length} mm long", length=float(value))
 
     def met(self, value: float, piece: PieceFacts) -> bool:
         return piece.paper.span >= value - _LENGTH_ROUNDING
 
-    def failure(self, value: float, piece: PieceFacts) -> str:
-        span = math.floor(piece.paper.span + _LENGTH_ROUNDING)
-        return f"it is too short: {span:,} mm, where {value:,g} is the least"
+    def failure(self, value: float, piece: PieceFacts, names: Names) -> str:
+        span = float(math.floor(piece.paper.span + _LENGTH_ROUNDING))
+        return _("it is too short: {length} mm, where {limit} is the least", length=span, limit=float(value))
 
     def hint(self, value: float, hints: Hints) -> Hints:
         return replace(hints, least_span=max(hints.least_span, value))
@@ -367,14 +374,14 @@ class Inland(Condition[bool]):
     key, form, reads_shape = "inland", "flag", True
     label, about = "Inland", "No stretch of the piece's outline may be the printed sheet's edge."
 
-    def phrase(self, value: bool) -> str:
-        return "torn on every side"
+    def phrase(self, value: bool, names: Names) -> str:
+        return _("torn on every side")
 
     def met(self, value: bool, piece: PieceFacts) -> bool:
         return not piece.paper.runs_along(piece.sheet)
 
-    def failure(self, value: bool, piece: PieceFacts) -> str:
-        return "it has some of the sheet's edge, and must be torn on every side"
+    def failure(self, value: bool, piece: PieceFacts, names: Names) -> str:
+        return _("it has some of the sheet's edge, and must be torn on every side")
 
     def hint(self, value: bool, hints: Hints) -> Hints:
         return replace(hints, inland=True)
@@ -387,16 +394,11 @@ class Factor(Condition[int]):
     """A rule that changes what the back is worth, and that no piece can fail."""
 
     form = "count"
-    subject: ClassVar[str]
-    nothing: ClassVar[str]
-
-    def phrase(self, value: int) -> str:
-        return f"{self.subject} " + {0: self.nothing, 2: "double"}.get(value, f"{value} times")
 
     def met(self, value: int, piece: PieceFacts) -> bool:
         return True
 
-    def failure(self, value: int, piece: PieceFacts) -> str:
+    def failure(self, value: int, piece: PieceFacts, names: Names) -> str:
         return ""
 
     def difficulty(self, value: int, icons: int) -> float:
@@ -404,16 +406,32 @@ class Factor(Condition[int]):
 
 
 class TreasureFactor(Factor):
-    key, subject, nothing = "treasure_factor", "treasure counts", "for nothing"
+    key = "treasure_factor"
     label, about = "Treasure factor", "Multiplies what treasure earns."
+
+    def phrase(self, value: int, names: Names) -> str:
+        noun = names.category("treasure")
+        if value == 0:
+            return _("{treasure} counts for nothing", treasure=noun)
+        if value == 2:
+            return _("{treasure} counts double", treasure=noun)
+        return ngettext("{treasure} counts {count} time", "{treasure} counts {count} times", value, treasure=noun)
 
     def hint(self, value: int, hints: Hints) -> Hints:
         return replace(hints, treasure_gain=hints.treasure_gain * value)
 
 
 class CurseFactor(Factor):
-    key, subject, nothing = "curse_factor", "curses cost", "nothing"
+    key = "curse_factor"
     label, about = "Curse factor", "Multiplies what curses cost."
+
+    def phrase(self, value: int, names: Names) -> str:
+        noun = names.category("curse", many=True)
+        if value == 0:
+            return _("{curses} cost nothing", curses=noun)
+        if value == 2:
+            return _("{curses} cost double", curses=noun)
+        return ngettext("{curses} cost {count} time", "{curses} cost {count} times", value, curses=noun)
 
     def hint(self, value: int, hints: Hints) -> Hints:
         return replace(hints, curse_cost=hints.curse_cost * value)
@@ -465,19 +483,19 @@ class Conditions(PicklesFields):
 
     @property
     def rules(self) -> tuple[str, ...]:
-        """A phrase for each special rule, as on the card."""
-        return tuple(condition.phrase(value) for condition, value in self.in_force)
+        """The special rules, without a sheet's own words."""
+        return self.phrases(USUAL_NAMES)
+
+    def phrases(self, names: Names) -> tuple[str, ...]:
+        """One for each special rule, as on the card."""
+        return tuple(condition.phrase(value, names) for condition, value in self.in_force)
 
     @property
     def reads_shape(self) -> bool:
-        return any(condition.reads_shape for condition, _ in self.in_force)
+        return any(condition.reads_shape for condition, _value in self.in_force)
 
     def met_by(self, piece: PieceFacts) -> bool:
         return all(condition.met(value, piece) for condition, value in self.in_force)
-
-    def failures(self, piece: PieceFacts) -> dict[str, str]:
-        """The words for each condition that the piece fails, by its key."""
-        return {rule.key: rule.failure(value, piece) for rule, value in self.in_force if not rule.met(value, piece)}
 
     def as_strict_as(self, other: "Conditions") -> bool:
         """Whether it asks all that the other asks, and values the back alike."""

@@ -34,6 +34,8 @@ T = TypeVar("T")
 _BUILT_IN_TITLES = {
     N_("Meadow"),
     N_("Den"),
+    N_("Sheet"),
+    N_("Kids"),
     N_("Tough Cyclops"),
     N_("Sly Cyclops"),
     N_("Playful Phantom"),
@@ -165,7 +167,8 @@ class Names:
         return self._spelled(slot), self._spelled(kind.plural if kind else "")
 
     def _spelled(self, noun: str) -> str:
-        """Kinds are stored in lower case, but German gives nouns a capital."""
+        """Kinds are named by files and stored in lower case, but `_` means a space, and German nouns take capitals."""
+        noun = noun.replace("_", " ").strip() or noun
         if not self.language or not noun.islower():
             return noun
         with using_language(self.language):
@@ -197,8 +200,9 @@ USUAL_NAMES = Names()
 
 
 def title(name: str) -> str:
-    """The name of a card or a sheet as it is shown: translated, if it is a built-in one."""
-    return _(name) if name in _BUILT_IN_TITLES else name
+    """The name of a card or a sheet as it is shown. A built-in one is translated, also before a seed: `Meadow 7`."""
+    stem = name.rstrip("0123456789").rstrip()
+    return _(stem) + name[len(stem) :] if stem in _BUILT_IN_TITLES else name
 
 
 def capitalised(text: str) -> str:

@@ -76,7 +76,7 @@ class Piece(Drawable):
 
     @property
     def explanation(self) -> Explanation:
-        return explain(self.verdict, self.front, self.back, self.cards, leftover=self._leftover)
+        return explain(self.verdict, self.front, self.back, self.cards, self.sheet.names, leftover=self._leftover)
 
     @property
     def message(self) -> str:

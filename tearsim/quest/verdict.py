@@ -57,11 +57,6 @@ class Attempt:
         return self.quest.met_by(self.piece)
 
     @property
-    def unmet(self) -> dict[str, str]:
-        """The words for each of the quest's conditions that fails, by its key."""
-        return self.quest.failures(self.piece)
-
-    @property
     def points(self) -> int:
         """The quest's points, plus its treasure, less its curses."""
         return self.quest.points + self.worth(self.treasure) + self.worth(self.curses)

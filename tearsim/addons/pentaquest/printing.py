@@ -15,7 +15,7 @@ from tearsim.draw.pen import Pen, disc, rounded_box, star
 from tearsim.draw.print.card_pages import BLEED, CARD_SIZE, card_section
 from tearsim.draw.print.pages import COLUMN, Section, new_page
 from tearsim.draw.print.printer import Printer
-from tearsim.draw.print.theme import rays, tinted
+from tearsim.draw.theme import rays, tinted
 
 _WIDTH, _HEIGHT = CARD_SIZE
 _WHOLE = shapely.box(-BLEED, -BLEED, _WIDTH + BLEED, _HEIGHT + BLEED)

@@ -9,7 +9,7 @@ import shapely
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from pypdf import PdfReader, PdfWriter
-from pypdf.generic import NameObject
+from pypdf.generic import NameObject, RectangleObject, TextStringObject
 
 from tearsim.draw import palette
 from tearsim.draw.lettering import one_note_on_letters, printable
@@ -17,6 +17,7 @@ from tearsim.draw.pen import POINTS_PER_INCH, Pen, line_path
 from tearsim.draw.print.printer import Printer
 from tearsim.draw.saving import own_style
 from tearsim.files.text import PathLike, output_format, write_whole
+from tearsim.language import current_language
 from tearsim.paper.units import Point, Side
 from tearsim.quest.icons import Area, areas_only
 
@@ -29,10 +30,13 @@ _POINTS_PER_MM = POINTS_PER_INCH / 25.4
 _CROP_MARK = 7
 
 
-def new_page(printer: Printer, side: Side = "front") -> tuple[Figure, Pen]:
-    """The pen is in millimetres from the middle of the page; on a back, that middle is moved by the offset."""
+def new_page(printer: Printer, side: Side = "front", size: Point | None = None) -> tuple[Figure, Pen]:
+    """The pen is in millimetres from the middle of the page; on a back, that middle is moved by the offset.
+
+    `size` is that of the trimmed page, if it is not the printer's paper.
+    """
     corner = Pen.on_new_figure(palette.WHITE).at(0, 0, _POINTS_PER_MM)
-    width, height = printer.size
+    width, height = (length + 2 * (printer.bleed or 0) for length in size or printer.size)
     middle = corner.at(width / 2, height / 2)
     return corner.finish(width, height), middle.at(*printer.offset) if side == "back" else middle
 
@@ -105,7 +109,7 @@ class Section:
     name: str
     fronts: tuple[Figure, ...]
     #: One for each front, or none.
-    backs: tuple[Figure, ...] = ()
+    backs: tuple[Figure | None, ...] = ()
     copies: int = 1
     #: Whether the backs are worth a second pass through a one-sided printer.
     needs_backs: bool = True
@@ -121,14 +125,20 @@ class Section:
 
 
 def write_pdf(
-    path: PathLike | io.BytesIO, draw: Callable[[], Sequence[Section]], printer: Printer, *, title: str, one_sided: bool
+    path: PathLike | io.BytesIO,
+    draw: Callable[[], Sequence[Section]],
+    printer: Printer,
+    *,
+    title: str,
+    one_sided: bool,
+    author: str = "",
 ) -> tuple[str, ...]:
     """Write the sections that `draw` makes. Returns the steps for printing them."""
     if not isinstance(path, io.BytesIO):
         output_format(path, ("pdf",))
     with own_style(), one_note_on_letters():
         sections = draw()
-        pdf = _bind(sections, printer, title, one_sided=one_sided)
+        pdf = _bind(sections, printer, title, author, one_sided=one_sided)
     if isinstance(path, io.BytesIO):
         path.write(pdf)
     else:
@@ -136,7 +146,7 @@ def write_pdf(
     return _steps(sections, printer, one_sided=one_sided)
 
 
-def _bind(sections: Sequence[Section], printer: Printer, title: str, *, one_sided: bool) -> bytes:
+def _bind(sections: Sequence[Section], printer: Printer, title: str, author: str, *, one_sided: bool) -> bytes:
     """Each figure is drawn once, so copies add next to nothing to the file."""
     pages = [page for section in sections for page in section.pages(one_sided=one_sided)]
     figures, buffer = [figure for figure in dict.fromkeys(pages) if figure], io.BytesIO()
@@ -149,7 +159,13 @@ def _bind(sections: Sequence[Section], printer: Printer, title: str, *, one_side
             writer.add_page(drawn[page])
         else:
             writer.add_blank_page()
-    writer.add_metadata({"/Title": printable(title), "/Creator": "tearsim"})
+    if printer.bleed is not None:
+        inset = printer.bleed * _POINTS_PER_MM
+        for leaf in writer.pages:
+            leaf.bleedbox = whole = leaf.mediabox
+            leaf.trimbox = RectangleObject((inset, inset, whole.right - inset, whole.top - inset))
+    writer.add_metadata({"/Title": printable(title), "/Author": printable(author), "/Creator": "tearsim"})
+    writer.root_object[NameObject("/Lang")] = TextStringObject(current_language())
     # Viewers that heed these open their print dialogue with the right settings.
     duplex = "/Simplex" if one_sided else f"/DuplexFlip{printer.flip.title()}Edge"
     wishes = {"/PrintScaling": "/None", "/Duplex": duplex}
@@ -162,6 +178,10 @@ def _bind(sections: Sequence[Section], printer: Printer, title: str, *, one_side
 def _steps(sections: Sequence[Section], printer: Printer, *, one_sided: bool) -> tuple[str, ...]:
     sides = "on one side" if one_sided else f"on both sides, flipping on the {printer.flip} edge"
     lines = [f'Print on {printer.paper_name} at 100% ("actual size", not "fit to page"), {sides}.']
+    if printer.bleed is not None:
+        lines = [
+            f"For a print shop: each front is followed by its back, head to head, with {printer.bleed:g} mm of bleed."
+        ]
     first = 1
     for section in sections:
         count = len(section.pages(one_sided=one_sided))

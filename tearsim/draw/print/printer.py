@@ -22,6 +22,7 @@ FLIPS = ("long", "short")
 MARGIN = 5.0
 MOST_OFFSET = 20
 MOST_MARGIN = 50
+MOST_BLEED = 10
 _ROUNDING = 1e-6
 _SAME_SIZE = 0.5  # mm
 _MOST_IN_LINE = 10
@@ -37,14 +38,17 @@ class Printer:
     offset: Point
     #: The border that the printer can't reach.
     margin: float
+    #: Given for a print shop, which takes each face on a page of its own, this much larger all round.
+    bleed: float | None = None
 
     @classmethod
-    def checked(cls, page: object, flip: object, offset: object, margin: object) -> Self:
+    def checked(cls, page: object, flip: object, offset: object, margin: object, bleed: object = None) -> Self:
         return cls(
             _choice("page", default_page() if page is None else page, PAGES),
             _choice("flip", flip, FLIPS),
             _offset(offset),
             as_amount("margin", margin, most=MOST_MARGIN),
+            None if bleed is None else as_amount("bleed", bleed, most=MOST_BLEED),
         )
 
     @property

@@ -11,13 +11,14 @@ from shapely import affinity
 from tearsim.draw import palette
 from tearsim.draw.backgrounds import paint_background
 from tearsim.draw.faces import paint_icons, seen_from
-from tearsim.draw.frame import measures, name_of
+from tearsim.draw.frame import measures, name_of, side_name
 from tearsim.draw.pen import Pen
 from tearsim.draw.print.pages import COLUMN, HAIRLINE, RULER, RULER_DEPTH, Grid, Section, crop_marks, new_page, ruler
 from tearsim.draw.print.printer import Printer
-from tearsim.draw.print.theme import Theme
 from tearsim.draw.scenery import BLEED
-from tearsim.errors import InputWarning
+from tearsim.draw.theme import Theme
+from tearsim.errors import InputWarning, within_limit
+from tearsim.language import _
 from tearsim.paper.units import Side
 from tearsim.quest.grammar import counted
 from tearsim.quest.icons import areas_only
@@ -29,6 +30,7 @@ _MARK_GAPS = {"front": 1.5, "back": 5}
 _RULER_GAP = 9.5
 _LABEL_GAP = 15
 _LINE = 3.8
+_LARGEST_PAGE = 5080
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class _Placing:
 
 def sheet_section(theme: Theme, printer: Printer, copies: int, *, fill: bool) -> Section:
     sheet = theme.sheet
+    if printer.bleed is not None:
+        within_limit(math.ceil(max(sheet.size) + 2 * printer.bleed), _LARGEST_PAGE, "mm along a PDF page")
+        return Section(
+            "the sheet", (_shop_page(theme, printer, "front"),), (_shop_page(theme, printer, "back"),), copies
+        )
     turn, columns, rows = printer.fit(sheet.size, fill=fill)
     placing = _Placing(Grid(columns, rows, sheet.size[::-1] if turn else sheet.size), turn)
     leaves = math.ceil(copies / (columns * rows))
@@ -64,6 +71,20 @@ def _note_unreached(sheet: Sheet, printer: Printer) -> None:
         warnings.warn(message, InputWarning, stacklevel=1)
 
 
+def _shop_page(theme: Theme, printer: Printer, side: Side) -> Figure:
+    """The page is trimmed to the sheet's bounding box. A shaped sheet has its outline to cut along."""
+    sheet = theme.sheet
+    figure, middle = new_page(printer, side, sheet.size)
+    left, top, right, bottom = sheet.paper.shape.bounds
+    pen = middle.at(-(left + right) / 2, -(top + bottom) / 2)
+    # A millimetre more, so that the page's own edge ends the colour.
+    paint_background(pen, sheet, side, save_ink=theme.save_ink, title=theme.title, bleed=(printer.bleed or 0) + 1)
+    paint_icons(pen, sheet, side)
+    if side == "front" and not sheet.paper.shape.equals(sheet.paper.shape.envelope):
+        pen.outline(sheet.paper.shape, palette.FADED_INK, 1.5 * HAIRLINE)
+    return figure
+
+
 def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figure:
     figure, pen = new_page(printer, side)
     sheet, grid, turn = theme.sheet, placing.grid, placing.turn
@@ -80,7 +101,7 @@ def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figu
     faces = [pen.at(*middle, turn=turn).at(-x, -y) for middle in middles]
     for middle, area in zip(middles, grid.areas(middles, _BLEEDS[side]), strict=True):
         under = pen.inside(areas_only(area & affinity.translate(with_bleed, *middle))).at(*middle, turn=turn).at(-x, -y)
-        paint_background(under, sheet, side, save_ink=theme.save_ink, title=theme.title)
+        paint_background(under, sheet, side, save_ink=theme.save_ink, title=theme.title, bleed=_BLEEDS[side])
     for face in faces:
         paint_icons(face, sheet, side)
         if side == "front":
@@ -92,9 +113,9 @@ def _page(theme: Theme, printer: Printer, placing: _Placing, side: Side) -> Figu
     half_x, half_y = grid.half
     beside, below = printer.size[0] / 2 - half_x - printer.margin, printer.size[1] / 2 - half_y - printer.margin
     if below >= 2 * _MARK_GAPS["back"]:
-        label, above = f"{name_of(sheet)} · {side} · {measures(sheet)}", -half_y - min(_LABEL_GAP, below - 2)
+        label, above = f"{name_of(sheet)} · {side_name(side)} · {measures(sheet)}", -half_y - min(_LABEL_GAP, below - 2)
         x = grid.middles()[grid.columns // 2][0]  # between two crop marks
-        pen.text(x, above, label, 2.8, palette.FADED_INK, align="center", width=_between(grid.cell[0] / 2))
+        pen.at(x, above).block(label, 2.8, palette.FADED_INK, box=(_between(grid.cell[0] / 2), _LINE))
     if side == "front":
         _rulers(pen, sheet, grid.half, (beside, below))
         _advice(pen.at(0, half_y), printer, below)
@@ -119,15 +140,28 @@ def _rulers(pen: Pen, sheet: Sheet, half: tuple[float, float], room: tuple[float
 
 
 def _advice(pen: Pen, printer: Printer, room: float) -> None:
-    end = "same" if printer.flip == "long" else "other"
-    lines = [
-        f"Print on {printer.paper_name} at 100% (actual size), on both sides, flipping on the {printer.flip} edge. "
-        "Check the ruler, then cut on the grey line.",
-        f"One-sided printer: feed this page in again with the {end} end first, and print the back on its blank side.",
-    ]
+    if printer.flip == "long":
+        sides = _(
+            "Print on {paper} at 100% (actual size), on both sides, flipping on the long edge.",
+            paper=printer.paper_name,
+        )
+        again = _(
+            "One-sided printer: feed this page in again with the same end first, and print the back on its blank side."
+        )
+    else:
+        sides = _(
+            "Print on {paper} at 100% (actual size), on both sides, flipping on the short edge.",
+            paper=printer.paper_name,
+        )
+        again = _(
+            "One-sided printer: feed this page in again with the other end first, and print the back on its blank side."
+        )
+    lines = [" ".join([sides, _("Check the ruler, then cut on the grey line.")]), again]
     if any(printer.offset):
-        lines.append("Back offset: {:g} mm right, {:g} mm down.".format(*printer.offset))
+        lines.append(
+            _("Back offset: {right} mm right, {down} mm down.", right=printer.offset[0], down=printer.offset[1])
+        )
     for n, line in enumerate(lines):
         y = _RULER_GAP + RULER_DEPTH + (n + 1) * _LINE
         if y + _LINE / 2 <= room:
-            pen.text(0, y, line, 2.4, palette.FADED_INK, align="center", width=COLUMN)
+            pen.at(0, y).block(line, 2.4, palette.FADED_INK, box=(COLUMN, _LINE))

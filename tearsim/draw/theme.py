@@ -1,4 +1,4 @@
-"""What the pages of one game share: its name, colours, scenery and icons."""
+"""What the cards and pages of one game share: its name, colours, scenery and icons."""
 
 import math
 from collections.abc import Sequence
@@ -10,11 +10,13 @@ import shapely
 from matplotlib.colors import to_hex, to_rgb
 
 from tearsim.draw import palette
+from tearsim.draw.edges import torn_all_round
 from tearsim.draw.faces import paint_specimen
-from tearsim.draw.landscapes import LANDSCAPES, Random, landscape_layers
+from tearsim.draw.landscapes import LANDSCAPES, landscape_layers
 from tearsim.draw.pen import Pen, area_path
 from tearsim.draw.scenery import picture_opacity, scenery_name
 from tearsim.quest.icons import CATEGORIES, Icon
+from tearsim.quest.names import Names, capitalised, title
 from tearsim.quest.sheet import Sheet
 
 _SCENE_SIZE = 148, 210  # a smaller scene shows the middle of one this large
@@ -29,7 +31,11 @@ class Theme:
 
     @property
     def name(self) -> str:
-        return self.sheet.name[:1].upper() + self.sheet.name[1:]
+        return capitalised(title(self.sheet.name))
+
+    @property
+    def names(self) -> Names:
+        return self.sheet.names
 
     @cached_property
     def _scenery(self) -> str:
@@ -89,22 +95,9 @@ def rays(x: float, y: float, radius: float, count: int = 14) -> shapely.MultiPol
     return shapely.MultiPolygon([shapely.Polygon([(x, y), *pair]) for pair in ends])
 
 
-def ragged(shape: shapely.Polygon, depth: float = 0.45) -> shapely.Polygon:
-    """The shape with an edge that looks torn."""
-    count = math.ceil(shape.exterior.length / (1.7 * depth))
-    points = shapely.get_coordinates(
-        shapely.line_interpolate_point(shape.exterior, np.arange(count) / count, normalized=True)
-    )
-    random, steps = Random(count), np.arange(count)
-    along = np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)
-    outward = along[:, ::-1] * [1, -1] / np.hypot(*along.T)[:, None]
-    slow = np.interp(steps, steps[::7], random.uniform(-1, 1, len(steps[::7])), period=count)
-    return shapely.Polygon(points + outward * depth * (slow + random.uniform(-0.4, 0.4, count))[:, None])
-
-
-def paint_scrap(pen: Pen, shape: shapely.Polygon, colour: str, shadow: str) -> shapely.Polygon:
+def paint_strip(pen: Pen, shape: shapely.Polygon, colour: str, shadow: str) -> shapely.Polygon:
     """A piece of torn paper. Returns its outline."""
-    edge = ragged(shape)
+    edge = torn_all_round(shape)
     pen.at(0.35, 0.55).fill(edge, shadow)
     pen.fill(edge, colour)
     pen.outline(edge, shadow, 0.15)
