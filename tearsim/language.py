@@ -6,13 +6,14 @@ needs no Babel. The current language is a context variable, so a server can answ
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -23,6 +24,8 @@ FOLDER = Path(__file__).resolve().parent / "data" / "languages"
 EXTRA_FOLDER_VARIABLE = "TEARSIM_LANGUAGES"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _CONTEXT_END = "\x04"  # gettext's own separator
+
+T = TypeVar("T")
 
 _current = ContextVar("language", default=ENGLISH)
 
@@ -136,6 +139,26 @@ def preferred_language(accept_language: str) -> str:
     entries = re.findall(r"([A-Za-z][\w-]*)\s*(?:;\s*q=([01](?:\.\d*)?))?", accept_language[:1000])
     ranked = sorted(((float(weight or 1), code) for code, weight in entries), key=lambda entry: -entry[0])
     return next(filter(None, (find_language(code) for weight, code in ranked if weight)), ENGLISH)
+
+
+def plain_spelling(text: str) -> str:
+    """For matching what people type: without capitals, accents or full-width forms, and with spaces for `_` and `-`."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).replace("’", "'")
+    return " ".join(re.sub("[_-]", " ", letters).split())
+
+
+def spellings(typed: Mapping[T, str]) -> dict[str, T]:
+    """Turns round a mapping whose values list what people may type, with `|` between the choices."""
+    return {plain_spelling(name): key for key, names in typed.items() for name in names.split("|") if name}
+
+
+def meaning(typed: str, known: Callable[[], Mapping[str, T]]) -> T | None:
+    """What a word means in the first language whose `spellings` have it. English reads no catalogue."""
+    for code in language_codes():
+        with using_language(code):
+            if (found := known().get(plain_spelling(typed))) is not None:
+                return found
+    return None
 
 
 def page_catalogue() -> dict[str, Any]:

@@ -35,7 +35,7 @@ def paint_background(
         pen.text(name.x, name.y, name.text, name.size, name.colour, style="title", align="center", width=name.width)
 
 
-def _reflect(pen: Pen, picture: Picture, whole: shapely.Polygon) -> None:
+def _reflect(pen: Pen, picture: Picture, whole: shapely.Geometry) -> None:
     """Mirror images round a picture. Enlarging it would move it against the icons."""
     left, top, right, bottom = picture.box
     x0, y0, x1, y1 = whole.bounds

@@ -129,7 +129,7 @@ def _entries(card: Card, names: Names, scale: _Scale) -> Iterator[_Entry]:
     for quest in card.quests:
         icons = _icon_rows(quest, int(width / (0.62 * scale.icons)))
         texts = _texts(quest, names, recipe=not (scale.brief and icons and WILDS.keys().isdisjoint(dict(quest.front))))
-        lines = [(line, style) for text, style in texts if text for line in wrapped(text, width, scale.words, style)]
+        lines = [(line, style) for parts, style in texts for line in _packed(parts, width, scale.words, style)]
         points: int | None = quest.points
         for start in range(0, max(len(lines), 1), _MOST_LINES):
             some = lines[start : start + _MOST_LINES]
@@ -147,18 +147,31 @@ def _icon_rows(quest: Quest, across: int) -> list[list[_Slot]]:
     return [slots[n : n + each] for n in range(0, len(slots), each)]
 
 
-def _texts(quest: Quest, names: Names, *, recipe: bool) -> Iterator[tuple[str, Style]]:
+def _texts(quest: Quest, names: Names, *, recipe: bool) -> Iterator[tuple[list[str], Style]]:
+    """Each text in parts, between which a line is best broken."""
     if recipe:
-        yield quest.recipe(names), "plain"
-    yield capitalised("; ".join(quest.phrases(names))), "bold"
+        yield [f"{'+ ' * bool(n)}{quest.slot_words(*slot, names)}" for n, slot in enumerate(quest.front)], "plain"
+    if rules := quest.phrases(names):
+        first, *others = (*(f"{rule};" for rule in rules[:-1]), rules[-1])
+        yield [capitalised(first), *others], "bold"
     # Nobody at a table can judge square millimetres.
     sides = [
         round(math.sqrt(area) / 10, 1) for area in (quest.hints.least_area, quest.hints.area) if 0 < area < math.inf
     ]
     if len(sides) == 2:
-        yield _("(about {small} × {small} to {large} × {large} cm)", small=sides[0], large=sides[1]), "plain"
+        yield [_("(about {small} × {small} to {large} × {large} cm)", small=sides[0], large=sides[1])], "plain"
     elif sides:
-        yield _("(about {side} × {side} cm)", side=sides[0]), "plain"
+        yield [_("(about {side} × {side} cm)", side=sides[0])], "plain"
+
+
+def _packed(parts: list[str], width: float, size: float, style: Style) -> list[str]:
+    lines: list[str] = []
+    for part in parts:
+        if lines and width_of(joined := f"{lines[-1]} {part}", size, style) <= width:
+            lines[-1] = joined
+        else:
+            lines += wrapped(part, width, size, style)
+    return lines
 
 
 def _height(row: list[_Entry]) -> float:

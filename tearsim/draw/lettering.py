@@ -29,9 +29,11 @@ _EMOJI = re.compile(
 _EMOJI_MARKS = re.compile("[\ufe0e\ufe0f\u20e3]")
 _WIDE = "\u3000-\u9fff\uff00-\uffef"
 _NEVER_FIRST = re.escape("、。，．・：；？！）」』ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ*,.)")  # noqa: RUF001
-#: A line may break at a space that follows no count, after a hyphen, or beside a Japanese or Chinese character.
+#: A line may break at a space that parts no number from its noun, after a hyphen, or beside a Japanese or Chinese
+#: character, but not within a word in katakana.
 _BREAK = re.compile(
-    rf"(?<![\d×])(?= )|(?<=[^\W\d]-)(?=\w)|(?<=[{_WIDE}])(?<![（「『])(?![{_NEVER_FIRST}])"  # noqa: RUF001
+    rf"(?<![\d×])(?= (?![+−]\d))|(?<=[^\W\d]-)(?=\w)"
+    rf"|(?<=[{_WIDE}])(?<![（「『])(?![{_NEVER_FIRST}])(?!(?<=[ァ-ー])[ァ-ー])"  # noqa: RUF001
     rf"|(?<![\d ])(?<![{_WIDE}])(?=[{_WIDE}])(?![{_NEVER_FIRST}])"
 )
 _SMALLER = 0.94

@@ -3,12 +3,15 @@
 import difflib
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cache, partial
 from itertools import islice
 from pathlib import PurePath
 from typing import Any, TypeVar, get_args
+from unicodedata import normalize
 
 from tearsim.errors import InputError, InputWarning, blame, quote, suggest, within_limit
 from tearsim.files.models import Defects
@@ -18,10 +21,12 @@ from tearsim.files.text import decode
 from tearsim.files.workbook import is_workbook
 from tearsim.formats.deck_json import MAX_QUESTS, read_card, read_deck, read_quest
 from tearsim.formats.deck_needs import KnownKinds, Vocabulary
+from tearsim.language import ENGLISH, _, language_codes, meaning, pgettext, plain_spelling, spellings, using_language
 from tearsim.quest.cards import MAX_CARDS, WILDS, Card, CardType, Deck, Goal, Measure, Quest, card_id
 from tearsim.quest.conditions import CONDITIONS, Form
-from tearsim.quest.grammar import listed, plural
+from tearsim.quest.grammar import listed
 from tearsim.quest.icons import FRONT_CATEGORIES, fold
+from tearsim.quest.names import category_named, category_spellings
 from tearsim.quest.words import goal_text
 
 _REQUIRED = ("card", "type", "needs", "points")
@@ -30,10 +35,6 @@ _QUEST_COLUMNS = (*_BINDINGS, *CONDITIONS)
 _GOAL_COLUMNS = ("goal", "measure", "best")
 _NOTES = ("notes", "quest_notes", "deck_notes")
 _OPTIONAL = ("id", "name", *_QUEST_COLUMNS, *_GOAL_COLUMNS, "text", *_NOTES)
-_ALIASES = {"name": "card", "card name": "card", "card type": "type", "front": "needs", "card notes": "notes"} | {
-    condition.label: key for key, condition in CONDITIONS.items()
-}
-_BEST = {"most": "most", "least": "least", "fewest": "least"}
 _MAX_ROWS = MAX_CARDS * (MAX_QUESTS + 1)
 
 T = TypeVar("T")
@@ -48,6 +49,20 @@ def read_deck_file(data: bytes, source: str, kinds: KnownKinds = ()) -> Deck:
         defects = Defects(source)
         return read_deck(defects.parse(text), defects)
     return _read_table(text, source, kinds)
+
+
+def _headings() -> dict[str, str]:
+    return {
+        "card": pgettext("table heading", "card|name|card name"),
+        "type": pgettext("table heading", "type|card type"),
+        "needs": pgettext("table heading", "needs|front"),
+        "points": pgettext("table heading", "points"),
+        "same": pgettext("table heading", "same"),
+        "different": pgettext("table heading", "different"),
+        "goal": pgettext("table heading", "goal"),
+        "text": pgettext("table heading", "text"),
+        "notes": pgettext("table heading", "notes|card notes"),
+    } | {key: _(condition.headings or condition.label) for key, condition in CONDITIONS.items()}
 
 
 @dataclass
@@ -65,7 +80,7 @@ class _CardRows:
 
 def _read_table(data: bytes | str, source: str, kinds: KnownKinds) -> Deck:
     defects = Defects(source)
-    table = read_rows(data, source, required=_REQUIRED, optional=_OPTIONAL, aliases=_ALIASES)
+    table = read_rows(data, source, required=_REQUIRED, optional=_OPTIONAL, aliases=_headings)
     rows = list(islice(table, _MAX_ROWS + 1))
     with blame(source):
         within_limit(len(rows), _MAX_ROWS, "rows in a deck")
@@ -138,7 +153,7 @@ def _card(draft: _CardRows, words: Vocabulary, defects: Defects) -> Card | None:
     data |= {column: "\n".join(draft.values(column)) for column in ("text", "notes")}
     for row in draft.rows:
         with defects.at(row.place):
-            if row.cells["type"] and data.setdefault("type", given := _card_type(row.cells["type"])) != given:
+            if row.cells["type"] and data.setdefault("type", given := _card_type(row.cells["type"], words)) != given:
                 raise InputError(f"{quote(draft.name)} is a {data['type']} card above, and can't be a {given} card too")
         with defects.at(row.place):
             if goal := _goal(row):
@@ -172,16 +187,28 @@ def _cell(row: Row, column: str, read: Callable[[str], T]) -> T:
         return read(_text(row, column).strip())
 
 
-def _card_type(cell: str) -> str:
-    types = get_args(CardType)
-    for name in types:
-        if fold(cell).removesuffix(" card") in (name, plural(name)):
-            return str(name)
-    raise InputError(f"unknown type {quote(cell)}; {suggest(cell, types)}")
+def _card_type(cell: str, words: Vocabulary) -> str:
+    name, types = plain_spelling(cell).removesuffix(" card"), get_args(CardType)
+    found: str | None = words.words.get(name)
+    found = found or meaning(name, _type_words)
+    if found is None or found not in types:
+        raise InputError(f"unknown type {quote(cell)}; {suggest(cell, types)}")
+    return found
+
+
+def _type_words() -> dict[str, str]:
+    return {**category_spellings(), **spellings({"bonus": pgettext("typed", "bonus|bonuses")})}
+
+
+def _point_words() -> dict[str, bool]:
+    return spellings({True: pgettext("typed after a number", "point|points|pt|pts")})
 
 
 def _whole(cell: str) -> int:
-    number = read_number(re.sub(r"(?i)\s*(points?|pts?\.?)$|^[x×]\s*(?=\d)|(?<=\d)\s*[x×]$", "", cell))
+    digits = re.sub(r"(?i)^[x×]\s*(?=\d)|(?<=\d)\s*[x×]$", "", cell := normalize("NFKC", cell))
+    if (unit := re.search(r"(?<=\d)\s*([^\W\d]+)\.?$", digits)) and meaning(unit[1], _point_words):
+        digits = digits[: unit.start()]
+    number = read_number(digits)
     if not number.is_integer() or re.search(r"[1-9]\d*[.,]000$", cell):
         raise InputError(f"{quote(cell)} should be a whole number, written without a point or comma")
     return int(number)
@@ -189,7 +216,7 @@ def _whole(cell: str) -> int:
 
 def _size(cell: str, *, squared: bool) -> float:
     """An area or a length, in millimetres unless the cell says centimetres."""
-    power = "[²2]" if squared else ""
+    cell, power = normalize("NFKC", cell), "2" if squared else ""
     if in_centimetres := re.fullmatch(rf"(?i)(.*\d)\s*cm{power}", cell):
         return round((100 if squared else 10) * _size(in_centimetres[1], squared=squared), 6)
     digits = re.sub(rf"(?i)\s*mm{power}$|(?<=\d)\s(?=\d{{3}})", "", cell)
@@ -203,7 +230,7 @@ def _size(cell: str, *, squared: bool) -> float:
 def _rules(row: Row, words: Vocabulary) -> dict[str, Any]:
     """The conditions that a row turns on."""
     readers: dict[Form, Callable[[str], Any]] = {
-        "flag": read_flag,
+        "flag": partial(read_flag, language=row.language),
         "count": _whole,
         "area": lambda cell: _size(cell, squared=True),
         "length": lambda cell: _size(cell, squared=False),
@@ -225,45 +252,68 @@ def _quest(row: Row, words: Vocabulary) -> dict[str, Any]:
     quest |= {"points": _cell(row, "points", _whole), "notes": _text(row, "quest_notes")} | _rules(row, words)
     wilds = [WILDS[name] for name in quest["front"] if name in WILDS]
     for column in _BINDINGS:
-        given = _cell(row, column, lambda cell: _categories(cell, wilds))
+        given = _cell(row, column, lambda cell: _categories(cell, wilds, words, row.language))
         quest[column] = given + [category for category in quest.get(column, []) if category not in given]
     _checked(read_quest, quest)
     return quest
 
 
-def _categories(cell: str, wilds: list[Any]) -> list[str]:
+def _categories(cell: str, wilds: list[Any], words: Vocabulary, language: str) -> list[str]:
     """The categories named, or for a tick, those of all the quest's wilds."""
-    names = {form: name for name in FRONT_CATEGORIES for form in (name, plural(name))}
-    given = [word for word in re.findall(r"\w+", fold(cell)) if word not in ("and", "any")]
-    if given and all(word in names for word in given):
-        return [names[word] for word in given]
-    try:
-        return wilds if read_flag(cell) else []
-    except InputError:
-        raise InputError(f"expected weapon, monster or boss, got {quote(cell)}") from None
+    with suppress(InputError):
+        if not category_spellings().keys() & plain_spelling(cell).replace(",", " ").split():
+            return wilds if read_flag(cell, language) else []
+    with using_language(language):
+        fillers = {"and", "any", *spellings({0: pgettext("typed between two things", "and")})}
+    given = [word for word in re.findall(r"\w+", fold(cell)) if word not in fillers]
+    named = [words.words.get(plain_spelling(word)) or category_named(word) for word in given]
+    if not named or not set(named) <= set(FRONT_CATEGORIES):
+        raise InputError(f"expected weapon, monster or boss, got {quote(cell)}")
+    return list(map(str, named))
 
 
 def _goal_words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", fold(text).replace("_", " "))).removeprefix("the ").removesuffix(" this round")
+    return "".join(re.findall(r"\w+", plain_spelling(text).removeprefix("the "))).removesuffix("thisround")
 
 
-#: `most pieces`, `pieces most`, or the words on the card.
-_GOAL_PHRASES = {
-    _goal_words(phrase): {"measure": measure, "best": best}
-    for measure in get_args(Measure)
-    for word, best in _BEST.items()
-    for phrase in (f"{word} {measure}", f"{measure} {word}", goal_text(Goal(measure, best, 0)))
-}
+@cache
+def _goal_phrases(language: str) -> dict[str, dict[str, str]]:
+    """`most pieces`, `pieces most`, or the words on the card."""
+    with using_language(language):
+        bests = spellings({"most": pgettext("typed goal", "most"), "least": pgettext("typed goal", "least|fewest")})
+        measures: dict[Measure, str] = {
+            "pieces": pgettext("typed goal", "pieces"),
+            "treasure": pgettext("typed goal", "treasure"),
+            "paper-left": pgettext("typed goal", "paper left"),
+            "piece-icons": pgettext("typed goal", "piece icons"),
+            "piece-area": pgettext("typed goal", "piece area"),
+            "piece-length": pgettext("typed goal", "piece length"),
+        }
+        return {
+            _goal_words(phrase): {"measure": measure, "best": best}
+            for name, measure in spellings(measures).items()
+            for word, best in bests.items()
+            for phrase in (
+                f"{word} {name}",
+                f"{name} {word}",
+                goal_text(Goal(measure, "most" if best == "most" else "least", 0)),
+            )
+        }
+
+
+def _goal_named(text: str, languages: Iterable[str]) -> dict[str, str] | None:
+    return next(filter(None, (_goal_phrases(code).get(_goal_words(text)) for code in languages)), None)
 
 
 def _goal(row: Row) -> dict[str, str] | None:
     """The goal in the row's goal columns, or in `needs`."""
     given = " ".join(filter(None, (row.cells.get(column) for column in _GOAL_COLUMNS)))
-    goal = _GOAL_PHRASES.get(_goal_words(given or row.cells["needs"]))
+    needed = _goal_named(row.cells["needs"], (ENGLISH, row.language))
+    goal = _goal_named(given, language_codes()) if given else needed
     if given and goal is None:
         measures = ", ".join(get_args(Measure))
         raise InputError(f"unknown goal {quote(given)}; write `most` or `least`, and one of {measures}")
-    if given and row.cells["needs"] and _GOAL_PHRASES.get(_goal_words(row.cells["needs"])) != goal:
+    if given and row.cells["needs"] and needed != goal:
         raise InputError("a row has either `needs` or a `goal`, and not both")
     return goal and goal | {"notes": _text(row, "quest_notes")}
 
@@ -304,7 +354,7 @@ def _quest_row(quest: Quest, words: Vocabulary) -> dict[str, object]:
         if (categories := list(getattr(quest, column))) != said.get(column, []):
             row[column] = ", ".join(categories)
     writers: dict[Form, Callable[[Any], object]] = {
-        "flag": lambda _: "yes",
+        "flag": lambda _flag: "yes",
         "count": int,
         "area": _size_cell,
         "length": _size_cell,

@@ -10,9 +10,9 @@ from tearsim.errors import InputError, quote
 from tearsim.files.listing import is_hidden
 from tearsim.formats.own_kinds import KEEP_TILE
 from tearsim.formats.pictures.coding import OTHER_SUFFIXES, SUFFIXES
-from tearsim.language import language_codes, using_language
+from tearsim.language import language_codes, meaning, plain_spelling, using_language
 from tearsim.quest.icons import CATEGORIES, Category, fold
-from tearsim.quest.names import category_named, category_spellings, file_spellings, meaning, plain_spelling
+from tearsim.quest.names import category_named, category_spellings, file_spellings
 
 MAX_PICTURES = 100
 PICTURE_SUFFIXES = (*SUFFIXES, ".svg")

@@ -11,6 +11,7 @@ from tearsim.files.models import Defects
 from tearsim.files.text import PathLike, as_path, read_bytes, read_text
 from tearsim.formats import builtin
 from tearsim.formats.deck_json import read_deck
+from tearsim.formats.deck_needs import KnownKinds
 from tearsim.formats.deck_table import read_deck_file
 from tearsim.formats.game_json import RECORD_MB, read_game
 from tearsim.formats.kinds_json import with_kinds
@@ -71,10 +72,10 @@ def _is_built_in(source: object, names: tuple[str, ...]) -> bool:
     return isinstance(source, str) and fold(source) in names
 
 
-def load_deck(source: Source | None = None, *, kinds: Iterable[Kind | str] = ()) -> Deck:
+def load_deck(source: Source | None = None, *, kinds: KnownKinds = ()) -> Deck:
     """The built-in deck; or one from a JSON, CSV, XLSX or ODS file, or from a dictionary in the form of a deck file.
 
-    `kinds` are your own kinds, or their names, which a table's `needs` may then use.
+    `kinds` are your own kinds, or their names, and a sheet's `words`, which a table's `needs` may then use.
     """
     if isinstance(source, Mapping):
         return read_deck(source, Defects(""))
@@ -83,7 +84,7 @@ def load_deck(source: Source | None = None, *, kinds: Iterable[Kind | str] = ())
     return parse_deck(read_bytes(source), str(source), kinds=kinds)
 
 
-def parse_deck(content: str | bytes, source: str, *, kinds: Iterable[Kind | str] = ()) -> Deck:
+def parse_deck(content: str | bytes, source: str, *, kinds: KnownKinds = ()) -> Deck:
     """A deck from a file's content. `source` names it in errors, and is never opened."""
     return read_deck_file(content.encode() if isinstance(content, str) else content, source, kinds)
 
@@ -95,11 +96,7 @@ def deck_for(
 
     Each deck in `add` then adds its cards, and replaces those of the same id.
     """
-    kinds = (
-        tuple(dict.fromkeys([*sheet.own_kinds, *(icon.kind for icon in sheet.icons)]))
-        if isinstance(sheet, Sheet)
-        else ()
-    )
+    kinds: KnownKinds = (*sheet.names.kinds.values(), *sheet.words) if isinstance(sheet, Sheet) else ()
 
     def opened(given: Deck | Source | None) -> Deck:
         return given if isinstance(given, Deck) else load_deck(given, kinds=kinds)

@@ -17,7 +17,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from tearsim.language import _, ngettext
+from tearsim.language import N_, _, ngettext
 from tearsim.paper.paper import Paper
 from tearsim.paper.pickling import PicklesFields
 from tearsim.paper.units import GRID
@@ -162,6 +162,8 @@ class Condition(ABC, Generic[V]):
     #: For a form's field, and the help beside it, which the schema has too.
     label: ClassVar[str]
     about: ClassVar[str]
+    #: Other headings for its column in a card table, with | between them. They are translated.
+    headings: ClassVar[str] = ""
     #: Whether it looks at more than icons and corners. If so, a verdict can't be reused for a piece of another shape.
     reads_shape: ClassVar[bool] = False
 
@@ -203,6 +205,7 @@ class Condition(ABC, Generic[V]):
 
 class Corner(Condition[bool]):
     key, form = "corner", "flag"
+    headings = N_("corner|needs a corner")
     label, about = "Needs a corner", "The piece must have one of the sheet's corners."
 
     def phrase(self, value: bool, names: Names) -> str:
@@ -222,6 +225,7 @@ class Corner(Condition[bool]):
 
 class BlankBack(Condition[bool]):
     key, form = "blank_back", "flag"
+    headings = N_("blank back|empty back")
     label, about = "Blank back", "The piece may have no icon on its back, even in part."
 
     def phrase(self, value: bool, names: Names) -> str:
@@ -242,6 +246,7 @@ class BlankBack(Condition[bool]):
 
 class WholeCurses(Condition[int]):
     key, form = "whole_curses", "count"
+    headings = N_("whole curses|curses needed")
     label, about = "Whole curses", "The piece must have at least this many whole curses on its back."
 
     def phrase(self, value: int, names: Names) -> str:
@@ -265,6 +270,7 @@ class WholeCurses(Condition[int]):
 
 class Back(Condition[Counts]):
     key, form = "back", "icons"
+    headings = N_("back|on the back")
     label = "On the back"
     about = "The least numbers of whole icons on the back, by kind or as any-treasure or any-curse."
 
@@ -297,6 +303,7 @@ class Back(Condition[Counts]):
 
 class MaxArea(Condition[float]):
     key, form, reads_shape = "max_area", "area", True
+    headings = N_("max area|largest area")
     label, about = "Largest area", "The piece may be no larger than this, in mm²."
 
     def phrase(self, value: float, names: Names) -> str:
@@ -321,6 +328,7 @@ class MaxArea(Condition[float]):
 
 class MinArea(Condition[float]):
     key, form, reads_shape = "min_area", "area", True
+    headings = N_("min area|smallest area")
     label, about = "Smallest area", "The piece must be at least this large, in mm²."
 
     def phrase(self, value: float, names: Names) -> str:
@@ -348,6 +356,7 @@ class MinArea(Condition[float]):
 
 class MinLength(Condition[float]):
     key, form, reads_shape = "min_length", "length", True
+    headings = N_("min length|shortest length")
     label, about = "Shortest length", "The piece must be at least this long from end to end, in mm."
 
     def phrase(self, value: float, names: Names) -> str:
@@ -372,6 +381,7 @@ class MinLength(Condition[float]):
 
 class Inland(Condition[bool]):
     key, form, reads_shape = "inland", "flag", True
+    headings = N_("inland|torn on every side")
     label, about = "Inland", "No stretch of the piece's outline may be the printed sheet's edge."
 
     def phrase(self, value: bool, names: Names) -> str:
@@ -407,6 +417,7 @@ class Factor(Condition[int]):
 
 class TreasureFactor(Factor):
     key = "treasure_factor"
+    headings = N_("treasure factor|treasure multiplier")
     label, about = "Treasure factor", "Multiplies what treasure earns."
 
     def phrase(self, value: int, names: Names) -> str:
@@ -423,6 +434,7 @@ class TreasureFactor(Factor):
 
 class CurseFactor(Factor):
     key = "curse_factor"
+    headings = N_("curse factor|curse multiplier")
     label, about = "Curse factor", "Multiplies what curses cost."
 
     def phrase(self, value: int, names: Names) -> str:

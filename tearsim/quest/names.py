@@ -4,11 +4,10 @@ Built-in names are translated as they are shown. A maker's noun is never changed
 so a message takes it only with a count, as in `2 peces`, or by itself.
 """
 
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal
 
 from tearsim.errors import InputError, quote
 from tearsim.language import (
@@ -17,19 +16,19 @@ from tearsim.language import (
     _,
     current_language,
     find_language,
-    language_codes,
     language_names,
+    meaning,
     ngettext,
     pgettext,
+    spellings,
     using_language,
 )
 from tearsim.quest import grammar
-from tearsim.quest.icons import CATEGORIES, Category, Icon, Kind, fold
+from tearsim.quest.icons import CATEGORIES, Category, Icon, Kind
 
 #: The name that stands for any kind of a category in a quest.
 WILD_CATEGORIES: dict[str, Category] = {f"any-{category}": category for category in CATEGORIES}
 Adjective = Literal["whole", "more whole", "torn", "different"]
-T = TypeVar("T")
 
 _BUILT_IN_TITLES = {
     N_("Meadow"),
@@ -217,17 +216,6 @@ def as_language(given: object) -> str:
     raise InputError(f"unknown language {quote(given)}; choose from {offered}")
 
 
-def plain_spelling(text: str) -> str:
-    """For matching what people type: without capitals, accents, or the difference between `_`, `-` and a space."""
-    letters = unicodedata.normalize("NFKD", fold(text)).replace("_", " ").replace("-", " ").replace("’", "'")
-    return " ".join("".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f").split())
-
-
-def by_spelling(typed: Mapping[T, str]) -> dict[str, T]:
-    """Turns round a mapping whose values list spellings with `|` between them."""
-    return {plain_spelling(name): key for key, names in typed.items() for name in names.split("|")}
-
-
 def category_spellings() -> dict[str, Category]:
     """What people call the categories in the current language."""
     typed: dict[Category, str] = {
@@ -238,7 +226,7 @@ def category_spellings() -> dict[str, Category]:
         "treasure": pgettext("typed", "treasure|treasures"),
         "curse": pgettext("typed", "curse|curses"),
     }
-    return by_spelling(typed)
+    return spellings(typed)
 
 
 def file_spellings() -> dict[str, str]:
@@ -248,16 +236,7 @@ def file_spellings() -> dict[str, str]:
         "front": pgettext("typed", "front"),
         "back": pgettext("typed", "back"),
     }
-    return by_spelling(typed)
-
-
-def meaning(typed: str, spellings: Callable[[], Mapping[str, T]]) -> T | None:
-    """What a word means in the first language that has it. English needs no catalogue to be read."""
-    for code in language_codes():
-        with using_language(code):
-            if (found := spellings().get(plain_spelling(typed))) is not None:
-                return found
-    return None
+    return spellings(typed)
 
 
 def category_named(name: str) -> Category | None:

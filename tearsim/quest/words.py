@@ -249,15 +249,15 @@ def _nearest_quest(front: Face, cards: Sequence[Card], names: Names) -> str:
             faults.append(ngettext("has {things} too many", "has {things} too many", count, things=things))
         else:
             faults.append(ngettext("it has {things} too many", "it has {things} too many", count, things=things))
+    faults = [_joined(faults)] if faults else []
     for category in broken:
         nouns = names.category(category, many=True)
         if category in quest.same:
             faults.append(_("the {nouns} must match", nouns=nouns))
         else:
             faults.append(_("the {nouns} must all differ", nouns=nouns))
-    return _(
-        "For {card} ({recipe}) {clauses}.", card=title(card.name), recipe=quest.recipe(names), clauses=_joined(faults)
-    )
+    clauses = reduce(lambda one, other: pgettext("two clauses", "{one}, and {other}", one=one, other=other), faults)
+    return _("For {card} ({recipe}) {clauses}.", card=title(card.name), recipe=quest.recipe(names), clauses=clauses)
 
 
 @lru_cache(maxsize=256)

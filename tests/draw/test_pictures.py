@@ -153,7 +153,7 @@ def game(names, rounds):
 
 def test_a_game_has_a_score_sheet_and_a_picture_for_each_round():
     words = texts(tearsim.plot(tearsim.replay(game(["Red", AWKWARD[:-1]], 3))))
-    assert {"Red wins with 15 points", "Round 1 · 15 points", "No paper left", "kept", AWKWARD[:-1]} <= set(words)
+    assert {"Red wins with 15 points", "Round 1 · 15 points", "No paper is left.", "kept", AWKWARD[:-1]} <= set(words)
     assert sum(text.startswith("Round") and "·" in text for text in words) == 6
 
 

@@ -16,7 +16,7 @@ WHOLE_GAME = {"cards": flat_deck(), "rules": True, "score_sheet": True, "calibra
 PAGES = {
     "Flat · front": "Flat front",
     "Flat · back": "Flat back",
-    "B O S S": "cards",
+    "BOSS": "cards",
     "Boss Flat": "card backs",
     "Flat How to play": "rules",
     "Flat Tear out": "cover",
@@ -114,7 +114,11 @@ def test_the_rules_page_takes_any_number_of_kinds():
 
 
 def test_what_a_printout_lacks_is_said():
-    long_card = {"id": "saga", "type": "boss", "quests": [{"front": {"ogre": n}, "points": n} for n in range(1, 13)]}
+    long_card = {
+        "id": "saga",
+        "type": "boss",
+        "quests": [{"front": {"ogre": n}, "points": n, "corner": True} for n in range(1, 13)],
+    }
     with pytest.warns(InputWarning) as caught:
         sheet_pdf(flat_sheet(199, 286), cards=tearsim.load_deck({"cards": [long_card]}))
     said = " ".join(str(warning.message) for warning in caught)

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from tearsim.formats.deck_needs import parse_needs
+from tearsim.formats.deck_needs import Vocabulary
 from tearsim.formats.deck_table import deck_to_csv, read_deck_file
 from tearsim.formats.kinds_json import built_in_kinds
 
@@ -21,6 +21,10 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 DECK = tearsim.load_deck(SAMPLES / "deck-v2.json")
 ROWS = list(csv.reader(io.StringIO((SAMPLES / "deck.csv").read_text("utf-8"))))
 HEADER = "card,type,needs,points"
+
+
+def parse_needs(text, kinds):
+    return Vocabulary(kinds).read(text, "front")
 
 
 def as_csv(rows, **dialect):
