@@ -68,7 +68,7 @@ def advise(
     from tearsim.solver.rounds import solve_round
 
     worth = icon_worth(seen.sheet, seen.later, SAVING) if seen.later else None
-    task = Task(seen.sheet, seen.paper, seen.cards, limits, settings, worth, broad=True)
+    task = Task(seen.sheet, seen.paper, seen.cards, limits, settings, worth, goal=seen.goal)
     budget = SearchBudget.of(seconds, effort, progress)
     best, bound = solve_round(task, budget, as_count("seed", seed), shakier=shakier, start=as_tears(start))
     result = game.play(name, best.result.tears, keep=best.keep).player(name).rounds[-1].result

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from types import MappingProxyType
 
 from tearsim.errors import InputError, RuleError, quote, suggest
@@ -12,6 +13,7 @@ from tearsim.paper.wobble import HANDS, Hand, as_hand, wobbled
 from tearsim.play.observation import Observation
 from tearsim.quest.cards import Card
 from tearsim.quest.settings import SPEED, Settings, from_an_edge, torn_length, within_meter
+from tearsim.quest.sheet import Sheet
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.limits import LENGTH, Limits, Task, scored
 
@@ -46,7 +48,7 @@ _BOTS = (
         "Goes for small quests close at hand, and never looks at the back.",
         HANDS["shaky"],
         care=2,
-        effort=0.3,
+        effort=0.75,
         speed=0.7,
         looks_at_back=False,
         largest_quest=3,
@@ -56,7 +58,7 @@ _BOTS = (
         "Goes for big quests and treasure, with no thought for the next round.",
         HANDS["average"],
         care=2.2,
-        effort=0.4,
+        effort=0.9,
         speed=0.8,
     ),
     Bot(
@@ -64,7 +66,7 @@ _BOTS = (
         "Plans ahead, and saves icons for the rounds to come.",
         HANDS["steady"],
         care=2.8,
-        effort=1.2,
+        effort=0.9,
         speed=1,
         saving=0.6,
     ),
@@ -99,13 +101,13 @@ def move_of(bot: Bot, seen: Observation, seed: int) -> Move:
     from tearsim.solver.search import best_outcome
 
     settings, sigma = seen.settings, bot.hand.sigma
-    sheet = seen.sheet if bot.looks_at_back else replace(seen.sheet, back=())
+    sheet = seen.sheet if bot.looks_at_back else _front_of(seen.sheet)
     length = _PLANNED_LENGTH * bot.speed * _length_allowed(settings)
     clearance = min(bot.hand.clearance, bot.care * sigma)
     limits = Limits(length, clearance, settings.neck + _NECK_SIGMAS * sigma, old_edges=False)
     worth = icon_worth(sheet, seen.later, bot.saving) if seen.later and bot.saving else None
     cards = tuple(_considered(bot, card) for card in seen.cards)
-    task = Task(sheet, seen.paper, cards, limits, settings, worth, broad=True)
+    task = Task(sheet, seen.paper, cards, limits, settings, worth, goal=seen.goal)
     planned = best_outcome(task, SearchBudget.of(effort=bot.effort), seed).result.tears
     lines = wobbled(seen.paper, sheet.front_lines(planned), sigma=sigma, seed=seed, snap=settings.snap)
     tears = _as_allowed(seen.paper, lines, settings)
@@ -113,6 +115,12 @@ def move_of(bot: Bot, seen: Observation, seed: int) -> Move:
         return Move(tears, None)
     task = replace(task.within(neck=settings.neck), cards=seen.cards)
     return Move(tears, with_kept(task, scored(task, tears, given=len(tears)))[0].keep)
+
+
+@lru_cache(maxsize=2)
+def _front_of(sheet: Sheet) -> Sheet:
+    """Cached, so that the icons' cores aren't worked out again in each round."""
+    return replace(sheet, back=())
 
 
 def _length_allowed(settings: Settings) -> float:

@@ -88,7 +88,7 @@ def coach(
     )
     own = as_torn(task, played.tears)
     length = max(LENGTH, own.length) if settings.meter is None else settings.meter
-    task = replace(task.within(length=length), broad=True)
+    task = task.within(length=length)
     budget = SearchBudget.of(effort=effort, progress=progress)
     parts = budget.parts([1, _IMPROVING_SHARE, _CHANGES_SHARE])
     fresh = best_outcome(task, next(parts), seed).result
@@ -106,7 +106,7 @@ def _rank(change: Improvement) -> tuple[int, int, float]:
 
 
 def _changes(task: Task, own: ScoredTears, budget: SearchBudget, seed: int) -> Iterator[Improvement]:
-    tears, task = own.result.tears, replace(task, most_pieces=1, broad=False)
+    tears, task = own.result.tears, replace(task, most_pieces=1)
     fewer: list[tuple[tuple[int, ...], ScoredTears]]
     fewer = [((n,), outcome) for n in longest_first(tears) if (outcome := without(task, tears, tears[n]))]
     yield from (_change(own, dropped, outcome, outcome, None) for dropped, outcome in fewer)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tearsim.errors import RuleError
 from tearsim.paper.paper import Paper
-from tearsim.quest.cards import Card, CardType
+from tearsim.quest.cards import Card, CardType, Goal
 from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
@@ -20,6 +20,10 @@ class Observation:
     settings: Settings
     #: Each card that may be in play in a later round, with the chance that it will be.
     later: tuple[tuple[Card, float], ...]
+
+    @property
+    def goal(self) -> Goal | None:
+        return next((card.goal for card in self.cards if card.goal), None)
 
 
 def observe(game: Game, name: str) -> Observation:

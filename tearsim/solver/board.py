@@ -4,7 +4,6 @@ A *pad* is an icon grown by the clearance. A piece holds the pads of its own ico
 A *target* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -18,16 +17,19 @@ from tearsim.paper.units import ComplexPoints, Geometries, Indices
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import CORNER_REACH, Sheet
-from tearsim.solver.geometry import Flags, Rings, coords_of, grown
+from tearsim.solver.geometry import Flags, Numbers, Rings, coords_of, grown
 from tearsim.solver.limits import SLACK, Task
+from tearsim.solver.recipes import Recipe
 
 #: Half the width that a slit is given, so that the paper is one plain polygon.
 SLIT = 0.002
 _THINNEST_STRIP = 0.4
 #: A strip is this much wider than the neck, to allow for the chords of its bends.
 _STRIP_EXCESS = 1.008
-#: The pad of an icon with more vertices than this is simplified, and may stray by a share of its size.
-_PLAIN_VERTICES, _ROUGHNESS = 40, 0.006
+#: An outline with more vertices than this is simplified, and its pad is wider by a share of the icon's size.
+_PLAIN_VERTICES, _ROUGHNESS = 24, 0.006
+#: An inland piece keeps its clearance from the printed edge, and at least this many millimetres.
+_LEAST_INSET = 0.1
 #: An anchor is placed to within this share of its icon's size.
 _ANCHOR_PRECISION = 1 / 30
 #: The board unit is at least this share of the mean distance between icons.
@@ -51,21 +53,6 @@ def wanted_kinds(sheet: Sheet, quests: Sequence[Quest]) -> set[Kind]:
     return {kind for kind in sheet.supply if any(quest.takes({kind: 1}) for quest in quests)}
 
 
-class Recipe:
-    """A quest's recipe over kinds that go by number."""
-
-    def __init__(self, quest: Quest, kinds: Sequence[Kind]) -> None:
-        self._quest, self._kinds = quest, kinds
-        self._next: dict[tuple[int, ...], list[bool]] = {}
-
-    def next_kinds(self, held: tuple[int, ...]) -> list[bool]:
-        """For each kind, whether one more of it may join these, which are sorted."""
-        if held not in self._next:
-            kinds = [self._kinds[n] for n in held]
-            self._next[held] = [self._quest.takes(Counter([*kinds, kind])) for kind in self._kinds]
-        return self._next[held]
-
-
 def numbered_kinds(sheet: Sheet) -> tuple[list[Kind], list[int]]:
     """The front's kinds, and the number of each front icon's kind."""
     number = {kind: n for n, kind in enumerate(sheet.supply)}
@@ -85,11 +72,16 @@ class Board:
         sheet, paper, limits = task.sheet, task.paper or task.sheet.paper, task.limits
         self.sheet, self.limits = sheet, limits
         self.quests = quests_for(sheet, task.cards)
+        kinds, self.kinds = numbered_kinds(sheet)
+        self.recipes = {quest: Recipe(quest, kinds) for quest in self.quests}
         self.paper = paper
         #: Whether `shape` is a smoother outline a little inside the paper's own, which would be slow to search.
         self.smoothed = paper.vertices > sheet.paper.vertices + _RAGGED_VERTICES
         self.shape = _smoothed(paper) if self.smoothed else opened(paper)
         self.edge = self.shape.boundary
+        #: Pads are cut off just inside the rim, where their last vertices keep a tear's end from sliding into them.
+        self.inner = self.shape.buffer(-SLIT, join_style="mitre")
+        shapely.prepare([self.shape, self.edge, self.inner])
         #: How many of the targets are front icons, and how many are icons.
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
         #: Half the width of a strip that joins icons.
@@ -112,22 +104,15 @@ class Board:
         self.worth[: self.icons] = task.worth or 0
         self._avoided: dict[Quest, Flags] = {}
         self._gains: dict[Quest, Indices] = {}
-        shapely.prepare([self.shape, self.edge])
 
     def _pads(self) -> Geometries:
-        icons = self.sheet.silhouettes
-        plain = shapely.get_num_coordinates(icons) <= _PLAIN_VERTICES
-        roughness = np.where(plain, 0, _ROUGHNESS * self._spans)
-        pads = grown(shapely.simplify(icons, roughness), max(self.limits.clearance, 4 * SLACK) + roughness)
+        pads = self._icon_pads()
         tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
         pads = np.concatenate(
             [pads, shapely.buffer(tips, CORNER_REACH + max(self.limits.clearance, 2 * self.half), quad_segs=3)]
         )
-        # Just inside the rim, a pad's last vertices keep a tear's end from sliding into it.
-        inner = self.shape.buffer(-SLIT, join_style="mitre")
-        shapely.prepare(inner)
-        over = ~shapely.contains(inner, pads)
-        pads[over] = shapely.intersection(pads[over], inner)
+        over = ~shapely.contains(self.inner, pads) & ~shapely.is_empty(pads)
+        pads[over] = shapely.intersection(pads[over], self.inner)
         if not self.limits.old_edges:
             # What a pad has beyond an edge or a slit from its icon needs no protecting.
             for n in np.flatnonzero(over[: self.icons]).tolist():
@@ -137,11 +122,39 @@ class Board:
                 )
         return pads
 
+    def _icon_pads(self) -> Geometries:
+        """Round each icon's convex hull, which has far fewer vertices, unless another icon or an edge is in its way."""
+        icons, fronts = self.sheet.silhouettes, np.arange(self.icons) < self.fronts
+        clearance = max(self.limits.clearance, 4 * SLACK)
+
+        def padded(shapes: Geometries, spans: Numbers) -> Geometries:
+            roughness = np.where(shapely.get_num_coordinates(shapes) <= _PLAIN_VERTICES, 0, _ROUGHNESS * spans)
+            return np.asarray(grown(shapely.simplify(shapes, roughness), clearance + roughness))
+
+        hulls, pads = shapely.convex_hull(icons), np.full(self.icons, shapely.Polygon())
+        near = shapely.dwithin(self.shape, hulls, clearance)
+        pads[near] = padded(hulls[near], self._spans[near])
+        a, b = shapely.STRtree(pads).query(pads[fronts], predicate="intersects")
+        a, b = a[a != b], b[a != b]
+        parted = ~shapely.dwithin(icons[a], icons[b], 2 * clearance)
+        exact = np.union1d(a[parted], b[parted])
+        edged = np.flatnonzero(near & shapely.intersects(self.edge, hulls))
+        exact = np.union1d(exact, edged[shapely.contains(self.shape, self._cores.shapes[edged])])
+        pads[exact] = padded(icons[exact], self._spans[exact])
+        return pads
+
     @cached_property
     def room(self) -> BaseGeometry:
         """Where the middle of a strip may run."""
         room: BaseGeometry = grown(self.shape, -self.half - SLACK)
         return room
+
+    @cached_property
+    def inland(self) -> BaseGeometry:
+        """Where a piece may lie that has to keep off the printed edge."""
+        inland: BaseGeometry = grown(self.sheet.paper.shape, -max(self.limits.clearance, _LEAST_INSET))
+        shapely.prepare(inland)
+        return inland
 
     @cached_property
     def anchors(self) -> ComplexPoints:
@@ -162,23 +175,14 @@ class Board:
         return np.asarray((left + right) / 2 + 1j * (top + bottom) / 2)
 
     @cached_property
-    def ties(self) -> dict[int, frozenset[int]]:
+    def ties(self) -> list[frozenset[int]]:
         """For each target, the front icons too close to part from it."""
         target, icon = self.pad_tree.query(self.pads, predicate="intersects")
-        ties = defaultdict(set)
+        ties: list[set[int]] = [set() for _ in self.pads]
         for a, b in zip(target.tolist(), icon.tolist(), strict=True):
             if a != b and b < self.fronts:
                 ties[a].add(b)
-        return {n: frozenset(ties[n]) for n in range(len(self.pads))}
-
-    @cached_property
-    def behind(self) -> dict[int, list[int]]:
-        """For each front icon, the back icons too close to part from it."""
-        behind = defaultdict(list)
-        for back in range(self.fronts, self.icons):
-            for icon in self.ties[back]:
-                behind[icon].append(back)
-        return behind
+        return list(map(frozenset, ties))
 
     @cached_property
     def usable(self) -> Flags:
@@ -194,7 +198,9 @@ class Board:
         edge = self.paper.edges if self.smoothed else self.edge
         usable[: self.icons] &= shapely.contains(self.shape, icons) & ~shapely.dwithin(edge, icons, margin)
         usable &= ~shapely.is_empty(self.pads)
-        return np.array([usable[n] and all(usable[tie] for tie in ties) for n, ties in self.ties.items()], dtype=bool)
+        return np.array(
+            [usable[n] and all(usable[tie] for tie in ties) for n, ties in enumerate(self.ties)], dtype=bool
+        )
 
     def avoided(self, quest: Quest) -> Flags:
         """The back icons that a piece for this quest would rather not touch."""

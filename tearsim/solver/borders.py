@@ -18,8 +18,10 @@ from tearsim.solver.geometry import Bend, funnel, tighten
 
 #: The label of the paper that is in no candidate.
 WASTE = -1
-#: SciPy's defaults, less the search for coplanar points and the final check of precision, which cost a tenth.
-_QHULL = "Qbb Qz Q12 Q5"
+#: Joggling the points is a third quicker than merging the facets of those that lie on one circle.
+_QHULL = "QJ Qbb"
+#: Points far outside, in widths of the rest. Without them, joggled points along a straight rim would form slivers.
+_FRAME = 20 * np.array([1, 1j, -1, -1j])
 
 
 @dataclass
@@ -47,11 +49,12 @@ def borders(board: Board, candidates: Sequence[Candidate]) -> tuple[list[Border]
     )
     rim = np.unique(np.concatenate([candidate.rim for candidate in candidates]))
     coords = np.append(obstacles, board.rim.coords[rim])
+    frame = coords[0] + _FRAME * np.abs(coords - coords[0]).max()
     try:
-        mesh = Delaunay(as_xy(coords), qhull_options=_QHULL)
+        mesh = Delaunay(as_xy(np.append(coords, frame)), qhull_options=_QHULL)
     except QhullError:
         return None
-    labels = np.append(labels, _rim_labels(board.rim.coords[rim], waste, candidates))
+    labels = np.append(labels, _rim_labels(board, board.rim.coords[rim], waste, candidates))
     found = _Tracer(board, mesh, coords, labels, rim).trace()
     return None if found is None else (found, obstacles)
 
@@ -64,11 +67,11 @@ def _waste(board: Board, candidates: Sequence[Candidate]) -> ComplexPoints:
     keep = ~np.isin(owners, [target for candidate in candidates for target in candidate.targets])
     zone_outline = np.concatenate([candidate.zone_outline for candidate in candidates])
     outlined = np.repeat(np.arange(len(candidates)), [len(candidate.zone_outline) for candidate in candidates])
-    tight = np.array([candidate.tight for candidate in candidates])[outlined]
+    tight = np.array([each.tight or each.quest.hints.inland for each in candidates])[outlined]
     stands = np.ones(len(zone_outline), dtype=bool)
     back = np.flatnonzero(owners >= board.fronts)
     for n, candidate in enumerate(candidates):
-        # A tight zone's outline is what keeps its piece small, so it gives way only to another's shape.
+        # The outline of a tight or inland zone is what meets its quest, so only another's shape removes it.
         inside = shapely.contains_xy(candidate.zone, zone_outline.real, zone_outline.imag)
         inside[tight] = shapely.intersects_xy(candidate.shape, zone_outline[tight].real, zone_outline[tight].imag)
         stands &= (outlined == n) | ~inside
@@ -76,11 +79,13 @@ def _waste(board: Board, candidates: Sequence[Candidate]) -> ComplexPoints:
     return np.append(coords[keep], np.unique(zone_outline[stands]))
 
 
-def _rim_labels(rim: ComplexPoints, waste: ComplexPoints, candidates: Sequence[Candidate]) -> Indices:
+def _rim_labels(board: Board, rim: ComplexPoints, waste: ComplexPoints, candidates: Sequence[Candidate]) -> Indices:
     """Each stretch of rim goes to whatever is nearest, with each candidate nearer by its rim bias."""
     if not len(rim):
         return np.empty(0, dtype=np.intp)
     gaps = np.array([np.abs(rim[:, None] - candidate.coords[::2]).min(axis=1) for candidate in candidates])
+    if any(inland := [candidate.quest.hints.inland for candidate in candidates]):
+        gaps[np.outer(inland, ~shapely.contains_xy(board.inland, rim.real, rim.imag))] = np.inf
     nearest = gaps.argmin(axis=0)
     to_waste = KDTree(as_xy(waste), balanced_tree=False).query(as_xy(rim))[0] if len(waste) else np.inf
     taken = gaps.min(axis=0) - np.array([candidate.rim_bias for candidate in candidates])[nearest] < to_waste
@@ -88,55 +93,70 @@ def _rim_labels(rim: ComplexPoints, waste: ComplexPoints, candidates: Sequence[C
 
 
 class _Tracer:
-    """Follows rows of portals from triangle to triangle. Side k of a triangle faces its vertex k."""
+    """Follows rows of portals from triangle to triangle. Side 3t + k is the one that faces vertex k of triangle t."""
 
     def __init__(self, board: Board, mesh: Delaunay, coords: ComplexPoints, labels: Indices, rim: Indices) -> None:
-        corners = labels[mesh.simplices]
+        corners = labels.take(mesh.simplices, mode="clip")
         portals = corners[:, [1, 2, 0]] != corners[:, [2, 0, 1]]
-        mixed = np.flatnonzero(portals.any(axis=1))
+        mixed = np.flatnonzero(portals.any(axis=1) & (mesh.simplices.max(axis=1) < len(coords)))
         self.first_rim, self.rim, self.obstacles = len(coords) - len(rim), rim, coords[: len(coords) - len(rim)]
-        middles = coords[mesh.simplices[mixed]].mean(axis=1)
-        on_paper = shapely.contains_xy(board.shape, middles.real, middles.imag)
-        on_paper |= (mesh.simplices[mixed] < self.first_rim).any(axis=1)
-        mixed, self.middles = mixed[on_paper], middles[on_paper].tolist()
+        vertices = mesh.simplices[mixed]
+        middles = coords[vertices].mean(axis=1)
+        on_paper = (vertices < self.first_rim).any(axis=1)
+        on_paper[~on_paper] = shapely.contains_xy(board.shape, middles.real[~on_paper], middles.imag[~on_paper])
+        mixed, vertices, self.middles = mixed[on_paper], vertices[on_paper], middles[on_paper].tolist()
         number = np.full(len(portals) + 1, -1)
         number[mixed] = np.arange(len(mixed))
+        neighbours, portals = mesh.neighbors[mixed], portals[mixed]
+        facing = (mesh.neighbors[neighbours] == mixed[:, None, None]).argmax(axis=2)
         self.coords: list[complex] = coords.tolist()
-        self.vertices: list[list[int]] = mesh.simplices[mixed].tolist()
-        self.neighbours: list[list[int]] = number[mesh.neighbors[mixed]].tolist()
-        self.sides = [[k for k in range(3) if row[k]] for row in portals[mixed].tolist()]
-        self.forks = portals[mixed].all(axis=1).tolist()
+        #: For each side: its left and right vertex on the way out, and the same side of the next triangle or -1.
+        self.portals: list[tuple[int, int]] = list(
+            zip(vertices[:, [2, 0, 1]].ravel().tolist(), vertices[:, [1, 2, 0]].ravel().tolist(), strict=True)
+        )
+        self.across: list[int] = np.maximum(3 * number[neighbours] + facing, -1).ravel().tolist()
+        #: Whether each side is a portal that no border has passed yet.
+        self.open: list[bool] = portals.ravel().tolist()
+        self.forks: list[bool] = portals.all(axis=1).tolist()
 
     def trace(self) -> list[Border] | None:
-        found = []
-        for triangle, sides in enumerate(self.sides):
-            while self.forks[triangle] and sides:
-                found.append(self._border(triangle, [], End(fork=triangle)))
-        for triangle, sides in enumerate(self.sides):
-            if entry := [k for k in sides if self.neighbours[triangle][k] < 0]:
-                sides.remove(entry[0])
-                found.append(self._border(triangle, [self._portal(triangle, entry[0])[::-1]], End()))
-        found += [self._loop(triangle) for triangle, sides in enumerate(self.sides) if sides]
+        found, sides = [], [side for side, is_open in enumerate(self.open) if is_open]
+        for side in sides:
+            if self.open[side] and self.forks[side // 3]:
+                found.append(self._border(side, [], End(fork=side // 3)))
+        for side in sides:
+            if self.open[side] and self.across[side] < 0:
+                self.open[side] = False
+                found.append(self._border(self._exit(side), [self.portals[side][::-1]], End()))
+        found += [self._loop(side) for side in sides if self.open[side]]
         return None if None in found else [border for border in found if border]
 
-    def _portal(self, triangle: int, side: int) -> tuple[int, int]:
-        """The left and right vertex, on the way out."""
-        return self.vertices[triangle][side - 1], self.vertices[triangle][side - 2]
+    def _exit(self, entry: int) -> int:
+        """The other open side of a triangle, or -1."""
+        first = entry - entry % 3
+        return (
+            first
+            if self.open[first]
+            else first + 1
+            if self.open[first + 1]
+            else first + 2
+            if self.open[first + 2]
+            else -1
+        )
 
-    def _follow(self, triangle: int, portals: list[tuple[int, int]]) -> int:
+    def _follow(self, side: int, portals: list[tuple[int, int]]) -> int:
         """Add portals until a fork, the rim (-1) or the start, and return that triangle."""
         while True:
-            side = self.sides[triangle].pop()
-            portals.append(self._portal(triangle, side))
-            previous, triangle = triangle, self.neighbours[triangle][side]
-            if triangle < 0:
-                return triangle
-            self.sides[triangle].remove(self.neighbours[triangle].index(previous))
-            if self.forks[triangle] or not self.sides[triangle]:
-                return triangle
+            self.open[side] = False
+            portals.append(self.portals[side])
+            if (entry := self.across[side]) < 0:
+                return -1
+            self.open[entry] = False
+            if self.forks[entry // 3] or (side := self._exit(entry)) < 0:
+                return entry // 3
 
-    def _border(self, triangle: int, portals: list[tuple[int, int]], start: End) -> Border | None:
-        last = self._follow(triangle, portals)
+    def _border(self, side: int, portals: list[tuple[int, int]], start: End) -> Border | None:
+        last = self._follow(side, portals)
         ends = [start, End(fork=last if last >= 0 else None)]
         tips = []
         for end, portal in zip(ends, (portals[0], portals[-1]), strict=True):
@@ -149,10 +169,10 @@ class _Tracer:
                 return None
         return Border(self._path(tips[0], portals, tips[1]), *ends)
 
-    def _loop(self, triangle: int) -> Border:
+    def _loop(self, side: int) -> Border:
         portals: list[tuple[int, int]] = []
-        self._follow(triangle, portals)
-        # Of the two rows of vertices the inner reaches less far, and its furthest is sure to be on the path.
+        self._follow(side, portals)
+        # The path must pass the rightmost vertex of the inner row, so it starts there. The inner row reaches less far.
         furthest = [max((self.coords[portal[k]].real, n, k) for n, portal in enumerate(portals)) for k in (0, 1)]
         _, n, k = min(furthest)
         obstacle = self.coords[portals[n][k]]

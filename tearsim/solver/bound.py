@@ -6,7 +6,7 @@ lower bound on their tearing fits the length allowed.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -20,10 +20,11 @@ from tearsim.paper.units import Geometries
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.verdict import of_category, value
-from tearsim.solver.board import Recipe, numbered_kinds, opened, quests_for, shares, wanted_kinds
+from tearsim.solver.board import numbered_kinds, opened, quests_for, shares, wanted_kinds
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.geometry import Numbers, coords_of
 from tearsim.solver.limits import SLACK, Limits
+from tearsim.solver.recipes import Recipe
 
 #: Past these sizes, looser arguments take over.
 _MOST_ICONS = 1500
@@ -160,16 +161,14 @@ class Reachability:
         kinds, kind_of = numbered_kinds(self.sheet)
         recipe, fronts = Recipe(quest, kinds), len(kind_of)
 
-        def grow(icons: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-            fits = recipe.next_kinds(tuple(sorted(kind_of[n] for n in icons)))
-            beside = set().union(*(self.links[n] for n in icons)) if icons else self.safe
-            return (tuple(sorted((*icons, n))) for n in beside if n < fronts and fits[kind_of[n]] and n not in icons)
-
-        found: set[tuple[int, ...]] = {()}
+        found: dict[tuple[int, ...], int] = {(): 0}
         for _ in range(quest.size):
-            smaller, found = found, set()
-            for icons in smaller:
-                found.update(grow(icons))
+            smaller, found = found, {}
+            for icons, state in smaller.items():
+                after = recipe.after(state)
+                for n in set().union(*(self.links[n] for n in icons)) if icons else self.safe:
+                    if n < fronts and after[kind_of[n]] >= 0 and n not in icons:
+                        found[tuple(sorted((*icons, n)))] = after[kind_of[n]]
                 if len(found) > most:
                     return None
         return [icons for icons in sorted(found) if all(self.allows(n, icons) for n in icons)]

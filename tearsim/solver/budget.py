@@ -13,7 +13,7 @@ Progress = Callable[[float, str], None]
 
 SECONDS = 10.0
 #: A step is about the work of outlining one piece.
-STEPS_PER_EFFORT = 60
+STEPS_PER_EFFORT = 36
 
 
 def as_progress(progress: Progress | None) -> Progress | None:

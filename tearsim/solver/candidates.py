@@ -1,10 +1,5 @@
-"""Candidate pieces: the paper that joins a group of targets, and a generator of varied candidates.
+"""A candidate piece: the paper that holds a group of targets together, and the zone that it may spread into."""
 
-Distances that are rules of thumb are in board units, so that they scale with the icons.
-"""
-
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -13,13 +8,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tearsim.paper.units import ComplexPoints, Indices, as_xy
+from tearsim.paper.segments import as_multiline
+from tearsim.paper.units import ComplexPoints, Geometries, Indices, as_xy
 from tearsim.quest.cards import Quest
 from tearsim.solver.board import Board
-from tearsim.solver.budget import SearchBudget
-from tearsim.solver.corridors import CorridorGraph, ShortestPaths
-from tearsim.solver.geometry import Flags, Numbers, coords_of
-from tearsim.solver.groups import Group, groups
+from tearsim.solver.corridors import ShortestPaths
+from tearsim.solver.geometry import Flags, coords_of, grown
 
 #: A new candidate's `spread` and `rim_bias`.
 _SPREAD, _RIM_BIAS = 0.9, 0.25
@@ -28,29 +22,8 @@ _DOT = 1e-3
 #: Vertices along a centre line are this many half necks apart: under 2, so that no triangle spans a strip.
 _CENTRE_LINE_STEP = 1.9
 
-#: A larger sheet is searched in regions of about this many icons.
-_REGION_ICONS = 170
-#: A strip this near an edge or a tear shares it. Each end of a corridor there takes a part off its cost.
-_EDGE_RANGE, _EDGE_DISCOUNT = 1.5, 0.25
-#: The outline of a piece with one target, and how much less it is beside an edge.
-_LONE_OUTLINE, _LONE_EDGE_SAVING = 2.7, 1.2
-#: The cost of touching a back icon that the quest forbids.
-_FORBIDDEN = 1e4
-#: What a group is set back by when its icons are in better groups, so that the candidates cover the sheet.
-_REUSE_PENALTY, _BROAD_REUSE_PENALTY = 0.6, 3.5
-_GROUPS_A_PASS = 400
-
-#: Perturbed costs: the number of sine waves in the noise on corridors, its greatest strength, and that on pairs.
-_WAVES, _CORRIDOR_NOISE, _PAIR_NOISE = 6, 0.2, 0.25
-#: Radians over which the waves' phases are drawn: a full turn or a little more.
-_PHASES = 7
-#: The range of the factor on a point's worth.
-_RATE_NOISE = (0.6, 1.3)
-#: The chance that a treasure is on offer in a pass, and that the pass avoids curses.
-_TREASURE_CHANCE, _CURSE_CHANCE = 0.85, 0.75
-
-#: Steps of the search budget.
-_GRAPH_STEPS, _PATHS_STEPS, _GROUPS_STEPS, _BUILD_STEPS = 15, 4, 1, 0.3
+#: A candidate is enlarged in at most this many steps, and keeps so many millimetres from pads that aren't its own.
+_GROWTH_STEPS, _GROWTH_GAP = 6, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +47,24 @@ class Candidate:
     def with_zone(self, spread: float, rim_bias: float, *, tight: bool = False) -> Self:
         return replace(self, spread=spread, rim_bias=rim_bias, tight=tight)
 
+    def enlarged(self, piece: BaseGeometry, area: float) -> Self | None:
+        """With all of `piece` and enough free paper round that to make up the area. None if there is too little."""
+        board, shape, reach = self.board, piece, 0.0
+        paper = board.inner & grown(board.inland, -_GROWTH_GAP) if self.quest.hints.inland else board.inner
+        piece = piece.simplify(_GROWTH_GAP)
+        for _ in range(_GROWTH_STEPS):
+            gain = (shape.area - piece.area) / reach if reach else piece.length  # mm² for each mm of reach so far
+            reach += max((area - shape.area) / max(gain, board.unit), reach / 8, _GROWTH_GAP)
+            wider = piece.buffer(reach, quad_segs=2)
+            near = board.pad_tree.query(wider, predicate="dwithin", distance=_GROWTH_GAP)
+            others = _with_shadows(grown(board.pads[near[self._keep_off[near]]], _GROWTH_GAP), piece, reach)
+            parts = shapely.get_parts(self.shape | ((wider & paper) - shapely.union_all(others)))
+            shape = max(parts[shapely.intersects(parts, self.centre_lines)], key=lambda part: part.area)
+            if shape.area >= area:
+                shapely.prepare(shape)
+                return None if shape.interiors else replace(self, shape=shape)
+        return None
+
     @property
     def icons(self) -> frozenset[int]:
         return frozenset(target for target in self.targets if target < self.board.fronts)
@@ -91,7 +82,9 @@ class Candidate:
         detail = self.spread / 8
         inner = self.shape if self.tight else self.shape.convex_hull
         zone: BaseGeometry = inner.simplify(detail).buffer(self.spread, quad_segs=2)
-        if self.board.edge.intersects(zone):
+        if self.quest.hints.inland:
+            zone &= self.board.inland
+        elif self.board.edge.intersects(zone):
             # Blank corners of the paper are better kept than torn off.
             scraps = shapely.get_parts(self.board.shape - zone)
             scraps = scraps[(shapely.area(scraps) < (2 * self.spread) ** 2) & ~shapely.is_empty(scraps)]
@@ -109,30 +102,53 @@ class Candidate:
     @cached_property
     def foreign(self) -> Indices:
         """The vertices of the pads in its zone that it must keep off."""
+        vertices = self.board.pad_rings.within(self.zone)
+        return vertices[self._keep_off[self.board.pad_rings.owner[vertices]]]
+
+    @property
+    def _keep_off(self) -> Flags:
         keep_off = self.board.avoided(self.quest).copy()
         keep_off[: self.board.fronts] = True
         keep_off[self.touched] = False
-        vertices = self.board.pad_rings.within(self.zone)
-        return vertices[keep_off[self.board.pad_rings.owner[vertices]]]
+        return keep_off
 
     @cached_property
     def rim(self) -> Indices:
         return self.board.rim.within(self.zone)
 
 
-def build_candidate(paths: ShortestPaths, group: Group, strips: list[list[int]]) -> Candidate | None:
+def _with_shadows(pads: Geometries, piece: BaseGeometry, length: float) -> Geometries:
+    """Each pad swept away from the piece, so that a growing piece can't close round it."""
+    nearest, middle = coords_of(shapely.shortest_line(piece, shapely.centroid(pads))).reshape(-1, 2).T
+    points, pad = shapely.get_coordinates(pads, return_index=True)
+    swept = points + as_xy(length * np.exp(1j * np.angle(middle - nearest)))[pad]
+    both = shapely.linestrings(np.hstack([points, swept]).reshape(-1, 2), indices=pad.repeat(2))
+    return np.asarray(shapely.convex_hull(both))
+
+
+def build_candidate(paths: ShortestPaths, quest: Quest, nodes: list[int], strips: list[list[int]]) -> Candidate | None:
     """The candidate for a group that these strips join, or None if it would score nothing."""
-    corridors, quest = paths.corridors, group.quest
-    board, targets = corridors.board, corridors.targets[list(group.targets)]
+    corridors = paths.corridors
+    board, targets = corridors.board, corridors.targets[nodes]
     held = frozenset(targets.tolist())
+    if span := quest.hints.least_span:
+        hull = coords_of(shapely.GeometryCollection(list(board.pads[targets])).convex_hull)
+        ends = np.ones(len(corridors.coords), dtype=bool)
+        if quest.hints.inland:
+            ends = shapely.contains_xy(grown(board.inland, -board.half), *as_xy(corridors.coords).T)
+        if (tails := paths.tails(nodes[: quest.size], hull, span + board.limits.clearance, ends)) is None:
+            return None
+        strips = strips + tails
     lines = [corridors.coords[strip] for strip in strips]
     lines = [line for line in lines if (line != line[0]).any()]  # a target may lie on an earlier strip
     lines += [np.array([anchor, anchor + _DOT]) for anchor in board.anchors[targets[: quest.size]] if not lines]
     lines += [line for target in held if target >= board.fronts and (line := _spur(board, target)) is not None]
     lines += [line for target in held for line in _bridges(board, target)]
-    centre_lines = shapely.MultiLineString([as_xy(line) for line in lines])
+    centre_lines = as_multiline([as_xy(line) for line in lines])
     shape = shapely.union_all([centre_lines.buffer(board.half, quad_segs=8), *board.pads[targets]])
     if not isinstance(shape, shapely.Polygon) or not board.shape.covers(shape):
+        return None
+    if quest.hints.inland and not board.inland.contains(shape):
         return None
     shape = shapely.Polygon(shape.exterior)
     shapely.prepare(shape)
@@ -169,143 +185,3 @@ def _spur(board: Board, target: int) -> ComplexPoints | None:
     near = board.pad_tree.query(line, predicate="dwithin", distance=board.half)
     clear = set(near[near < board.fronts].tolist()) <= ties
     return np.array([start, end]) if clear else None
-
-
-@dataclass(frozen=True)
-class _Costs:
-    """In millimetres of tearing."""
-
-    corridors: Numbers
-    #: For each target: a piece with nothing else on it, and whether it is on offer.
-    alone: Numbers
-    free: Flags
-    #: What a point earned is worth, and what a strip pays for each point of a curse that it touches.
-    rate: float
-    penalty: float
-    #: Factors for the path between each two targets.
-    pairs: Numbers
-
-
-class CandidateGenerator:
-    """Each pass draws new corridor costs and builds candidates from the cheapest groups of one region."""
-
-    def __init__(self, board: Board, random: np.random.Generator, *, broad: bool = False) -> None:
-        self.board, self.random, self._broad = board, random, broad
-        self._regions = _regions(board)
-        self._graphs: dict[int, CorridorGraph] = {}
-        self._seen: set[object] = set()
-        self.passes = 0
-
-    @property
-    def covered(self) -> bool:
-        """Whether each region has had its first pass, which uses the true costs."""
-        return self.passes >= len(self._regions)
-
-    def generate(
-        self, beside: Sequence[Candidate], torn: Sequence[shapely.LineString], rate: float, budget: SearchBudget
-    ) -> Iterator[Candidate]:
-        """New candidates, the most promising first, that fit beside those given. A point is worth `rate` mm."""
-        if not self._regions:
-            return
-        board, number, first = self.board, self.passes % len(self._regions), not self.covered
-        self.passes += 1
-        if number not in self._graphs:
-            self._graphs[number] = CorridorGraph(board, self._regions[number])
-            budget.spend(_GRAPH_STEPS)
-        graph = self._graphs[number]
-        costs = self._costs(graph, beside, torn, rate)
-        reuse = _BROAD_REUSE_PENALTY if self._broad and first else _REUSE_PENALTY
-        for paths, group in self._ranked(graph, costs if first else self._perturbed_costs(graph, costs), reuse, budget):
-            tied = [n for n in group.targets[group.quest.size :] if board.ties[graph.targets[n]]]
-            strips = paths.strips([n for n in group.targets if n not in tied])
-            if strips is None:
-                continue
-            key = number, group.quest, frozenset(group.targets), frozenset(node for strip in strips for node in strip)
-            if key not in self._seen:
-                self._seen.add(key)
-                budget.spend(_BUILD_STEPS)
-                if built := build_candidate(paths, group, strips):
-                    yield built
-
-    def _costs(
-        self, graph: CorridorGraph, beside: Sequence[Candidate], torn: Sequence[shapely.LineString], rate: float
-    ) -> _Costs:
-        board = self.board
-        edges = shapely.MultiLineString([*shapely.get_parts(board.edge), *torn])
-        gaps = np.asarray(shapely.distance(shapely.points(as_xy(graph.coords)), edges)) / board.unit
-        near_edge = np.clip(_EDGE_RANGE - gaps, 0, 1)
-        corridors = graph.lengths * (1 - _EDGE_DISCOUNT * (near_edge[graph.first] + near_edge[graph.second]))
-        for candidate in beside:
-            corridors[graph.tree.query(candidate.shape, predicate="dwithin", distance=board.half)] = np.inf
-        anchors = slice(len(graph.targets))
-        entry = np.clip(gaps[anchors] - 1, 0, None) / 2
-        alone = board.unit * (_LONE_OUTLINE - _LONE_EDGE_SAVING * near_edge[anchors] + entry)
-        free = ~np.isin(graph.targets, [target for candidate in beside for target in candidate.targets])
-        return _Costs(corridors, alone, free, rate, rate / 2, np.ones((len(free), len(free))))
-
-    def _perturbed_costs(self, graph: CorridorGraph, costs: _Costs) -> _Costs:
-        """Random changes, which send strips by other ways, join icons in other orders and skip some treasure."""
-        random, count = self.random, len(graph.targets)
-        middles = (graph.coords[graph.first] + graph.coords[graph.second]) / 2
-        waves = random.normal(size=(2, _WAVES)) * 2 / self.board.unit
-        field = np.sin(as_xy(middles) @ waves + random.uniform(0, _PHASES, _WAVES)).sum(axis=1)
-        noise = random.normal(0, random.uniform(0, _PAIR_NOISE), (count, count))
-        treasure = self.board.categories[graph.targets] == "treasure"
-        return _Costs(
-            corridors=costs.corridors * np.exp(field * random.uniform(0, _CORRIDOR_NOISE)),
-            alone=costs.alone,
-            free=costs.free & (~treasure | (random.random(count) < _TREASURE_CHANCE)),
-            rate=costs.rate * random.uniform(*_RATE_NOISE),
-            penalty=costs.penalty if random.random() < _CURSE_CHANCE else 0,
-            pairs=np.exp(noise + noise.T),
-        )
-
-    def _ranked(
-        self, graph: CorridorGraph, costs: _Costs, reuse: float, budget: SearchBudget
-    ) -> Iterator[tuple[ShortestPaths, Group]]:
-        board = self.board
-        by_penalties: dict[bytes, ShortestPaths] = {}
-        found: list[tuple[float, ShortestPaths, Group]] = []
-        worth = board.worth[graph.targets].tolist()
-        for quest in board.quests:
-            each = _FORBIDDEN * board.unit if quest.hints.clear_back else costs.penalty * board.values
-            penalties = board.avoided(quest) * each
-            if (paths := by_penalties.get(penalties.tobytes())) is None:
-                paths = ShortestPaths(graph, costs.corridors, penalties.astype(np.float64))
-                paths.between *= costs.pairs
-                by_penalties[penalties.tobytes()] = paths
-                budget.spend(_PATHS_STEPS)
-            for group in groups(paths, quest, costs.alone, costs.free):
-                if group.points > 0:
-                    merit = group.points - sum(worth[n] for n in group.targets)
-                    found.append((group.length - costs.rate * merit, paths, group))
-            budget.spend(_GROUPS_STEPS)
-            if found and budget.timed and budget.over:
-                break
-        found.sort(key=lambda entry: entry[0])
-        uses = Counter[int]()
-        ranks = []
-        for cost, _, group in found:
-            icons = group.targets[: group.quest.size]
-            ranks.append(cost + board.unit * reuse * (sum(uses[n] for n in icons) / len(icons)) ** 0.5)
-            uses.update(icons)
-        for n in np.argsort(ranks, kind="stable")[:_GROUPS_A_PASS].tolist():
-            yield found[n][1:]
-
-
-def _regions(board: Board) -> list[Indices]:
-    """The usable targets in overlapping regions, those nearest the rim first."""
-    waiting = np.flatnonzero(board.usable[: board.fronts])
-    if board.room.is_empty or not len(waiting):
-        return []
-    present = np.flatnonzero(~shapely.is_empty(board.pads))
-    if len(present) <= _REGION_ICONS:
-        return [np.flatnonzero(board.usable)]
-    middles = board.middles[present]
-    waiting = waiting[np.argsort(shapely.distance(board.pads[waiting], board.edge), kind="stable")]
-    regions = []
-    while len(waiting):
-        nearest = present[np.argsort(np.abs(middles - board.middles[waiting[0]]), kind="stable")[:_REGION_ICONS]]
-        regions.append(np.union1d(nearest[board.usable[nearest]], waiting[:1]))
-        waiting = np.setdiff1d(waiting[1:], nearest[: _REGION_ICONS // 2], assume_unique=True)
-    return regions

@@ -70,7 +70,9 @@ class Rings:
         x, y = self.coords.real, self.coords.imag
         boxed = np.flatnonzero((left <= x) & (x <= right) & (top <= y) & (y <= bottom))
         inside = boxed[shapely.intersects_xy(area, x[boxed], y[boxed])]
-        return np.unique(np.concatenate([inside, self.before[inside], self.after[inside]]))
+        chosen = np.zeros(len(x), dtype=bool)
+        chosen[inside] = chosen[self.before[inside]] = chosen[self.after[inside]] = True
+        return np.flatnonzero(chosen)
 
 
 #: A point on a path, with the side that its obstacle is on: 1 is left, -1 right, and 0 no obstacle.
@@ -128,17 +130,17 @@ def tighten(path: list[Bend], obstacles: ComplexPoints, first: int = 1) -> None:
 
 def _hull_inside(a: complex, b: complex, c: complex, obstacles: ComplexPoints, side: int) -> list[Bend]:
     """The hull, from `a` to `c`, of the obstacles inside the triangle."""
-    chord = c - a
-    seen = (obstacles - a) / chord
-    tip = (b - a) / chord
-    # With the chord as the unit, the triangle is 0, tip, 1.
-    height = -side * seen.imag
-    near = np.flatnonzero((height > _FLAT) & (height < abs(tip.imag) - _FLAT))
-    along = height[near] / abs(tip.imag)
-    x = seen.real[near] - along * tip.real
-    near = near[(x > -_FLAT) & (x < 1 - along + _FLAT)]
+    # With the chord from `a` to `c` as the unit, the triangle is 0, tip, 1. Few obstacles are even at its height.
+    tip, seen = (b - a) / (c - a), (obstacles - a) / (c - a)
+    low, high = sorted((0, tip.imag))
+    near = ((low + _FLAT < seen.imag) & (seen.imag < high - _FLAT)).nonzero()[0]
+    inside = [
+        (abs(cmath.phase(spot)), obstacle)
+        for spot, obstacle in zip(seen[near].tolist(), obstacles[near].tolist(), strict=True)
+        if -_FLAT < spot.real - (along := spot.imag / tip.imag) * tip.real < 1 - along + _FLAT
+    ]
     hull = [a]
-    for obstacle in [*obstacles[near[np.argsort(-np.abs(np.angle(seen[near])), kind="stable")]].tolist(), c]:
+    for obstacle in [*(obstacle for _, obstacle in sorted(inside, key=lambda pair: -pair[0])), c]:
         while len(hull) > 1 and turn(hull[-2], hull[-1], obstacle) * side <= 0:
             hull.pop()
         hull.append(obstacle)

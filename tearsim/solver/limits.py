@@ -12,7 +12,7 @@ from tearsim.paper.paper import Paper
 from tearsim.paper.segments import as_multiline
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Indices, Point
-from tearsim.quest.cards import Card
+from tearsim.quest.cards import Card, Goal
 from tearsim.quest.scoring import Piece, Result, faces_of, score_paper
 from tearsim.quest.settings import Settings, torn_length
 from tearsim.quest.sheet import Sheet
@@ -93,9 +93,8 @@ class Task:
     trim: bool = False
     #: The most pieces to go for. None is no limit.
     most_pieces: int | None = None
-    #: Whether first candidates spread widely over the sheet, which suits a short search. `solve` by effort does
-    #: without, so that its plans, and the ratings that rest on them, stay the same from release to release.
-    broad: bool = False
+    #: A goal that rivals compete for.
+    goal: Goal | None = None
 
     def within(self, **limits: Any) -> "Task":
         """The same round with some limits changed."""
@@ -117,6 +116,8 @@ class ScoredTears:
     kept: Piece | None = None
     #: The worth of the icons that are not on the kept piece.
     loss: float = 0
+    #: The goal's points, times the guessed chance of winning it.
+    hope: float = 0
 
     @property
     def total(self) -> int:
@@ -129,7 +130,7 @@ class ScoredTears:
 
     @property
     def merit(self) -> float:
-        return self.total - self.loss
+        return self.total - self.loss + self.hope
 
     def points_at(self, point: BaseGeometry) -> int:
         pieces = zip(self.result.pieces, self.held, strict=True)

@@ -134,16 +134,7 @@ def _play_out(
         (name,) = game.names
         later = [(card, 1.0) for index in range(number, ROUNDS) for card in game.cards(index + 1)]
         worth = icon_worth(game.sheet, later, saving) if later else None
-        task = Task(
-            game.sheet,
-            game.paper(name),
-            game.cards(number),
-            limits,
-            game.settings,
-            worth,
-            trim=True,
-            broad=budget.timed,
-        )
+        task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth, trim=True)
         seed, share = int(random.integers(2**32)), budget.share(_ROUND_WEIGHT / (ROUNDS + _ROUND_WEIGHT - number))
         best = best_outcome(task, share, seed) if number > waiting else Search(task, seed).best
         game = game.play(name, best.result.tears, keep=best.keep)

@@ -1,6 +1,7 @@
 """The search for one round: generate candidates, choose sets of them by estimated length, and score the best sets."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -11,11 +12,14 @@ from tearsim.errors import InputError
 from tearsim.paper.tear import Tear
 from tearsim.solver.board import Board, quests_for
 from tearsim.solver.budget import SearchBudget
-from tearsim.solver.candidates import Candidate, CandidateGenerator
+from tearsim.solver.candidates import Candidate
+from tearsim.solver.generating import CandidateGenerator
+from tearsim.solver.goals import Aim
 from tearsim.solver.keeping import played, with_kept
 from tearsim.solver.limits import ScoredTears, Task, scored
+from tearsim.solver.outlining import outlined, worth_lost
 from tearsim.solver.routing import Network, network, slit_finishes, tears_for
-from tearsim.solver.selection import CAPACITY, Choice, Pool, piece_area, worth_lost
+from tearsim.solver.selection import CAPACITY, Choice, Pool
 
 #: The search gives up after this many passes in a row that find nothing new.
 _PATIENCE = 12
@@ -31,23 +35,21 @@ _MOST_BASES = 8
 _NEAR_MISS = 1.06
 #: Millimetres from a candidate's shape within which a tear is part of its outline.
 _ON_OUTLINE = 0.1
-#: The most candidates from a pass that starts afresh, and from one that adds to a set. The second is also the least.
-_FRESH_CANDIDATES, _ADDED_CANDIDATES = 50, 16
+#: The most candidates from a pass that starts afresh, and from one that adds to a set.
+_FRESH_CANDIDATES, _ADDED_CANDIDATES = 50, 12
+#: However little budget there is, the pool gets this many.
+_LEAST_CANDIDATES = 10
 #: The share of the remaining budget that a pass may spend on candidates.
 _GENERATING_SHARE, _BROAD_GENERATING_SHARE = 0.6, 0.8
 #: The last point costs this much more tearing than the average one, since the cheapest are taken first.
 _MARGINAL_RATE = 1.2
 #: A point's worth in board units before there is a plan, and at most.
-_FIRST_RATE, _HIGHEST_RATE = 1.5, 4
+_FIRST_RATE, _HIGHEST_RATE = 2, 4
 
 #: How many candidates of a base, or else of the newest, get another zone in each pass.
 _VARIED, _VARIED_NEWEST = 6, 4
 #: The range of a varied spread, in powers of two of the board unit, and of its rim bias, as a share of the spread.
 _SPREAD_POWERS, _RIM_BIASES = (-1, 2.5), (-0.4, 0.7)
-#: Ever smaller zones for a piece that is over its quest's area: the spread in board units, and whether it is tight.
-_SMALL_ZONES = ((0.3, False), (0.3, True), (0.1, True), (0.03, True))
-#: Beside others, a piece whose zone is not tight may grow to this many times its area, since they share tears.
-_GROWTH = 1.3
 #: A full pool drops the candidate of the worst value, times noise from this to 1.
 _EVICTION_NOISE = 0.7
 
@@ -79,6 +81,7 @@ class Search:
         self._loss_before, self._total_before = self.best.loss, self.best.total
         self._open = task.paper is not None and bool(quests_for(task.sheet, task.cards))
         self._laid: dict[_Set, Network | None] = {}
+        self._best_set: _Set = ()
         #: Sets to add to: the best so far, and better ones that are only just too long.
         self._bases: list[_Set] = []
 
@@ -88,7 +91,7 @@ class Search:
 
     @cached_property
     def generator(self) -> CandidateGenerator:
-        return CandidateGenerator(self.board, self.random, broad=self.task.broad)
+        return CandidateGenerator(self.board, self.random)
 
     @cached_property
     def pool(self) -> Pool:
@@ -120,7 +123,26 @@ class Search:
             budget.found(self.best.total)
         if self._open and self.task.paper:
             self._finish_slits(slit_finishes(self.task.paper))
+        if self.task.goal and (aim := Aim.above(self.task.goal, self.best.result)):
+            self._go_for(aim, budget)
         return self.best
+
+    def _go_for(self, aim: Aim, budget: SearchBudget) -> None:
+        """Give up points, or reshape a piece, where that does more for the chance of winning the goal."""
+        merit = self.best.merit + self._loss_before
+        self.best = replace(self.best, hope=aim.hope(self.best.result))
+        if not self._best_set:
+            return
+        length = self.task.limits.length
+        choices = self.pool.choices(length * _SURE, _BEAM_WIDTH, np.zeros(len(self.pool)))
+        for candidates in aim.sets(self.pool, choices, self._best_set, merit):
+            budget.spend(len(candidates) + _SCORING_STEPS)
+            laid = network(self.board, candidates)
+            if laid and laid.length <= length and (outcome := self._played(tears_for(self.board, laid))):
+                outcome = replace(outcome, hope=aim.hope(outcome.result))
+                if outcome.merit > self.best.merit:
+                    self.best = outcome
+                    return
 
     def _finish_slits(self, finishes: list[Tear]) -> None:
         """Finishing a slit can free a piece for very little, far from where its outline would go."""
@@ -150,34 +172,22 @@ class Search:
         lines = laid.outlines if beside and (laid := self._laid[base]) else []
         torn = [line for line in lines if any(line.dwithin(other.shape, _ON_OUTLINE) for other in beside)]
         rate = _MARGINAL_RATE * self.task.limits.length / total if total else _FIRST_RATE * unit
-        candidates = self.generator.generate(beside, torn, min(rate, _HIGHEST_RATE * unit), budget)
-        share = budget.share(_BROAD_GENERATING_SHARE if self.task.broad and not total else _GENERATING_SHARE)
+        share = budget.share(_GENERATING_SHARE if total else _BROAD_GENERATING_SHARE)
+        candidates = self.generator.generate(beside, torn, min(rate, _HIGHEST_RATE * unit), share)
         for candidate in islice(candidates, _ADDED_CANDIDATES if beside else _FRESH_CANDIDATES):
-            if outlined := self._outlined(candidate):
-                self._admit(*outlined)
-            budget.spend(_OUTLINE_STEPS)
-            if share.over and len(self.pool) >= _ADDED_CANDIDATES:
+            if found := outlined(candidate):
+                self._admit(*found)
+            share.spend(_OUTLINE_STEPS)
+            if share.over and len(self.pool) >= _LEAST_CANDIDATES:
                 break
-
-    def _outlined(self, candidate: Candidate) -> tuple[Candidate, Network] | None:
-        """The candidate and the tears that free it alone. Its zone shrinks until the piece is small enough."""
-        board, most = self.board, candidate.quest.hints.area
-        if most == math.inf:
-            return (candidate, alone) if (alone := network(board, [candidate])) else None
-        smaller = (candidate.with_zone(spread * board.unit, 0, tight=tight) for spread, tight in _SMALL_ZONES)
-        for zoned in (candidate, *smaller):
-            room = most if zoned.tight else most / _GROWTH
-            if (alone := network(board, [zoned])) and piece_area(zoned, alone) <= room:
-                return zoned, alone
-        return None
 
     def _vary_zones(self, budget: SearchBudget) -> None:
         """Let some candidates spread further towards the rim, or less far."""
         for candidate in (self._pick_base() or self.pool.candidates[-_VARIED_NEWEST:])[:_VARIED]:
             spread = self.board.unit * 2 ** self.random.uniform(*_SPREAD_POWERS)
             other = candidate.with_zone(spread, spread * self.random.uniform(*_RIM_BIASES))
-            if not budget.over and (outlined := self._outlined(other)) and self.pool.is_novel(*outlined):
-                self._admit(*outlined)
+            if not budget.over and (found := outlined(other)) and self.pool.is_novel(*found):
+                self._admit(*found)
             budget.spend(_VARY_STEPS)
 
     def _admit(self, candidate: Candidate, alone: Network) -> None:
@@ -214,7 +224,7 @@ class Search:
     def _far_short(self, choices: list[Choice]) -> bool:
         """Whether a set that should fit promises so much more than the best plan that it is worth overrunning."""
         sure = [choice.merit for choice in choices if choice.length <= self.task.limits.length * _SURE]
-        return self.task.broad and self.best.merit + self._loss_before < _FAR_SHORT * max(sure, default=0)
+        return self.best.merit + self._loss_before < _FAR_SHORT * max(sure, default=0)
 
     def _fall_back(self, choices: list[Choice], budget: SearchBudget) -> None:
         """With the budget spent and still no plan, try ever shorter sets."""
@@ -248,7 +258,7 @@ class Search:
             return False
         self._correct(choice, outcome)
         if outcome.merit > self.best.merit:
-            self.best = outcome
+            self.best, self._best_set = outcome, candidates
             self._bases = [base for base in self._bases if sum(each.points for each in base) > outcome.total]
             self._add_base(candidates)
         return True

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from tearsim.paper.units import Geometries
-from tearsim.solver.board import SLIT, Board
+from tearsim.solver.board import Board
 from tearsim.solver.candidates import Candidate
 from tearsim.solver.geometry import Numbers, coords_of
 from tearsim.solver.routing import Network
@@ -52,6 +51,8 @@ class Pool:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.candidates: list[Candidate] = []
+        #: The lines that free each candidate by itself.
+        self.networks: list[Network] = []
         self.admitted = 0
         self.merit, self.outline, self.entry = np.zeros((3, CAPACITY))
         #: Minus infinity for a pair that can't both be torn.
@@ -76,7 +77,7 @@ class Pool:
         n = len(self) if place is None else place
         for mark in self._footprint(self.candidates[n]) if place is not None else ():
             self._users[mark].remove(n)
-        self.candidates[n : n + 1] = [candidate]
+        self.candidates[n : n + 1], self.networks[n : n + 1] = [candidate], [alone]
         self.merit[n], self.entry[n] = merit, shapely.length(alone.entries).sum()
         self.outline[n] = alone.length - self.entry[n]
         self._tags[n] = _tag(candidate)
@@ -183,30 +184,3 @@ def _best(merits: Numbers, lengths: Numbers, names: np.ndarray, width: int) -> n
     near = np.argpartition(lag, looked_at)[:looked_at] if len(lag) > looked_at else np.arange(len(lag))
     near = near[np.lexsort((near, lag[near]))]
     return near[np.sort(np.unique(names[near], return_index=True)[1])[:width]]
-
-
-def worth_lost(candidate: Candidate, alone: Network) -> float:
-    """The worth of what tearing out this candidate would take from the kept piece, or cut off from it."""
-    board = candidate.board
-    if not board.worth.any():
-        return 0
-    parts, x, y = _parts(board, alone, max(board.half / 2, 2 * SLIT)), board.middles.real, board.middles.imag
-    others = parts[~shapely.intersects(parts, candidate.centre_lines)]
-    saved = max((board.worth[shapely.contains_xy(part, x, y)].sum() for part in others), default=0)
-    return float(board.worth[shapely.contains_xy(board.shape, x, y)].sum() - saved)
-
-
-def piece_area(candidate: Candidate, alone: Network) -> float:
-    """The area of the piece that these lines free."""
-    parts = _parts(candidate.board, alone, 2 * SLIT)
-    own = parts[shapely.intersects(parts, candidate.centre_lines)]
-    return float((shapely.area(own) + 2 * SLIT * shapely.length(own)).sum())
-
-
-def _parts(board: Board, alone: Network, gap: float) -> Geometries:
-    """What is left of the paper when all within `gap` of the lines is taken out."""
-    return np.asarray(
-        shapely.get_parts(
-            board.shape - shapely.MultiLineString(alone.outlines + alone.entries).buffer(gap, quad_segs=1)
-        )
-    )

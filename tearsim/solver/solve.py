@@ -108,7 +108,6 @@ def solve(
     from tearsim.solver.rounds import solve_round
 
     budget = SearchBudget.of(seconds, effort, progress)
-    task = replace(task, broad=budget.timed)
     best, bound = solve_round(task, budget, as_count("seed", seed), shakier=shakier, start=as_tears(start))
     return Plan(best.total, best.length, bound, best.result)
 

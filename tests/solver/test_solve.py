@@ -119,6 +119,31 @@ def test_a_piece_is_made_as_small_as_its_quest_needs(area, total):
     assert all(piece.area <= area for piece in plan.result.pieces if piece.points)
 
 
+SHAPES = [
+    {"inland": True},
+    {"min_length": 70},
+    {"min_length": 125},
+    {"min_area": 900},
+    {"min_area": 4000},
+    {"min_area": 700, "max_area": 800},
+    {"min_area": 900, "min_length": 50, "inland": True},
+]
+
+
+@pytest.mark.parametrize("rules", SHAPES, ids=str)
+def test_a_piece_is_shaped_as_its_quest_needs(rules):
+    page = sheet([*row("axe", "skeleton"), *SLIMES])
+    plan = solve(page, card({"front": {"axe": 1, "skeleton": 1}, "points": 3, **rules}))
+    assert plan.total == 3
+    assert_a_hand_could(plan.tears, page.paper, 600)
+
+
+@pytest.mark.parametrize("rules", [{"inland": True}, {"min_length": 70}, {"min_area": 1200}], ids=str)
+def test_several_pieces_are_shaped_on_a_full_sheet(rules):
+    plan = solve(tearsim.load_sheet("meadow"), card({"front": {"axe": 1, "skeleton": 1}, "points": 5, **rules}))
+    assert sum(piece.points > 0 for piece in plan.result.pieces) >= 3
+
+
 def test_a_piece_takes_more_treasure_than_a_handful():
     page = sheet([icon("dragon", 10, 10), *SLIMES], [behind("coin", x, 10) for x in range(20, 100, 10)])
     assert solve(page, "greedy-dragon").total == 2 + 2 * 8
@@ -171,7 +196,7 @@ def test_the_size_of_the_page_makes_no_difference(scale):
     assert solve(page, "skeleton", length=250 * scale, clearance=scale, neck=3 * scale, snap=0).total == 5
 
 
-def test_a_sheet_of_many_icons_is_searched_by_districts():
+def test_a_sheet_of_many_icons_is_searched_by_regions():
     kinds = ("axe", "skeleton", "slime")
     page = sheet([icon(kinds[n % 3], 6 + n % 20 * 12, 6 + n // 20 * 12) for n in range(300)], size=[240, 180])
     plan = solve(page, "skeleton")
@@ -199,11 +224,11 @@ def test_effort_and_seed_repeat_exactly_and_a_plan_can_cross_processes():
     assert pickle.loads(pickle.dumps(first)).to_dict() == second.to_dict()
 
 
-def test_a_search_whose_first_sets_are_all_too_long_falls_back_on_a_shorter_one(monkeypatch):
-    monkeypatch.setattr("tearsim.solver.selection._SHARED", 2)  # every estimate is then far too short
-    plan = solve(tearsim.load_sheet("meadow"), DECK["duel"], length=300, effort=0)
+@pytest.mark.parametrize("length", [70, 110, 300])
+def test_a_search_with_no_budget_still_finds_a_set_that_fits(length):
+    plan = solve(tearsim.load_sheet("meadow"), DECK["duel"], length=length, effort=0)
     assert plan.total > 0
-    assert plan.length <= 300
+    assert plan.length <= length
 
 
 def test_there_is_a_plan_even_with_no_time():
