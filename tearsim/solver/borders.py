@@ -102,7 +102,7 @@ class _Tracer:
         self.first_rim, self.rim, self.obstacles = len(coords) - len(rim), rim, coords[: len(coords) - len(rim)]
         vertices = mesh.simplices[mixed]
         middles = coords[vertices].mean(axis=1)
-        on_paper = (vertices < self.first_rim).any(axis=1)
+        on_paper = np.asarray((vertices < self.first_rim).any(axis=1))
         on_paper[~on_paper] = shapely.contains_xy(board.shape, middles.real[~on_paper], middles.imag[~on_paper])
         mixed, vertices, self.middles = mixed[on_paper], vertices[on_paper], middles[on_paper].tolist()
         number = np.full(len(portals) + 1, -1)

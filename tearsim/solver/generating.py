@@ -130,7 +130,7 @@ class CandidateGenerator:
     ) -> _Costs:
         board = self.board
         edges = np.append(board.rim.coords, coords_of(shapely.segmentize(np.array(torn, dtype=object), board.step)))
-        gaps = KDTree(as_xy(edges)).query(as_xy(graph.coords))[0] / board.unit
+        gaps = np.asarray(KDTree(as_xy(edges)).query(as_xy(graph.coords))[0]) / board.unit
         near_edge = np.clip(_EDGE_RANGE - gaps, 0, 1)
         corridors = graph.lengths * (1 - _EDGE_DISCOUNT * (near_edge[graph.first] + near_edge[graph.second]))
         for candidate in beside:

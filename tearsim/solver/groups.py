@@ -61,14 +61,15 @@ def find_groups(paths: ShortestPaths, quest: Quest, alone: Numbers, free: Flags)
     # A target that is tied to a front icon comes with that icon, or not at all.
     held_ties = graph.tied[icons].sum(axis=1)
     takeable = held_ties == graph.tie_counts
-    forced = graph.behind[icons].any(axis=1)
-    forced &= board.avoided(quest)[graph.backs]
-    possible = np.take_along_axis(takeable, icons, axis=1).all(axis=1) & ~(forced.any(axis=1) & hints.clear_back)
+    forced = (graph.behind[icons].sum(axis=1) > 0) & board.avoided(quest)[graph.backs]
+    possible = np.asarray(np.take_along_axis(takeable, icons, axis=1).all(axis=1))
+    possible &= ~(forced.any(axis=1) & hints.clear_back)
     detours = np.where(graph.tie_counts, board.unit * _TIED_DETOUR, paths.between[icons].min(axis=1))
     detours[~(takeable & free)] = np.inf
 
     needs = _needs(paths, quest, detours, possible)
-    icons, span, forced, detours, needs = (each[possible] for each in (icons, span, forced, detours, needs))
+    icons, span, needs = icons[possible], span[possible], needs[possible]
+    forced, detours = forced[possible], detours[possible]
     rows, needed, gains = np.arange(len(icons))[:, None], needs >= 0, board.gains(quest)
     # A needed curse that is behind one of the icons is charged once.
     twice = forced & (graph.targets[needs][..., None] == graph.backs).any(axis=1, where=needed[..., None])
@@ -85,7 +86,7 @@ def _length(paths: ShortestPaths, quest: Quest, icons: Indices, span: Numbers, a
     hints, unit = quest.hints, paths.corridors.board.unit
     length = 2 * np.maximum(span, hints.least_span - unit) + alone[icons].mean(axis=1)
     length = _STRIPS_FACTOR * length + unit * (_FOR_A_PIECE + _FOR_AN_ICON * quest.size)
-    return np.maximum(length, max(unit, _OUTLINE_OF_AREA * hints.least_area**0.5))
+    return np.asarray(np.maximum(length, max(unit, _OUTLINE_OF_AREA * hints.least_area**0.5)))
 
 
 def _needs(paths: ShortestPaths, quest: Quest, detours: Numbers, possible: Flags) -> Indices:
