@@ -13,8 +13,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from tearsim.errors import InputError, quote
+import numpy as np
+
+from tearsim.errors import InputError
 from tearsim.formats.sheet_json import sheet_to_dict
+from tearsim.language import _
 from tearsim.quest.cards import Card, CardType, Deck
 from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.sheet import Sheet
@@ -30,6 +33,14 @@ _GROUP = 4
 _CHECKS = 2**15
 _SHEET_HINTS = 32
 _MINUTES: tuple[Literal[2, 3, 4, 5] | None, ...] = (2, 3, 4, 5, None)
+
+
+def layout_words(seed: int | None) -> str:
+    if seed is None:
+        return ""
+    if seed < SEEDS // 2:
+        return _("fresh layout")
+    return _("daily sheet of {date}", date=str(np.datetime64("0001-01-01") + (seed - 1)))
 
 
 def game_code(game: Game, layout_seed: int | None) -> str:
@@ -69,7 +80,7 @@ class Code:
     def read(cls, text: str) -> Self:
         letters = text.strip().upper().translate(_MISREAD)
         if not 0 < len(letters) <= _LONGEST or not set(letters) <= set(_ALPHABET):
-            raise InputError(f"{quote(text)} is not a game's code, which looks like K7QF-2M9X")
+            raise InputError(_("That is not a game’s code, which looks like K7QF-2M9X."))
         number = sum(_ALPHABET.index(letter) * len(_ALPHABET) ** place for place, letter in enumerate(letters))
         rest = number // _CHECKS
 
@@ -80,7 +91,7 @@ class Code:
 
         seed = take(SEEDS) if take(2) else None
         hint, minutes = take(_SHEET_HINTS), _MINUTES[take(len(_MINUTES))]
-        from_edge, neck, meter, bonuses = (bool(take(2)) for _ in range(4))
+        from_edge, neck, meter, bonuses = (bool(take(2)) for _switch in range(4))
         return cls(seed, minutes, from_edge, neck, meter, bonuses, hint, rest, number)
 
     def may_mean(self, sheet: Sheet) -> bool:

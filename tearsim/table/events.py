@@ -1,5 +1,6 @@
 """All that can happen at a table. A journal is a `JournalHeader` and then events; the page sends events as moves."""
 
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
@@ -10,8 +11,10 @@ from tearsim.formats.fields import Length, Name, Pair, RawPoints
 from tearsim.formats.game_json import RoundModel, SettingsModel
 from tearsim.paper.units import Side
 from tearsim.paper.wobble import HANDS
-from tearsim.quest.game import MAX_NAME
+from tearsim.quest.game import MAX_NAME, ROUNDS
 from tearsim.quest.settings import Settings, table_settings
+from tearsim.quest.sheet import Sheet
+from tearsim.table.kids import is_for_kids, meter_scale
 
 
 def _tidy(name: str) -> str:
@@ -32,6 +35,8 @@ HandName = Annotated[str, AfterValidator(_known_hand)]
 Key = Annotated[str, Field(max_length=64)]
 #: What a seat's `bot` is when it replays a record.
 GHOST = "ghost"
+#: Stored names are the same in every language. The views word a ghost's for each reader.
+GHOST_SUFFIX = "’s ghost"
 
 
 class Choices(Model):
@@ -40,19 +45,23 @@ class Choices(Model):
     sheet: str
     deck: str | None = None
     minutes: Literal[2, 3, 4, 5] | None = 2
-    from_edge: bool = True
+    #: None leaves it to the sheet: on a kids' sheet, a tear may start anywhere.
+    from_edge: bool | None = None
     neck: bool = True
     meter: bool = True
 
-    @property
-    def settings(self) -> Settings:
-        return table_settings(self.minutes, from_edge=self.from_edge, neck=self.neck, meter=self.meter)
+    def settings(self, sheet: Sheet) -> Settings:
+        from_edge = not is_for_kids(sheet) if self.from_edge is None else self.from_edge
+        usual = table_settings(self.minutes, from_edge=from_edge, neck=self.neck, meter=self.meter)
+        return replace(usual, meter=usual.meter and round(usual.meter * meter_scale(sheet)))
 
 
 class Setup(Choices):
     boss: str | None = None
     bonuses: bool = False
     layout: Literal["printed", "fresh", "daily"] = "printed"
+    #: The table only deals, times the rounds and takes typed scores.
+    real_paper: bool = False
 
 
 class Tally(Model):
@@ -72,7 +81,7 @@ class JournalHeader(Document):
     """A journal's first line. It holds the sheet and the deck, so that the game outlives their files."""
 
     FORMAT: ClassVar[str] = "tearsim-journal"
-    VERSION: ClassVar[int] = 2
+    VERSION: ClassVar[int] = 3
 
     id: Annotated[str, Field(pattern=r"^[0-9a-f-]{1,40}$")]
     boss: Name
@@ -80,8 +89,9 @@ class JournalHeader(Document):
     #: Whether others may join from their own devices.
     friends: bool
     settings: SettingsModel
-    #: From here to `ghost`, keys of version 2. What the host chose, to offer again.
+    #: What the game was set up from. A ghost's game has none.
     setup: Setup | None = None
+    source: Literal["setup", "code", "ghost", "daily"] = "setup"
     #: The party's games before this one.
     tally: dict[str, Tally] = Field(default={})
     #: The seed of a fresh or daily layout.
@@ -95,9 +105,6 @@ class JournalHeader(Document):
 
 
 class Event(Model):
-    #: The first version of the journal that has this kind of event.
-    SINCE: ClassVar[int] = 1
-
     #: Seconds on the table's clock.
     at: float = 0
 
@@ -117,16 +124,12 @@ class Join(SeatEvent):
 class Ask(SeatEvent):
     """A device waits for the host to give it a seat: a new one after the deal, or one that it has lost."""
 
-    SINCE: ClassVar[int] = 2
-
     event: Literal["ask"] = "ask"
     holder: Key = ""
 
 
 class Admit(SeatEvent):
     """The host's answer to an `Ask`."""
-
-    SINCE: ClassVar[int] = 2
 
     event: Literal["admit"] = "admit"
     yes: bool = True
@@ -162,8 +165,6 @@ class Start(Event):
 
 
 class Pause(Event):
-    SINCE: ClassVar[int] = 2
-
     event: Literal["pause"] = "pause"
     on: bool
 
@@ -183,8 +184,6 @@ class Stroke(SeatEvent):
 class Accept(SeatEvent):
     """The host's answer to a seat's late strokes."""
 
-    SINCE: ClassVar[int] = 2
-
     event: Literal["accept"] = "accept"
     yes: bool = True
 
@@ -192,14 +191,34 @@ class Accept(SeatEvent):
 class RivalTurn(SeatEvent):
     """A bot's or a ghost's whole round."""
 
-    SINCE: ClassVar[int] = 2
-
     event: Literal["rival"] = "rival"
     played: RoundModel
 
 
 class Done(SeatEvent):
     event: Literal["done"] = "done"
+
+
+class Settle(SeatEvent):
+    """The turn has ended, and the seat's device has no more strokes to send."""
+
+    event: Literal["settle"] = "settle"
+
+
+class Score(SeatEvent):
+    """A round's points on real paper. A later one corrects it."""
+
+    event: Literal["score"] = "score"
+    round: Annotated[int, Field(ge=1, le=ROUNDS)]
+    points: Annotated[int, Field(ge=0, le=9999)]
+
+
+class EndParty(Event):
+    """The table has been left alone for hours, so whoever comes next starts a new party."""
+
+    event: Literal["end-party"] = "end-party"
+    #: The host's holder, whose seats stay.
+    host: Key
 
 
 class Tick(Event):
@@ -226,6 +245,7 @@ class Next(Event):
     event: Literal["next"] = "next"
 
 
-_Seating = Join | Ask | Admit | Leave | Handicap
+_Seating = Join | Ask | Admit | Leave | Handicap | EndParty
 _Timing = DealCards | Ready | Start | Pause | Done | Tick | Stop | Next
-AnyEvent = Annotated[_Seating | _Timing | Stroke | Accept | RivalTurn | Keep, Field(discriminator="event")]
+_Playing = Stroke | Settle | Accept | RivalTurn | Keep | Score
+AnyEvent = Annotated[_Seating | _Timing | _Playing, Field(discriminator="event")]

@@ -2,43 +2,72 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
-from functools import lru_cache
 
+from tearsim.language import _, current_language
 from tearsim.paper.units import Point
-from tearsim.quest.game import Game
+from tearsim.quest.names import title
 from tearsim.quest.standings import Standings
-from tearsim.table.party import code_of, standings_of, tally_of
+from tearsim.table.codes import layout_words
 from tearsim.table.refusal import Refusal
+from tearsim.table.scores import ScoreRow, code_of, score_sheet, tally_of, winners_of
 from tearsim.table.state import Seat, Table
-from tearsim.table.views import View, card_view, result_view
+from tearsim.table.views import View, card_view, player_title, result_view
 
 
 def table_view(table: Table, holder: str, now: float, online: Collection[str]) -> View:
     """`online` are the holders whose devices have been heard from lately."""
-    game, header = table.dealt, table.header
-    turned_up = [game.cards(number + 1) for number in range(table.round)] if game else []
-    scores = _score_sheet(game) if game else {}
+    key = ("round", table.round, current_language())
+    if key not in table.cache:
+        table.cache[key] = _round_view(table)
+    scores, unsettled, is_final = score_sheet(table), table.unsettled, table.final
     return {
-        "id": header.id,
+        **table.cache[key],
         "phase": table.phase,
-        "round": table.round,
         "scored": table.scored,
         "started": table.started,
         "paused": table.paused_at is not None,
-        "friends": header.friends,
-        "settings": asdict(table.settings),
-        "title": table.sheet.name,
-        "bonuses": header.bonuses,
-        "boss": card_view(table.deck[header.boss]),
-        "cards": [[card_view(card) for card in cards] for cards in turned_up],
-        "seats": [_seat_view(table, seat, holder, now, online) | scores.get(seat.name, {}) for seat in table.seats],
-        "waiting": [{"name": ask.name, "mine": ask.holder == holder} for ask in table.waiting],
-        "winners": standings_of(game).winners if game else (),
+        "seats": [
+            _seat_view(table, seat, holder, now, online)
+            | _scores_view(table, seat, scores.get(seat.name))
+            | {"unsettled": seat.name in unsettled}
+            for seat in table.seats
+        ],
+        "waiting": [
+            {"name": ask.name, "mine": ask.holder == holder, "taken": ask.name in {s.name for s in table.people}}
+            for ask in table.waiting
+        ],
+        "unsettled": unsettled,
+        "final": is_final,
+        "winners": winners_of(table) if is_final else [],
         "tally": [
-            {"name": name, "games": t.games, "wins": t.wins, "points": t.points} for name, t in tally_of(table).items()
+            {"name": name, "games": t.games, "wins": t.wins, "points": t.points}
+            for name, t in tally_of(table, with_this_game=is_final).items()
         ],
         # A code tells the cards, so it is given only once all are face up.
-        "code": code_of(table.game, header.layout_seed) if table.phase == "over" else None,
+        "code": code_of(table) if table.phase == "over" else None,
+    }
+
+
+def _round_view(table: Table) -> View:
+    """What stays the same all round."""
+    game, header, names = table.dealt, table.header, table.sheet.names
+    turned_up = [game.cards(number + 1) for number in range(table.round)] if game else []
+    has_other_bonuses = game and header.deal and [card.id for card in game.bonuses] != header.deal.bonuses
+    note = _("Goal cards need a rival, so this game has other bonus cards than its deal.")
+    return {
+        "id": header.id,
+        "round": table.round,
+        "friends": header.friends,
+        "setup": header.setup and header.setup.model_dump(exclude={"notes"}),
+        "source": header.source,
+        "real_paper": table.real_paper,
+        "settings": asdict(table.settings),
+        "title": title(table.sheet.name),
+        "layout": layout_words(header.layout_seed),
+        "bonuses": header.bonuses,
+        "boss": card_view(table.deck[header.boss], names),
+        "cards": [[card_view(card, names) for card in cards] for cards in turned_up],
+        "notes": [note] if has_other_bonuses else [],
     }
 
 
@@ -46,6 +75,7 @@ def _seat_view(table: Table, seat: Seat, holder: str, now: float, online: Collec
     turn, is_mine = seat.turn, seat.holder == holder
     return {
         "name": seat.name,
+        "title": player_title(seat.name, seat.bot),
         "hand": seat.hand,
         "bot": seat.bot,
         "mine": is_mine and not seat.left,
@@ -61,15 +91,13 @@ def _seat_view(table: Table, seat: Seat, holder: str, now: float, online: Collec
     }
 
 
-@lru_cache(maxsize=1)
-def _score_sheet(game: Game) -> dict[str, View]:
+def _scores_view(table: Table, seat: Seat, row: ScoreRow | None) -> View:
+    if row is None:
+        return {}
     return {
-        player.name: {
-            "total": player.total,
-            "rounds": [{"score": played.score, "goal": played.goal_points} for played in player.rounds],
-            "kept": game.player(player.name).rounds[-1].keep if player.rounds else None,
-        }
-        for player in standings_of(game).players
+        "total": row.total,
+        "rounds": [{"score": score, "goal": goal} for score, goal in zip(row.scores, row.goals, strict=True)],
+        "kept": table.game.player(seat.name).rounds[-1].keep if row.scores else None,
     }
 
 
@@ -79,7 +107,7 @@ def paper_view(table: Table, seat: Seat, number: int, holder: str) -> View:
         played = table.game.player(seat.name).rounds[number - 1]
         return result_view(played.result)
     if number != table.round or seat.holder != holder:
-        raise Refusal("hidden", "others' tears stay hidden until time is up")
+        raise Refusal("hidden", _("Others’ tears stay hidden until time is up."))
     progress = {"tears": len(seat.turn.tears), "length": seat.turn.length}
     return result_view(table.torn(seat), verdicts=False) | progress
 
@@ -87,7 +115,7 @@ def paper_view(table: Table, seat: Seat, number: int, holder: str) -> View:
 def keeping_view(table: Table, seat: Seat, point: Point) -> View:
     """What keeping the piece at that point would change in the seat's score, in all and for the goal alone."""
     if table.phase != "keeping":
-        raise Refusal("not-now", "there is no piece to choose now")
+        raise Refusal("not-now", _("There is no piece to choose now."))
     place = table.seats.index(seat)
     games = (table.game, table.game.keep(seat.name, point))
     now, then = (Standings.of(game).players[place].rounds[-1] for game in games)

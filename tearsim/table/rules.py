@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from tearsim.errors import quote, within_limit
+from tearsim.errors import RuleError
 from tearsim.files.models import Defects
 from tearsim.formats.game_json import RoundModel
 from tearsim.formats.tears import read_tear_list, tears_to_list
+from tearsim.language import N_, _
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point
 from tearsim.quest.game import MAX_PLAYERS, Player, Round, new_game
@@ -17,10 +18,10 @@ from tearsim.table.refusal import Refusal
 from tearsim.table.state import GRACE, Phase, Seat, Table, Turn
 
 _NOT_NOW: dict[Phase, str] = {
-    "lobby": "the game has not started",
-    "tearing": "a round is under way",
-    "keeping": "this round is over",
-    "over": "the game is over",
+    "lobby": N_("The game has not started."),
+    "tearing": N_("A round is under way."),
+    "keeping": N_("This round is over."),
+    "over": N_("The game is over."),
 }
 
 
@@ -37,12 +38,17 @@ def _join(event: events.Join, table: Table) -> Table:
         if seat.holder == event.holder:
             return table
         raise name_taken(seat.name)
-    within_limit(len(table.seats) + 1, MAX_PLAYERS, "players")
+    _check_space(table.seats)
     return replace(table, seats=(*table.seats, Seat(event.name, event.holder, event.bot)))
 
 
 def name_taken(name: str) -> Refusal:
-    return Refusal("name-taken", f"somebody called {quote(name)} is at the table already")
+    return Refusal("name-taken", _("Somebody called {name} is at the table already.", name=name))
+
+
+def _check_space(taken: Sequence[object]) -> None:
+    if len(taken) >= MAX_PLAYERS:
+        raise Refusal("over-limit", _("The table is full: the limit is {limit} players.", limit=MAX_PLAYERS))
 
 
 @apply_event.register
@@ -51,8 +57,8 @@ def _ask(event: events.Ask, table: Table) -> Table:
         if earlier.name == event.name:
             if earlier.holder == event.holder:
                 return table
-            raise Refusal("not-now", f"another device is asking for the seat of {quote(event.name)}")
-    within_limit(len(table.waiting) + 1, MAX_PLAYERS, "people waiting for a seat")
+            raise Refusal("not-now", _("Another device is asking for the seat of {name}.", name=event.name))
+    _check_space(table.waiting)
     return replace(table, waiting=(*table.waiting, event))
 
 
@@ -74,13 +80,14 @@ def _admit(event: events.Admit, table: Table) -> Table:
 def _seat_latecomer(seat: Seat, table: Table, now: float) -> Table:
     """They have torn nothing in the rounds that they missed, so their sheet is whole."""
     if table.phase == "over":
-        raise Refusal("not-now", _NOT_NOW["over"])
-    within_limit(len(table.seats) + 1, MAX_PLAYERS, "players")
+        raise Refusal("not-now", _(_NOT_NOW["over"]))
+    _check_space(table.seats)
     game = replace(table.game, players=(*table.game.players, Player(seat.name)))
-    for _ in range(table.scored):
+    for _missed in range(table.scored):
         game = game.play(seat.name, [])
     turn = Turn(ended=now, chosen=True) if table.phase == "keeping" else Turn()
-    return replace(table, dealt=game, seats=(*table.seats, replace(seat, turn=turn)))
+    typed = (0,) * table.scored + seat.typed[table.scored :]
+    return replace(table, dealt=game, seats=(*table.seats, replace(seat, turn=turn, typed=typed)))
 
 
 @apply_event.register
@@ -102,7 +109,7 @@ def _leave(event: events.Leave, table: Table) -> Table:
 def _handicap(event: events.Handicap, table: Table) -> Table:
     seat = table.seat(event.name)
     if table.scored or seat.turn.started is not None:
-        raise Refusal("not-now", "a handicap is chosen before the first round, for the whole game")
+        raise Refusal("not-now", _("A handicap is chosen before the first round."))
     return table.with_seat(replace(seat, hand=event.hand))
 
 
@@ -128,7 +135,7 @@ def _ready(event: events.Ready, table: Table) -> Table:
     if seat.turn.ready:
         return table
     if not any(seat is other for other in table.up_next):
-        raise Refusal("not-now", f"it is not {seat.name}'s turn on this device")
+        raise Refusal("not-now", _("It is not {name}’s turn on this device.", name=seat.name))
     return _start_if_ready(table.with_turn(seat, replace(seat.turn, ready=True)), event.at)
 
 
@@ -153,10 +160,16 @@ def _pause(event: events.Pause, table: Table) -> Table:
 
 
 def check_stroke(table: Table, seat: Seat, now: float) -> None:
-    if seat.turn.started is None:
-        raise Refusal("not-now", "the clock has not started")
+    if table.real_paper:
+        raise Refusal("not-now", _("This game is played on real paper."))
+    _check_started(seat)
     if table.paused_at is not None and now > table.paused_at + GRACE:
-        raise Refusal("paused", "the game is paused")
+        raise Refusal("paused", _("The game is paused."))
+
+
+def _check_started(seat: Seat) -> None:
+    if seat.turn.started is None:
+        raise Refusal("not-now", _("The clock has not started."))
 
 
 @apply_event.register
@@ -198,6 +211,18 @@ def with_result(table: Table, name: str, result: Result) -> Table:
     return table.with_turn(seat, replace(seat.turn, result=result))
 
 
+def kept_again(before: Table, after: Table, name: str) -> list[events.Event]:
+    """Late strokes score a seat's round again. This renews its choice of piece, if that point is still on one."""
+    if before.phase != "keeping" or not before.seat(name).turn.chosen or after.dealt is before.dealt:
+        return []
+    point = before.game.player(name).rounds[-1].keep
+    try:
+        after.game.keep(name, point)
+    except RuleError:
+        return []
+    return [events.Keep(name=name, point=point and list(point))]
+
+
 def write_round(tears: Sequence[Tear], keep: Point | None) -> RoundModel:
     return RoundModel.model_validate({"tears": tears_to_list(tears), "keep": keep and list(keep)})
 
@@ -224,9 +249,31 @@ def _done(event: events.Done, table: Table) -> Table:
     seat = table.seat(event.name)
     if seat.turn.done:
         return table
-    if seat.turn.started is None:
-        raise Refusal("not-now", "the clock has not started")
-    return _end_turns(table, [seat], event.at)
+    _check_started(seat)
+    return _end_turns(table, [replace(seat, turn=replace(seat.turn, settled=True))], event.at)
+
+
+@apply_event.register
+def _settle(event: events.Settle, table: Table) -> Table:
+    seat = table.seat(event.name)
+    return table.with_turn(seat, replace(seat.turn, settled=True)) if seat.turn.done else table
+
+
+@apply_event.register
+def _score(event: events.Score, table: Table) -> Table:
+    seat = table.seat(event.name)
+    if not table.real_paper or event.round > table.scored:
+        raise Refusal("not-now", _("Scores are typed after a round on real paper."))
+    typed = (*seat.typed[: event.round - 1], event.points, *seat.typed[event.round :])
+    return table.with_seat(replace(seat, typed=typed))
+
+
+@apply_event.register
+def _end_party(event: events.EndParty, table: Table) -> Table:
+    table = replace(table, header=table.header.model_copy(update={"tally": {}}), waiting=())
+    if table.phase == "lobby":
+        return replace(table, seats=tuple(seat for seat in table.seats if seat.bot or seat.holder == event.host))
+    return replace(table, party_ended=True)
 
 
 @apply_event.register
@@ -259,11 +306,12 @@ def _next(event: events.Next, table: Table) -> Table:
 
 def _only_in(phase: Phase, table: Table) -> None:
     if table.phase != phase:
-        raise Refusal("not-now", _NOT_NOW[table.phase])
+        raise Refusal("not-now", _(_NOT_NOW[table.phase]))
 
 
 def _next_round(table: Table, now: float) -> Table:
-    table = replace(table, round=table.round + 1, seats=tuple(replace(seat, turn=Turn()) for seat in table.seats))
+    seats = tuple(replace(seat, turn=Turn()) for seat in table.seats)
+    table = replace(table, round=table.round + 1, seats=seats, party_ended=False)
     return _end_turns(table, [seat for seat in table.seats if seat.left or table.game.paper(seat.name) is None], now)
 
 
@@ -287,7 +335,7 @@ def _end_turns(table: Table, seats: Iterable[Seat], now: float) -> Table:
         return table
     for seat in table.seats:
         table = _score_seat(table, seat)
-    return replace(table, paused_at=None)
+    return replace(table, paused_at=None, party_ended=False)
 
 
 def _score_seat(table: Table, seat: Seat) -> Table:
@@ -295,6 +343,6 @@ def _score_seat(table: Table, seat: Seat) -> Table:
     torn, game = table.torn(seat), table.before_round(seat)
     player = game.player(seat.name)
     game = game.with_player(replace(player, hand=seat.hand, rounds=(*player.rounds, Round(torn, torn))))
-    chosen = bool(seat.bot) or seat.left or not torn.pieces
+    chosen = bool(seat.bot) or seat.left or table.real_paper or not torn.pieces
     table = replace(table, dealt=game.keep(seat.name, seat.turn.keep))
     return table.with_turn(seat, replace(seat.turn, chosen=chosen, result=torn))

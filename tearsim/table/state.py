@@ -1,16 +1,20 @@
 """A table as a value: the game, and where each seat stands in the round."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+from weakref import WeakValueDictionary
 
-from tearsim.errors import quote
+from pydantic_core import to_json
+
 from tearsim.files.models import Defects
 from tearsim.formats.deck_json import read_deck
 from tearsim.formats.sheet_json import read_sheet
+from tearsim.language import _
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Deck
-from tearsim.quest.game import Game
+from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.scoring import Result
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
@@ -22,6 +26,9 @@ GRACE = 1.5
 
 Phase = Literal["lobby", "tearing", "keeping", "over"]
 
+#: Tables that play on the same sheet share it, with all that it has worked out.
+_SHEETS_IN_USE: WeakValueDictionary[str, Sheet] = WeakValueDictionary()
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -31,6 +38,8 @@ class Turn:
     #: When its clock started, moved on by any pause. Seats that share a device start one after another.
     started: float | None = None
     ended: float | None = None
+    #: Its device has said that no more strokes will come.
+    settled: bool = False
     chosen: bool = False
     tears: tuple[Tear, ...] = ()
     length: float = 0
@@ -61,12 +70,16 @@ class Seat:
     #: Removed after the deal.
     left: bool = False
     turn: Turn = Turn()
+    #: On real paper, each round's points once they have been typed.
+    typed: tuple[int | None, ...] = (None,) * ROUNDS
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     header: JournalHeader
     sheet: Sheet
+    #: A digest of the sheet.
+    sheet_key: str
     deck: Deck
     settings: Settings
     seats: tuple[Seat, ...] = ()
@@ -76,16 +89,26 @@ class Table:
     #: The round being torn or scored; 0 in the lobby.
     round: int = 0
     paused_at: float | None = None
+    #: Nothing has been played since an `EndParty`.
+    party_ended: bool = False
+    #: For the views, which many devices ask for again and again. All states of one game share it.
+    cache: dict[object, Any] = field(default_factory=dict)
 
     @classmethod
     def opened(cls, header: JournalHeader) -> Self:
-        sheet, deck = read_sheet(header.sheet, Defects("sheet")), read_deck(header.deck, Defects("deck"))
-        return cls(header, sheet, deck, Settings(**header.settings.model_dump(exclude={"notes"})))
+        key = hashlib.sha256(to_json(header.sheet)).hexdigest()
+        sheet = _SHEETS_IN_USE[key] = _SHEETS_IN_USE.get(key) or read_sheet(header.sheet, Defects("sheet"))
+        settings = Settings(**header.settings.model_dump(exclude={"notes"}))
+        return cls(header, sheet, key, read_deck(header.deck, Defects("deck")), settings)
+
+    @property
+    def real_paper(self) -> bool:
+        return self.header.setup is not None and self.header.setup.real_paper
 
     @property
     def game(self) -> Game:
         if self.dealt is None:
-            raise Refusal("not-now", "the game has not started")
+            raise Refusal("not-now", _("The game has not started."))
         return self.dealt
 
     @property
@@ -112,14 +135,39 @@ class Table:
 
     @property
     def up_next(self) -> list[Seat]:
-        """On each device, the first seat that has yet to finish the round."""
+        """On each device, the first seat that has yet to finish the round. On real paper, all tear at once."""
         unfinished = (seat for seat in reversed(self.seats) if not (seat.turn.done or seat.bot))
-        return list({seat.holder: seat for seat in unfinished}.values())
+        return list(unfinished if self.real_paper else {seat.holder: seat for seat in unfinished}.values())
 
     @property
     def holders(self) -> set[str]:
         """The devices that have a seat or wait for one."""
-        return {seat.holder for seat in self.seats if not seat.bot} | {ask.holder for ask in self.waiting}
+        return {seat.holder for seat in self.people} | {ask.holder for ask in self.waiting}
+
+    @property
+    def people(self) -> list[Seat]:
+        """The seats that are neither bots' nor given up."""
+        return [seat for seat in self.seats if not (seat.bot or seat.left)]
+
+    @property
+    def unconfirmed(self) -> list[Seat]:
+        """Seats whose turn was ended for them, and whose devices may still hold strokes."""
+        if self.real_paper or self.party_ended or not self.header.friends:
+            return []
+        ended = (seat for seat in self.people if seat.turn.done and seat.turn.started is not None)
+        return [seat for seat in ended if not seat.turn.settled]
+
+    @property
+    def unsettled(self) -> list[str]:
+        """The players whose score may still change. Going on to the next round or game would lose that."""
+        if self.real_paper:
+            return [seat.name for seat in self.people if None in seat.typed and self.phase == "over"]
+        unconfirmed = {seat.name for seat in self.unconfirmed}
+        return [seat.name for seat in self.people if seat.turn.late or seat.name in unconfirmed]
+
+    @property
+    def final(self) -> bool:
+        return self.phase == "over" and not self.unsettled
 
     def find(self, name: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.name == name), None)
@@ -127,7 +175,7 @@ class Table:
     def seat(self, name: str) -> Seat:
         if seat := self.find(name):
             return seat
-        raise Refusal("no-seat", f"nobody called {quote(name)} sits at this table")
+        raise Refusal("no-seat", _("Nobody called {name} sits at this table.", name=name))
 
     def round_time(self, now: float) -> float:
         """The time by which turns are measured. It stands still in a pause."""

@@ -12,31 +12,41 @@ from tearsim.draw.edges import slit_lines
 from tearsim.draw.palette import WHITE
 from tearsim.draw.scenery import backdrop
 from tearsim.formats.kinds_json import built_in_kinds
+from tearsim.language import N_, _
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import SIDES, Geometries, Indices, Point, Points, Side
 from tearsim.quest.cards import Card, Quest
-from tearsim.quest.grammar import plural
-from tearsim.quest.icons import Area, Icon, Kind
+from tearsim.quest.icons import CATEGORIES, Area, Icon, Kind
+from tearsim.quest.names import USUAL_NAMES, Names, title
 from tearsim.quest.pictures import Picture
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import conditions, goal_text, recipe
+from tearsim.table.events import GHOST, GHOST_SUFFIX
 
 View = dict[str, Any]
 
 _DIGITS = 3
 _BACKGROUND_DIGITS = 2
 _UNIT_DIGITS = 4  # a kind's art is 1 long
+_BOT_TITLES = {"novice": N_("Novice"), "regular": N_("Regular"), "expert": N_("Expert")}
 
 
 def sheet_view(sheet: Sheet) -> View:
     """`kinds` has the built-in ones too, since cards may ask for them. An icon's numbers are as seen on its face."""
     kinds = {**built_in_kinds(), **{kind.name: kind for kind in (*sheet.own_kinds, *(i.kind for i in sheet.icons))}}
+    names = sheet.names
     return {
-        "name": sheet.name,
+        "name": title(sheet.name),
+        "author": sheet.author,
+        "rules": sheet.rules,
+        "categories": {
+            each: {"name": names.category(each), "plural": names.category(each, many=True), "any": names.any_of(1, each)}
+            for each in CATEGORIES
+        },
         "outline": [list(point) for point in (*sheet.outline, sheet.outline[0])],
         "bounds": list(sheet.paper.shape.bounds),
-        "kinds": {name: kind_view(kind) for name, kind in kinds.items()},
+        "kinds": {name: kind_view(kind, names) for name, kind in kinds.items()},
         "icons": [icon_view(icon) for icon in sheet.icons],
         "backgrounds": backgrounds_view(sheet),
     }
@@ -59,10 +69,12 @@ def _background(sheet: Sheet, side: Side) -> View:
     )
 
 
-def kind_view(kind: Kind) -> View:
+def kind_view(kind: Kind, names: Names | None = None) -> View:
     """Its art is centred on (0, 0) and 1 long."""
     art = _art(kind.silhouette, kind.painted, kind.pictured, _UNIT_DIGITS) if kind.art else {"outline": "", "art": []}
-    return {"category": kind.category, "plural": plural(kind.name), "value": kind.value, "colour": kind.colour} | art
+    names = names or Names(kinds={kind.name: kind})
+    words = {"label": names.one(kind.name), "plural": names.many(kind.name)}
+    return {"category": kind.category, "value": kind.value, "colour": kind.colour} | words | art
 
 
 def icon_view(icon: Icon) -> View:
@@ -158,12 +170,26 @@ def _part_at(icon: Icon, piece: Piece, sheet: Sheet) -> list[float]:
     return [round(at, _DIGITS) for at in (part or shape).representative_point().coords[0]]
 
 
-def card_view(card: Card) -> View:
-    goal = card.goal and {"text": goal_text(card.goal), "points": card.goal.points}
-    quests = [_quest(quest) for quest in card.quests]
-    return {"id": card.id, "type": card.type, "name": card.name, "text": card.text, "quests": quests, "goal": goal}
+def card_view(card: Card, names: Names = USUAL_NAMES) -> View:
+    return {
+        "id": card.id,
+        "type": card.type,
+        "type_label": names.card_type(card.type),
+        "name": title(card.name),
+        "text": card.text,
+        "quests": [_quest(quest, names) for quest in card.quests],
+        "goal": card.goal and {"text": goal_text(card.goal), "points": card.goal.points},
+    }
 
 
-def _quest(quest: Quest) -> View:
-    words = {"recipe": recipe(quest), "conditions": conditions(quest)}
+def _quest(quest: Quest, names: Names) -> View:
+    words = {"recipe": recipe(quest, names), "conditions": conditions(quest, names)}
     return {"front": [list(slot) for slot in quest.front], "same": list(quest.same), "points": quest.points} | words
+
+
+def player_title(name: str, bot: str | None) -> str:
+    """A player's name for the reader. A bot's or a ghost's keeps the number that tells it from another."""
+    if bot == GHOST and GHOST_SUFFIX in name:
+        played, number = name.rsplit(GHOST_SUFFIX, 1)
+        return _("{name}’s ghost", name=played) + number
+    return name.replace(bot.title(), _(_BOT_TITLES[bot]), 1) if bot in _BOT_TITLES else name

@@ -4,10 +4,11 @@ import asyncio
 import errno
 import gc
 import socket
+import sys
 import threading
 import webbrowser
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from typing import Any
 
 import uvicorn
@@ -15,11 +16,13 @@ from starlette.types import ASGIApp
 
 from tearsim.errors import InputError
 
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
-def listen(port: int | None = None, *, lan: bool = False) -> socket.socket:
-    """A listening socket, on loopback unless `lan`. With no port, or 0, it takes a free one."""
+
+def listen(port: int | None = None, *, address: str = LOOPBACK) -> socket.socket:
+    """With no port, or 0, it takes a free one."""
     try:
-        made = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port or 0), backlog=512)
+        made = socket.create_server((address, port or 0), backlog=512)
     except OSError as error:
         cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
         raise InputError(f"can't listen on port {port or 0}: {cause}; choose another with --port") from None
@@ -27,12 +30,12 @@ def listen(port: int | None = None, *, lan: bool = False) -> socket.socket:
     return socket.socket(made.family, made.type, socket.IPPROTO_TCP, made.detach())
 
 
-def listen_usually(port: int | None, usual: int, *, lan: bool = False) -> socket.socket:
+def listen_usually(port: int | None, usual: int, *, address: str = LOOPBACK) -> socket.socket:
     """On `port` if the user chose one; otherwise on the usual port, or a free one if that is taken."""
     if port is None:
         with suppress(InputError):
-            return listen(usual, lan=lan)
-    return listen(port, lan=lan)
+            return listen(usual, address=address)
+    return listen(port, address=address)
 
 
 def local_url(listener: socket.socket) -> str:
@@ -53,6 +56,26 @@ class Server(uvicorn.Server):
         if self._on_stop:
             self._on_stop()
         await super().shutdown(sockets)
+
+
+class _SecondServer(Server):
+    """The first one starts and stops the application, and hears Ctrl+C."""
+
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()
+
+
+@asynccontextmanager
+async def serving_also(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    """Serve a running application on one more socket."""
+    server = _SecondServer(app)
+    server.config.lifespan = "off"
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = server.force_exit = True
+        await task
 
 
 class BackgroundServer:
@@ -88,5 +111,12 @@ def serve(
     # A reply holds thousands of short-lived points. Each would hasten a collection, which stalls every player.
     gc.freeze()
     gc.set_threshold(50_000)
+    if sys.platform != "win32":
+        import resource
+
+        # Each player holds two connections, and the usual limit is 1,024 open files, or 256 on macOS.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
     with listener, suppress(KeyboardInterrupt):
         Server(app, on_stop=on_stop).run([listener])

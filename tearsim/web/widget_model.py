@@ -35,7 +35,7 @@ class Widget(AnyWidget):
         self._history: list[tuple[Tear, ...]] = []
         # A kernel with subshells may deliver strokes on another thread while a cell runs.
         self._lock = threading.RLock()
-        box = {"sheet": sheet_view(desk.sheet), "cards": [card_view(card) for card in desk.cards]}
+        box = {"sheet": sheet_view(desk.sheet), "cards": [card_view(card, desk.sheet.names) for card in desk.cards]}
         super().__init__(_box=box, _paper=self._view(result))
         self.set_trait("result", result)
         self.on_msg(self._hear)

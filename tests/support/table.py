@@ -51,6 +51,7 @@ def strip(number):
 class RefusedError(Exception):
     def __init__(self, response):
         self.code, self.message = (response.json()["error"][key] for key in ("code", "message"))
+        self.details = response.json()["error"]
         super().__init__(f"{self.code}: {self.message}")
 
 
@@ -71,23 +72,28 @@ class Device:
 
     @property
     def table(self):
-        return self.ask("table")["table"]
+        return self.ask("table", unsent=0)["table"]
+
+    def result(self, path, body):
+        """Start a job, and wait for it."""
+        job = self.ask(path, body)["job"]
+        return eventually(lambda: self.ask(f"jobs/{job}").get("result"), 120)
 
     def seat(self, name):
         return next(seat for seat in self.table["seats"] if seat["name"] == name)
 
     def new_game(self, *players, friends=False, rivals=(), **choices):
         """With friends it waits in the lobby."""
-        setup = {"sheet": "strips.json", "deck": "deck.json"} | choices
+        setup = {"sheet": "strips.json", "deck": "deck.json", "from_edge": True} | choices
         self.ask(
             "new-game", {"setup": setup, "players": players, "rivals": rivals, "friends": friends, "lobby": friends}
         )
 
     def finish_game(self):
-        """As the host, end each round that is left, and wait for the rivals to finish theirs."""
+        """As the host, end each round that is left, and wait for the rivals to finish theirs, but not for guests."""
         while (phase := self.table["phase"]) != "over":
             if phase == "keeping":
-                self.move("next")
+                self.move("next", force=True)
             elif any(not (seat["done"] or seat["bot"]) for seat in self.table["seats"]):
                 self.move("stop")
             else:
@@ -101,11 +107,10 @@ class Device:
     def tally(self):
         return {row["name"]: (row["games"], row["wins"], row["points"]) for row in self.table["tally"]}
 
-    def move(self, event, name=None, **details):
+    def move(self, event, name=None, *, force=False, **details):
         table, named = self.table, {} if name is None else {"name": name}
-        return self.ask(
-            "move", {"game": table["id"], "round": table["round"], "move": {"event": event} | named | details}
-        )
+        moment = {"game": table["id"], "round": table["round"]} if table else {}
+        return self.ask("move", moment | {"force": force, "move": {"event": event} | named | details})
 
     def tear(self, name, points, *, side="front", id=None):
         return self.move("stroke", name, id=id or str(next(self._ids)), side=side, points=points)
@@ -120,7 +125,7 @@ class Device:
 @contextmanager
 def refused(code, words=""):
     with pytest.raises(RefusedError) as caught:
-        yield
+        yield caught
     assert caught.value.code == code
     assert words in caught.value.message
 

@@ -1,1 +1,1 @@
-"""Serves the table that `tearsim play` opens: its routes, clock, storage and background work."""
+"""The routes of the table's page. They are private to it."""

@@ -1,7 +1,8 @@
 """Routes for practice and the lesson. The page keeps the tears and sends them all each time."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cache
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -13,14 +14,19 @@ from tearsim.files.json_text import dump_json
 from tearsim.files.models import Defects, Model
 from tearsim.formats.loading import load_deck, load_sheet
 from tearsim.formats.tears import TearList, read_tear_list, tears_to_dict, tears_to_list
+from tearsim.language import _
 from tearsim.paper.tear import Tear
 from tearsim.quest.settings import table_settings
 from tearsim.table.coaching import practice_par_view
 from tearsim.table.events import Choices, HandName
+from tearsim.table.refusal import Refusal
 from tearsim.table.strokes import StrokeRules
-from tearsim.table.views import View, card_view, result_view, sheet_view
-from tearsim.web.app import download, drawing, read_model
-from tearsim.web.table.room import Room, room_of
+from tearsim.table.views import View, card_view, result_view
+from tearsim.web.app import download, drawing, parse_model, read_body, reply
+from tearsim.web.jobs import Progress
+from tearsim.web.library import Library
+from tearsim.web.site import run_job, site_of, start_job, visitor_of
+from tearsim.web.static_files import sheet_in_parts
 
 _BODY = 1_000_000
 
@@ -62,48 +68,58 @@ class _Practice(Choices, _Tears):
     cards: Annotated[list[str], Field(max_length=50)]
     hand: HandName | None = None
 
-    def rules(self, room: Room) -> StrokeRules:
-        sheet = room.sheets.get(self.sheet)
-        deck = room.deck(sheet, self.deck)
-        return StrokeRules(sheet, sheet.paper, tuple(deck[card_id] for card_id in self.cards), self.settings, self.hand)
+    def rules(self, library: Library) -> StrokeRules:
+        sheet = library.sheet(self.sheet)
+        deck = library.deck(sheet, self.deck)
+        cards = tuple(deck[card_id] for card_id in self.cards)
+        return StrokeRules(sheet, sheet.paper, cards, self.settings(sheet), self.hand)
 
 
-async def _throttled(request: Request, job: Callable[[_Practice, StrokeRules], Response]) -> Response:
-    room = room_of(request)
-    throttle, practice = room.throttle(request), await read_model(request, _Practice, limit=_BODY)
-    return await throttle.queue(lambda: job(practice, practice.rules(room)))
+_Answer = Callable[[_Practice, StrokeRules], Response]
 
 
-async def _tear(request: Request) -> Response:
-    return await _throttled(request, lambda practice, rules: drawing(practice.torn(rules)))
+def _in_worker(answer: _Answer) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        body = await read_body(request, limit=_BODY)
+        return await run_job(request, "quick", _answered, answer, visitor_of(request).library, body)
+
+    return endpoint
 
 
-async def _tears_file(request: Request) -> Response:
-    def write(practice: _Practice, _: StrokeRules) -> Response:
-        return download(dump_json(tears_to_dict(practice.read("tears")) | {"notes": practice.notes}), "tears.json")
-
-    return await _throttled(request, write)
+def _answered(answer: _Answer, library: Library, body: bytes) -> Response:
+    practice = parse_model(_Practice, body)
+    return answer(practice, practice.rules(library))
 
 
-async def _picture(request: Request) -> Response:
-    def picture(practice: _Practice, rules: StrokeRules) -> Response:
-        from tearsim.draw.chat_card import chat_card  # late: matplotlib is slow to import
+def _tear(practice: _Practice, rules: StrokeRules) -> Response:
+    return drawing(practice.torn(rules))
 
-        return download(chat_card(rules.score(practice.read("tears"))), "tearsim.png", "image/png")
 
-    return await _throttled(request, picture)
+def _tears_file(practice: _Practice, _rules: StrokeRules) -> Response:
+    return download(dump_json(tears_to_dict(practice.read("tears")) | {"notes": practice.notes}), "tears.json")
+
+
+def _picture(practice: _Practice, rules: StrokeRules) -> Response:
+    from tearsim.draw.chat_card import chat_card  # late: matplotlib is slow to import
+
+    return download(chat_card(rules.score(practice.read("tears"))), "tearsim.png", "image/png")
 
 
 async def _par(request: Request) -> Response:
-    room = room_of(request)
-    throttle, practice = room.throttle(request), await read_model(request, _Practice, limit=_BODY)
-    rules = await throttle.queue(lambda: practice.rules(room))
-    question = (rules.sheet, rules.cards, practice.model_dump_json(warnings=False))
+    """Not for those who are playing against friends, or watching them: it would solve the live cards."""
+    visitor, body = visitor_of(request), await read_body(request, limit=_BODY)
+    for room in site_of(request).rooms:
+        table = room.session.current
+        is_live = table and table.header.friends and table.phase in ("tearing", "keeping") and not table.party_ended
+        if is_live and (room is visitor.room or visitor.id in room.party.members(table)):
+            raise Refusal("not-now", _("Par waits until your game with friends is over."))
+    return reply({"job": start_job(request, "search", _found_par, visitor.library, body)})
 
-    def search(progress: Callable[[float, str], None]) -> View:
-        return practice_par_view(rules.score(practice.read("tears")), rules.hand, progress)
 
-    return drawing(room.searches.ask(question, search))
+def _found_par(library: Library, body: bytes, progress: Progress) -> View:
+    practice = parse_model(_Practice, body)
+    rules = practice.rules(library)
+    return practice_par_view(rules.score(practice.read("tears")), rules.hand, progress.report)
 
 
 @cache
@@ -122,20 +138,25 @@ def _lesson_rules() -> StrokeRules:
 
 async def _lesson(request: Request) -> Response:
     """GET gives the lesson's sheet, card and guides; POST tears it."""
-    throttle = room_of(request).throttle(request)
     if request.method == "POST":
-        tears = await read_model(request, _Tears, limit=_BODY)
-        return await throttle.queue(lambda: drawing(tears.torn(_lesson_rules())))
-    rules = await throttle.queue(_lesson_rules)
-    return drawing(
-        {"sheet": sheet_view(rules.sheet), "cards": list(map(card_view, rules.cards)), "guides": _LESSON_GUIDES}
-    )
+        return await run_job(request, "quick", _lesson_torn, await read_body(request, limit=_BODY))
+    return await run_job(request, "quick", _lesson_sheet, site_of(request).parts)
+
+
+def _lesson_torn(body: bytes) -> Response:
+    return drawing(parse_model(_Tears, body).torn(_lesson_rules()))
+
+
+def _lesson_sheet(parts: Path) -> Response:
+    sheet, cards = _lesson_rules().sheet, _lesson_rules().cards
+    shown = [card_view(card, sheet.names) for card in cards]
+    return drawing({"sheet": sheet_in_parts(sheet, parts), "cards": shown, "guides": _LESSON_GUIDES})
 
 
 ROUTES = [
-    Route("/api/practice", _tear, methods=["POST"]),
-    Route("/api/practice/file", _tears_file, methods=["POST"]),
-    Route("/api/practice/picture", _picture, methods=["POST"]),
+    Route("/api/practice", _in_worker(_tear), methods=["POST"]),
+    Route("/api/practice/file", _in_worker(_tears_file), methods=["POST"]),
+    Route("/api/practice/picture", _in_worker(_picture), methods=["POST"]),
     Route("/api/par/practice", _par, methods=["POST"]),
     Route("/api/lesson", _lesson, methods=["GET", "POST"]),
 ]

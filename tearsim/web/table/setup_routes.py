@@ -1,4 +1,4 @@
-"""Routes for setting up: what there is to choose from, uploads, and the next game from a set-up, a code or a record."""
+"""Routes for setting up: previews, uploaded decks, and the next game from a set-up, a code or a record."""
 
 import asyncio
 import secrets
@@ -6,176 +6,85 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
-from functools import lru_cache
-from typing import Annotated
+from pathlib import Path
 
-import segno
-from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from tearsim.design.generate.fresh import fresh_sheet
-from tearsim.errors import InputError, TearsimError, quote
-from tearsim.files.models import Model
+from tearsim.errors import InputError, TearsimError
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.game_json import SettingsModel
-from tearsim.formats.loading import parse_deck, parse_sheet
 from tearsim.formats.sheet_json import sheet_to_dict
-from tearsim.formats.svg.decoding import decode_svg
-from tearsim.paper.wobble import HANDS
-from tearsim.play.bots import BOTS
+from tearsim.language import _
 from tearsim.quest.cards import Card, Deck
-from tearsim.quest.game import MAX_PLAYERS, ROUNDS, new_game
-from tearsim.quest.settings import LONGEST_MINUTES, NECK, SPEED, Settings
+from tearsim.quest.game import ROUNDS, new_game
+from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
 from tearsim.table.codes import SEEDS, Code
-from tearsim.table.events import GHOST, Event, FixedDeal, JournalHeader, PlayerName, Setup
-from tearsim.table.moves import NAME_LENGTH
-from tearsim.table.party import next_seats, tally_of
+from tearsim.table.events import FixedDeal, JournalHeader, Setup
+from tearsim.table.kids import is_for_kids, meter_scale
+from tearsim.table.party import GhostChoice, NewGame
 from tearsim.table.rules import write_round
-from tearsim.table.state import Table
-from tearsim.table.views import View, card_view, sheet_view
-from tearsim.web.app import FILE_BODY, captured_warnings, drawing, read_body, read_model, reply
-from tearsim.web.table.history import layout_seed_of
-from tearsim.web.table.room import Room, room_of
-from tearsim.web.table.storage import new_game_id
-
-#: After so long without a move, the next game starts a new evening.
-_EVENING_SECONDS = 12 * 3600
-
-
-class _Ghost(Model):
-    id: str
-    name: str
+from tearsim.table.views import card_view
+from tearsim.web.app import drawing, read_model, reply
+from tearsim.web.history import History, layout_seed_of, new_game_id
+from tearsim.web.library import Library
+from tearsim.web.site import read_upload, run_job, site_of, store, visitor_of
+from tearsim.web.site_routes import upload_name
+from tearsim.web.static_files import sheet_in_parts
+from tearsim.web.table.room_routes import room_of
 
 
-class NewGame(Model):
-    """The game comes from `setup`, `code` or `ghost`; with none it is a rematch. Any other None keeps what was."""
-
-    setup: Setup | None = None
-    code: Annotated[str, Field(max_length=100)] | None = None
-    ghost: _Ghost | None = None
-    #: The people on the host's device, and the bots.
-    players: Annotated[list[PlayerName], Field(max_length=MAX_PLAYERS)] | None = None
-    rivals: Annotated[list[str], Field(max_length=MAX_PLAYERS)] | None = None
-    friends: bool | None = None
-    #: Wait in the lobby, and don't deal yet.
-    lobby: bool = False
-    new_tally: bool = False
+async def _preview(request: Request) -> Response:
+    query, library = request.query_params, visitor_of(request).library
+    chosen = query.get("sheet", ""), query.get("deck") or None, query.get("layout") == "daily"
+    return await run_job(request, "quick", _previewed, library, site_of(request).parts, *chosen)
 
 
-async def _shelves(request: Request) -> Response:
-    room = room_of(request)
-    room.device(request)
-    return reply(
-        {
-            "sheets": room.sheets.labels,
-            "decks": room.decks.labels,
-            "added": list(room.added),
-            "offered": room.offered.model_dump(include={"sheet", "deck"}),
-            "hands": [asdict(hand) for hand in HANDS.values()],
-            "bots": [{"name": bot.name, "description": bot.description} for bot in BOTS.values()],
-            "paper": {"neck": NECK, "speed": SPEED, "longest": LONGEST_MINUTES},
-            "invites": [{"url": url, "qr": _qr_code(url)} for url in room.invites],
-            "lan": room.lan,
-        }
-    )
+def _previewed(library: Library, parts: Path, sheet_label: str, deck_label: str | None, is_daily: bool) -> Response:
+    """A sheet, its default house rules, and a deck's cards, each marked by whether it suits the sheet."""
+    sheet = library.sheet(sheet_label)
+    deck = library.deck(sheet, deck_label)
+    if is_daily:
+        sheet = fresh_sheet(sheet, _todays_seed(), deck=deck)
+    cards = [card_view(card, sheet.names) | {"suits": card.suits(sheet)} for card in deck.cards]
+    rules = {"kids": (is_gentle := is_for_kids(sheet)), "from_edge": not is_gentle, "meter_scale": meter_scale(sheet)}
+    return drawing({"sheet": sheet_in_parts(sheet, parts), "cards": cards, "rules": rules})
 
 
-@lru_cache
-def _qr_code(url: str) -> str:
-    return segno.make(url, micro=False).svg_data_uri(scale=6, light="#fff")
-
-
-async def _box(request: Request) -> Response:
-    """A sheet, and a deck's cards, each marked by whether it suits the sheet."""
-    room, query = room_of(request), request.query_params
-
-    def unpack() -> Response:
-        sheet = room.sheets.get(query.get("sheet", ""))
-        deck = room.deck(sheet, query.get("deck") or None)
-        if query.get("layout") == "daily":
-            sheet = fresh_sheet(sheet, _todays_seed(), deck=deck)
-        cards = [card_view(card) | {"suits": card.suits(sheet)} for card in deck.cards]
-        return drawing({"sheet": sheet_view(sheet), "cards": cards})
-
-    return await room.throttle(request).queue(unpack)
-
-
-async def _upload(request: Request) -> Response:
-    """The body is the file. Its name only labels it. A deck's table may name the kinds of the chosen `sheet`."""
-    room, name = room_of(request), request.query_params.get("name", "upload")[:200]
-    room.device(request).must_host()
-    content = await read_body(request, limit=FILE_BODY)
-
-    def keep() -> View:
-        with captured_warnings() as warnings:
-            if request.url.path.endswith("deck"):
-                chosen = room.sheets.get(request.query_params.get("sheet", room.setup.sheet))
-                label = room.decks.add(
-                    name, parse_deck(content, name, kinds=list(chosen.supply) + list(chosen.own_kinds))
-                )
-            else:
-                sheet = parse_sheet(decode_svg(content, name), name, kinds=room.kinds, width=room.width)
-                label = room.sheets.add(name, sheet)
-        return {"label": label, "warnings": warnings}
-
-    return reply(await asyncio.to_thread(keep))
+async def _upload_deck(request: Request) -> Response:
+    content, library = await read_upload(request), visitor_of(request).library
+    sheet = request.query_params.get("sheet", library.offer.setup.sheet)
+    return reply(await store(request, len(content), library.add_deck, upload_name(request), content, sheet))
 
 
 async def _new_game(request: Request) -> Response:
-    room = room_of(request)
-    room.device(request).must_host()
-    await open_game(room, await read_model(request, NewGame))
+    site, visitor, room = site_of(request), visitor_of(request), room_of(request)
+    visitor.device.must_host()
+    asked = await read_model(request, NewGame)
+    await asyncio.to_thread(site.check_disk, visitor)
+    header = await _header(request, asked)
+    await room.new_game(header, asked, is_open=site.is_open, keep_unfinished=site.reach != "serve")
     return reply({})
 
 
-async def open_game(room: Room, asked: NewGame) -> None:
-    header = await asyncio.to_thread(_header, room, asked)
-    is_new_evening, online = room.session.idle_seconds > _EVENING_SECONDS, room.online
-
-    def with_party(before: Table | None) -> tuple[JournalHeader, Sequence[Event]]:
-        had_friends = before is not None and before.header.friends
-        friends = bool(room.invites) and (had_friends if asked.friends is None else asked.friends)
-        guests = before.holders - {room.host} if before else set()
-        if is_new_evening:
-            guests &= online
-        ghost = None
-        if asked.ghost:
-            ghost = f"{asked.ghost.name[:NAME_LENGTH]}’s ghost"
-        elif header.ghost and before:
-            ghost = next((seat.name for seat in before.seats if seat.bot == GHOST), None)
-        seats = next_seats(
-            before, room.host, players=asked.players, rivals=asked.rivals, guests=guests if friends else (), ghost=ghost
-        )
-        goes_on = before and friends == had_friends and not (is_new_evening or asked.new_tally)
-        return header.model_copy(
-            update={"friends": friends, "tally": tally_of(before) if before and goes_on else {}}
-        ), seats
-
-    await room.session.open(with_party, deal=not asked.lobby)
-    room.setup = header.setup or room.setup
-
-
-def _header(room: Room, asked: NewGame) -> JournalHeader:
+async def _header(request: Request, asked: NewGame) -> JournalHeader:
+    library = visitor_of(request).library
     if asked.setup:
-        return _from_setup(room, asked.setup)
+        setup = asked.setup.model_copy(update={"layout": "daily"}) if asked.daily else asked.setup
+        return await run_job(request, "quick", _from_setup, library, setup)
     if asked.code is not None:
-        return _from_code(room, asked.code)
+        return await run_job(request, "quick", _from_code, library, asked.code)
     if asked.ghost:
-        return _from_record(room, asked.ghost)
-    table = room.session.table
-    last = table.header
-    if (
-        last.setup
-        and last.setup.layout != "printed"
-        and table.phase != "lobby"
-        and last.setup.sheet in room.sheets.labels
-    ):
-        return _from_setup(room, last.setup)
-    keeps_deal = bool(last.ghost) or table.phase == "lobby"
-    return last.model_copy(update={"version": 2, "id": new_game_id(), "deal": last.deal if keeps_deal else None})
+        return await run_job(request, "quick", _from_record, library, asked.ghost)
+    table = room_of(request).session.table
+    last, setup = table.header, table.header.setup
+    if setup and setup.layout != "printed" and table.phase != "lobby" and library.has(setup.sheet, setup.deck):
+        return await run_job(request, "quick", _from_setup, library, setup)
+    shuffled = {} if last.ghost or table.phase == "lobby" else {"deal": None, "source": "setup"}
+    return last.model_copy(update={"id": new_game_id(), **shuffled})
 
 
 def _todays_seed() -> int:
@@ -183,50 +92,45 @@ def _todays_seed() -> int:
     return datetime.now(UTC).date().toordinal()
 
 
-def _from_setup(room: Room, setup: Setup) -> JournalHeader:
-    sheet = room.sheets.get(setup.sheet)
-    deck = room.deck(sheet, setup.deck)
+def _from_setup(library: Library, setup: Setup) -> JournalHeader:
+    sheet = library.sheet(setup.sheet)
+    deck = library.deck(sheet, setup.deck)
     seed = {"printed": None, "fresh": secrets.randbelow(SEEDS // 2), "daily": _todays_seed()}[setup.layout]
     if seed is not None:
         sheet = fresh_sheet(sheet, seed, deck=deck)
     # A trial deal tells the host now, and not once all have joined, if the deck is short of cards.
-    trial = new_game(
-        sheet, deck, ["one", "two"], boss=setup.boss, bonuses=setup.bonuses, seed=seed or 0, settings=setup.settings
-    )
-    cards = [trial.boss, *trial.monsters, *trial.bonuses]
-    header = _new_header(sheet, deck, setup.settings, cards, seed)
-    return header.model_copy(update={"setup": setup, "deal": header.deal if setup.layout == "daily" else None})
+    settings = setup.settings(sheet)
+    trial = new_game(sheet, deck, ["a", "b"], boss=setup.boss, bonuses=setup.bonuses, seed=seed or 0, settings=settings)
+    header = _new_header(sheet, deck, settings, [trial.boss, *trial.monsters, *trial.bonuses], seed)
+    return header.model_copy(update={"setup": setup} | ({"source": "daily"} if setup.layout == "daily" else {"deal": None}))
 
 
-def _from_code(room: Room, text: str) -> JournalHeader:
+def _from_code(library: Library, text: str) -> JournalHeader:
     code = Code.read(text)
-    for sheet_label in room.sheets.labels:
-        for deck_label in (None, *room.decks.labels):
+    for sheet_label in library.sheet_labels:
+        for deck_label in (None, *library.deck_labels):
             with suppress(TearsimError):  # a damaged upload, or a sheet and deck that don't go together
-                sheet = room.sheets.get(sheet_label)
+                sheet = library.sheet(sheet_label)
                 if not code.may_mean(sheet):
                     break
-                deck = room.deck(sheet, deck_label)
+                deck = library.deck(sheet, deck_label)
                 if code.layout_seed is not None:
                     sheet = fresh_sheet(sheet, code.layout_seed, deck=deck)
                 if cards := code.cards(sheet, deck):
                     setup = code.setup(sheet_label, deck_label, cards[0].id)
-                    header = _new_header(sheet, deck, setup.settings, cards, code.layout_seed)
-                    return header.model_copy(update={"setup": setup})
-    raise InputError(
-        f"the code {quote(text.strip())} fits no sheet and deck at this table. Check each letter. "
-        "A code for a friend's own game needs the same files here, and one for a fresh sheet the same release"
-    )
+                    header = _new_header(sheet, deck, setup.settings(sheet), cards, code.layout_seed)
+                    return header.model_copy(update={"setup": setup, "source": "code"})
+    raise InputError(_("That code fits no game here. Check each letter. A friend’s own game needs its files too."))
 
 
-def _from_record(room: Room, ghost: _Ghost) -> JournalHeader:
-    game = room.history.game(ghost.id)
+def _from_record(library: Library, ghost: GhostChoice) -> JournalHeader:
+    game = History(library.folder).game(ghost.id)
     rounds = [write_round(played.result.tears, played.keep) for played in game.player(ghost.name).rounds]
     if not rounds:
-        raise InputError(f"{quote(ghost.name)} has played no round in that game")
+        raise InputError(_("That round has not been played."))
     cards = [game.boss, *game.monsters, *game.bonuses]
     header = _new_header(game.sheet, game.deck, game.settings, cards, layout_seed_of(game))
-    return header.model_copy(update={"ghost": rounds})
+    return header.model_copy(update={"ghost": rounds, "source": "ghost"})
 
 
 def _new_header(sheet: Sheet, deck: Deck, settings: Settings, cards: Sequence[Card], seed: int | None) -> JournalHeader:
@@ -247,9 +151,7 @@ def _new_header(sheet: Sheet, deck: Deck, settings: Settings, cards: Sequence[Ca
 
 
 ROUTES = [
-    Route("/api/shelves", _shelves),
-    Route("/api/box", _box),
-    Route("/api/upload/sheet", _upload, methods=["POST"]),
-    Route("/api/upload/deck", _upload, methods=["POST"]),
+    Route("/api/preview", _preview),
+    Route("/api/upload/deck", _upload_deck, methods=["POST"]),
     Route("/api/new-game", _new_game, methods=["POST"]),
 ]
