@@ -9,21 +9,26 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 import shapely
 from pydantic import Field
 
+from tearsim.errors import InputError, KeyPath
+from tearsim.files.json_text import dump_json, write_json
 from tearsim.files.models import Defects, Model
+from tearsim.files.text import file_format
 from tearsim.formats.deck_json import read_deck
 from tearsim.formats.fields import Length, Pair, RawPoints, point_list, without_defaults
 from tearsim.formats.kinds_json import KindReader, PictureModel, RingReader, art_to_list, picture_to_dict
 from tearsim.formats.loading import deck_for
+from tearsim.formats.saving import SHEET_FORMATS, save_sheet
 from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.paper.tear import as_points
 from tearsim.paper.units import SIDES, Points, Side
-from tearsim.quest.cards import Deck
+from tearsim.quest.cards import Deck, card_id
 from tearsim.quest.icons import Icon, Kind
 from tearsim.quest.pictures import Picture
 from tearsim.quest.sheet import Sheet
@@ -82,10 +87,27 @@ class Draft(Model):
         sheet = self.sheet()
         return sheet, deck_for(sheet, self.chosen_deck(sheet))
 
-    def ids_by_place(self) -> dict[str, str]:
-        """Icons' ids by the places, such as `front[3]`, that the reader's messages start with."""
-        faces = {side: [icon.id for icon in self.icons if icon.side == side] for side in SIDES}
-        return {f"{side}[{n}]": icon_id for side, ids in faces.items() for n, icon_id in enumerate(ids)}
+    def write(self, sheet: Sheet, path: Path) -> None:
+        """Save the draft's sheet, with the `$schema` that its file had."""
+        if (schema := self.paper.get("$schema")) and file_format(path, SHEET_FORMATS) == "json":
+            write_json(path, {"$schema": schema} | sheet_to_dict(sheet))
+        else:
+            save_sheet(sheet, path)
+
+    def playable_file(self) -> tuple[str, bytes]:
+        """A file's name and content, with the cards that the draft is played with. Refused if they can't be dealt."""
+        sheet, deck = self.game()
+        if not deck.suited("boss", sheet):
+            raise InputError("no boss card suits this sheet; add a boss icon and its card, or invent a deck")
+        sheet = replace(sheet, deck=self.chosen_deck(sheet), front_scan=None, back_scan=None)
+        return f"{card_id(sheet.name) or 'draft'}.json", dump_json(sheet_to_dict(sheet)).encode()
+
+    def icon_at(self, path: KeyPath) -> Placed | None:
+        """The icon that a path into the sheet's file leads to or into."""
+        match path:
+            case ("front" | "back" as side, int(index), *_):
+                return [icon for icon in self.icons if icon.side == side][index]
+        return None
 
     def _entry(self, icon: Placed) -> dict[str, Any]:
         entry = {"id": icon.id, "kind": icon.kind, "notes": icon.notes}
@@ -98,6 +120,21 @@ class Draft(Model):
         ]
         picture = without_defaults(picture=stencil.picture and _moved_picture(stencil, icon))
         return entry | {"polygon": list(map(move, stencil.rings)), "art": art} | picture
+
+
+class SheetWords(Model):
+    """What cards are worded from: a sheet's keys of these names, with kinds that have no art."""
+
+    language: str | None = None
+    words: dict[str, Any] | None = None
+    kinds: dict[str, Any]
+
+    def sheet(self) -> Sheet:
+        return read_sheet(self.model_dump(exclude_none=True) | {"size": [100, 100], "front": []}, Defects(""))
+
+
+def look_of(kind: Kind) -> View:
+    return kind_view(kind)
 
 
 def _mover(stencil: Stencil, icon: Placed) -> Callable[[object], Points]:
@@ -150,7 +187,7 @@ def draft_view(sheet: Sheet) -> View:
     """A Draft, with the `looks` that draw its own kinds and its stencils."""
     paper = {key: value for key, value in sheet_to_dict(sheet).items() if key not in SIDES}
     kinds = {kind.name: kind for kind in kinds_of(sheet)}
-    looks = {name: kind_view(kinds[name]) for name in paper.get("kinds", ())}
+    looks = {name: look_of(kinds[name]) for name in paper.get("kinds", ())}
     stencils, icons = {}, []
     for n, icon in enumerate(sheet.icons):
         entry = {"id": icon.id, "kind": icon.kind.name, "side": icon.side} | without_defaults(notes=icon.notes)

@@ -1,9 +1,10 @@
 """What the page asks about a draft. Each question is a request's body, and works out its own answer."""
 
-import re
 from base64 import b64encode
 from io import BytesIO
-from typing import Annotated, Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -13,32 +14,40 @@ from tearsim.design.generate.generator import generate
 from tearsim.design.generate.remedies import FitError
 from tearsim.design.invent import invent_deck
 from tearsim.draw.print.document import print_sheet
-from tearsim.errors import InputError
+from tearsim.draw.print.drawing_page import drawing_page
+from tearsim.errors import Defect, InputError
 from tearsim.files.json_text import dump_json
 from tearsim.files.models import Defects, Model
+from tearsim.files.text import file_format
 from tearsim.formats.deck_json import deck_to_dict, read_deck
 from tearsim.formats.deck_table import deck_to_csv
+from tearsim.formats.kinds_json import kind_to_dict
 from tearsim.formats.own_kinds import parse_kind
+from tearsim.formats.pictures.fitting import fitted_kinds
+from tearsim.formats.saving import SHEET_FORMATS
+from tearsim.formats.sheet_json import read_sheet
 from tearsim.formats.tears import read_tears, tears_to_dict, tears_to_list
+from tearsim.formats.wording import Wording
+from tearsim.language import using_language
 from tearsim.quest.cards import card_id
+from tearsim.quest.conditions import CONDITIONS
 from tearsim.quest.scoring import score
-from tearsim.quest.settings import NECK
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import CLEARANCE, LENGTH
 from tearsim.solver.solve import solve
-from tearsim.table.views import View, backgrounds_view, card_view, kind_view, result_view
+from tearsim.table.views import View, backgrounds_view, card_view, result_view
+from tearsim.terminal import shell_line
 from tearsim.web.app import captured_warnings
-from tearsim.web.editor.draft import Draft, draft_view, kinds_of
-from tearsim.web.editor.uploads import sort_files
+from tearsim.web.editor.draft import Draft, SheetWords, draft_view, kinds_of, look_of
+from tearsim.web.editor.uploads import MAX_FILES, sorted_files
 
 PAR_SECONDS = 4
-MAX_FILES = 2_000
-
-_PLACE = re.compile(r"((?:front|back)\[\d+\])[^:]*: (.*)", re.DOTALL)
-_CARD_PLACE = re.compile(r"cards\[0\](?: \(.*?\))?(?:\.quests\[(\d+)\])?(?:\.front)?[.:] ?")
 
 
 class Question(Model):
+    #: Whether it takes seconds, and so must not hold up the checks that follow each edit.
+    IS_SLOW: ClassVar[bool] = False
+
     def answer(self) -> View:
         raise NotImplementedError
 
@@ -54,13 +63,17 @@ class Check(AboutDraft):
         try:
             sheet, deck = self.draft.game()
         except InputError as error:
-            ids = self.draft.ids_by_place()
-            return {"faults": [_fault(defect, ids) for defect in error.defects], "errors": [], "warnings": []}
+            return {"faults": list(map(self._fault, error.defects)), "errors": [], "warnings": []}
         return check(sheet, deck=deck).to_dict() | {
             "faults": [],
             "suited": [card.id for card in deck.cards if card.suits(sheet)],
             "backgrounds": _backgrounds(sheet),
         }
+
+    def _fault(self, defect: Defect) -> View:
+        if not (icon := self.draft.icon_at(defect.path)):
+            return {"code": "fault", "icons": [], "message": defect}
+        return {"code": "fault", "icons": [icon.id], "message": f"{icon.id}: {defect.cause}"}
 
 
 def _backgrounds(sheet: Sheet) -> View:
@@ -71,16 +84,10 @@ def _backgrounds(sheet: Sheet) -> View:
     }
 
 
-def _fault(defect: str, ids: dict[str, str]) -> View:
-    found = _PLACE.fullmatch(defect)
-    if not found or found[1] not in ids:
-        return {"code": "fault", "icons": [], "message": defect}
-    icon_id, cause = ids[found[1]], found[2]
-    return {"code": "fault", "icons": [icon_id], "message": cause if icon_id in cause else f"{icon_id}: {cause}"}
-
-
 class Generate(AboutDraft):
     """A new layout for the draft's paper and kinds; or why there is none, with options that would give one."""
+
+    IS_SLOW = True
 
     preset: str
     seed: int
@@ -99,7 +106,8 @@ class Generate(AboutDraft):
         options = self.model_dump(exclude={"draft", "notes"} | ({"gap"} if self.gap is None else set()))
         kinds = [kind for kind in blank.own_kinds if kind.art]
         try:
-            sheet = generate(**options, outline=blank if self.size is None else None, kinds=kinds, deck=deck)
+            with using_language(blank.language):  # the kids preset invents cards
+                sheet = generate(**options, outline=blank if self.size is None else None, kinds=kinds, deck=deck)
         except FitError as error:
             remedies = [{"words": remedy.words, "options": remedy.options} for remedy in error.remedies]
             return {"problem": error.problem if remedies else str(error), "remedies": remedies}
@@ -108,6 +116,8 @@ class Generate(AboutDraft):
 
 class MakeGame(AboutDraft):
     """What `create` makes of the draft's own kinds, before tuning."""
+
+    IS_SLOW = True
 
     preset: str
     seed: int
@@ -119,36 +129,57 @@ class MakeGame(AboutDraft):
         blank = self.draft.blank()
         kinds = [kind for kind in blank.own_kinds if kind.art]
         deck = None if self.invent else self.draft.chosen_deck(blank)
-        options = self.model_dump(include={"preset", "seed", "size"})
+        options = self.model_dump(include={"preset", "seed", "size"}) | {"wording": Wording(blank.language)}
         with captured_warnings() as remarks:
             sheet = lay_out_game(kinds, deck=deck, name=blank.name or None, scenery=blank.scenery or None, **options)
         return {"draft": draft_view(sheet), "remarks": remarks}
 
 
 class SortFiles(Question):
-    paths: Annotated[list[str], Field(max_length=MAX_FILES)]
+    #: Paths, each with the time when it was last changed.
+    files: Annotated[list[Annotated[tuple[str, float], Field(strict=False)]], Field(max_length=MAX_FILES)]
 
     def answer(self) -> View:
-        return sort_files(self.paths)
+        return sorted_files(self.files)
 
 
-class NameKind(Question):
-    """A kind without art, checked as a file's would be."""
+class KindNames(Question):
+    """Names as a file would have them. A blank one stays blank."""
 
-    name: str
-    category: str
-    value: int | None
+    names: list[str]
 
     def answer(self) -> View:
-        kind = parse_kind(self.name, self.category, None, "", value=self.value)
-        return {"name": kind.name, "plural": kind_view(kind)["plural"]}
+        return {"names": [name and parse_kind(name, "weapon", None, "").name for name in self.names]}
 
 
-class Cards(Question):
+class FitKinds(Question):
+    """Checks a draft's kinds, and gives those whose pictures must be smaller for all to fit in one file."""
+
+    IS_SLOW = True
+
+    #: Less its kinds.
+    paper: dict[str, Any]
+    kinds: dict[str, Any]
+
+    def answer(self) -> View:
+        # One by one, as together they may be past a sheet's limit.
+        kinds = [SheetWords(kinds={name: entry}).sheet().own_kinds[0] for name, entry in self.kinds.items()]
+        rest = read_sheet(self.paper | {"front": []}, Defects(""))
+        fitted = fitted_kinds(kinds, beside=(rest.front_picture, rest.back_picture, rest.front_scan, rest.back_scan))
+        scaled = [kind for kind, given in zip(fitted, kinds, strict=True) if kind != given]
+        return {"kinds": [{"name": kind.name, "kind": kind_to_dict(kind), "look": look_of(kind)} for kind in scaled]}
+
+
+class AboutDeck(Question):
     deck: dict[str, Any]
 
+
+class CardViews(AboutDeck):
+    wording: SheetWords
+
     def answer(self) -> View:
-        return {"cards": [card_view(card) for card in read_deck(self.deck, Defects("")).cards]}
+        names = self.wording.sheet().names
+        return {"cards": [card_view(card, names) for card in read_deck(self.deck, Defects("")).cards]}
 
 
 class OneCard(Question):
@@ -156,6 +187,7 @@ class OneCard(Question):
 
     card: dict[str, Any]
     taken: list[str]
+    wording: SheetWords
 
     def answer(self) -> View:
         wanted = card_id(str(self.card.get("name") or "")) or "card"
@@ -165,11 +197,15 @@ class OneCard(Question):
             deck = read_deck({"cards": [card]}, Defects(""))
         except InputError as error:
             raise InputError("\n".join(map(_in_form_terms, error.defects))) from None
-        return {"card": deck_to_dict(deck)["cards"][0], "view": card_view(deck.cards[0])}
+        return {"card": deck_to_dict(deck)["cards"][0], "view": card_view(deck.cards[0], self.wording.sheet().names)}
 
 
-def _in_form_terms(defect: str) -> str:
-    return _CARD_PLACE.sub(lambda found: f"Quest {int(found[1]) + 1}: " if found[1] else "", defect, count=1)
+def _in_form_terms(defect: Defect) -> str:
+    """The form numbers its quests from 1, and has labels where a file has keys."""
+    path = defect.path[2:]  # within the card
+    places = [f"Quest {path[1] + 1}"] if len(path) > 1 and isinstance(path[1], int) else []
+    places += [CONDITIONS[key].label for key in path[2:3] if key in CONDITIONS]
+    return ": ".join([*places, defect.cause])
 
 
 class InventDeck(AboutDraft):
@@ -180,28 +216,53 @@ class InventDeck(AboutDraft):
         sheet = self.draft.sheet()
         kinds = {icon.kind for icon in sheet.icons} or set(sheet.own_kinds)
         in_order = [kind for kind in kinds_of(sheet) if kind in kinds]
-        return {"deck": deck_to_dict(invent_deck(in_order, seed=self.seed, easy=self.easy))}
+        with using_language(sheet.language):
+            return {"deck": deck_to_dict(invent_deck(in_order, seed=self.seed, easy=self.easy))}
 
 
-class DeckFile(Cards):
+class DeckFile(AboutDeck):
     def answer(self) -> View:
         return {"text": deck_to_csv(read_deck(self.deck, Defects("")))}
 
 
-class TearsFile(Question):
-    tears: list[Any]
+class SheetFile(AboutDraft):
+    """For a download, in the format that the name ends in."""
+
+    IS_SLOW = True
+
+    name: str
 
     def answer(self) -> View:
-        return {"text": dump_json(tears_to_dict(read_tears(self.tears, Defects(""))))}
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"sheet.{file_format(self.name, SHEET_FORMATS)}")
+            try:
+                self.draft.write(self.draft.sheet(), path)
+            except InputError as error:
+                raise InputError(*error.defects, source=self.name) from None
+            return {"text": path.read_text("utf-8")}
+
+
+class TearsFile(Question):
+    """With the command that scores them as the Test tab does, since a tears file holds no cards and no neck."""
+
+    tears: list[Any]
+    name: str
+    sheet: str
+    cards: list[str]
+    neck: float
+
+    def answer(self) -> View:
+        flags = [word for card in self.cards for word in ("--card", card)] + ["--neck", f"{self.neck:g}"] * bool(
+            self.neck
+        )
+        command = shell_line("tearsim", "score", self.sheet, self.name, *flags)
+        content = tears_to_dict(read_tears(self.tears, Defects(""))) | {"notes": command}
+        return {"text": dump_json(content), "command": command}
 
 
 class TrialQuestion(AboutDraft):
     cards: Annotated[list[str], Field(max_length=100)]
-    real_paper: bool
-
-    @property
-    def neck(self) -> float:
-        return NECK if self.real_paper else 0
+    neck: float
 
 
 class TearQuestion(TrialQuestion):
@@ -215,13 +276,19 @@ class TearQuestion(TrialQuestion):
 
 
 class Par(TrialQuestion):
+    """Its pieces have a body even where necks don't break, as in `tearsim solve`."""
+
+    IS_SLOW = True
+
     def answer(self) -> View:
         sheet, deck = self.draft.game()
-        plan = solve(sheet, [deck[name] for name in self.cards], neck=self.neck, seconds=PAR_SECONDS)
+        plan = solve(sheet, [deck[name] for name in self.cards], seconds=PAR_SECONDS)
         return plan.to_dict() | {"clearance": CLEARANCE, "most_length": LENGTH, "tears": tears_to_list(plan.tears)}
 
 
 class Print(AboutDraft):
+    IS_SLOW = True
+
     page: str
     flip: str
     back_offset: list[float]
@@ -235,13 +302,27 @@ class Print(AboutDraft):
     fill: bool
     save_ink: bool
     title: bool
+    language: str
+    bleed: float | None
+    large_cards: bool
 
     def answer(self) -> View:
         (sheet, deck), pdf = self.draft.game(), BytesIO()
         options = self.model_dump(exclude={"draft", "notes", "cards"})
         with captured_warnings() as told:
-            steps = print_sheet(sheet, pdf, cards=deck if self.cards else None, **options)
+            steps = print_sheet(sheet, pdf, cards=deck if self.cards or self.large_cards else None, **options)
         return {"pdf": b64encode(pdf.getvalue()).decode(), "steps": steps, "remarks": told}
+
+
+class DrawingPage(Question):
+    IS_SLOW = True
+
+    page: str
+    language: str
+
+    def answer(self) -> View:
+        drawing_page(pdf := BytesIO(), page=self.page, language=self.language)
+        return {"pdf": b64encode(pdf.getvalue()).decode()}
 
 
 #: By their routes' names.
@@ -249,14 +330,17 @@ QUESTIONS: dict[str, type[Question]] = {
     "check": Check,
     "generate": Generate,
     "make-game": MakeGame,
-    "name-kind": NameKind,
-    "cards": Cards,
+    "kind-names": KindNames,
+    "fit-kinds": FitKinds,
+    "cards": CardViews,
     "card": OneCard,
     "invent": InventDeck,
     "deck-file": DeckFile,
+    "sheet-file": SheetFile,
     "tears-file": TearsFile,
     "tear": TearQuestion,
     "par": Par,
     "print": Print,
+    "drawing-page": DrawingPage,
     "sort-files": SortFiles,
 }

@@ -1,51 +1,35 @@
-"""The editor's web application. Its routes are private to its page."""
+"""The editor's routes, which are private to its page. The site mounts them, and its workers do the work."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from dataclasses import asdict
+from collections.abc import Callable
 
-from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tearsim.design.balance.rating import MARKS
-from tearsim.design.generate.presets import PAGES, PRESETS, SIZES, size_of
-from tearsim.draw.print import printer
-from tearsim.files.models import M, Model, read_document
+from tearsim.files.models import M, Model
 from tearsim.formats.builtin import SHEET_NAMES
-from tearsim.formats.deck_json import deck_to_dict
-from tearsim.formats.kinds_json import built_in_kinds
-from tearsim.formats.loading import load_deck
-from tearsim.formats.pictures.cutout import Cutout
-from tearsim.formats.saving import SHEET_FORMATS
-from tearsim.paper.wobble import HANDS
-from tearsim.quest.conditions import BACK_WILDS, CONDITIONS
-from tearsim.quest.icons import FRONT_CATEGORIES
-from tearsim.quest.settings import NECK
-from tearsim.quest.sheet import SCENERIES
-from tearsim.quest.words import goal_choices
-from tearsim.solver.limits import LENGTH
-from tearsim.table.views import View, kind_view
-from tearsim.web.app import FILE_BODY, captured_warnings, make_app, read_body, read_model, reply
+from tearsim.table.refusal import Refusal
+from tearsim.table.views import View
+from tearsim.web.app import FILE_BODY, read_body, read_model, reply
+from tearsim.web.editor import work
 from tearsim.web.editor.draft import Draft
-from tearsim.web.editor.jobs import ORDERS, Jobs
+from tearsim.web.editor.jobs import ORDERS
 from tearsim.web.editor.questions import QUESTIONS
-from tearsim.web.editor.sheet_folder import BUILT_IN, SheetFolder
-from tearsim.web.editor.uploads import READERS, Reader
-from tearsim.web.table.app import DraftTable
+from tearsim.web.editor.sheet_folder import BUILT_IN, SheetFolder, open_copy
+from tearsim.web.editor.stock import stock
+from tearsim.web.site import keep_sheet, read_upload, run_job, share_sheet, start_job, visitor_of
 
 _DRAFT_BODY = 2 * FILE_BODY  # a draft spells out what a file leaves to defaults
 
 
-class Place(Model):
+class FileRequest(Model):
     folder: str
     source: str
     stamp: str | None = None
 
 
-class Save(Model):
+class SaveRequest(Model):
     draft: Draft
     name: str
     folder: str
@@ -53,91 +37,91 @@ class Save(Model):
     overwrite: bool
 
 
-class PlayRequest(Model):
-    draft: Draft
+def editor_routes(folder: SheetFolder | None) -> list[Route]:
+    """Only the host on this machine reaches the `folder`. To anyone else its name is "", and it has no files."""
 
+    def folder_for(request: Request) -> SheetFolder | None:
+        return folder if visitor_of(request).has_files else None
 
-class Poll(Model):
-    job: str
-    cancel: bool
+    def start(request: Request) -> Response:
+        own = folder_for(request)
+        place = {"folder": str(own.path), "start": own.start} if own else {"folder": "", "start": ""}
+        return reply(place | {"stock": stock(), "page": default_page(request.query_params.get("locale") or "und")})
 
+    def sheets(request: Request) -> Response:
+        own, built_in = folder_for(request), [BUILT_IN + name for name in SHEET_NAMES]
+        listed = {"folder": str(own.path), "sheets": own.sheets()} if own else {"folder": "", "sheets": []}
+        return reply(listed | {"builtIn": built_in})
 
-def editor_app(folder: SheetFolder) -> Starlette:
-    jobs, table = Jobs(), DraftTable()
+    async def open_sheet(request: Request) -> Response:
+        asked, own = await read_model(request, FileRequest), folder_for(request)
+        if own:
+            return reply(await run_in_threadpool(own.open, asked.source, folder=asked.folder))
+        return reply(await run_job(request, "quick", open_copy, asked.source))
 
-    @asynccontextmanager
-    async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        yield
-        await run_in_threadpool(jobs.close)
-        await run_in_threadpool(table.close)
+    def on_folder(name: str, model: type[M], answer: Callable[[SheetFolder, M], object]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            if not (own := folder_for(request)):
+                raise Refusal("moved", "The editor has no folder here. Save as… downloads the sheet.")
+            return reply(await run_in_threadpool(answer, own, await read_model(request, model, limit=_DRAFT_BODY)))
 
-    def start(_: Request) -> Response:
-        return reply({"folder": str(folder.path), "start": folder.start, "stock": _stock()})
+        return Route(f"/api/{name}", endpoint, methods=["POST"])
 
-    def sheets(_: Request) -> Response:
-        built_in = [BUILT_IN + name for name in SHEET_NAMES]
-        return reply({"folder": str(folder.path), "sheets": folder.sheets(), "builtIn": built_in})
-
-    def save(order: Save) -> View:
-        return folder.save(order.draft, order.name, folder=order.folder, stamp=order.stamp, overwrite=order.overwrite)
-
-    routes = [
+    return [
         Route("/api/start", start),
         Route("/api/sheets", sheets),
-        _posted("open", Place, lambda place: folder.open(place.source, folder=place.folder)),
-        _posted("compare", Place, lambda place: folder.compare(place.source, place.stamp, folder=place.folder)),
-        _posted("save", Save, save),
-        _posted("play", PlayRequest, lambda order: {"url": table.open(*order.draft.game())}),
-        _posted("poll", Poll, lambda poll: jobs.poll(poll.job, cancel=poll.cancel)),
-        *(_posted(name, model, lambda order: {"job": jobs.start(order.run)}) for name, model in ORDERS.items()),
-        *(_posted(name, model, model.answer) for name, model in QUESTIONS.items()),
-        *(_reading(name, model) for name, model in READERS.items()),
+        Route("/api/open", open_sheet, methods=["POST"]),
+        on_folder("compare", FileRequest, _compare),
+        on_folder("save", SaveRequest, _save),
+        Route("/api/play", _play, methods=["POST"]),
+        Route("/api/share", _share, methods=["POST"]),
+        Route("/api/read/{name}", _read_file, methods=["POST"]),
+        *map(_question, QUESTIONS),
+        *map(_order, ORDERS),
     ]
-    return make_app("editor/index.html", routes, lifespan=lifespan)
 
 
-def _posted(name: str, model: type[M], answer: Callable[[M], object]) -> Route:
+def _compare(folder: SheetFolder, asked: FileRequest) -> str:
+    return folder.compare(asked.source, asked.stamp, folder=asked.folder)
+
+
+def _save(folder: SheetFolder, asked: SaveRequest) -> View:
+    return folder.save(asked.draft, asked.name, folder=asked.folder, stamp=asked.stamp, overwrite=asked.overwrite)
+
+
+async def _game_file(request: Request) -> tuple[str, bytes]:
+    return await run_job(request, "quick", work.game_file, await read_body(request, limit=_DRAFT_BODY))
+
+
+async def _play(request: Request) -> Response:
+    return reply({"label": await keep_sheet(request, *await _game_file(request))})
+
+
+async def _share(request: Request) -> Response:
+    _, content = await _game_file(request)
+    return reply(await share_sheet(request, content))
+
+
+def _json(text: str) -> Response:
+    return Response(text, media_type="application/json")
+
+
+async def _read_file(request: Request) -> Response:
+    name, body = request.path_params["name"], await read_upload(request)
+    return _json(await run_job(request, "upload", work.read_file, name, body))
+
+
+def _question(name: str) -> Route:
     async def endpoint(request: Request) -> Response:
-        return reply(await run_in_threadpool(answer, await read_model(request, model, limit=_DRAFT_BODY)))
+        body = await read_body(request, limit=_DRAFT_BODY)
+        return _json(await run_job(request, "upload" if QUESTIONS[name].IS_SLOW else "quick", work.answer, name, body))
 
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
 
-def _reading(name: str, model: type[Reader]) -> Route:
-    """The body is a file, so its name and the reader's options come in the query."""
-
-    def read(data: bytes, source: str, options: str) -> View:
-        with captured_warnings() as remarks:
-            reader = read_document(model, options, "request")
-            found = reader.read(data, source)
-        return found | {"remarks": list(map(reader.reword, remarks))}
-
+def _order(name: str) -> Route:
     async def endpoint(request: Request) -> Response:
-        data, query = await read_body(request, limit=FILE_BODY), request.query_params
-        return reply(await run_in_threadpool(read, data, query.get("file", ""), query.get("options", "{}")))
+        body = await read_body(request, limit=_DRAFT_BODY)
+        return reply({"job": start_job(request, "tuning", work.run_order, name, body)})
 
-    return Route(f"/api/read/{name}", endpoint, methods=["POST"])
-
-
-def _stock() -> View:
-    """All that the page needs and that no edit changes."""
-    fields = ("key", "form", "label", "about", "default")
-    return {
-        "looks": {name: kind_view(kind) | {"size": size_of(kind, {})} for name, kind in built_in_kinds().items()},
-        "deck": deck_to_dict(load_deck()),
-        "conditions": [{field: getattr(condition, field) for field in fields} for condition in CONDITIONS.values()],
-        "backWilds": list(BACK_WILDS),
-        "goals": goal_choices(),
-        "sizes": SIZES,
-        "frontCategories": FRONT_CATEGORIES,
-        "pages": PAGES,
-        "presets": {name: {"gap": preset.gap} for name, preset in PRESETS.items()},
-        "sceneries": SCENERIES,
-        "cutout": asdict(Cutout()),
-        "marks": {key: {"title": mark.title, "meaning": mark.meaning} for key, mark in MARKS.items()},
-        "hands": list(HANDS),
-        "length": LENGTH,
-        "neck": NECK,
-        "formats": SHEET_FORMATS,
-        "printer": {"pages": list(printer.PAGES), "margin": printer.MARGIN},
-    }
+    return Route(f"/api/{name}", endpoint, methods=["POST"])

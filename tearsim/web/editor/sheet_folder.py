@@ -12,13 +12,12 @@ from pathlib import Path
 
 from tearsim.design.generate.presets import PAGES
 from tearsim.errors import InputError, quote
-from tearsim.files.json_text import parse_json, write_json
+from tearsim.files.json_text import parse_json
 from tearsim.files.text import as_path, file_format, output_format, read_bytes, read_text
 from tearsim.formats import builtin
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.loading import load_sheet
-from tearsim.formats.saving import SHEET_FORMATS, save_sheet
-from tearsim.formats.sheet_json import sheet_to_dict
+from tearsim.formats.saving import SHEET_FORMATS
 from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Kind, fold
 from tearsim.quest.sheet import Sheet
@@ -29,6 +28,7 @@ from tearsim.web.editor.draft import Draft, draft_view
 
 BUILT_IN = "built-in:"
 MAX_LISTED = 200
+_BLANK = {"size": PAGES["a5"], "front": []}
 
 # Also nothing that Windows would take for a drive, a stream or a device.
 _PLAIN_NAME = re.compile(r'(?!\.|(?:con|prn|aux|nul|com\d|lpt\d) *\.)[^/\\:*?"<>|\x00-\x1f\ud800-\udfff]{1,120}', re.I)
@@ -70,7 +70,7 @@ class SheetFolder:
         kinds, width = (self._kinds, self._width) if source == self.start else ((), None)
         with captured_warnings() as remarks:
             if path is None or stamp is None:
-                blank = load_sheet({"size": PAGES["a5"], "front": []}, kinds=kinds)
+                blank = load_sheet(_BLANK, kinds=kinds)
                 sheet = replace(blank, name=path.stem.title() if path else "")
             else:
                 sheet = load_sheet(path, kinds=kinds, width=width)
@@ -104,7 +104,7 @@ class SheetFolder:
                 if path.suffix.casefold().removeprefix(".") in SHEET_FORMATS:
                     with suppress(InputError, OSError):
                         found.append((-self._beside(path.name).stat().st_mtime, path))
-        return [path.name for _, path in sorted(found)[:MAX_LISTED] if _looks_like_sheet(path)]
+        return [path.name for _, path in sorted(found)[:MAX_LISTED] if _has_a_sheet(path)]
 
     def save(self, draft: Draft, name: str, *, folder: str, stamp: str | None, overwrite: bool) -> View:
         """`stamp` is that of the file of this name that the draft comes from, if it comes from one."""
@@ -120,7 +120,7 @@ class SheetFolder:
                     raise Refusal("exists", f"{path.name} already exists.")
                 raise Refusal("changed", f"{path.name} was changed outside the editor.")
             if not _holds(path, sheet):  # then even its layout stays
-                _write(sheet, path, schema=draft.paper.get("$schema"))
+                draft.write(sheet, path)
             if draft.given is None:
                 self._own_decks.add(name)
             if name == self.start:
@@ -159,6 +159,14 @@ class SheetFolder:
         return path
 
 
+def open_copy(source: str) -> View:
+    """As `SheetFolder.open`, where there is no folder: a built-in sheet, or else a blank one."""
+    name = next((name for name in builtin.SHEET_NAMES if source == BUILT_IN + name), None)
+    file = {"folder": "", "source": source if name else "", "suggestion": f"{name or 'sheet'}.json"}
+    draft = draft_view(load_sheet(name or _BLANK))
+    return {"file": file | {"name": None, "stamp": None, "whole": False}, "draft": draft, "remarks": []}
+
+
 def _find(source: str) -> Path:
     if fold(source) in builtin.SHEET_NAMES:
         return builtin.sheet_file(fold(source))
@@ -187,11 +195,15 @@ def _is_readable(path: Path, _stamp: str) -> bool:
     return False
 
 
-def _looks_like_sheet(path: Path) -> bool:
+def looks_like_sheet(content: bytes) -> bool:
     """A quick guess, since reading every file in a folder as a sheet would take seconds."""
+    content = content.replace(b"\0", b"")  # the signs are ASCII, also in UTF-16
+    return bool(_SHEET_SIGN.search(content)) and not _OTHER_FORMAT.search(content)
+
+
+def _has_a_sheet(path: Path) -> bool:
     with suppress(InputError):
-        content = read_bytes(path).replace(b"\0", b"")  # the signs are ASCII, also in UTF-16
-        return bool(_SHEET_SIGN.search(content)) and not _OTHER_FORMAT.search(content)
+        return looks_like_sheet(read_bytes(path))
     return False
 
 
@@ -209,13 +221,6 @@ def _holds(path: Path, sheet: Sheet) -> bool:
     with suppress(InputError), captured_warnings():
         return load_sheet(path) == sheet
     return False
-
-
-def _write(sheet: Sheet, path: Path, *, schema: str | None) -> None:
-    if schema and file_format(path, SHEET_FORMATS) == "json":
-        write_json(path, {"$schema": schema} | sheet_to_dict(sheet))
-    else:
-        save_sheet(sheet, path)
 
 
 def _stamp(path: Path) -> str | None:

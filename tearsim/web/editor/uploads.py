@@ -1,124 +1,236 @@
-"""Readers of the files that the page sends. Each is a model of its options, and reads a file's bytes."""
+"""Readers of the files that the page sends. Each is a model of its options, and reads a file's bytes.
 
-import re
+A file's name is only for messages: no reader opens a path.
+"""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from tearsim.errors import blame, within_limit
+from tearsim.errors import InputError, blame, within_limit
+from tearsim.files.json_text import parse_json
+from tearsim.files.listing import is_hidden, zip_files
 from tearsim.files.models import Model
+from tearsim.files.text import decode
 from tearsim.formats.backgrounds import parse_background, parse_scan
+from tearsim.formats.builtin import DECK_NAME, SHEET_NAMES
 from tearsim.formats.deck_json import deck_to_dict
-from tearsim.formats.folder import MAX_PICTURES, PICTURE_SUFFIXES, TABLE_SUFFIXES, game_name, kind_named
+from tearsim.formats.drawing_page.drawings import Drawing, named
+from tearsim.formats.drawing_page.reading import NoPageError, read_pages
+from tearsim.formats.folder import MAX_PICTURES, kind_named, sort_files
 from tearsim.formats.kinds_json import kind_to_dict, picture_to_dict
-from tearsim.formats.loading import parse_deck, parse_tears
-from tearsim.formats.own_kinds import KEEP_TILE, parse_kind
-from tearsim.formats.pictures.cutout import TILE_DROPPED, Cutout
-from tearsim.formats.svg.decoding import decode_svg
+from tearsim.formats.loading import load_sheet, parse_deck, parse_sheet, parse_tears
+from tearsim.formats.own_kinds import KEEP_TILE, CutKind, cut_kind, cut_kinds, original_preview
+from tearsim.formats.pictures.cutout import Cutout
+from tearsim.formats.sheet_json import sheet_to_dict
+from tearsim.formats.svg.decoding import decode_svg, is_svg_file
 from tearsim.formats.tears import tears_to_list
-from tearsim.paper.units import SIDES
-from tearsim.quest.icons import CATEGORIES, fold
-from tearsim.quest.names import category_named
-from tearsim.table.views import View, kind_view
+from tearsim.formats.wording import Wording
+from tearsim.language import ENGLISH, using_language
+from tearsim.quest.icons import fold
+from tearsim.quest.sheet import Sheet
+from tearsim.table.views import View
+from tearsim.web.editor.draft import SheetWords, draft_view, look_of
+from tearsim.web.editor.sheet_folder import looks_like_sheet
 
-# Systems and office programs leave files of their own beside the real ones.
-_HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX/)")
+MAX_FILES = 2_000
+_UNZIPPED_MB = 60
 
 
 class Reader(Model):
-    def read(self, data: bytes, source: str) -> View:
+    file: str
+
+    def read(self, data: bytes) -> View:
         raise NotImplementedError
 
-    def reword(self, remark: str) -> str:
-        """In the page's terms, where it has a control for what a command takes as text."""
-        return remark
+
+def _art(cut: CutKind) -> View:
+    about = {"kept": cut.kept, "notes": cut.notes, "doubtful": cut.doubtful}
+    return {"kind": kind_to_dict(cut.kind), "look": look_of(cut.kind)} | about
+
+
+def _file(path: str, data: bytes, changed: float = 0) -> View:
+    return {"path": path, "data": b64encode(data).decode(), "time": 1000 * changed}
 
 
 class ArtReader(Reader):
     """The art of a kind that is still to be named."""
 
-    sensitivity: float = Cutout.sensitivity
-    gaps: float = Cutout.gaps
-    margin: float = Cutout.margin
-    parts: Literal["all", "largest"] = "all"
-    keep_tile: bool = False
-    whole: bool = False
+    cutout: dict[str, Any]
 
-    def read(self, data: bytes, source: str) -> View:
-        kind = parse_kind("art", "weapon", data, source, cutout=Cutout(**self.model_dump(exclude={"notes"})))
-        return {"kind": kind_to_dict(kind), "look": kind_view(kind)}
+    def read(self, data: bytes) -> View:
+        return _art(cut_kind("art", "weapon", data, self.file, cutout=Cutout.from_json(self.cutout)))
 
-    def reword(self, remark: str) -> str:
-        return remark.replace(TILE_DROPPED, "a tile behind the figure was left out; Adjust has a box to keep it")
+
+class DrawingsReader(Reader):
+    """Each drawing in a picture, or in the boxes of drawing pages. One from a `box` has a picture of its own."""
+
+    cutout: dict[str, Any]
+    #: Names that the drawings from boxes must not get.
+    taken: list[str]
+
+    def read(self, data: bytes) -> View:
+        try:
+            if not is_svg_file(data, self.file):
+                return self._from_boxes(read_pages(data, self.file))
+        except NoPageError:
+            if self.file.casefold().endswith(".pdf"):
+                raise
+        cuts = cut_kinds("art", "weapon", data, self.file, cutout=Cutout.from_json(self.cutout))
+        return {"drawings": [{"art": _art(cut), "cutout": cut.cutout.to_json()} for cut in cuts]}
+
+    def _from_boxes(self, boxes: list[Drawing]) -> View:
+        if not boxes:
+            raise InputError("every box of this drawing page is empty; draw with dark pens", source=self.file)
+        within_limit(len(boxes), MAX_PICTURES, "drawings at a time")
+        language, drawings = boxes[0].language, []
+        with using_language(language):
+            boxes = named(boxes, taken=self.taken)
+        for box in boxes:
+            cut, about = box.cut(), {"name": box.name, "category": box.category, "value": box.value}
+            found = {"about": about, "file": _file(f"{box.name}.png", box.as_file())}
+            drawings.append({"art": _art(cut), "cutout": cut.cutout.to_json(), "box": found})
+        return {"drawings": drawings, "page": {"language": "" if language == ENGLISH else language}}
+
+
+class PreviewReader(Reader):
+    def read(self, data: bytes) -> View:
+        return {"picture": original_preview(data, self.file).uri}
+
+
+class ZipReader(Reader):
+    def read(self, data: bytes) -> View:
+        listed, files, size = zip_files(data, self.file), [], 0
+        with blame(self.file):
+            within_limit(len(listed), MAX_FILES, "files at a time")
+            for path, entry in listed.items():
+                size += len(content := entry.read())
+                within_limit(size // 1_000_000, _UNZIPPED_MB, "MB in a zip; unpack it, and drop the folder")
+                files.append(_file(f"{PurePosixPath(self.file).stem}/{path}", content, entry.changed))
+        return {"files": files}
+
+
+class WordsReader(Reader):
+    """A folder's words.txt."""
+
+    def read(self, data: bytes) -> View:
+        found = Wording.from_text(decode(data, self.file), self.file)
+        words = {word.category: {"name": word.name, "plural": word.plural} for word in found.category_words}
+        return {"language": found.language, "author": found.author, "words": words, "kinds": found.words}
 
 
 class BackgroundReader(Reader):
-    def read(self, data: bytes, source: str) -> View:
-        return {"data": parse_background(data, source).uri}
+    def read(self, data: bytes) -> View:
+        return {"data": parse_background(data, self.file).uri}
 
 
 class ScanReader(Reader):
     paper: Annotated[list[float], Field(min_length=4, max_length=4)]
 
-    def read(self, data: bytes, source: str) -> View:
+    def read(self, data: bytes) -> View:
         left, top, right, bottom = self.paper
-        return {"scan": picture_to_dict(parse_scan(data, source, (left, top, right, bottom)))}
+        return {"scan": picture_to_dict(parse_scan(data, self.file, (left, top, right, bottom)))}
 
 
 class DeckReader(Reader):
-    #: The names of the sheet's own kinds, which a table's plurals may stand for.
-    kinds: list[str]
+    wording: SheetWords
 
-    def read(self, data: bytes, source: str) -> View:
-        return {"deck": deck_to_dict(parse_deck(data, source, kinds=self.kinds))}
+    def read(self, data: bytes) -> View:
+        return {"deck": deck_to_dict(parse_deck(data, self.file, kinds=self.wording.sheet().own_kinds))}
 
 
 class TearsReader(Reader):
-    def read(self, data: bytes, source: str) -> View:
-        return {"tears": tears_to_list(parse_tears(decode_svg(data, source), source))}
+    def read(self, data: bytes) -> View:
+        return {"tears": tears_to_list(parse_tears(decode_svg(data, self.file), self.file))}
+
+
+class SheetReader(Reader):
+    """A sheet, or the sheet and cards of a game's record."""
+
+    def read(self, data: bytes) -> View:
+        record = _json_in(data, self.file)
+        is_record = isinstance(record, Mapping) and "players" in record
+        sheet = self._played(record) if is_record else parse_sheet(decode_svg(data, self.file), self.file)
+        return {"draft": draft_view(sheet)}
+
+    def _played(self, record: Mapping[str, Any]) -> Sheet:
+        sheet, deck = record.get("sheet"), record.get("deck", DECK_NAME)
+        with blame(self.file):
+            if isinstance(sheet, str) and fold(sheet) in SHEET_NAMES:
+                sheet = sheet_to_dict(load_sheet(sheet))
+            if not isinstance(sheet, Mapping) or not (deck == DECK_NAME or isinstance(deck, Mapping)):
+                raise InputError("this record of a game has its sheet or its cards in another file; open that one")
+            return load_sheet(sheet if deck == DECK_NAME else {**sheet, "deck": deck})
+
+
+class DroppedReader(DeckReader):
+    """A game, a deck or tears, going by the content. A drawing in SVG gives nothing, as it is a picture."""
+
+    def read(self, data: bytes) -> View:
+        as_sheet, as_tears = SheetReader(file=self.file), TearsReader(file=self.file)
+        if is_svg_file(data, self.file):
+            return as_sheet.read(data) if looks_like_sheet(data) else {}
+        if not self.file.casefold().endswith(".json"):
+            with suppress(InputError):
+                if found := as_tears.read(data)["tears"]:
+                    return {"tears": found}
+            return super().read(data)
+        match _json_in(data, self.file):
+            case {"cards": _}:
+                return super().read(data)
+            case {"tears": _} | list():
+                return as_tears.read(data)
+        return as_sheet.read(data)
+
+
+def _json_in(data: bytes, source: str) -> Any:
+    return None if is_svg_file(data, source) else parse_json(decode(data, source), source)[0]
 
 
 #: By their routes' names.
 READERS: dict[str, type[Reader]] = {
+    "any": DroppedReader,
     "art": ArtReader,
     "background": BackgroundReader,
-    "scan": ScanReader,
     "deck": DeckReader,
+    "drawings": DrawingsReader,
+    "preview": PreviewReader,
+    "scan": ScanReader,
+    "sheet": SheetReader,
     "tears": TearsReader,
+    "words": WordsReader,
+    "zip": ZipReader,
 }
 
 
-def sort_files(paths: list[str]) -> View:
-    """What each file is for, by the rules of a folder of pictures, and the `name` of the folder that holds them all.
-
-    A picture outside a category's subfolder is a kind too, since the page can ask for its category.
-    """
-    shown = [(index, PurePosixPath(path)) for index, path in enumerate(paths) if not _HIDDEN.search(path)]
-    shown.sort(key=lambda entry: (_rank(entry[1]), fold(entry[1].name)))
-    files = [{"index": index} | _role(path) for index, path in shown]
-    within_limit(sum(file["role"] == "kind" for file in files), MAX_PICTURES, "pictures at a time")
-    for other in [file for file in files if file["role"] == "cards"][1:]:
-        other["role"] = None
-    top, *others = {path.parts[0] if len(path.parts) > 1 else "" for _, path in shown} or {""}
-    return {"files": files, "name": "" if others or category_named(top) else game_name(top)}
-
-
-def _rank(path: PurePosixPath) -> int:
-    """Pictures by category, and tables with the best format first."""
-    category, suffix = category_named(path.parent.name), path.suffix.casefold()
-    if suffix in TABLE_SUFFIXES:
-        return TABLE_SUFFIXES.index(suffix)
-    return CATEGORIES.index(category) if category else len(CATEGORIES)
+def sorted_files(files: list[tuple[str, float]]) -> View:
+    """What each of these paths, with its time in milliseconds, is for. The page can ask for a picture's category."""
+    found = sort_files({path: time / 1000 for path, time in files})
+    # Files from several folders may share a name, and each is a picture.
+    pictures = [
+        {"index": index, "category": found.pictures.get(path)} | _kind_in(PurePosixPath(path))
+        for listed in (*found.pictures, *found.loose)
+        for index, (path, _) in enumerate(files)
+        if path == listed
+    ]
+    within_limit(len(pictures), MAX_PICTURES, "pictures at a time")
+    paths, used = [path for path, _ in files], {*found.pictures, *found.loose, *found.others.values()}
+    others = [
+        PurePosixPath(path).name + (f" ({found.passed_over[path]})" if path in found.passed_over else "")
+        for path in paths
+        if path not in used and not is_hidden(path)
+    ]
+    extras = {role: paths.index(path) for role, path in found.others.items()}
+    return {"pictures": pictures, "extras": extras, "others": others, "name": found.name, "language": found.language}
 
 
-def _role(path: PurePosixPath) -> View:
-    category, stem, suffix = category_named(path.parent.name), fold(path.stem), path.suffix.casefold()
-    if suffix not in PICTURE_SUFFIXES:
-        return {"role": "cards" if stem == "cards" and suffix in TABLE_SUFFIXES else None}
-    if stem in SIDES and not category:
-        return {"role": stem}
-    with blame(path.name):
+def _kind_in(path: PurePosixPath) -> View:
+    try:
         name, value = kind_named(path.name)
-    about = {"name": name.removesuffix(KEEP_TILE), "keepTile": name.endswith(KEEP_TILE)}
-    return about | {"role": "kind", "category": category, "value": value}
+    except InputError:  # the page has a box for the name, and one for the value
+        name, value = fold(path.stem), None
+    return {"name": name.removesuffix(KEEP_TILE), "keep_tile": name.endswith(KEEP_TILE), "value": value}

@@ -9,7 +9,7 @@ import { kindPicture, svg } from "../draw/art.js";
 /** @typedef {number[]} Point */
 /** @typedef {{keep: boolean, width: number, points: Point[]}} BrushStroke */
 /** @typedef {{crop?: number[] | null, strokes?: BrushStroke[], whole?: boolean} & Record<string, unknown>} Edits */
-/** @typedef {{look: Record<string, any>, frame: number[], notes: string[]}} Cut `frame` is the picture's box in the look. */
+/** @typedef {{look: Record<string, any>, kept: Point[][], notes: string[]}} Cut `kept` is the icon's outline. */
 /** @typedef {"keep" | "remove" | "crop"} Tool */
 
 const WHOLE = [0, 0, 1, 1];
@@ -120,12 +120,11 @@ export function cutoutEditor({ picture, edits: given, cut, onChange }) {
   }
 
   /** Shades all of the picture that the icon leaves out. @param {Cut} found */
-  function showCut({ look, frame: [left, top, right, bottom], notes }) {
-    const scales = [size[0] / (right - left), size[1] / (bottom - top)];
-    cutLine.setAttribute("transform", `scale(${scales}) translate(${-left} ${-top})`);
+  function showCut({ look, kept, notes }) {
+    const rings = kept.map((ring) => `${line(ring)}Z`).join("");
     cutLine.replaceChildren(
-      svg("path", { class: "mend-removed", d: `M${left} ${top}H${right}V${bottom}H${left}Z${look.outline}` }),
-      svg("path", { class: "mend-edge", d: look.outline }),
+      svg("path", { class: "mend-removed", d: rings && `${line(cornersOf(WHOLE))}Z${rings}` }),
+      svg("path", { class: "mend-edge", d: rings }),
     );
     icon.replaceChildren(kindPicture({ kinds: { look }, icons: [] }, "look") ?? "");
     note.textContent = notes.join("\n");

@@ -1,20 +1,21 @@
-// The Balance tab: the draft's rating with its findings, and tuning it.
+// The Balance tab: the draft's rating with its findings, and tuning it. The running job and the results are in
+// `desk.kept`, as "job", "rating" and "tuning", so any tab that has the work can go on with them.
 
-import { html, Refusal, saveAs } from "../common/page.js";
+import { button } from "../common/button.js";
+import { ask, html, Refusal, saveAs } from "../common/page.js";
 import { counted, titled } from "../common/parts.js";
 import { post } from "./api.js";
 import { BalanceMarks } from "./balance-marks.js";
-import { button, choice, field, numberBox, sign, tick, tickBox } from "./controls.js";
-import { withDeck } from "./edits.js";
+import { choice, field, numberBox, sign, tick, tickBox } from "./controls.js";
+import { keepBoxes } from "./forms.js";
 import { anySeed } from "./generating.js";
 import { playDraft } from "./playing.js";
 import { openPrint } from "./printing.js";
-import { keptThroughReload } from "./reloading.js";
+import { hasMovedIcons, playSignature, withTuning } from "./tuned.js";
 import { fileStem } from "./uploads.js";
 
 /** @import { Desk, Draft, Json } from "./types.js" */
-/** @typedef {{icons: string, cards: Record<string, string>}} Tunable */
-/** @typedef {{route: "rate" | "tune", start: Tunable, id?: string, isCancelled?: boolean}} Job */
+/** @typedef {{route: "rate" | "tune", start: Draft, options: Json, id?: string, unfinished: true}} Job */
 
 const EFFORTS = [
   ["0.2", "Quick"],
@@ -26,37 +27,11 @@ const SCOPES = [
   ["points", "Only points"],
   ["layout", "Only icons"],
 ];
-const RATING_EFFORT = 1;
-const TITLES = { rate: "Playing every deal", tune: "Tuning the game" };
+const RETRY_SECONDS = 2;
+const TITLES = { rate: "Playing whole games", tune: "Tuning the game" };
 
 /** @type {(words: string) => HTMLElement} */
 const note = (words) => html("p", { class: "faint" }, words);
-
-/** What tuning may replace, as text, which can be compared after a reload. @type {(desk: Desk) => Tunable} */
-function tunable({ draft, deck }) {
-  const icons = draft.icons.map(({ id, kind, side, at, size, rotate, notes }) =>
-    JSON.stringify([id, kind, side, at, size, rotate, notes ?? ""]),
-  );
-  const cards = deck.cards.map((/** @type {Json} */ { id, type, quests }) => [id, JSON.stringify([type, quests])]);
-  return { icons: icons.sort().join(), cards: Object.fromEntries(cards) };
-}
-
-/** @type {(a: unknown, b: unknown) => boolean} */
-const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-
-/**
- * The desk's deck with the tuned points, except on cards whose quests have been edited since the `start`.
- * @type {(desk: Desk, start: Tunable, tuned: Json) => Json}
- */
-function repriced(desk, start, tuned) {
-  const now = tunable(desk).cards;
-  /** @param {Json} card */
-  const priced = (card) => {
-    const other = tuned.cards.find((/** @type {Json} */ { id }) => id === card.id);
-    return other?.quests && now[card.id] === start.cards[card.id] ? { ...card, quests: other.quests } : card;
-  };
-  return { ...desk.deck, cards: desk.deck.cards.map(priced) };
-}
 
 const staleLine = () => html("p", { class: "finding warning" }, "The game has changed since. Rate it again.");
 
@@ -68,7 +43,7 @@ export class BalanceTab {
   #only = /** @type {HTMLSelectElement} */ (choice(SCOPES));
   #lockPicked = /** @type {HTMLInputElement} */ (tickBox());
   /** The ids of the cards whose points stay. @type {Set<string>} */
-  #locked = new Set();
+  #locked;
   #hand;
   #length;
   #controls;
@@ -76,7 +51,7 @@ export class BalanceTab {
   #doing = html("h2", {});
   #remark = note("");
   #cancel = button("Cancel", () => this.#stop());
-  #meanwhile = note("Cancel keeps the best found so far. You can edit the cards meanwhile.");
+  #meanwhile = note("Cancel keeps the best found so far. You can edit meanwhile, or close the tab and come back.");
   #running = html(
     "div",
     { class: "stack", hidden: true },
@@ -88,10 +63,9 @@ export class BalanceTab {
   );
   #problem = html("p", { class: "problem", role: "alert" });
   #outcome = html("div", { class: "stack outcome" });
-  /** The job whose result is still wanted. @type {Job | null} */
-  #job = null;
-  /** Draws the last rating or tuning, as it stands to the draft. */
-  #show = () => {};
+  #isStopping = false;
+  /** Each brings a part of the outcome up with the draft. @type {(() => void)[]} */
+  #updates = [];
 
   /**
    * @param {Desk} desk
@@ -100,6 +74,7 @@ export class BalanceTab {
   constructor(desk, stage) {
     this.#desk = desk;
     this.#stage = stage;
+    this.#locked = new Set(desk.kept["locked cards"]);
     this.#marks = new BalanceMarks(desk, stage.board);
     const hands = desk.stock.hands.map((/** @type {string} */ name) => [name, titled(name)]);
     this.#hand = /** @type {HTMLSelectElement} */ (choice(hands, "average"));
@@ -117,12 +92,8 @@ export class BalanceTab {
     const tune = button([sign("sliders"), "Tune"], () => this.#tune(), { class: "primary" });
     const more = html("details", {}, html("summary", {}, "Options"), options);
     this.#controls = html("div", { class: "stack" }, html("div", { class: "pair" }, rate, tune), more);
-    this.#outcome.append(
-      note("A rating has the solver play every deal, and marks on the sheet what is out of balance."),
-      note("Tuning reprices the cards, and swaps and moves icons. It takes a minute or two."),
-    );
     this.node = html("div", { class: "stack" }, this.#controls, this.#running, this.#problem, this.#outcome);
-    desk.on("draft", () => this.#show());
+    desk.on("draft", () => this.#update());
     desk.on("picked draft", () => {
       pickedCount.textContent = `(${desk.pickedIcons.length || "none"} picked)`;
     });
@@ -132,38 +103,32 @@ export class BalanceTab {
     });
     desk.on("made", () => {
       if (!desk.made) return;
-      if (desk.made.preset === "kids") this.#hand.value = "child";
       this.#only.value = desk.made.invent ? "" : "layout"; // points that the designer wrote stay
+      desk.keep("tuning", undefined);
       this.#tune();
     });
-    this.#resume();
+    keepBoxes(desk, "balance", options);
+    this.#showOutcome();
+    if (desk.kept.job) this.#follow(desk.kept.job);
   }
 
   /** @param {string} id */
   #lockBox(id) {
     const box = /** @type {HTMLInputElement} */ (tickBox(this.#locked.has(id)));
-    box.addEventListener("change", () => (box.checked ? this.#locked.add(id) : this.#locked.delete(id)));
+    box.addEventListener("change", () => {
+      this.#locked[box.checked ? "add" : "delete"](id);
+      this.#desk.keep("locked cards", [...this.#locked]);
+    });
     return box;
   }
 
-  /** Take up the options and the job that this tab had before a reload. */
-  #resume() {
-    const boxes = [this.#hand, this.#length, this.#only, this.#effort];
-    const read = () => ({ values: boxes.map(({ value }) => value), locked: [...this.#locked], job: this.#job });
-    const kept = keptThroughReload(this.#desk, "balance", read);
-    if (!kept) return;
-    for (const [n, box] of boxes.entries()) box.value = kept.values[n];
-    this.#locked = new Set(kept.locked);
-    if (kept.job?.id) this.#follow(kept.job);
-  }
-
   #stop() {
-    if (this.#job) this.#job.isCancelled = true;
-    this.#cancel.ariaBusy = "true";
+    this.#isStopping = true;
+    this.#remark.textContent = "Stopping";
   }
 
   #rate() {
-    this.#start("rate", { effort: RATING_EFFORT });
+    this.#start("rate", {});
   }
 
   #tune() {
@@ -176,138 +141,207 @@ export class BalanceTab {
   /** @type {(route: Job["route"], options: Json) => void} */
   #start(route, options) {
     if (!this.#length.reportValidity()) return;
-    const order = { draft: this.#desk.sent, hand: this.#hand.value, length: this.#length.valueAsNumber, ...options };
-    this.#follow({ route, start: tunable(this.#desk) }, order);
+    const hand = { hand: this.#hand.value, length: this.#length.valueAsNumber };
+    /** @type {Job} */
+    const job = { route, start: this.#desk.draft, options: { ...hand, ...options }, unfinished: true };
+    this.#desk.keep("job", job);
+    this.#follow(job);
   }
 
-  /**
-   * Show a job's progress and then its result, in place of any job before it. One without an id is ordered first.
-   * @param {Job} job
-   * @param {Json} order
-   */
-  async #follow(job, order = {}) {
+  /** A job's result. It is ordered first if it has no id, and stopped if another takes its place. @param {Job} job */
+  async #result(job) {
     const desk = this.#desk;
-    const rated = isSame(tunable(desk), job.start) ? desk.draft : null;
+    const isWanted = () => desk.kept.job?.options === job.options;
+    const { paper, icons, stencils, given } = job.start;
+    const id = job.id ?? (await post(job.route, { draft: { paper, icons, stencils, given }, ...job.options })).job;
+    if (isWanted()) desk.keep("job", { ...job, id });
+    for (let isStopped = false; ; ) {
+      try {
+        if (!isStopped && (this.#isStopping || !isWanted())) isStopped = Boolean(await post(`jobs/${id}/stop`, {}));
+        if (!isWanted()) return null;
+        const { state, result, fraction = 0, remark, ahead } = await ask(`api/jobs/${id}`);
+        if (state === "done") return { ...result, id };
+        const words =
+          state === "waiting" ? `Waiting, with ${counted(ahead, "job")} ahead` : titled(remark || "starting");
+        if (isWanted()) [this.#bar.value, this.#remark.textContent] = [fraction, isStopped ? "Stopping" : words];
+      } catch (error) {
+        if (!(error instanceof Refusal && ["offline", "busy"].includes(error.code))) throw error;
+        if (this.#isStopping) throw error;
+        this.#remark.textContent = error.message;
+        await new Promise((resolve) => setTimeout(resolve, RETRY_SECONDS * 1000));
+      }
+    }
+  }
+
+  /** Show a job's progress and then its result, in place of any job before it. @param {Job} job */
+  async #follow(job) {
+    const desk = this.#desk;
     /** @param {boolean} isRunning */
     const showRunning = (isRunning) => {
       [this.#running.hidden, this.#controls.hidden, this.#outcome.hidden] = [!isRunning, isRunning, isRunning];
     };
-    [this.#job, this.#cancel.ariaBusy, this.#bar.value] = [job, null, 0];
-    [this.#doing.textContent, this.#remark.textContent, this.#problem.textContent] = [
-      TITLES[job.route],
-      "Starting",
-      "",
-    ];
+    [this.#isStopping, this.#bar.value, this.#problem.textContent] = [false, 0, ""];
+    [this.#doing.textContent, this.#remark.textContent] = [TITLES[job.route], "Starting"];
     this.#meanwhile.hidden = job.route !== "tune";
     showRunning(true);
-    const poll = async () => {
-      job.id ??= (await post(job.route, order)).job;
-      for (;;) {
-        const cancel = Boolean(job.isCancelled) || job !== this.#job;
-        const { result, fraction, remark } = await post("poll", { job: job.id, cancel });
-        if (result) return result;
-        if (job === this.#job) [this.#bar.value, this.#remark.textContent] = [fraction, remark && titled(remark)];
-      }
-    };
-    const outcome = await poll().catch((error) => {
+    const result = await this.#result(job).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       return error;
     });
-    if (job !== this.#job) return;
+    if (desk.kept.job?.options !== job.options) return;
+    if (result instanceof Refusal) this.#problem.textContent = this.#isStopping ? "" : result.message;
+    else if (job.route === "rate") {
+      desk.keep("rating", { ...result, about: playSignature(desk, job.start) });
+      if (!desk.kept.tuning?.unfinished) desk.keep("tuning", undefined);
+    } else {
+      const about = playSignature(desk, result.improved ? result.draft : job.start);
+      desk.keep("tuning", { ...result, start: job.start, about, unfinished: result.improved });
+      desk.keep("rating", undefined);
+      // Only edited icons stand in the way of the tuned game.
+      if (result.improved && !hasMovedIcons(desk, job.start)) this.#takeTuning();
+    }
+    desk.keep("job", undefined);
     showRunning(false);
-    // A reload can break off a request as if the server had gone, and the job must still be kept then.
-    if (outcome.code !== "offline") this.#job = null;
-    if (outcome instanceof Refusal) this.#problem.textContent = job.isCancelled ? "" : outcome.message;
-    else if (job.route === "rate") this.#showRating(outcome, rated);
-    else this.#showTuning(outcome, job.start);
+    this.#showOutcome();
   }
 
-  /**
-   * @param {Json} report
-   * @param {Draft | null} draft The one that was rated.
-   */
-  #showRating(report, draft) {
-    const stale = staleLine();
+  #takeTuning() {
+    const desk = this.#desk;
+    const { tuning } = desk.kept;
+    desk.change({ ...withTuning(desk, tuning.start, tuning.draft), tuning: tuning.id });
+    desk.keep("tuning", { ...tuning, unfinished: false });
+  }
+
+  #update() {
+    for (const update of this.#updates) update();
+  }
+
+  #showOutcome() {
+    const { rating, tuning } = this.#desk.kept;
+    const parts = [tuning && this.#tuningPart(tuning), rating && this.#ratingPart(rating)].filter(Boolean);
+    const introduction = [
+      note("A rating has bots play whole games, and marks on the sheet what is out of balance."),
+      note("Tuning reprices the cards, and swaps and moves icons. It takes a minute or two."),
+    ];
+    this.#outcome.replaceChildren(...(parts.length ? parts.map(({ node }) => node) : introduction));
+    this.#updates = parts.map(({ update }) => update);
+    this.#marks.show([]);
+    this.#update();
+  }
+
+  /** @param {Json} report */
+  #ratingPart(report) {
+    const desk = this.#desk;
+    const [stale, rating] = [staleLine(), ratingLine([report.rating], report.error)];
     /** @type {Json[]} */
     const advice = report.advice;
-    const download = () =>
-      saveAs(new Blob([report.html], { type: "text/html" }), `${fileStem(this.#desk)}-balance.html`);
-    this.#outcome.replaceChildren(
+    const download = () => saveAs(new Blob([report.html], { type: "text/html" }), `${fileStem(desk)}-balance.html`);
+    const node = html(
+      "div",
+      { class: "stack" },
       stale,
-      ratingLine([report.rating]),
+      rating,
+      html("p", {}, report.verdict),
       this.#markBars([report.marks]),
       html("h2", {}, advice.length ? counted(advice.length, "finding") : "Nothing to fix"),
       this.#list(advice.map((one) => ({ ...one, words: [one.finding, html("small", {}, one.remedy)] }))),
+      this.#actionButtons(advice),
       button("Download the full report", download, { class: "link" }),
     );
-    this.#marks.show(advice);
-    this.#show = () => stale.toggleAttribute("hidden", this.#desk.draft === draft);
-    this.#show();
+    const update = () => {
+      stale.hidden = playSignature(desk, desk.draft) === report.about;
+      rating.hidden = !stale.hidden;
+      this.#marks.show(advice);
+    };
+    return { node, update };
   }
 
-  /**
-   * @param {Json} tuning
-   * @param {Tunable} start
-   */
-  #showTuning(tuning, start) {
+  /** A button for each different thing that the findings suggest running. @param {Json[]} advice */
+  #actionButtons(advice) {
+    const actions = new Map(
+      advice.filter(({ action }) => action).map(({ action }) => [JSON.stringify(action), action]),
+    );
+    return [...actions.values()].map(({ command, only, length }) => {
+      const scope = SCOPES.find(([key]) => key === (only ?? ""))?.[1].toLowerCase();
+      const run = () => {
+        if (command === "tune") this.#only.value = only ?? "";
+        else this.#length.value = length;
+        return command === "tune" ? this.#tune() : this.#rate();
+      };
+      const words = command === "tune" ? `Tune ${scope}` : `Rate it with ${length} mm of tearing a round`;
+      return button(words, run, { class: "finding remedy" });
+    });
+  }
+
+  /** @param {Json} tuning */
+  #tuningPart(tuning) {
     const desk = this.#desk;
-    const now = tunable(desk);
-    const { icons, stencils, looks, paper } = tuning.draft;
-    /** @type {Draft | null} */
-    let after = null;
-    /** @param {Json} deck */
-    const apply = (deck) => {
-      const { draft } = desk;
-      const kinds = { ...paper.kinds, ...draft.paper.kinds };
-      // A kind may have got new art meanwhile.
-      const kindLooks = Object.fromEntries(
-        Object.entries(draft.looks).filter(([key]) => !Object.hasOwn(stencils, key)),
-      );
-      const parts = { icons, stencils, looks: { ...looks, ...kindLooks }, paper: { ...draft.paper, kinds } };
-      desk.change(withDeck({ ...draft, ...parts }, deck));
-      after = desk.draft;
-    };
     /** @type {Json[]} */
     const changes = tuning.changes.map((/** @type {Json} */ one) => ({
       ...one,
       words: one.text,
       icons: one.icon ? [one.icon] : [],
     }));
+    /** @type {(change: () => void) => () => void} */
+    const thenShow = (change) => () => {
+      change();
+      this.#showOutcome();
+    };
+    const offer = "You changed the icons meanwhile. Put the tuned icons and points in place of yours.";
+    const waiting = tuning.unfinished && [
+      button(
+        offer,
+        thenShow(() => this.#takeTuning()),
+        { class: "finding remedy" },
+      ),
+      button(
+        "Discard the tuning",
+        thenShow(() => desk.keep("tuning", undefined)),
+        { class: "link" },
+      ),
+    ];
     const undo = button([sign("undo"), "Undo the tuning"], () => desk.undo());
     const redo = button([sign("redo"), "Redo the tuning"], () => desk.redo());
-    const offer = "You changed the icons meanwhile. Put the tuned icons and cards in place of yours.";
-    const late = button(offer, () => apply(paper.deck), { class: "finding remedy" });
-    // Only edited icons stand in the way of the tuned game.
-    const isApplied = tuning.improved && now.icons === start.icons;
-    const edited = "The cards that you changed meanwhile stay as you made them, so rate the game again.";
     const stale = staleLine();
-    const play = button("Play this", () => playDraft(desk, play));
+    const play = button("Play this", () => playDraft(desk));
     const print = button("Print the game…", () => openPrint(desk));
     const summary = html("summary", {}, `Show the ${counted(changes.length, "change")}`);
-    const details = html("details", { ontoggle: () => this.#show() }, summary, this.#list(changes));
+    const details = html("details", { ontoggle: () => this.#update() }, summary, this.#list(changes));
     const stages = tuning.improved ? ["before", "after"] : ["before"];
     const isRated = tuning.before !== null;
-    this.#outcome.replaceChildren(
-      isRated ? ratingLine(stages.map((when) => tuning[when])) : "",
+    const rating = html(
+      "div",
+      { class: "stack" },
+      isRated &&
+        ratingLine(
+          stages.map((when) => tuning[when]),
+          tuning.error,
+        ),
       note(tuning.summary),
-      late,
+      (tuning.advice ?? []).map((/** @type {string} */ words) => html("p", { class: "finding warning" }, words)),
+    );
+    const node = html(
+      "div",
+      { class: "stack" },
+      rating,
+      waiting,
       stale,
-      isApplied && !isSame(now.cards, start.cards) ? html("p", { class: "finding warning" }, edited) : "",
       html("div", { class: "pair" }, play, print),
-      isRated ? this.#markBars(stages.map((when) => tuning.marks[when])) : "",
+      isRated && this.#markBars(stages.map((when) => tuning.marks[when])),
       undo,
       redo,
-      changes.length ? details : "",
+      changes.length > 0 && details,
     );
-    this.#show = () => {
-      undo.hidden = desk.draft !== after;
-      redo.hidden = !after || desk.future.at(-1) !== after;
-      stale.hidden = !after || !undo.hidden || !redo.hidden;
-      late.hidden = Boolean(after) || !tuning.improved;
-      this.#marks.show(desk.draft === after && details.hasAttribute("open") ? changes : []);
+    /** @type {(draft?: Draft) => boolean} */
+    const hasIt = (draft) => draft?.tuning === tuning.id;
+    const update = () => {
+      undo.hidden = !hasIt(desk.draft) || !desk.past.length || hasIt(desk.past.at(-1));
+      redo.hidden = hasIt(desk.draft) || !hasIt(desk.future.at(-1));
+      stale.hidden = tuning.unfinished || !redo.hidden || playSignature(desk, desk.draft) === tuning.about;
+      rating.hidden = !stale.hidden; // it is about another game
+      this.#marks.show(!undo.hidden && details.hasAttribute("open") ? changes : []);
     };
-    if (isApplied) apply(repriced(desk, start, paper.deck));
-    this.#show();
+    return { node, update };
   }
 
   /** A bar for each part of the rating. With two sets of marks, the first is shown as a tick. @param {Json[]} sets */
@@ -337,9 +371,15 @@ export class BalanceTab {
   }
 }
 
-/** @param {number[]} ratings One, or those before and after. */
-function ratingLine(ratings) {
+/** @type {(ratings: number[], error: number) => HTMLElement} `ratings` is one, or those before and after. */
+function ratingLine(ratings, error) {
   const [now, before] = ratings.map(Math.round).reverse();
   const earlier = before !== undefined && html("span", {}, `${before} → `);
-  return html("p", { class: "rating", role: "status" }, earlier, html("b", {}, now), " out of 100");
+  return html(
+    "p",
+    { class: "rating", role: "status" },
+    earlier,
+    html("b", {}, now),
+    ` ± ${Math.round(error)} out of 100`,
+  );
 }

@@ -1,12 +1,15 @@
 // The dialog that edits one card, beside the card as it will look. Its conditions are those that the server lists.
 
+import { button } from "../common/button.js";
 import { cardNode, token } from "../common/cards.js";
 import { html } from "../common/page.js";
 import { titled } from "../common/parts.js";
 import { post } from "./api.js";
-import { sampler } from "./cards.js";
-import { attempt, button, choice, dialog, field, numberBox, sign, signButton, tick, tickBox } from "./controls.js";
+import { sampler, wordingOf } from "./cards.js";
+import { attempt, choice, field, numberBox, sign, signButton, tick, tickBox } from "./controls.js";
 import { kindNames, sideOf, withDeck } from "./edits.js";
+import { keptDialog, typedIn } from "./forms.js";
+import { questRenamed, renamesSince } from "./renaming.js";
 
 /** @import { Desk, Json } from "./types.js" */
 /**
@@ -17,6 +20,8 @@ import { kindNames, sideOf, withDeck } from "./edits.js";
  */
 
 const TYPES = ["boss", "monster", "bonus"];
+/** @type {Record<string, string>} */
+const UNITS = { area: ", mm²", length: ", mm" };
 const MOST_REPEATS = 4;
 const MATCHES = { "": "of any kind", same: "all of one kind", different: "all different" };
 
@@ -86,7 +91,7 @@ function conditionField(form, quest, { key, label, form: sort, default: usual })
   }
   const limits = sort === "count" ? { min: 0, step: 1, placeholder: usual } : { min: 1, placeholder: "any" };
   const box = form.bind(numberBox(quest[key], limits), (input) => store(input.value ? input.valueAsNumber : usual));
-  return field(sort === "area" ? `${label}, mm²` : label, box);
+  return field(label + (UNITS[sort] ?? ""), box);
 }
 
 /** For each wild that a quest has twice or more, whether they must match. @type {(form: Form, quest: Json) => HTMLElement} */
@@ -149,21 +154,36 @@ function goalFields({ desk, bind }, goal) {
 }
 
 /**
- * Edit the deck's card of this id, or with null add one.
- * @param {Desk} desk
- * @param {string | null} id
+ * What a card's form starts with: what was left in it, or else the card. `old` has the quests that it began from.
+ * @type {(desk: Desk, name: string, current?: Json) => Json}
  */
-export function editCard(desk, id) {
-  /** @type {Json[]} */
-  const cards = desk.deck.cards;
-  const old = cards.find((card) => card.id === id);
+function startOfForm(desk, name, current) {
+  const left = typedIn(desk, name);
+  if (left) {
+    /** @type {(quest: Json) => Json} */
+    const renamed = (quest) => renamesSince(left.renames, desk.draft).reduce(questRenamed, quest);
+    return structuredClone({ ...left, quests: left.quests.map(renamed), old: left.old?.map(renamed) });
+  }
   const {
     quests = [newQuest()],
     goal = { measure: "pieces", best: "most" },
     points = 3,
     ...card
-  } = structuredClone(old ?? { name: "", type: "monster" });
-  const asGoal = { goal, points };
+  } = structuredClone(current ?? { name: "", type: "monster" });
+  return { card, quests, asGoal: { goal, points }, hasGoal: Boolean(current?.goal), old: current?.quests };
+}
+
+/**
+ * Edit the deck's card of this id, or without one add a card.
+ * @param {Desk} desk
+ * @param {string} [id]
+ */
+export function editCard(desk, id) {
+  /** @type {Json[]} */
+  const cards = desk.deck.cards;
+  const current = cards.find((card) => card.id === id);
+  const formName = id ? `card ${id}` : "card";
+  const { card, quests, asGoal, hasGoal, old } = startOfForm(desk, formName, current);
   /** @type {Form} */
   const form = {
     desk,
@@ -177,11 +197,12 @@ export function editCard(desk, id) {
   const bound = (key, input) => form.bind(input, ({ value }) => Object.assign(card, { [key]: value }));
   const [preview, problem] = [html("div", { class: "preview" }), html("p", { class: "problem" })];
   const body = html("div", { class: "stack" });
-  const goalBox = /** @type {HTMLInputElement} */ (tickBox(Boolean(old?.goal)));
+  const goalBox = /** @type {HTMLInputElement} */ (tickBox(hasGoal));
   const goalTick = tick("A goal that the players compete for, in place of quests", goalBox);
   const isGoal = () => card.type === "bonus" && goalBox.checked;
-  /** @type {(typed: Json) => Promise<Json>} */
-  const checked = (typed) => post("card", { card: typed, taken: cards.map((other) => other.id) });
+  /** @type {(typed: Json, signal?: AbortSignal) => Promise<Json>} */
+  const checked = (typed, signal) =>
+    post("card", { card: typed, taken: cards.map((other) => other.id), wording: wordingOf(desk) }, signal);
 
   let revision = 0;
   async function showCard() {
@@ -235,16 +256,23 @@ export function editCard(desk, id) {
 
   /** Tuning may have repriced the deck since the dialog opened. @param {(cards: Json[]) => Json[]} change */
   const use = (change) => desk.change(withDeck(desk.draft, { ...desk.deck, cards: change(desk.deck.cards) }));
-  async function apply() {
-    const { card: made } = await checked({ ...card, ...(isGoal() ? asGoal : { quests }) });
-    if (JSON.stringify(made) === JSON.stringify(old)) return;
-    const hasOldQuests = JSON.stringify(made.quests) === JSON.stringify(old?.quests);
-    /** @param {Json} current */
-    const edited = (current) => (hasOldQuests ? { ...made, quests: current.quests } : made);
-    use((all) => (old ? all.map((other) => (other.id === id ? edited(other) : other)) : [...all, made]));
+  /** @param {AbortSignal} signal */
+  async function apply(signal) {
+    const { card: made } = await checked({ ...card, ...(isGoal() ? asGoal : { quests }) }, signal);
+    if (JSON.stringify(made) === JSON.stringify(current)) return;
+    const hasOldQuests = JSON.stringify(made.quests) === JSON.stringify(old);
+    /** @param {Json} other */
+    const edited = (other) => (hasOldQuests ? { ...made, quests: other.quests } : made);
+    use((all) => (current ? all.map((other) => (other.id === id ? edited(other) : other)) : [...all, made]));
   }
-  const actions = old
+  /** @type {Record<string, (signal: AbortSignal) => unknown>} */
+  const actions = current
     ? { "Delete the card": () => use((all) => all.filter((other) => other.id !== id)), Apply: apply }
     : { "Add the card": apply };
-  return dialog(old ? "Edit the card" : "A new card", content, actions, { wide: true });
+  const kept = {
+    name: formName,
+    what: id ? `the changes to ${current?.name ?? id}` : "a new card",
+    read: () => ({ card, quests, asGoal, hasGoal: goalBox.checked, old, renames: desk.draft.renames }),
+  };
+  return keptDialog(desk, kept, current ? "Edit the card" : "A new card", content, actions, { wide: true });
 }

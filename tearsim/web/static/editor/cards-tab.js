@@ -1,16 +1,18 @@
 // The Cards tab: the deck that the draft is played with, and where its cards come from.
 
+import { button } from "../common/button.js";
 import { cardNode } from "../common/cards.js";
+import { dialog } from "../common/dialog.js";
 import { html, saveAs } from "../common/page.js";
 import { counted } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { post } from "./api.js";
 import { editCard } from "./card-form.js";
-import { sampler } from "./cards.js";
-import { attempt, button, dialog, tick, tickBox } from "./controls.js";
+import { sampler, wordingOf } from "./cards.js";
+import { attempt, tick, tickBox } from "./controls.js";
 import { withDeck } from "./edits.js";
 import { anySeed } from "./generating.js";
-import { chooseButton, fileStem, upload } from "./uploads.js";
+import { chooseButton, fileStem, readFile } from "./uploads.js";
 
 /** @import { Desk, Json } from "./types.js" */
 
@@ -18,32 +20,35 @@ const GROUPS = { boss: "Bosses", monster: "Monsters", bonus: "Bonus cards" };
 
 /** Keep `desk.cards` up with the draft's deck. @param {Desk} desk */
 export function keepCardViews(desk) {
-  /** @type {Json | null} */
+  /** @type {string | null} */
   let asked = null;
   desk.on("draft findings", async () => {
-    const { deck } = desk;
-    if (deck === asked) return;
-    asked = deck;
-    const answer = await post("cards", { deck }).catch(() => null);
-    if (deck !== asked) return;
+    const question = { deck: desk.deck, wording: wordingOf(desk) };
+    const text = JSON.stringify(question);
+    if (text === asked) return;
+    asked = text;
+    const answer = await post("cards", question).catch(() => null);
+    if (text !== asked) return;
     if (answer) desk.set("cards", answer.cards);
     else asked = null; // the checks say what is wrong, and their next answer brings another try
   });
 }
 
 /**
+ * Offer the deck that a reader found in a file.
  * @param {Desk} desk
- * @param {File} file
+ * @param {string} fileName
+ * @param {Json} answer
  */
-export async function importDeck(desk, file) {
-  const { deck } = await upload("deck", file, { kinds: Object.keys(desk.draft.paper.kinds ?? {}) });
+export async function importDeck(desk, fileName, { deck, remarks }) {
   /** @param {Json} chosen */
   const use = (chosen) => {
     desk.change(withDeck(desk.draft, chosen));
     desk.set("tab", "cards");
   };
-  const words = `${file.name} has ${counted(deck.cards.length, "card")}. An added card replaces one of the same id.`;
-  await dialog("Import cards", html("p", {}, words), {
+  const words = `${fileName} has ${counted(deck.cards.length, "card")}. An added card replaces one of the same id.`;
+  const notes = remarks.map((/** @type {string} */ remark) => html("p", { class: "finding warning" }, remark));
+  await dialog("Import cards", [html("p", {}, words), notes], {
     "Add to the deck"() {
       const byId = new Map([...desk.deck.cards, ...deck.cards].map((card) => [card.id, card]));
       use({ ...desk.deck, cards: [...byId.values()] });
@@ -58,8 +63,8 @@ function inventDeck(desk) {
   const words =
     "Bosses, monster cards and bonus cards for this sheet's icons. They replace the deck; Undo brings it back.";
   return dialog("Invent a deck", [html("p", {}, words), tick("Easy cards, for children", easy)], {
-    async Invent() {
-      const { deck } = await post("invent", { draft: desk.sent, seed: anySeed(), easy: easy.checked });
+    async Invent(signal) {
+      const { deck } = await post("invent", { draft: desk.sent, seed: anySeed(), easy: easy.checked }, signal);
       desk.change(withDeck(desk.draft, deck));
       if (desk.draft.icons.length) toast("Generate lays the sheet out for these cards, and Balance prices them.");
     },
@@ -114,10 +119,13 @@ export function cardsTab(desk) {
       }),
     );
   });
+  /** @param {File[]} files */
+  const takeTable = async ([file]) =>
+    importDeck(desk, file.name, await readFile("deck", file, { wording: wordingOf(desk) }));
   const ways = [
-    button("New card…", () => editCard(desk, null)),
+    button("New card…", () => editCard(desk)),
     button("Invent a deck…", () => inventDeck(desk)),
-    chooseButton("Import…", { accept: ".csv,.tsv,.xlsx,.ods,.json" }, ([file]) => importDeck(desk, file), {
+    chooseButton("Import…", { accept: ".csv,.tsv,.xlsx,.ods,.json" }, takeTable, {
       title: "From a spreadsheet: CSV, XLSX or ODS",
     }),
     button("Export CSV", () => attempt(() => exportDeck(desk))),

@@ -1,7 +1,8 @@
 // The cards in play for a test tear, drawn as the table draws them, and the dialog that chooses them.
 import { cardNode } from "../common/cards.js";
 import { html } from "../common/page.js";
-import { button, dialog } from "./controls.js";
+import { button } from "../common/button.js";
+import { dialog } from "../common/dialog.js";
 import { kindNames, sample } from "./edits.js";
 import { lookOf } from "./shapes.js";
 
@@ -9,10 +10,11 @@ import { lookOf } from "./shapes.js";
 export function cardPicker(desk, onChange) {
   let cards = [];
   const shown = html("div", { class: "card-grid" });
-  let [chosen, suited, byHand] = [[], [], false];
+  let chosen = (desk.kept["test cards"] ?? []).map((id) => ({ id }));
+  let [suited, byHand] = [[], chosen.length > 0];
 
   function show() {
-    if (desk.tab !== "tear") return;
+    if (desk.tab !== "tear" || !cards.length) return shown.replaceChildren();
     const sheet = sampler(desk);
     shown.replaceChildren(...chosen.map((card) => cardNode(sheet, card)));
   }
@@ -45,11 +47,12 @@ export function cardPicker(desk, onChange) {
       Done() {
         byHand = true;
         choose(cards.filter((card) => nodes.get(card).ariaPressed === "true"));
+        desk.keep("test cards", chosen.map(({ id }) => id));
       },
     });
   }
 
-  desk.on("cards", () => {
+  desk.addEventListener("cards", () => {
     cards = desk.cards.filter((card) => !card.goal);
     chosen = cards.filter((card) => chosen.some(({ id }) => id === card.id));
     byHand &&= chosen.length > 0;
@@ -73,4 +76,10 @@ export function sampler(desk) {
   const icons = kindNames(desk).flatMap((kind) => sample(desk, kind) ?? []);
   for (const icon of icons) kinds[icon.kind] = { ...desk.view.kinds[icon.kind], ...desk.view.kinds[lookOf(icon)] };
   return { kinds, icons: icons.map(({ kind }) => ({ kind, at: [0, 0] })) };
+}
+
+/** What the server needs to put a card into the sheet's own words: the sheet without its art. */
+export function wordingOf({ draft: { paper } }) {
+  const kinds = Object.entries(paper.kinds ?? {}).map(([name, { category, value, plural }]) => [name, { category, value, plural }]);
+  return { language: paper.language, words: paper.words, kinds: Object.fromEntries(kinds) };
 }

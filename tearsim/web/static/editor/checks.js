@@ -1,7 +1,8 @@
 // Live checks: asked for after each change, and listed so that each points at its icons.
 import { ask, html } from "../common/page.js";
 import { counted } from "../common/parts.js";
-import { attempt, button } from "./controls.js";
+import { button } from "../common/button.js";
+import { attempt } from "./controls.js";
 
 const WAIT_SECONDS = 0.15;
 const RETRY_SECONDS = 3;
@@ -19,7 +20,7 @@ export function keepChecking(desk) {
     const { draft } = desk;
     let findings;
     await attempt(
-      async () => (findings = await ask("/api/check", { body: { draft: desk.sent } })),
+      async () => (findings = await ask("api/check", { body: { draft: desk.sent } })),
       (trouble) => (findings = { trouble, faults: [], errors: [], warnings: [] }),
     );
     asking = false;

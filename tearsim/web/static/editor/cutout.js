@@ -1,11 +1,14 @@
-// The dialog that shows a picture beside its cut-out, and adjusts the cut.
+// The dialog that mends a cut-out: the brush and the crop, and the settings of the automatic cut.
+
+import { dialog } from "../common/dialog.js";
 import { html } from "../common/page.js";
+import { cutoutEditor } from "../cutout/mend.js";
 import { svg } from "../draw/art.js";
-import { attempt, dialog, field, tick, tickBox } from "./controls.js";
+import { field, tick, tickBox } from "./controls.js";
 import { lookPicture } from "./pictures.js";
 import { readFile } from "./uploads.js";
 
-/** @import { Json } from "./types.js" */
+/** @import { Desk, Json } from "./types.js" */
 
 /** @type {[key: string, label: string, most: number][]} */
 const SLIDERS = [
@@ -17,8 +20,8 @@ const SLIDERS = [
 const TICKS = [
   ["parts", "Only the largest part", "all", "largest"],
   ["keep_tile", "Keep the tile behind it", false, true],
-  ["whole", "Keep the whole picture", false, true],
 ];
+const LOOK_PIXELS = 640;
 
 /** A kind's picture, with the line that a tear must not cross. @param {Json} look */
 export function cutoutPicture(look) {
@@ -27,68 +30,72 @@ export function cutoutPicture(look) {
   return picture;
 }
 
-/**
- * Resolves to the new `cutout` with its `art`, or to nothing if it was cancelled.
- * @param {File} file
- * @param {Json} cutout
- * @returns {Promise<{cutout: Json, art: Json} | undefined>}
- */
-export async function adjustCutout(file, cutout) {
-  const chosen = { ...cutout };
-  const [shown, told] = [html("div", { class: "cutout" }), html("p", { class: "faint", role: "status" })];
-  const read = () => readFile("art", file, chosen);
-  /** @type {Promise<Json>} */
-  let latest;
-  async function show() {
-    latest = read();
-    const asked = latest;
-    shown.ariaBusy = "true";
-    let refusal = "";
-    const art = await attempt(
-      () => asked,
-      (words) => {
-        refusal = words;
-      },
-    );
-    if (asked !== latest) return;
-    shown.ariaBusy = null;
-    shown.replaceChildren(art ? cutoutPicture(art.look) : "");
-    told.textContent = art?.remarks.join("\n") ?? refusal;
+/** A kind's art as a transparent picture. @type {(look: Json, name: string) => Promise<File>} */
+export async function fileOfLook({ outline, art, picture }, name) {
+  /** @type {HTMLCanvasElement} */
+  const canvas = html("canvas", { width: LOOK_PIXELS, height: LOOK_PIXELS });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.setTransform(0.8 * LOOK_PIXELS, 0, 0, 0.8 * LOOK_PIXELS, LOOK_PIXELS / 2, LOOK_PIXELS / 2);
+  context.clip(new Path2D(outline));
+  for (const [shape, fill] of picture ? [] : art) {
+    context.fillStyle = fill;
+    context.fill(new Path2D(shape), "evenodd");
   }
-  /** @type {(input: HTMLElement, key: string, value: (input: HTMLInputElement) => unknown) => HTMLElement} */
-  const setting = (input, key, value) => {
-    input.addEventListener("change", () => {
-      chosen[key] = value(/** @type {HTMLInputElement} */ (input));
-      show();
-    });
-    return input;
-  };
-  const sliders = SLIDERS.map(([key, label, max]) => {
-    const slider = html("input", { type: "range", min: 0, max, step: max / 20, value: chosen[key] });
-    return field(
-      label,
-      setting(slider, key, (input) => input.valueAsNumber),
-    );
+  if (picture) {
+    const image = Object.assign(new Image(), { src: picture.href });
+    await image.decode();
+    const [left, top, right, bottom] = picture.box;
+    context.drawImage(image, left, top, right - left, bottom - top);
+  }
+  const blob = await new Promise((resolve) => canvas.toBlob(resolve));
+  return new File([blob], `${name}.png`);
+}
+
+/**
+ * Each step takes effect at once, so closing it loses nothing.
+ * @param {Desk} desk
+ * @param {File} file
+ * @param {{edits: Json, cut: (edits: Json) => Promise<any>, onChange: (edits: Json) => void}} mending
+ */
+export async function adjustCutout({ stock }, file, { edits, cut, onChange }) {
+  const sliders = SLIDERS.map(([key, , max]) => {
+    const onchange = () => editor.change({ [key]: slider.valueAsNumber });
+    /** @type {HTMLInputElement} */
+    const slider = html("input", { type: "range", min: 0, max, step: max / 20, onchange });
+    return slider;
   });
-  const ticks = TICKS.map(([key, label, off, on]) =>
-    tick(
-      label,
-      setting(tickBox(chosen[key] === on), key, (input) => (input.checked ? on : off)),
+  const ticks = TICKS.map(([key, , off, on]) => {
+    const box = tickBox();
+    box.addEventListener("change", () => editor.change({ [key]: box.checked ? on : off }));
+    return box;
+  });
+  /** @param {Json} shown */
+  function showSettings(shown) {
+    for (const [n, [key]] of SLIDERS.entries()) sliders[n].value = shown[key] ?? stock.cutout[key];
+    for (const [n, [key, , , on]] of TICKS.entries()) ticks[n].checked = shown[key] === on;
+  }
+  const { picture } = await readFile("preview", file);
+  const editor = cutoutEditor({
+    picture,
+    edits,
+    cut,
+    onChange(changed) {
+      showSettings(changed);
+      onChange(changed);
+    },
+  });
+  showSettings(edits);
+  const settings = [
+    html(
+      "div",
+      { class: "trio" },
+      sliders.map((slider, n) => field(SLIDERS[n][1], slider)),
     ),
-  );
-  const address = URL.createObjectURL(file);
-  const original = html("div", { class: "cutout" }, html("img", { src: address, alt: "The picture as it came" }));
-  show();
-  const content = [
-    html("p", { class: "faint" }, "The dashed line is the icon's edge. A tear that crosses it spoils the icon."),
-    html("div", { class: "pair" }, original, shown),
-    html("div", { class: "trio" }, sliders),
-    html("div", { class: "row ticks" }, ticks),
-    told,
+    html(
+      "div",
+      { class: "row ticks" },
+      ticks.map((box, n) => tick(TICKS[n][1], box)),
+    ),
   ];
-  const outcome = await dialog(`Cut out ${file.name}`, content, {
-    "Use this cut": async () => ({ cutout: chosen, art: await latest }),
-  });
-  URL.revokeObjectURL(address);
-  return outcome;
+  await dialog(`Cut out ${file.name}`, [editor, settings], { Done: () => {} }, { wide: true, cancel: null });
 }

@@ -4,7 +4,7 @@ import { viewOf } from "./shapes.js";
 const STEPS = 200;
 const RUN_SECONDS = 1;
 
-/** Tells of changes by the events "draft", "picked", "file", "disk", "findings", "cards", "backgrounds", "tears", "work" and "tab". A draft is never changed in place. */
+/** Tells of changes by the events "draft", "picked", "file", "disk", "findings", "cards", "backgrounds", "tears", "work", "kept" and "tab". A draft is never changed in place. */
 export class Desk extends EventTarget {
   /** The ids of the picked icons, all on the face shown; none while it is being torn. */
   picked = new Set();
@@ -20,10 +20,10 @@ export class Desk extends EventTarget {
   backgrounds = null;
   #run = null;
 
-  /** `saved` is the draft as it was last opened or saved. */
-  constructor(stock, { file, draft, saved = draft, past = [], future = [], tears = [] }) {
+  /** `saved` is the draft as it was last opened or saved. `kept` has, by name, all else that outlasts the page. */
+  constructor(stock, { file, draft, saved = draft, past = [], future = [], tears = [], kept = {} }) {
     super();
-    Object.assign(this, { stock, file, draft, saved, past, future, tears, view: viewOf(draft, stock) });
+    Object.assign(this, { stock, file, draft, saved, past, future, tears, kept, view: viewOf(draft, stock) });
   }
 
   /** Listen to some events, and run the listener once now. */
@@ -45,6 +45,19 @@ export class Desk extends EventTarget {
   set(name, value) {
     this[name] = value;
     this.dispatchEvent(new Event(name));
+  }
+
+  /** Set an entry of `kept`, such as a form or a job, or remove it with undefined. */
+  keep(name, value) {
+    if (value === this.kept[name]) return;
+    if (value === undefined) delete this.kept[name];
+    else this.kept[name] = value;
+    this.dispatchEvent(new CustomEvent("kept", { detail: name }));
+  }
+
+  /** Whether anything typed, dropped or waited for is in no file yet. */
+  get hasUnfinishedWork() {
+    return this.unsaved || Object.values(this.kept).some((entry) => entry.unfinished);
   }
 
   get edited() {

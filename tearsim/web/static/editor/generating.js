@@ -1,7 +1,9 @@
 // The Generate tab: a whole new layout for the draft's kinds, as one step that can be undone.
 import { ask, html } from "../common/page.js";
 import { titled } from "../common/parts.js";
-import { attempt, busy, button, choice, field, numberBox, pageChoices, signButton, tick, tickBox } from "./controls.js";
+import { busy, button } from "../common/button.js";
+import { attempt, choice, field, numberBox, pageChoices, signButton, tick, tickBox } from "./controls.js";
+import { keepBoxes } from "./forms.js";
 import { stockTable } from "./stock.js";
 
 const SEEDS = 10_000;
@@ -48,7 +50,7 @@ export function generateTab(desk) {
       gap: gap.value ? gap.valueAsNumber : null,
       built_in: !ownOnly.checked,
     };
-    const { draft, problem: words, remedies } = await ask("/api/generate", { body });
+    const { draft, problem: words, remedies } = await ask("api/generate", { body });
     if (draft) desk.change(laidOut(desk, draft));
     explain(words, remedies);
   }
@@ -92,6 +94,7 @@ export function generateTab(desk) {
   showGap();
   desk.onKinds(listKinds);
   ownOnly.addEventListener("change", listKinds);
+  keepBoxes(desk, "generate", form);
   return form;
 }
 

@@ -1,10 +1,11 @@
 // The bar across the top: the sheet's name, whether it is saved, undo, print and save.
 import { html } from "../common/page.js";
-import { attempt, button, sign, signButton } from "./controls.js";
+import { button } from "../common/button.js";
+import { attempt, sign, signButton } from "./controls.js";
 import { openHelp } from "./keys.js";
 import { openAnother } from "./opening.js";
-import { openPaper } from "./paper.js";
-import { playDraft } from "./playing.js";
+import { editSheet } from "./sheet-form.js";
+import { goToTable, playDraft, shareDraft } from "./playing.js";
 import { openPrint } from "./printing.js";
 import { askToRevert, save, saveAs } from "./saving.js";
 
@@ -17,13 +18,13 @@ const ON_DISK = {
 
 /** A button with words on a desk, and only its sign on a phone. */
 const command = (name, label, onclick, attributes = {}) =>
-  button([sign(name), html("span", {}, label)], onclick, { "aria-label": label, ...attributes });
+  button([sign(name), html("span", {}, label)], onclick, { "aria-label": label, title: label, ...attributes });
 
 export function fillHeader(node, desk, history) {
   const [name, state] = [html("span", {}), html("span", { id: "state" })];
-  const rename = button([name, sign("pen")], () => openPaper(desk), {
+  const rename = button([name, sign("pen")], () => editSheet(desk), {
     class: "quiet",
-    title: "Name, page size and notes",
+    title: "Name, author, language, page size and words",
   });
   const revert = button("Revert", () => askToRevert(desk), {
     class: "link",
@@ -32,6 +33,7 @@ export function fillHeader(node, desk, history) {
   const undo = signButton("undo", "Undo", history.undo, "Ctrl+Z");
   const redo = signButton("redo", "Redo", history.redo, "Ctrl+Shift+Z");
   node.append(
+    button(sign("home"), () => goToTable(desk), { class: "quiet square home", "aria-label": "To the table", title: "To the table" }),
     html("div", { class: "title" }, html("h1", {}, rename), html("p", {}, state, revert)),
     html("div", { class: "row" }, undo, redo, signButton("help", "Mouse and keys", openHelp, "?")),
     html(
@@ -39,7 +41,8 @@ export function fillHeader(node, desk, history) {
       { class: "row filing" },
       command("open", "Open…", () => attempt(openAnother)),
       command("save-as", "Save as…", () => saveAs(desk)),
-      command("play", "Play this", ({ currentTarget }) => playDraft(desk, currentTarget), { title: "Try the draft at the table" }),
+      command("play", "Play this", () => playDraft(desk), { title: "Try the draft at the table" }),
+      desk.stock.sharing && command("share", "Share…", () => shareDraft(desk)),
       command("print", "Print…", () => openPrint(desk)),
       command("save", "Save", () => save(desk), { class: "primary", title: "Ctrl+S" }),
     ),
@@ -50,7 +53,8 @@ export function fillHeader(node, desk, history) {
     const words = [edited && "unsaved changes", trouble].filter(Boolean).join(", ") || (file.whole ? "saved" : "not saved yet");
     state.classList.toggle("troubled-file", Boolean(trouble));
     name.textContent = draft.paper.name || "Untitled sheet";
-    state.textContent = file.name ? `${file.name} · ${words}` : words;
+    // Only the file's name may be cut short.
+    state.replaceChildren(file.name ? html("span", {}, file.name) : "", file.name ? ` · ${words}` : words);
     revert.hidden = !edited && desk.disk !== "changed";
     revert.textContent = edited ? "Revert" : "Load it";
     document.title = `${desk.unsaved ? "• " : ""}${name.textContent} – tearsim editor`;

@@ -2,7 +2,8 @@
 import { boxOf, middleOf } from "../draw/lines.js";
 import { html } from "../common/page.js";
 import { TURN_STEP } from "./actions.js";
-import { button, numberBox, sign, signButton } from "./controls.js";
+import { button } from "../common/button.js";
+import { numberBox, sign, signButton } from "./controls.js";
 import { LEAST_SIZE, MOST_SIZE, tidy } from "./edits.js";
 import { lookPicture } from "./pictures.js";
 import { lookOf } from "./shapes.js";

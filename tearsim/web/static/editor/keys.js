@@ -1,7 +1,7 @@
 // The keyboard, and the dialog that lists it.
 import { html } from "../common/page.js";
 import { TURN_STEP } from "./actions.js";
-import { dialog } from "./controls.js";
+import { dialog } from "../common/dialog.js";
 import { openPrint } from "./printing.js";
 import { save, saveAs } from "./saving.js";
 import { seeThrough, ZOOM_STEP } from "./viewing.js";

@@ -1,156 +1,181 @@
 // One kind in the dialog of the designer's own icons: a picture that is being added, or a kind that the sheet has.
 
+import { button } from "../common/button.js";
 import { html, Refusal } from "../common/page.js";
 import { counted, titled } from "../common/parts.js";
-import { post } from "./api.js";
-import { attempt, button, choice, field, numberBox, sign, signButton } from "./controls.js";
-import { adjustCutout, cutoutPicture } from "./cutout.js";
+import { attempt, choice, field, numberBox, sign, signButton } from "./controls.js";
+import { adjustCutout, cutoutPicture, fileOfLook } from "./cutout.js";
 import { sideOf } from "./edits.js";
 import { pictureOf } from "./pictures.js";
+import { originalOf } from "./storage.js";
 import { readFile } from "./uploads.js";
 
 /** @import { Desk, Json } from "./types.js" */
-/** @typedef {{name: string, category?: string | null, value?: number | null, keepTile?: boolean, file?: File}} Given */
-
 /**
- * By kinds' looks. A sheet holds only the cut-out, so cutting again needs the file as it came.
- * @type {WeakMap<object, {file: File, cutout: Json}>}
+ * @typedef {object} RowState All that the browser keeps of a row, beside its picture and its art.
+ * @property {string} id
+ * @property {string} [oldName] The sheet's kind that it stands for, unless it is a new picture.
+ * @property {string} label
+ * @property {Json} boxes What the designer or the file's name has set. The rest follows the kind of that name.
+ * @property {string} [picture] The id of the picture that it is cut from. Several drawings share one.
+ * @property {Json} [cutout]
+ * @property {boolean} [isUnread] Its picture has not been searched for drawings yet.
  */
-const originals = new WeakMap();
 
-const CAMERA_NAME = /^(img|dscn?|pxl|scan|image|photo|screenshot)[ _-]?\d/;
+/** The names of a row's entries in `desk.kept`. @type {(id: string | undefined) => string} */
+export const pictureEntry = (id) => `form icons/picture ${id}`;
+/** @type {(id: string) => string} */
+export const artEntry = (id) => `form icons/art ${id}`;
 
 export class KindRow {
   #desk;
-  #name;
-  #category;
-  #value;
+  #boxes;
   #valueField;
   #portrait = html("span", { class: "cutout" });
   #told = html("div", { class: "told" });
   #replaces = html("p", { class: "faint" }, "Replaces the art of the kind of this name.");
-  /** The boxes that the designer or the file's name has set. The others follow the kind that the name belongs to. */
-  #settled = new Set();
-  /** @type {{file: File, cutout: Json} | undefined} */
-  #original;
-  /** New art, while it is read and after. @type {Promise<Json> | null} */
-  #art = null;
 
   /**
-   * Without a `file`, it is the sheet's own kind of that name.
    * @param {Desk} desk
-   * @param {Given} given
+   * @param {RowState} state It is kept up with what is typed.
    * @param {() => void} onRemove
    */
-  constructor(desk, { name, category, value, keepTile = false, file }, onRemove) {
+  constructor(desk, state, onRemove) {
     this.#desk = desk;
-    /** The name of the sheet's kind that it stands for; null for a new picture. */
-    this.oldName = file ? null : name;
-    const cutout = { ...desk.stock.cutout, keep_tile: keepTile };
-    this.#original = file ? { file, cutout } : originals.get(desk.draft.looks[name]);
+    this.state = state;
+    const { oldName, label } = state;
     const categories = Object.keys(desk.stock.sizes).map((key) => [key, titled(key)]);
-    this.#name = /** @type {HTMLInputElement} */ (
-      html("input", {
-        value: file && CAMERA_NAME.test(name) ? "" : name,
-        required: true,
-        maxlength: 100,
-        placeholder: "What is it?",
-      })
-    );
-    this.#category = /** @type {HTMLSelectElement} */ (choice([["", "Choose…"], ...categories], category));
-    this.#category.required = true;
-    this.#value = /** @type {HTMLInputElement} */ (numberBox(value ?? 1, { min: 1, step: 1, required: true }));
-    this.#valueField = field("Value", this.#value);
-    if (category) this.#settled.add(this.#category);
-    if (value) this.#settled.add(this.#value);
-
-    const label = file?.name ?? name;
-    const used = file ? 0 : desk.draft.icons.filter((icon) => icon.kind === name).length;
-    const remove = signButton("bin", `${file ? "Leave out" : "Remove"} ${label}`, onRemove);
-    if (used) Object.assign(remove, { disabled: true, title: `The sheet has ${counted(used, "icon")} of it` });
-    const adjust = button([this.#portrait, html("small", {}, sign("sliders"), "Adjust")], () => this.#adjust(), {
-      class: "adjust",
-      "aria-label": `Adjust the cut-out of ${label}`,
-      disabled: !this.#original,
-    });
-    /** @param {Event} event */
-    const oninput = ({ target }) => {
-      this.#settled.add(target);
-      this.#update();
+    /** @type {Record<string, HTMLInputElement>} */
+    const boxes = {
+      name: html("input", { required: Boolean(oldName), maxlength: 100, placeholder: "What is it?" }),
+      plural: html("input", { maxlength: 100, placeholder: "automatic" }),
+      category: Object.assign(choice([["", "Choose…"], ...categories]), { required: true }),
+      value: numberBox(1, { min: 1, step: 1, required: true }),
     };
-    const fields = [adjust, field("Name", this.#name), remove, field("Category", this.#category), this.#valueField];
-    this.node = html("div", { class: "import", role: "group", "aria-label": label, oninput }, fields, this.#told);
-    this.#update();
-    if (file) this.#show(readFile("art", file, cutout));
-    else {
-      this.#portrait.append(pictureOf(desk, name));
-      this.#settled.add(this.#category).add(this.#value);
+    this.#boxes = boxes;
+    for (const [key, box] of Object.entries(boxes)) {
+      box.value = state.boxes[key] ?? "";
+      box.addEventListener("input", () => {
+        state.boxes[key] = box.value;
+        this.#update();
+      });
     }
+    this.#valueField = field("Value", boxes.value);
+
+    const used = desk.draft.icons.filter((icon) => icon.kind === oldName).length;
+    const remove = signButton("bin", `${oldName ? "Remove" : "Leave out"} ${label}`, onRemove);
+    if (used) Object.assign(remove, { disabled: true, title: `The sheet has ${counted(used, "icon")} of it` });
+    const adjust = button(
+      [this.#portrait, html("small", {}, sign("sliders"), "Adjust")],
+      () => attempt(() => this.#adjust(), this.showProblem),
+      { class: "adjust", "aria-label": `Adjust the cut-out of ${label}` },
+    );
+    adjust.disabled = Boolean(oldName && !desk.draft.looks[oldName].outline);
+    const names = html("div", { class: "names" }, field("Name", boxes.name), field("Plural", boxes.plural));
+    const sorts = html("div", { class: "sorts" }, field("Category", boxes.category), this.#valueField, remove);
+    this.node = html("div", { class: "import", role: "group", "aria-label": label }, adjust, names, sorts, this.#told);
+    this.#update();
+    if (state.isUnread) this.#portrait.ariaBusy = "true";
+    else if (state.picture) this.#showArt();
+    else this.#portrait.append(pictureOf(desk, oldName));
   }
 
   get name() {
-    return this.#name.value.trim().toLowerCase();
+    return this.#boxes.name.value.trim().toLowerCase();
   }
 
-  /** What `withKind` takes; null if it is a kind of the sheet's, and unchanged. */
+  get category() {
+    return this.#boxes.category.value;
+  }
+
+  /** What it asks for: a kind as in a file, with its `look` and `original`. Null for the sheet's kind, unchanged. */
   async read() {
     const { looks, paper } = this.#desk.draft;
-    const [category, value] = [this.#category.value, this.#value.disabled ? null : this.#value.valueAsNumber];
-    const oldName = this.oldName ?? "";
-    const old = looks[oldName];
-    if (!this.#art && this.name === oldName && old.category === category && old.value === (value ?? 0)) return null;
-    const { name, plural } = await post("name-kind", { name: this.#name.value, category, value });
-    const art = (await this.#art?.catch(refusedArt)) ?? { kind: paper.kinds[oldName], look: old };
-    const look = { ...art.look, category, plural, value: value ?? 0 };
-    if (this.#original) originals.set(look, this.#original);
+    const { oldName = "", picture, cutout } = this.state;
+    const { plural, value } = this.#boxes;
+    const about = {
+      category: this.category,
+      value: value.disabled ? undefined : value.valueAsNumber,
+      plural: plural.value.trim() || undefined,
+    };
+    const old = paper.kinds?.[oldName];
+    const isSame = old && Object.entries(about).every(([key, given]) => given === (old[key] || undefined));
+    if (!picture && isSame && this.name === oldName) return null;
+    const art = picture ? await this.#art().catch(refusedArt) : { kind: old, look: looks[oldName] };
     return {
-      name,
-      oldName: this.oldName,
-      kind: { ...art.kind, category, value: value ?? undefined },
-      look,
-      keepsArt: !this.#art,
+      kind: { ...art.kind, ...about },
+      look: { ...art.look, category: about.category, value: about.value ?? 0 },
+      original: picture && { file: this.#desk.kept[pictureEntry(picture)], cutout },
     };
   }
 
+  /** @param {string} words */
+  showProblem = (words) => {
+    this.#portrait.ariaBusy = null;
+    this.#told.replaceChildren(html("p", { class: "problem" }, words));
+  };
+
   #update() {
-    const desk = this.#desk;
+    const [desk, { category, value }, set] = [this.#desk, this.#boxes, this.state.boxes];
     const known = desk.view.kinds[this.name];
     // A card is often named for its monster or boss.
     const card = desk.deck.cards.find((/** @type {Json} */ { id, type }) => id === this.name && type !== "bonus");
-    if (!this.#settled.has(this.#category)) this.#category.value = known?.category ?? card?.type ?? "";
-    if (!this.#settled.has(this.#value)) this.#value.value = known?.value || 1;
-    this.#value.disabled = !this.#category.value || sideOf(desk.stock, this.#category.value) === "front";
-    this.#valueField.classList.toggle("unused", this.#value.disabled);
-    this.#replaces.hidden = !known || this.oldName !== null;
+    if (set.category == null) category.value = known?.category ?? card?.type ?? "";
+    if (set.value == null) value.value = known?.value || 1;
+    value.disabled = !category.value || sideOf(desk.stock, category.value) === "front";
+    this.#valueField.hidden = value.disabled;
+    this.#replaces.hidden = !known || Boolean(this.state.oldName);
   }
 
-  /** @param {Promise<Json>} art */
-  async #show(art) {
-    this.#art = art;
+  /** The art for the row's cut-out. The server is asked only if that has changed. @returns {Promise<Json>} */
+  async #art() {
+    const { id, picture, cutout } = this.state;
+    const [desk, asked] = [this.#desk, JSON.stringify(cutout)];
+    if (desk.kept[artEntry(id)]?.asked === asked) return desk.kept[artEntry(id)];
+    const art = await readFile("art", desk.kept[pictureEntry(picture)], { cutout });
+    if (this.node.isConnected && cutout === this.state.cutout) desk.keep(artEntry(id), { ...art, asked });
+    return art;
+  }
+
+  async #showArt() {
     this.#portrait.ariaBusy = "true";
-    await attempt(
-      async () => {
-        const { look, remarks } = await art;
-        const notes = remarks.map((/** @type {string} */ remark) => html("p", { class: "faint" }, remark));
-        this.#portrait.replaceChildren(cutoutPicture(look));
-        this.#told.replaceChildren(this.#replaces, ...notes);
-      },
-      (words) => this.#told.replaceChildren(html("p", { class: "problem" }, words)),
+    const art = await attempt(() => this.#art(), this.showProblem);
+    if (!art) return;
+    const notes = [...art.notes, ...(art.remarks ?? [])].map((note) =>
+      html("p", { class: art.doubtful ? "finding warning" : "faint" }, note),
     );
+    this.#portrait.replaceChildren(cutoutPicture(art.look));
     this.#portrait.ariaBusy = null;
+    this.#told.replaceChildren(this.#replaces, ...notes);
+  }
+
+  /** A sheet holds only the cut-out. If this browser lacks the picture that it came from, that is all there is. */
+  async #original() {
+    const { draft, kept } = this.#desk;
+    const { picture, cutout = {}, oldName = "" } = this.state;
+    if (picture) return { file: kept[pictureEntry(picture)], cutout };
+    const found = await originalOf(draft.paper.kinds[oldName]);
+    return found ?? { file: await fileOfLook(draft.looks[oldName], oldName), cutout: {} };
   }
 
   async #adjust() {
-    if (!this.#original) return;
-    const { file, cutout } = this.#original;
-    const chosen = await adjustCutout(file, cutout);
-    if (!chosen) return;
-    this.#original = { file, cutout: chosen.cutout };
-    this.#show(Promise.resolve(chosen.art));
+    const { state } = this;
+    const { file, cutout } = await this.#original();
+    /** @param {Json} edits */
+    const onChange = (edits) => {
+      state.picture ??= state.id;
+      this.#desk.keep(pictureEntry(state.picture), file);
+      Object.assign(state, { cutout: edits, isUnread: undefined });
+      this.node.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    /** @param {Json} edits */
+    const cut = (edits) => (edits === state.cutout ? this.#art() : readFile("art", file, { cutout: edits }));
+    await adjustCutout(this.#desk, file, { edits: cutout, cut, onChange });
+    if (state.picture && !state.isUnread) this.#showArt();
   }
 }
 
-/** @param {Error} error */
+/** @param {Error} error @returns {never} */
 function refusedArt(error) {
   if (!(error instanceof Refusal)) throw error;
   throw new Refusal({ code: error.code, message: `${error.message}\nAdjust that picture, or leave it out.` });

@@ -1,29 +1,33 @@
 // Opens the sheet, or the unsaved work on it, and puts the editor together.
-import { ask, html } from "../common/page.js";
+import { ask } from "../common/page.js";
 import { toast } from "../common/toast.js";
 import { Actions } from "./actions.js";
 import { ArrangeTool } from "./arranging.js";
 import { BalanceTab } from "./balance-tab.js";
+import { editCard } from "./card-form.js";
+import { wordingOf } from "./cards.js";
 import { cardsTab, importDeck, keepCardViews } from "./cards-tab.js";
 import { checkList, keepChecking } from "./checks.js";
-import { attempt, dialog } from "./controls.js";
+import { attempt } from "./controls.js";
 import { Desk } from "./desk.js";
 import { withKind } from "./edits.js";
+import { unfinishedForms } from "./forms.js";
 import { generateTab } from "./generating.js";
 import { fillHeader } from "./header.js";
 import { inspector } from "./inspector.js";
-import { keepWork, openStore } from "./keeping.js";
 import { listenToKeys } from "./keys.js";
-import { chooseWork, followFile, noticesOfOtherWork } from "./opening.js";
+import { chooseWork, followFile, noticesOfOtherWork, openFromDevice } from "./opening.js";
 import { OutlineTool } from "./outline.js";
 import { openOwnIcons, welcome } from "./own-icons.js";
 import { fillPalette } from "./palette.js";
 import { paperTab } from "./paper-tab.js";
-import { keptThroughReload } from "./reloading.js";
+import { openPrint } from "./printing.js";
+import { editSheet } from "./sheet-form.js";
 import { Stage } from "./stage.js";
+import { keepWork } from "./storage.js";
 import { tabbed } from "./tabs.js";
 import { Trial } from "./trial.js";
-import { acceptDrops } from "./uploads.js";
+import { acceptDrops, readFile, showRemarks } from "./uploads.js";
 import { viewControls } from "./viewing.js";
 
 const part = (id) => document.getElementById(id);
@@ -59,13 +63,24 @@ function build(desk) {
   };
   part("tools").append(...tabbed(desk, tabs), checks);
   listenToKeys(desk, actions, board, history);
-  acceptDrops((files) => {
-    const isDeck = files.length === 1 && /\.(csv|tsv|xlsx|ods|json)$/i.test(files[0].name);
-    return isDeck && !document.querySelector("dialog") ? importDeck(desk, files[0]) : openOwnIcons(desk, files);
-  });
+  acceptDrops((files) => takeDrop(desk, trial, files));
   keepCardViews(desk);
   keepChecking(desk);
-  desk.set("tab", keptThroughReload(desk, "tab", () => desk.tab) ?? desk.tab);
+  desk.set("tab", desk.kept.tab ?? desk.tab);
+  desk.on("tab", () => desk.keep("tab", desk.tab));
+  part("notices").append(unfinishedForms(desk, { card: editCard, icons: openOwnIcons, print: openPrint, sheet: editSheet }));
+}
+
+/** One file may be a game, a deck or tears. All else is taken as pictures. */
+async function takeDrop(desk, trial, files) {
+  const [file] = files;
+  if (files.length > 1 || document.querySelector("dialog") || !/\.(csv|tsv|xlsx?|ods|json|svg)$/i.test(file?.name)) {
+    return openOwnIcons(desk, files);
+  }
+  const found = await readFile("any", file, { wording: wordingOf(desk) });
+  if (found.draft) return openFromDevice(desk.file.folder, file.name, found);
+  if (found.deck) return importDeck(desk, file.name, found);
+  return found.tears ? trial.load(found.tears) : openOwnIcons(desk, files);
 }
 
 /** Kinds that the sheet has gained since, as by a new --kind, join the unsaved work. */
@@ -75,25 +90,20 @@ function welcomeBack(desk, { file, draft: opened }) {
   const gained = Object.entries(opened.paper.kinds ?? {}).filter(([name]) => !known(name));
   const add = (draft, [name, kind]) => withKind(desk, draft, { name, kind, look: opened.looks[name] });
   if (gained.length) desk.change(gained.reduce(add, desk.draft));
-  toast(`Your unsaved work is back.${desk.file.stamp === file.stamp ? "" : " The file has changed on disk since."}`);
+  if (desk.edited) toast(`Your unsaved work is back.${desk.file.stamp === file.stamp ? "" : " The file has changed on disk since."}`);
 }
 
 await attempt(async () => {
-  const [server, store] = await Promise.all([ask("/api/start"), openStore()]);
-  const { id, work, resumed, opened } = await chooseWork(store, server);
+  const start = `api/start?${new URLSearchParams({ locale: navigator.language })}`;
+  const [server, { sharing }] = await Promise.all([ask(start), ask("api/site")]);
+  const { id, work, resumed, opened } = await chooseWork(server);
   const { remarks } = opened;
-  const desk = new Desk(server.stock, work);
+  const desk = new Desk({ ...server.stock, sharing, usualPage: server.page }, work);
   desk.work = id;
   followFile(desk);
-  part("stage").append(await noticesOfOtherWork(store, desk, server));
+  part("notices").append(await noticesOfOtherWork(desk, server));
+  keepWork(desk);
   build(desk);
-  keepWork(store, desk);
   if (resumed) welcomeBack(desk, opened);
-  if (remarks.length)
-    dialog(
-      "About this file",
-      remarks.map((remark) => html("p", { class: "told" }, remark)),
-      {},
-      { cancel: "Close" },
-    );
+  if (remarks.length) showRemarks(remarks);
 });

@@ -2,7 +2,8 @@
 import { gap } from "../draw/lines.js";
 import { html } from "../common/page.js";
 import { titled } from "../common/parts.js";
-import { button, sign } from "./controls.js";
+import { button } from "../common/button.js";
+import { sign } from "./controls.js";
 import { kindNames, sample, sideOf } from "./edits.js";
 import { openOwnIcons } from "./own-icons.js";
 import { pictureOf } from "./pictures.js";

@@ -1,12 +1,14 @@
 // The Paper tab: the sheet's shape, its backgrounds, and scans to place icons over.
+
+import { button } from "../common/button.js";
 import { html } from "../common/page.js";
 import { titled } from "../common/parts.js";
-import { button, choice, field, numberBox, sign, signButton } from "./controls.js";
+import { choice, field, numberBox, sign, signButton } from "./controls.js";
 import { tidy, withPage } from "./edits.js";
 import { SHAPES, withShape } from "./outline.js";
-import { openPaper } from "./paper.js";
 import { turnedScan, turnOf } from "./scan-turning.js";
-import { chooseButton, PICTURES, upload } from "./uploads.js";
+import { editSheet } from "./sheet-form.js";
+import { chooseButton, upload } from "./uploads.js";
 
 /** @import { OutlineTool } from "./outline.js" */
 /** @import { Desk, Draft, Json } from "./types.js" */
@@ -58,7 +60,10 @@ function shapeSection(desk, tool, board) {
   const resting = html(
     "div",
     { class: "stack" },
-    button([about, sign("pen")], () => openPaper(desk), { class: "summary", "aria-label": "Name and page size" }),
+    button([about, sign("pen")], () => editSheet(desk), {
+      class: "summary",
+      "aria-label": "Name, page size and words",
+    }),
     html(
       "div",
       { class: "pair" },
@@ -94,11 +99,15 @@ function backgroundSection(desk, board) {
     desk.change({ ...desk.draft, paper: { ...desk.draft.paper, scenery: scenery.value || undefined } }),
   );
   const pictures = SIDES.map((side) => {
-    const choose = chooseButton([sign("picture"), `${titled(side)}…`], { accept: PICTURES }, async ([file]) => {
-      const { data } = await upload("background", file);
-      desk.change(withPart(desk.draft, "background", side, data));
-      board.setSide(side);
-    });
+    const choose = chooseButton(
+      [sign("picture"), `${titled(side)}…`],
+      { accept: desk.stock.pictures },
+      async ([file]) => {
+        const { data } = await upload("background", file);
+        desk.change(withPart(desk.draft, "background", side, data));
+        board.setSide(side);
+      },
+    );
     choose.ariaLabel = `Picture for the ${side}`;
     const remove = signButton("bin", `Remove the ${side} picture`, () =>
       desk.change(withPart(desk.draft, "background", side)),
@@ -156,7 +165,7 @@ function scanControls(desk, board, side) {
     board.setSide(side);
   };
   const sizeOf = () => [0, 1].map((n) => tidy(scan().box[n + 2] - scan().box[n]));
-  const choose = chooseButton(`Scan of the ${side}…`, { accept: ".png,.jpg,.jpeg,.webp" }, async ([file]) =>
+  const choose = chooseButton(`Scan of the ${side}…`, { accept: desk.stock.pictures }, async ([file]) =>
     put((await upload("scan", file, { paper: desk.view.bounds })).scan),
   );
   const boxes = /** @type {HTMLInputElement[]} */ (

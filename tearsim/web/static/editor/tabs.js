@@ -1,6 +1,7 @@
 // The tabs of the tool panel.
 import { html } from "../common/page.js";
-import { button, sign } from "./controls.js";
+import { button } from "../common/button.js";
+import { sign } from "./controls.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 

@@ -5,7 +5,9 @@ import { ask, html } from "../common/page.js";
 import { counted } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { cardPicker } from "./cards.js";
-import { attempt, busy, button, tick, tickBox } from "./controls.js";
+import { button } from "../common/button.js";
+import { attempt, tick, tickBox } from "./controls.js";
+import { keepBoxes } from "./forms.js";
 import { tearFileButtons } from "./tear-files.js";
 
 const MOST_VERDICTS = 30;
@@ -20,12 +22,14 @@ export class Trial {
   #par = null;
   /** Counts changes, so that an answer to an older question is dropped. */
   #revision = 0;
-  #realPaper = tickBox(true);
+  #fromEdge = tickBox(true);
+  /** Off at first, as in `tearsim score`. */
+  #necksBreak = tickBox();
   #total = html("h2", { role: "status" });
   #verdicts = html("div", { class: "findings" });
   #undo = button("Undo tear", () => this.undo());
   #clear = button("Fresh sheet", () => this.#change([]));
-  #parButton = button("Show par", () => busy(this.#parButton, () => attempt(() => this.#solve())), {
+  #parButton = button("Show par", () => attempt(() => this.#solve()), {
     class: "primary",
   });
 
@@ -33,28 +37,36 @@ export class Trial {
     this.#desk = desk;
     this.#board = board;
     this.#picker = cardPicker(desk, () => this.#tear(this.#tears));
-    this.#realPaper.addEventListener("change", () => this.#tear(this.#tears));
+    this.#necksBreak.addEventListener("change", () => this.#tear(this.#tears));
     this.tool = new TearTool(board, {
       onTear: (tear) => {
         board.setPending([...board.pending, board.frontLine(tear)]);
         this.#change([...this.#tears, tear]);
       },
-      fromEdge: () => this.#realPaper.checked,
-      onMisstart: () => toast("Real paper: start at an edge or an earlier tear."),
+      fromEdge: () => this.#fromEdge.checked,
+      onMisstart: () => toast("Start at an edge or an earlier tear."),
     });
     this.node = html(
       "div",
       { class: "stack" },
       this.#picker.node,
-      tick(`Real paper: tear from an edge, no neck under ${desk.stock.neck} mm`, this.#realPaper),
+      tick("Tears start at an edge", this.#fromEdge),
+      tick(`Necks under ${desk.stock.neck} mm break, as at the table`, this.#necksBreak),
       html("div", { class: "go-on" }, this.#parButton, soundButton()),
       html("div", { class: "pair" }, this.#undo, this.#clear),
-      tearFileButtons(desk, (tears) => this.#change(tears)),
+      tearFileButtons(desk, () => this.#rules, (tears) => this.load(tears)),
       html("div", { class: "checks stack" }, this.#total, this.#verdicts),
     );
+    keepBoxes(desk, "test", this.node);
     // Tears outlast edits, to show what those did to the score.
     desk.on("draft", () => this.#tear(this.#tears));
     desk.on("tab backgrounds", () => this.#tear(this.#tears, null, this.#par));
+  }
+
+  /** As a step that can be undone. */
+  load(tears) {
+    this.#desk.set("tab", "tear");
+    return this.#change(tears);
   }
 
   undo() {
@@ -70,14 +82,18 @@ export class Trial {
     return this.#tear(tears, this.#tears, par);
   }
 
+  get #rules() {
+    return { cards: this.#picker.chosen(), neck: this.#necksBreak.checked ? this.#desk.stock.neck : 0 };
+  }
+
   get #question() {
-    return { draft: this.#desk.sent, cards: this.#picker.chosen(), real_paper: this.#realPaper.checked };
+    return { draft: this.#desk.sent, ...this.#rules };
   }
 
   async #solve() {
     if (!this.#picker.chosen().length) return toast("Choose at least one card.");
     const asked = JSON.stringify(this.#question);
-    const par = await ask("/api/par", { body: this.#question });
+    const par = await ask("api/par", { body: this.#question });
     if (asked !== JSON.stringify(this.#question))
       return toast("The sheet or the cards changed meanwhile. Ask for par again.");
     await this.#change(par.tears, par);
@@ -94,7 +110,7 @@ export class Trial {
     if (!tears.length) return this.#show(null);
     let refusal;
     const result = await attempt(
-      () => ask("/api/tear", { body: { ...this.#question, tears } }),
+      () => ask("api/tear", { body: { ...this.#question, tears } }),
       (words) => (refusal = words),
     );
     if (revision !== this.#revision) return;

@@ -21,6 +21,8 @@
  * @property {Json} stencils
  * @property {Json} looks
  * @property {Json} [given] The deck of --deck and --add-deck, which is not saved with the sheet.
+ * @property {[string, string][]} [renames] Each kind's old and new name, in the order of renaming.
+ * @property {string} [tuning] The job whose result it has taken.
  * @property {string} [origin] Shared by all drafts that were made by editing one reading of a file.
  */
 
@@ -31,6 +33,7 @@
  * @property {string | null} name Where Save writes without asking.
  * @property {string} suggestion
  * @property {string | null} stamp
+ * @property {boolean} [isDownload] It is on the designer's device and not in the server's folder, so Save downloads it.
  * @property {string} [origin] That of the drafts which may be saved over it without a question.
  */
 
@@ -57,7 +60,14 @@
  * @property {(ids: string[]) => void} pick
  * @property {() => void} undo
  * @property {() => void} redo
+ * @property {Draft} saved
+ * @property {Draft[]} past
  * @property {Draft[]} future
+ * @property {boolean} edited
+ * @property {boolean} hasUnfinishedWork
+ * @property {Json} kept
+ * @property {(name: string, value: unknown) => void} keep
+ * @property {EventTarget["addEventListener"]} addEventListener
  */
 
 export {};

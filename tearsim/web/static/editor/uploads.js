@@ -1,13 +1,12 @@
 // Files from the designer's computer: chosen with a button or dropped on the page, and sent to the server.
 
+import { busy, button } from "../common/button.js";
+import { dialog } from "../common/dialog.js";
 import { html, Refusal } from "../common/page.js";
-import { toast } from "../common/toast.js";
 import { post } from "./api.js";
-import { attempt, busy, button } from "./controls.js";
+import { attempt } from "./controls.js";
 
 /** @import { Desk, Json } from "./types.js" */
-
-export const PICTURES = ".png,.jpg,.jpeg,.webp,.svg";
 
 /** @type {WeakMap<File, string>} */
 const droppedPaths = new WeakMap();
@@ -15,9 +14,19 @@ const droppedPaths = new WeakMap();
 /** Its path inside the folder that was chosen or dropped, or else its name. @param {File} file */
 export const pathOf = (file) => droppedPaths.get(file) ?? (file.webkitRelativePath || file.name);
 
+/** @type {(base64: string) => Uint8Array<ArrayBuffer>} */
+export const bytesFrom = (base64) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+
+/** A file that the server found inside another. @param {Json} found */
+export function fileFrom({ path, data, time }) {
+  const file = new File([bytesFrom(data)], path.split("/").at(-1), { lastModified: time });
+  droppedPaths.set(file, path);
+  return file;
+}
+
 /** What the sheet's downloads are named after. @param {Desk} desk */
 export function fileStem({ file, draft }) {
-  const named = !file.source && draft.paper.name?.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+  const named = !file.source && !file.isDownload && draft.paper.name?.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
   return named?.replace?.(/^-|-$/g, "") || (file.name ?? file.suggestion).replace(/\.\w+$/, "");
 }
 
@@ -29,17 +38,30 @@ export function fileStem({ file, draft }) {
  * @returns {Promise<Json>}
  */
 export function readFile(reader, file, options = {}) {
-  const query = new URLSearchParams({ file: file.name, options: JSON.stringify(options) });
-  return post(`read/${reader}?${query}`, file).catch((error) => {
+  // Brush strokes are too long for an address, so the options go before the file, as a line of JSON.
+  const body = new Blob([JSON.stringify({ ...options, file: file.name }), "\n", file]);
+  return post(`read/${reader}`, body).catch((error) => {
     if (!(error instanceof Refusal) || error.message.includes(file.name)) throw error;
     throw new Refusal({ code: error.code, message: `${file.name}: ${error.message}` });
   });
 }
 
+/** In a dialog, since a list of rows to mend must stay until it is read. @param {string[]} lines */
+export function showRemarks(lines, title = "About this file") {
+  return dialog(
+    title,
+    lines.map((line) => html("p", { class: "told" }, line)),
+  );
+}
+
+/** Run `work` on a file, and show a refusal until it is closed. @param {() => unknown} work */
+export const attemptFile = (work) =>
+  attempt(work, (/** @type {string} */ words) => showRemarks([words], "This file can't be used"));
+
 /** As `readFile`, and show what the reader left out or assumed. @type {typeof readFile} */
 export async function upload(reader, file, options) {
   const answer = await readFile(reader, file, options);
-  if (answer.remarks.length) toast(answer.remarks.join("\n"));
+  if (answer.remarks.length) await showRemarks(answer.remarks);
   return answer;
 }
 
@@ -56,7 +78,7 @@ export function chooseButton(label, input, take, attributes = {}) {
     chooser.addEventListener("change", () => {
       const files = [...(chooser.files ?? [])];
       chooser.remove();
-      if (files.length) busy(node, () => attempt(() => take(files)));
+      if (files.length) busy(node, () => attemptFile(() => take(files)));
     });
     node.after(chooser);
     chooser.click();
@@ -107,6 +129,6 @@ export function acceptDrops(take) {
       return entry?.isDirectory ? filesIn(entry) : (item.getAsFile() ?? []);
     });
     const files = (await Promise.all(found)).flat();
-    attempt(() => take(files));
+    attemptFile(() => take(files));
   });
 }

@@ -1,7 +1,8 @@
 // The controls that float on the board: the face shown, seeing through, and zoom.
 import { html } from "../common/page.js";
 import { titled } from "../common/parts.js";
-import { button, signButton } from "./controls.js";
+import { button } from "../common/button.js";
+import { signButton } from "./controls.js";
 
 export const ZOOM_STEP = 1.4;
 
