@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tearsim.draw.print.printer import default_page
 from tearsim.files.models import M, Model
 from tearsim.formats.builtin import SHEET_NAMES
 from tearsim.table.refusal import Refusal
