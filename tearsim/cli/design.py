@@ -21,7 +21,12 @@ USUAL_PORT = 8327
     help="The folder where test games are kept. By default, one among your user's application data.",
 )
 def command(
-    sheet: str | None, decks: options.Decks, opener: options.Opener, port: int | None, no_browser: bool, games_folder: Path | None
+    sheet: str | None,
+    decks: options.Decks,
+    opener: options.Opener,
+    port: int | None,
+    no_browser: bool,
+    games_folder: Path | None,
 ) -> None:
     """Make or edit a game in your browser.
 

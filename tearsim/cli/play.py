@@ -65,5 +65,7 @@ def command(
         for other in home.other_games:
             lines.append(f"Another game is waiting in {other.name}: run tearsim play once more to resume it too.")
         lines.append(f"Games are kept in {site.folder}")
-        folder = SheetFolder(sheet, kinds=opener.kinds, width=opener.width, deck_for=decks.deck if decks.given else None)
+        folder = SheetFolder(
+            sheet, kinds=opener.kinds, width=opener.width, deck_for=decks.deck if decks.given else None
+        )
         run_site(site, listener, lines, browse=None if no_browser else host_link, folder=folder)

@@ -102,7 +102,9 @@ def authorise(move: Event, table: Table, device: Device, *, force: bool = False)
 
 def check_settled(table: Table) -> None:
     if table.phase != "tearing" and (names := table.unsettled):
-        raise Refusal("unsettled", _("These scores are not settled yet: {names}.", names=format_list(names)), names=names)
+        raise Refusal(
+            "unsettled", _("These scores are not settled yet: {names}.", names=format_list(names)), names=names
+        )
 
 
 def _stale_requests(table: Table, seating: Join | Ask) -> list[Event]:
@@ -141,7 +143,7 @@ def deal_cards(table: Table) -> DealCards:
     seed = secrets.randbits(64)
     if bonuses and len(names) == 1 and any(table.deck[card_id].goal for card_id in bonuses):
         # All who play this deal alone get the same other cards, so their scores compare.
-        bonuses, seed = None, zlib.crc32(" ".join(bonuses).encode())
+        seed, bonuses = zlib.crc32(" ".join(bonuses).encode()), None
     game = new_game(
         table.sheet,
         table.deck,

@@ -8,7 +8,19 @@ from pydantic import Field
 from tearsim.files.models import Model
 from tearsim.language import _
 from tearsim.quest.game import MAX_PLAYERS
-from tearsim.table.events import GHOST, GHOST_SUFFIX, Admit, Ask, Event, Handicap, Join, JournalHeader, Leave, PlayerName, Setup
+from tearsim.table.events import (
+    GHOST,
+    GHOST_SUFFIX,
+    Admit,
+    Ask,
+    Event,
+    Handicap,
+    Join,
+    JournalHeader,
+    Leave,
+    PlayerName,
+    Setup,
+)
 from tearsim.table.moves import NAME_LENGTH, Device, check_settled, free_name, name_key, seat_bot, seat_name
 from tearsim.table.refusal import Refusal
 from tearsim.table.rules import name_taken

@@ -220,7 +220,7 @@ def kept_again(before: Table, after: Table, name: str) -> list[events.Event]:
         after.game.keep(name, point)
     except RuleError:
         return []
-    return [events.Keep(name=name, point=point and list(point))]
+    return [events.Keep.model_validate({"name": name, "point": point and list(point)})]
 
 
 def write_round(tears: Sequence[Tear], keep: Point | None) -> RoundModel:

@@ -41,7 +41,11 @@ def sheet_view(sheet: Sheet) -> View:
         "author": sheet.author,
         "rules": sheet.rules,
         "categories": {
-            each: {"name": names.category(each), "plural": names.category(each, many=True), "any": names.any_of(1, each)}
+            each: {
+                "name": names.category(each),
+                "plural": names.category(each, many=True),
+                "any": names.any_of(1, each),
+            }
             for each in CATEGORIES
         },
         "outline": [list(point) for point in (*sheet.outline, sheet.outline[0])],

@@ -239,7 +239,11 @@ def _worded(summary: View) -> View:
     if "error" in summary:
         return summary
     players = [player | {"title": player_title(player["name"], player["rival"])} for player in summary["players"]]
-    words = {"title": title(summary["title"]), "boss": title(summary["boss"]), "layout": layout_words(summary["layout"])}
+    words = {
+        "title": title(summary["title"]),
+        "boss": title(summary["boss"]),
+        "layout": layout_words(summary["layout"]),
+    }
     return summary | words | {"players": players}
 
 

@@ -124,7 +124,11 @@ class Site:
         """The last one, unless the command line names other files."""
         table, offered = room.session.current, self.offer.setup
         last = room.party.setup or (table.header.setup if table else None)
-        if last and (self.offer.sheets or self.offer.decks) and (last.sheet, last.deck) != (offered.sheet, offered.deck):
+        if (
+            last
+            and (self.offer.sheets or self.offer.decks)
+            and (last.sheet, last.deck) != (offered.sheet, offered.deck)
+        ):
             return self.offer.in_place_of(last)
         return last
 

@@ -82,7 +82,9 @@ async def _take_down(request: Request) -> Response:
 
 async def _shared_file(request: Request) -> Response:
     shares, share = site_of(request).shares, request.path_params["share"]
-    return download(await asyncio.to_thread(shares.sheet_path(share).read_bytes), f"{shares.name(share) or 'game'}.json")
+    return download(
+        await asyncio.to_thread(shares.sheet_path(share).read_bytes), f"{shares.name(share) or 'game'}.json"
+    )
 
 
 async def _shared_pdf(request: Request) -> Response:

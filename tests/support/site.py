@@ -66,7 +66,9 @@ class Served(Place):
             {"deck.json": tearsim.load_deck(DECK)},
             dict(added),
         )
-        self.site = site = Site(folder, reach=reach, offer=offer, workers=workers, seconds=lambda: self.seconds, **options)
+        self.site = site = Site(
+            folder, reach=reach, offer=offer, workers=workers, seconds=lambda: self.seconds, **options
+        )
         site.lan = ["http://table.invalid/"] if lan and reach == "play" else []
         site.find_lan_addresses = lambda: ["127.0.0.2"]
         site.patience.offline = site.patience.idle = 3600

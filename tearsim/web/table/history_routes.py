@@ -68,7 +68,9 @@ def _in_worker(answer: Callable[[_Query], Response]) -> Callable[[Request], Awai
             site_of(request).parts,
             query.get("id", ""),
             query.get("name", ""),
-            *(query_number(request, name) for name in ("round", "tears", "first")),
+            query_number(request, "round"),
+            query_number(request, "tears"),
+            query_number(request, "first"),
             more="more" in query,
             live=record_of(table) if table and table.header.id == query.get("id") else None,
         )

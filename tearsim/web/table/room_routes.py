@@ -39,7 +39,15 @@ def room_of(request: Request) -> Room:
 def room_view(request: Request) -> View:
     """All that the visitor may see now, which may be less than when their request came."""
     site, visitor = site_of(request), visitor_of(request)
-    view = {"revision": 0, "host": False, "may_host": True, "notice": None, "asking": False, "room": None, "table": None}
+    view: View = {
+        "revision": 0,
+        "host": False,
+        "may_host": True,
+        "notice": None,
+        "asking": False,
+        "room": None,
+        "table": None,
+    }
     view["setup"] = _own_setup(site, visitor).model_dump(exclude={"notes"})
     if (room := visitor.room) is None:
         return view

@@ -73,8 +73,8 @@ async def _new_game(request: Request) -> Response:
 async def _header(request: Request, asked: NewGame) -> JournalHeader:
     library = visitor_of(request).library
     if asked.setup:
-        setup = asked.setup.model_copy(update={"layout": "daily"}) if asked.daily else asked.setup
-        return await run_job(request, "quick", _from_setup, library, setup)
+        chosen = asked.setup.model_copy(update={"layout": "daily"}) if asked.daily else asked.setup
+        return await run_job(request, "quick", _from_setup, library, chosen)
     if asked.code is not None:
         return await run_job(request, "quick", _from_code, library, asked.code)
     if asked.ghost:
@@ -102,7 +102,9 @@ def _from_setup(library: Library, setup: Setup) -> JournalHeader:
     settings = setup.settings(sheet)
     trial = new_game(sheet, deck, ["a", "b"], boss=setup.boss, bonuses=setup.bonuses, seed=seed or 0, settings=settings)
     header = _new_header(sheet, deck, settings, [trial.boss, *trial.monsters, *trial.bonuses], seed)
-    return header.model_copy(update={"setup": setup} | ({"source": "daily"} if setup.layout == "daily" else {"deal": None}))
+    return header.model_copy(
+        update={"setup": setup} | ({"source": "daily"} if setup.layout == "daily" else {"deal": None})
+    )
 
 
 def _from_code(library: Library, text: str) -> JournalHeader:

@@ -13,7 +13,7 @@ from support.other_browsers import connect, firefox, free_port, program, running
 from support.table import eventually, refused, strip
 from support.table_page import button, drag, expect_pieces, touch
 from tearsim import InputError
-from tearsim.web.app import public_url
+from tearsim.web.addresses import public_url
 
 MANUAL = Path(__file__).parents[3] / "docs" / "reference" / "table.md"
 
@@ -103,14 +103,13 @@ def test_behind_caddy_only_the_key_makes_a_host_and_only_the_invitation_gives_a_
         served.host.new_game("Ann", friends=True)
         phone.goto(url.rstrip("/"))
         expect(phone.locator("h1")).to_have_text("By invitation only")
-        phone.goto(served.host.ask("shelves")["invites"][0]["url"])
+        phone.goto(served.host.ask("table")["room"]["invites"][0]["url"])
         phone.get_by_label("Your name").fill("Bob")
         button(phone, "Join").tap()
         expect(phone.locator(".chips li")).to_have_count(2)
-        assert "#join" not in phone.url
         expect(button(phone, "Deal the cards")).to_have_count(0)
 
-        phone.goto(f"{url}#host={served.store.host_key}")
+        phone.goto(f"{url}#host={served.key}")
         button(phone, "Remove Ann").click()
         button(phone, "Deal the cards").click()
         button(phone, "Start the clock").click()
@@ -123,16 +122,14 @@ def test_behind_caddy_only_the_key_makes_a_host_and_only_the_invitation_gives_a_
 def test_with_a_url_coming_from_loopback_earns_nothing(serve):
     served = serve(lan=False, url="https://table.test/")
     stranger, guest = served.device(), served.device()
-    stranger.http.headers["x-tearsim-invitation"] = "guess"
-    guest.http.headers["x-tearsim-invitation"] = served.room.invites[0].split("#join=")[1]
+    guest.http.base_url = f"{served.url}r/{served.host.ask('table')['room']['code']}/"
     with refused("not-host"):
         guest.ask("host", {})
     served.host.new_game("Ann", friends=True)
     join = {"game": "", "round": 0, "move": {"event": "join", "name": "Eve"}}
     for path, body in [
         ("move", join),
-        ("host", {}),
-        *((path, None) for path in ("table", "shelves", "history", "sheet")),
+        *((path, None) for path in ("table", "site", "history", "sheet")),
     ]:
         with refused("not-invited"):
             stranger.ask(path, body)

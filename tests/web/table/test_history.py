@@ -10,7 +10,6 @@ from PIL import Image
 
 import tearsim
 from support.table import DECK, SHEET, refused, strip
-from tearsim.web.table import history
 
 RECORD = Path(__file__).parents[2] / "samples" / "game-v1.json"
 
@@ -22,7 +21,7 @@ def save_solo_game(folder, day, name, *strips):
     tearsim.save_game(game, folder / f"game-2026-01-{day:02}-2030-abc123.json")
 
 
-def test_only_the_games_on_view_are_read_at_first_and_none_twice(serve, tmp_path, monkeypatch):
+def test_only_the_games_on_view_are_read_at_first_and_none_twice(serve, tmp_path):
     for day in range(1, 13):
         save_solo_game(tmp_path / "games", day, "ann" if day == 1 else "Ann", *range(1, 3 if day == 2 else 2))
     host = serve().host
@@ -36,8 +35,9 @@ def test_only_the_games_on_view_are_read_at_first_and_none_twice(serve, tmp_path
 
     with (tmp_path / "games" / "history.cache").open("a") as cache:
         cache.write('[]\n{"cut sh')
-    monkeypatch.setattr(history, "_summarise", None)
+    cached = (tmp_path / "games" / "history.cache").read_bytes()
     assert serve().host.ask("history") == page
+    assert (tmp_path / "games" / "history.cache").read_bytes() == cached
 
 
 def test_a_damaged_record_is_named_and_a_mended_or_deleted_one_is_noticed(serve, tmp_path):
@@ -57,7 +57,7 @@ def test_a_first_release_record_appears_and_opens_once_from_elsewhere(serve, tmp
     reordered = json.dumps(json.loads(RECORD.read_bytes(), object_pairs_hook=lambda pairs: dict(pairs[::-1])))
     for content in (RECORD.read_bytes(), RECORD.read_text("utf-8").encode("utf-16"), reordered.encode()):
         there.ask("upload/record", content=content, name="../from a friend.json")
-        here.ask("upload/record", content=content, name="game-2026-12-25-1900-a1b2c3 (1).json")
+        here.ask("upload/record", content=content, name="renamed.json")
     for host in (here, there):
         (game,) = host.ask("history")["games"]
         assert {player["name"]: player["total"] for player in game["players"]} == totals
@@ -77,10 +77,10 @@ def test_an_upload_that_is_no_whole_record_is_refused_and_opens_no_other_file(se
 
 def test_a_replay_has_the_paper_after_each_tear(serve, tmp_path):
     save_solo_game(tmp_path / "games", 1, "Ann", 1, 2)
-    guest, asked = serve().device(), {"id": "2026-01-01-2030-abc123", "name": "Ann", "round": 1}
-    assert guest.ask("history/replay", id=asked["id"])["tears"] == [[[strip(1), strip(2)], [], []]]
-    assert [len(guest.ask("history/paper", **asked, tears=n)["pieces"]) for n in (0, 1, 2)] == [1, 2, 3]
-    assert guest.ask("history/paper", **asked)["total"] == 12
+    host, asked = serve().host, {"id": "2026-01-01-2030-abc123", "name": "Ann", "round": 1}
+    assert host.ask("history/replay", id=asked["id"])["tears"] == [[[strip(1), strip(2)], [], []]]
+    assert [len(host.ask("history/paper", **asked, tears=n)["pieces"]) for n in (0, 1, 2)] == [1, 2, 3]
+    assert host.ask("history/paper", **asked)["total"] == 12
 
 
 @pytest.mark.parametrize("route", ["picture", "history/paper"])

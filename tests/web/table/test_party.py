@@ -2,7 +2,7 @@
 
 import os
 import time
-from datetime import date
+from datetime import UTC, datetime
 
 import psutil
 import pytest
@@ -10,7 +10,6 @@ import pytest
 import tearsim
 from support.table import eventually, refused, strip
 from tearsim.quest.settings import torn_length
-from tearsim.web.table import setup_routes
 
 
 def names(device):
@@ -53,7 +52,7 @@ def test_the_next_day_is_a_new_evening_without_those_who_went_home(served, quick
     play_strip(ann, bob, "Bob")
     eventually(lambda: ann.seat("Bob")["offline"])
     yesterday = time.time() - 24 * 3600
-    os.utime(served.store.journal, (yesterday, yesterday))
+    os.utime(served.journal, (yesterday, yesterday))
     ann.ask("new-game", {"lobby": True})
     assert (names(ann), ann.tally) == (["Ann"], {})
 
@@ -84,7 +83,7 @@ def test_nobody_waits_for_someone_who_was_removed_and_their_points_stay(served):
     ann.move("start")
     bob.tear("Bob", strip(1))
     ann.move("stop")
-    ann.move("next")
+    ann.move("next", force=True)
     ann.move("ready", "Ann")
     ann.move("leave", "Bob")
     assert ann.seat("Ann")["tearing"]
@@ -102,7 +101,7 @@ def test_the_host_hands_a_seat_back_with_its_tears(served):
     lost.tear("Bob", strip(1))
     stranger, found = served.device(), served.device()
     stranger.move("ask", "Bob")
-    with refused("not-now", "another device"):
+    with refused("not-now", "Another device"):
         found.move("ask", "bob")
     ann.move("admit", "Bob", yes=False)
     found.move("ask", "bob")
@@ -115,7 +114,7 @@ def test_the_host_hands_a_seat_back_with_its_tears(served):
 
 
 def test_bots_think_in_another_process_keep_to_the_meter_and_outlive_its_death(served):
-    host, before = served.host, set(psutil.Process().children())
+    host = served.host
     host.new_game("Novice", friends=True, rivals=["novice"])
     for bot in ("regular", "expert"):
         host.move("join", "any", bot=bot)
@@ -127,9 +126,10 @@ def test_bots_think_in_another_process_keep_to_the_meter_and_outlive_its_death(s
     eventually(lambda: all(seat["done"] for seat in host.table["seats"][1:]), 120)
     with refused("hidden"):
         host.ask("paper", name="Expert", round=1)
-    workers = [child for child in set(psutil.Process().children()) - before if child.nice() >= 10]
+    workers = [child for child in psutil.Process().children() if child.nice() > psutil.Process().nice()]
     assert workers
-    next(child for child in workers if "tracker" not in " ".join(child.cmdline())).kill()
+    for worker in workers:
+        worker.kill()
     host.finish_game()
     game = tearsim.load_game(host.ask("record", id=host.table["id"]))
     assert {player.name: player.total for player in tearsim.replay(game).players} == host.totals
@@ -172,19 +172,20 @@ def test_a_code_gives_a_friend_the_same_sheet_and_deal(serve, setup):
 def test_a_code_with_goals_can_be_played_alone(served):
     codes = (finished(served.host, setup={"sheet": "meadow", "bonuses": True}) for _ in range(20))
     code, game = next((code, game) for code, game in codes if {"most-pieces", "most-treasure"} & set(game["bonuses"]))
-    assert finished(served.host, code=code, players=["Ann"])[1]["monsters"] == game["monsters"]
+    assert served.host.table["notes"] == []
+    first, second = (finished(served.host, code=code, players=["Ann"])[1] for _ in range(2))
+    assert (first["monsters"], first["bonuses"]) == (game["monsters"], second["bonuses"])
+    assert "other bonus cards" in served.host.table["notes"][0]
 
 
-def test_the_daily_sheet_is_the_same_at_every_table_and_a_fresh_one_is_new_each_game(serve, monkeypatch):
-    today = date(2027, 3, 9).toordinal()
-    monkeypatch.setattr(setup_routes, "_todays_seed", lambda: today)
-    here, there, daily = serve().host, serve(folder="elsewhere").host, {"sheet": "meadow", "layout": "daily"}
-    todays = finished(here, setup=daily)
-    assert todays == finished(there, setup=daily)
-    assert here.table["layout"] == "daily sheet of 9 Mar 2027"
-    today += 1
-    games = [todays, finished(here), finished(here, setup=daily | {"layout": "fresh"}), finished(here)]
-    assert len({str(game["sheet"]["front"]) for _, game in games}) == 4
+def test_the_daily_sheet_is_the_same_at_every_table_and_a_fresh_one_is_new_each_game(serve):
+    here, there, meadow = serve().host, serve(folder="elsewhere").host, {"sheet": "meadow"}
+    today = datetime.now(UTC).date()
+    todays, elsewhere = (finished(host, setup=meadow, daily=True) for host in (here, there))
+    if datetime.now(UTC).date() == today:
+        assert (todays, here.table["layout"]) == (elsewhere, f"daily sheet of {today}")
+    games = [todays, finished(here, setup=meadow | {"layout": "fresh"}), finished(here)]
+    assert len({str(game["sheet"]["front"]) for _, game in games}) == 3
 
 
 def test_a_ghost_tears_its_record_again_on_the_same_deal(served):

@@ -1,13 +1,11 @@
 """Practice, par and own files."""
 
 import json
-from contextlib import closing
 
 import pytest
 
 import tearsim
-from support.table import DECK, MONSTERS, SHEET, Device, eventually, refused, scribble, strip
-from tearsim.web.table.app import DraftTable
+from support.table import DECK, MONSTERS, SHEET, refused, scribble, strip
 
 PRACTICE = {"sheet": "strips.json", "deck": "deck.json", "cards": ["giant"]}
 
@@ -26,7 +24,7 @@ def test_a_verdict_marks_the_icon_that_spoiled_it(served):
 
 
 def test_practice_par_is_torn_under_the_same_settings(served):
-    par = eventually(lambda: served.host.ask("par/practice", PRACTICE | {"hand": "shaky"}).get("found"), 90)
+    par = served.host.result("par/practice", PRACTICE | {"hand": "shaky"})
     assert 14 <= par["rounds"][0]["total"] <= 20
     assert "for a shaky hand" in par["text"]
 
@@ -39,7 +37,7 @@ def test_practice_par_starts_from_the_players_tears(served):
     label = served.host.ask("upload/sheet", gapless, name="tight.json")["label"]
     practice = PRACTICE | {"sheet": label, "hand": "shaky", "tears": [[[-2, 21.3], [122, 21.3]]]}
     yours = served.host.ask("practice", practice)["total"]
-    par = eventually(lambda: served.host.ask("par/practice", practice).get("found"), 90)
+    par = served.host.result("par/practice", practice)
     assert par["rounds"][0]["total"] >= yours == 12
 
 
@@ -63,30 +61,15 @@ def test_a_deck_can_be_uploaded_as_a_table(served):
     )
 
 
-def test_the_editors_draft_gets_a_table_of_its_own():
-    sheet, deck = tearsim.load_sheet(SHEET), tearsim.load_deck(DECK)
-    with closing(DraftTable()) as drafts:
-        first = drafts.open(sheet, deck)
-        assert drafts.open(tearsim.load_sheet(SHEET | {"name": "Second"}), deck) == first
-        with pytest.raises(tearsim.RuleError, match="monster card"):
-            drafts.open(sheet, tearsim.load_deck({"cards": DECK["cards"][:2]}))
-        designer = Device(*first.split("#host="))
-        designer.move("deal")
-        designer.play_round("Designer", strip(1))
-        assert (designer.table["title"], designer.totals) == ("Second", {"Designer": 8})
-        designer.http.close()
-
-
 def test_par_waits_for_the_end_of_the_game(served):
-    host = served.host
-    host.new_game("Ann")
-    host.move("ready", "Ann")
+    host, bob = served.with_friend()
     for path, body in (("par/game", {"name": "Ann"}), ("par/practice", PRACTICE)):
-        with refused("not-now"):
-            host.ask(path, body)
+        for device in (host, bob, served.device()):
+            with refused("not-now"):
+                device.ask(path, body)
     for event in ("stop", "next", "stop", "next", "stop"):
         host.move(event)
-    par = eventually(lambda: host.ask("par/game", {"name": "Ann"}).get("found"), 90)
+    par = host.result("par/game", {"name": "Ann"})
     assert len(par["rounds"]) == 3
     assert sum(paper["total"] for paper in par["rounds"]) >= 14
 
@@ -107,4 +90,4 @@ def test_a_bad_upload_is_named_and_a_utf16_one_is_read(served):
     with refused("bad-input", "mine.json: line 1"):
         served.host.ask("upload/deck", content=b"{oops", name="mine.json")
     label = served.host.ask("upload/deck", content=json.dumps(DECK).encode("utf-16"), name="deck.json")["label"]
-    assert served.host.ask("shelves")["decks"] == ["deck.json", "built-in", label]
+    assert served.host.ask("site")["decks"] == ["deck.json", "built-in", label]

@@ -15,10 +15,10 @@ import pytest
 import tearsim
 from support.table import Device, eventually, refused, strip
 from tearsim.errors import InputWarning
+from tearsim.web.rooms import session
+from tearsim.web.rooms.files import HomeTable
+from tearsim.web.rooms.journal import Journal
 from tearsim.web.server import listen
-from tearsim.web.table import session
-from tearsim.web.table.session import TableSession
-from tearsim.web.table.storage import GameStore, Journal
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "journal-v1.jsonl"
 
@@ -32,8 +32,8 @@ def journal(tmp_path):
 
 def test_a_server_killed_in_the_lobby_in_a_round_and_between_games_loses_nothing(play):
     server = play("--url", "https://table.invalid/")
-    ann, bob = Device(server.url, server.key), Device(server.url)
-    bob.http.headers["x-tearsim-invitation"] = ann.ask("shelves")["invites"][0]["url"].split("#join=")[1]
+    ann = Device(server.url, server.key)
+    bob = Device(f"{server.url}r/{ann.ask('table')['room']['code']}/")
 
     def restarted():
         server.kill()
@@ -43,6 +43,12 @@ def test_a_server_killed_in_the_lobby_in_a_round_and_between_games_loses_nothing
     ann.new_game("Ann", friends=True, rivals=["novice"], minutes=3)
     bob.move("join", "Bob")
     server = restarted()
+    # The invitation has ended with its server, but not the seat.
+    with refused("no-room"):
+        Device(str(bob.http.base_url)).ask("table")
+    with refused("moved"):
+        bob.ask("table")
+    bob = Device(server.url, bob.token)
     assert [(seat["name"], seat["mine"]) for seat in bob.table["seats"]] == [
         ("Ann", False),
         ("Novice", False),
@@ -59,6 +65,7 @@ def test_a_server_killed_in_the_lobby_in_a_round_and_between_games_loses_nothing
     assert bob.ask("paper", name="Bob", round=1) == paper == bob.tear("Bob", strip(1), id="last")
 
     ann.finish_game()
+    assert bob.table["final"]
     totals, tally = ann.totals, ann.tally
     assert (totals["Bob"], tally["Bob"][2], tally["Novice"][2]) == (8, 8, totals["Novice"])
     server = restarted()
@@ -91,7 +98,7 @@ def test_the_running_clock_is_noted_between_strokes(served):
     served.host.new_game("Ann")
     served.host.move("ready", "Ann")
     served.seconds += 45
-    assert eventually(lambda: Journal(served.store.journal).read()[1]) == 45
+    assert eventually(lambda: Journal(served.journal).read()[1]) == 45
 
 
 @pytest.mark.parametrize("tail", [b'{"event":"stroke","at":31,"na', b"\0\0\0\0]]}\n"])
@@ -106,15 +113,15 @@ def test_a_half_written_last_line_is_dropped_and_written_over(journal, serve, ta
     ("old", "new", "words"),
     [
         ('"event":"deal"', '"event":"dial"', "line 7: not an event"),
-        ('"name":"Bob"', '"name":"Rob"', "line 4: nobody called"),
-        ('"version":1', '"version":3', "upgrade tearsim"),
+        ('"name":"Bob"', '"name":"Rob"', "line 4: Nobody called"),
+        ('"version":1', '"version":4', "upgrade tearsim"),
     ],
 )
-def test_a_damaged_journal_is_named_and_kept(journal, old, new, words):
+def test_a_damaged_journal_is_named_and_kept(journal, serve, old, new, words):
     damaged = journal.read_text().replace(old, new, 1)
     journal.write_text(damaged)
-    with closing(GameStore(journal.parent)) as folder, pytest.warns(InputWarning, match=words):
-        assert TableSession(folder).current is None
+    with pytest.warns(InputWarning, match=words):
+        assert serve().host.table is None
     assert [path.read_text() for path in journal.parent.glob("*.jsonl")] == [damaged]
 
 
@@ -125,12 +132,12 @@ def test_a_stroke_that_cannot_be_synced_is_not_acknowledged(served, monkeypatch)
     host = served.host
     host.new_game("Ann")
     host.move("ready", "Ann")
-    with monkeypatch.context() as patch, refused("disk", "No space"):
+    with monkeypatch.context() as patch, refused("disk", "disk is full"):
         patch.setattr(os, "fsync", full)
         host.tear("Ann", strip(1), id="again")
     assert host.seat("Ann")["tears"] == 0
     assert host.tear("Ann", strip(1), id="again")["tears"] == 1
-    assert len(Journal(served.store.journal).read()[0].seat("Ann").turn.tears) == 1
+    assert len(Journal(served.journal).read()[0].seat("Ann").turn.tears) == 1
 
 
 def test_a_new_game_keeps_the_unfinished_one(journal, serve):
@@ -140,10 +147,12 @@ def test_a_new_game_keeps_the_unfinished_one(journal, serve):
 
 
 def test_two_servers_share_a_folder_without_sharing_a_table(tmp_path):
-    with closing(GameStore(tmp_path)) as first, closing(GameStore(tmp_path)) as second:
-        assert first.journal != second.journal
-    with closing(GameStore(tmp_path)) as again:
-        assert (again.journal, again.host_key) == (first.journal, first.host_key)
+    first, second = HomeTable(tmp_path).files, HomeTable(tmp_path).files
+    assert first.journal != second.journal
+    key = first.host_key()
+    first.unlock()
+    again = HomeTable(tmp_path).files
+    assert (again.journal, again.host_key()) == (first.journal, key)
 
 
 def test_play_names_a_bad_flag_before_it_starts(cli, tmp_path):
@@ -162,14 +171,12 @@ def test_play_names_a_bad_flag_before_it_starts(cli, tmp_path):
 
 def test_a_first_release_journal_is_played_out_and_joins_the_history(journal, serve):
     host = serve().host
-    host.move("tick")
-    assert json.loads(journal.read_text().splitlines()[0])["version"] == 1
     host.move("pause", on=True)
-    assert Journal(journal).read()[0].header.version == 2
+    assert Journal(journal).read()[0].header.version == 3
     host.finish_game()
+    host.ask("new-game", {"force": True})
     (game,) = host.ask("history")["games"]
     assert [(player["name"], player["total"]) for player in game["players"]] == [("Ann", 12), ("Bob", 8)]
-    host.ask("new-game", {})
     assert (host.table["phase"], host.seat("Bob")["left"], host.tally["Ann"]) == ("tearing", False, (1, 1, 12))
 
 
@@ -213,7 +220,7 @@ def test_a_new_game_on_a_full_disk_leaves_the_running_one_alone(journal, serve, 
             raise OSError(28, "No space left on device")
 
     served = serve()
-    with monkeypatch.context() as patch, refused("disk", "No space"):
+    with monkeypatch.context() as patch, refused("disk", "disk is full"):
         patch.setattr(os, "fsync", nearly_full)
         served.host.new_game("Cy")
     assert [path.read_bytes() for path in journal.parent.glob("*.jsonl")] == [SAMPLE.read_bytes()]
@@ -227,8 +234,8 @@ def test_a_game_left_at_another_table_is_resumed_or_else_named(journal, play):
     assert Device(server.url, server.key).table["round"] == 2
     assert "The game in table-2.jsonl goes on" in server.stdout.readline()
     assert "Another game is waiting in table-3.jsonl" in server.stdout.readline()
-    with closing(GameStore(journal.parent)) as store:
-        assert (store.journal, store.other_games) == (third, [])
+    home = HomeTable(journal.parent)
+    assert (home.files.journal, home.other_games) == (third, [])
 
 
 def test_the_clock_does_not_run_on_while_the_server_is_frozen(monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 import tearsim
 from support.table import DECK, MONSTERS, SHEET, STRIP_POINTS, eventually, refused, scribble, strip
 from tearsim.table.strokes import make_stroke
-from tearsim.web.table import session
+from tearsim.web.rooms import session
 
 
 def test_a_finished_game_is_a_record_with_the_tables_settings(served):
@@ -32,7 +32,7 @@ def test_a_finished_game_is_a_record_with_the_tables_settings(served):
         "from_edge": True,
         "meter": 600,
     }
-    (kept,) = served.store.path.glob("game-*.json")
+    (kept,) = served.site.folder.glob("game-*.json")
     assert json.loads(kept.read_text("utf-8")) == record
 
 
@@ -154,7 +154,7 @@ def test_a_player_may_keep_a_scoring_piece_and_the_host_applies_the_default_for_
 def test_players_on_one_device_take_turns_each_with_a_full_clock(served):
     host = served.host
     host.new_game("Ann", "Bob")
-    with refused("not-now", "not Bob's turn"):
+    with refused("not-now", "not Bob’s turn"):
         host.move("ready", "Bob")
     host.move("ready", "Ann")
     served.seconds += 200
@@ -190,7 +190,7 @@ def test_face_down_cards_are_never_sent(served):
         assert sum(f'"{card}"' in sent for card in MONSTERS) == number
         assert sum(f"extra-{n}" in sent for n in (1, 2, 3)) == number
         if number < 3:
-            ann.move("next")
+            ann.move("next", force=True)
 
 
 def test_others_tears_stay_hidden_until_time_is_up(served):
@@ -268,6 +268,7 @@ def test_late_tears_in_the_last_round_change_the_winner_the_record_and_the_tally
     ann, bob = served.with_friend()
     for event in ("stop", "next", "stop", "next", "start", "stop"):
         ann.move(event)
+    assert [ann.table["final"], bob.table["final"]] == [False, True]
     assert ann.ask("history")["games"][0]["winners"] == ["Ann", "Bob"]
     served.seconds += 5
     bob.tear("Bob", strip(1))
@@ -316,7 +317,7 @@ def test_the_coach_speaks_after_a_round_and_its_change_scores_what_it_says(serve
     with refused("not-now"):
         host.ask("coach", whose)
     host.play_round("Ann", strip(1))
-    coaching = eventually(lambda: host.ask("coach", whose).get("found"), 90)
+    coaching = host.result("coach", whose)
     change = coaching["change"]
     assert coaching["best"]["total"] >= change["paper"]["total"] == 8 + change["gain"] > 8
     tears = [*([] if change["dropped"] else [strip(1)]), *change["added"]]

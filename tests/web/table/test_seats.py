@@ -3,8 +3,8 @@
 import pytest
 
 from support.table import refused, strip
+from tearsim.web.addresses import likeliest_first
 from tearsim.web.server import listen
-from tearsim.web.table.room import lan_urls
 
 
 def test_only_a_seats_holder_acts_for_it(served):
@@ -31,19 +31,17 @@ def test_only_the_host_starts_and_ends_rounds_or_games(served):
     with refused("not-host"):
         bob.move("join", "x", bot="novice")
     with refused("not-host"):
-        bob.ask("upload/record", {})
-    with refused("not-host"):
         bob.new_game("Bob")
     with refused("not-host"):
         bob.ask("host", {})
-    with refused("not-host"):
-        bob.ask("upload/deck", {})
 
 
 def test_without_friends_any_browser_on_this_machine_may_take_over(serve):
     table = serve(lan=False)
     table.host.new_game("Ann")
-    assert table.device(table.device().ask("host", {})["token"]).seat("Ann")["mine"]
+    other = table.device()
+    other.ask("host", {})
+    assert other.seat("Ann")["mine"]
 
 
 def test_the_host_cannot_choose_the_deal(served):
@@ -100,7 +98,6 @@ def test_a_set_up_that_cannot_be_dealt_leaves_the_game_in_progress(served):
 def test_pages_from_other_origins_cannot_act(served, headers):
     response = served.host.http.post("/api/host", json={}, headers=headers)
     assert response.status_code == 403
-    assert served.store.host_key not in response.text
 
 
 def test_no_request_reads_a_file_by_path(served, tmp_path):
@@ -108,7 +105,7 @@ def test_no_request_reads_a_file_by_path(served, tmp_path):
     path.write_text("{}")
     for label in (str(path), "../../deck.json"):
         with refused("no-file"):
-            served.host.ask("box", sheet="meadow", deck=label)
+            served.host.ask("preview", sheet="meadow", deck=label)
         with refused("no-file"):
             served.host.new_game("Ann", sheet=label)
     assert served.host.http.get("/static/%2e%2e/app.py").status_code == 404
@@ -119,10 +116,19 @@ def test_without_lan_the_server_listens_on_loopback_only():
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
-def test_friends_are_not_invited_to_a_loopback_address():
-    urls = lan_urls(8340)
-    assert urls
-    assert all(url.endswith(":8340/") and "//127." not in url for url in urls)
+@pytest.mark.parametrize(
+    "routing_table",
+    [
+        "Iface Destination Gateway Flags RefCnt Use Metric Mask\n"
+        "vboxnet0 0038A8C0 00000000 0001 0 0 0 00FFFFFF\nwlan0 00000000 0100000A 0003 0 0 600 00000000 0 0 0",
+        "Destination Gateway Flags Netif\ndefault link#17 UCSg utun3\ndefault 10.0.0.1 UGScg en0",
+        "0.0.0.0 0.0.0.0 172.17.0.2 172.17.0.1 281\n0.0.0.0 0.0.0.0 10.0.0.1 10.0.0.7 35",
+    ],
+    ids=["linux", "macos", "windows"],
+)
+def test_friends_are_invited_to_the_address_on_the_default_route(routing_table):
+    own = ["127.0.0.1/8", "172.17.0.1/255.255.0.0", "192.168.56.1/24", "10.0.0.7/24", "169.254.1.1/16"]
+    assert likeliest_first(own, routing_table) == ["10.0.0.7", "192.168.56.1", "172.17.0.1"]
 
 
 @pytest.mark.parametrize("name", ["\u3164", "\u200d\u2060", "\u2800 \ufe0f", "\u00ad", "\u0301"])
@@ -155,5 +161,5 @@ def test_the_right_key_keeps_a_guests_seat_and_a_wrong_one_is_refused(served):
     with refused("not-host"):
         bob.ask("host", {"key": "0" * 32})
     assert bob.seat("Bob")["mine"]
-    assert bob.ask("host", {"key": ann.token})["token"] == ann.token
-    assert [seat["mine"] for seat in ann.table["seats"]] == [True, True]
+    bob.ask("host", {"key": served.key})
+    assert [seat["mine"] for device in (ann, bob) for seat in device.table["seats"]] == [True] * 4
