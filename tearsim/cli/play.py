@@ -43,7 +43,10 @@ def command(
     url = checked_url(url, lan=lan)
     sheets = {plain(Path(sheet).name): opener.sheet(sheet)} if sheet else {}
     # A table of cards may name the sheet's own kinds in the plural.
-    kinds = [*opener.kinds, *(kind for each in sheets.values() for kind in (*each.own_kinds, *each.supply))]
+    kinds = [
+        *opener.kinds,
+        *(kind for each in sheets.values() for kind in (*each.own_kinds, *each.supply, *each.words)),
+    ]
     given = {plain(decks.deck_file.name): load_deck(decks.deck_file, kinds=kinds)} if decks.deck_file else {}
     added = {plain(str(path)): load_deck(path, kinds=kinds) for path in decks.added_files}
     offer = Offer(sheets, given, added, opener.kinds, opener.width)

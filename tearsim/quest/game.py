@@ -257,7 +257,7 @@ def _card_fault(card: Card, card_type: str, sheet: Sheet, *, solo: bool) -> str 
     if card.type != card_type:
         return f"is a {card.type} card, not a {card_type} card"
     if card.type == "boss" and not card.suits(sheet):
-        return f"does not suit this sheet, which can't supply {card.quests[0].needs} (rule G2)"
+        return f"does not suit this sheet, which can't supply {card.quests[0].recipe(sheet.names)} (rule G2)"
     if card.goal and solo:
         return "is a goal, and solo play has no goals (rule G9)"
     return None

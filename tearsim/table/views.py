@@ -182,7 +182,7 @@ def card_view(card: Card, names: Names = USUAL_NAMES) -> View:
         "name": title(card.name),
         "text": card.text,
         "quests": [_quest(quest, names) for quest in card.quests],
-        "goal": card.goal and {"text": goal_text(card.goal), "points": card.goal.points},
+        "goal": card.goal and {"text": goal_text(card.goal, names), "points": card.goal.points},
     }
 
 

@@ -114,7 +114,7 @@ class Library:
         """A table of cards may name the kinds of the chosen sheet."""
         sheet = self.sheet(sheet_label)
         with captured_warnings() as warnings:
-            deck = parse_deck(content, name, kinds=[*sheet.supply, *sheet.own_kinds])
+            deck = parse_deck(content, name, kinds=[*sheet.supply, *sheet.own_kinds, *sheet.words])
             save_deck(deck, path := self._new_path("decks", name, self.offer.decks))
         return {"label": path.name, "warnings": warnings}
 

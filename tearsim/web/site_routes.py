@@ -102,7 +102,7 @@ def _pdf_of_label(library: Library, label: str, page: str | None) -> bytes:
 def game_pdf(sheet: Sheet, deck: Deck, page: str | None) -> bytes:
     from tearsim.draw.print.document import print_sheet  # late: matplotlib is slow to import
 
-    print_sheet(sheet, file := BytesIO(), page=page or "a4", cards=deck, score_sheet=True, rules=True, fill=True)
+    print_sheet(sheet, file := BytesIO(), page=page, cards=deck, score_sheet=True, rules=True, fill=True)
     return file.getvalue()
 
 

@@ -17,7 +17,7 @@ from tearsim.quest.conditions import BACK_WILDS, CONDITIONS
 from tearsim.quest.icons import FRONT_CATEGORIES
 from tearsim.quest.settings import NECK
 from tearsim.quest.sheet import SCENERIES
-from tearsim.quest.words import GOALS
+from tearsim.quest.words import goal_choices
 from tearsim.solver.limits import LENGTH
 from tearsim.table.views import View
 from tearsim.web.editor.draft import look_of
@@ -32,7 +32,7 @@ def stock() -> View:
         "deck": deck_to_dict(load_deck()),
         "conditions": [{field: getattr(condition, field) for field in fields} for condition in CONDITIONS.values()],
         "backWilds": list(BACK_WILDS),
-        "goals": GOALS,
+        "goals": goal_choices(),
         "sizes": SIZES,
         "frontCategories": FRONT_CATEGORIES,
         "pages": PAGES,
