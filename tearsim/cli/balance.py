@@ -9,16 +9,16 @@ import click
 import tearsim
 from tearsim.cli import options
 from tearsim.cli.generate import generated
-from tearsim.design.balance.games import GAMES, MAX_GAMES
+from tearsim.design.balance.measures import TARGETS
+from tearsim.design.balance.rating import GAMES, MAX_GAMES
 from tearsim.design.balance.report import MAX_SHEETS, REPORT_FORMATS, unique
-from tearsim.design.balance.solving import EFFORT, HAND
+from tearsim.design.balance.tasks import EFFORT, HAND
 from tearsim.design.generate.presets import PRESETS
 from tearsim.errors import blame, quote
 from tearsim.files.rows import write_csv
 from tearsim.files.text import output_format
 from tearsim.paper.wobble import HANDS
 from tearsim.processes import MAX_WORKERS
-from tearsim.quest.grammar import counted
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import LENGTH
 from tearsim.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
@@ -73,14 +73,14 @@ def progress_file(out_file: Path) -> Path:
     type=options.Amount(min=0, min_open=True),
     metavar="N",
     default=EFFORT,
-    help="The work for each solve, as for `solve`. More finds better plans, and takes longer.",
+    help="More plays more games, for a surer rating, and finds better pars.",
 )
 @options.seed()
 @click.option(
     "--games",
     type=click.IntRange(0, MAX_GAMES),
     metavar="N",
-    help=f"Whole games for bots to play on the best sheet. By default {GAMES}, and fewer below --effort 1.",
+    help=f"Whole games for bots to play on each sheet. By default {GAMES} or a few more, times the effort.",
 )
 @solving_options
 @options.csv_file
@@ -109,7 +109,6 @@ def command(
         raise click.UsageError("Give --out FILE.html, --csv FILE or --json.")
     if out_file:
         output_format(out_file, REPORT_FORMATS)
-        refuse_overwriting(out_file, [*map(Path, names), decks.deck_file, *decks.added_files, resume])
     sheets = _opened(names, opener)
     if decks.given:
         sheets = {name: replace(sheet, deck=decks.deck(sheet)) for name, sheet in sheets.items()}
@@ -120,7 +119,7 @@ def command(
 
     kept_work = resume or (out_file and progress_file(out_file))
     try:
-        with progress_bar("Solving") as progress:
+        with progress_bar("Playing") as progress:
             report = tearsim.balance(sheets, resume=kept_work, progress=progress, **settings)
     except KeyboardInterrupt:
         tell(f"Stopped. Run the same command to go on: finished work is in {kept_work}." if kept_work else "Stopped.")
@@ -139,13 +138,6 @@ def command(
         tell(f"Wrote {out_file}")
 
 
-def refuse_overwriting(out_file: Path, inputs: list[Path | None]) -> None:
-    """Before the work starts, not when its result is saved."""
-    for other in inputs:
-        if other and other.resolve() == out_file.resolve():
-            raise click.UsageError(f"--out would overwrite {plain(str(other))}.")
-
-
 def _opened(names: tuple[str, ...], opener: options.Opener) -> dict[str, Sheet]:
     """By their titles; but drafts of one sheet share a title, so those go by their files."""
     sheets = {name: opener.sheet(name) for name in names}
@@ -156,16 +148,24 @@ def _opened(names: tuple[str, ...], opener: options.Opener) -> dict[str, Sheet]:
     return named
 
 
+def print_measures(*runs: dict[str, float]) -> None:
+    """A line for each measure, with its value in each run and whether the last is enough."""
+    for name, target in TARGETS.items():
+        values, note = (
+            " to ".join(f"{run[name]:.2f}" for run in runs),
+            "" if target.is_met(runs[-1][name]) else "  missed",
+        )
+        console().print(f"  {target.title:19} {values}  (needs {target.demand}){note}", highlight=False)
+
+
 def _print_summary(report: tearsim.Balance) -> None:
     screen, (verdict, *advice) = console(), report.advice
     screen.print(plain(verdict), style="bold")
     if len(report.ranking) > 1:
         for rank, (name, rating) in enumerate(list(report.ranking.items())[:_RANKS_SHOWN], 1):
             screen.print(f"{rank:3}. {rating:5.1f}  {plain(name)}")
-    if games := report.to_dict()["sheets"][0]["games"]:
-        expert, novice = (games["bots"][bot]["mean"] for bot in ("expert", "novice"))
-        screen.print(
-            f"Over {counted(games['count'], 'whole game')}, an expert averages {expert:.0f} and a novice {novice:.0f}."
-        )
+    best = report.to_dict()["sheets"][0]
+    screen.print()
+    print_measures(best["measures"])
     for line in advice:
         screen.print(f"\n- {plain(line)}")

@@ -80,8 +80,8 @@ def command(
     sheet = tuning.sheet if tuning else sheet
     tearsim.save_sheet(sheet, out_file)
     report(sheet, out_file)
-    if tuning:
-        click.echo(plain(str(tuning)))
+    for line in (str(tuning), *tuning.advice) if tuning else ():
+        click.echo(plain(line))
     if pdf_file:
         for line in (f"Wrote {pdf_file}.", *print_game(sheet, pdf_file, page)):
             click.echo(plain(line))

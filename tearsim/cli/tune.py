@@ -4,11 +4,11 @@ from typing import Any, get_args
 import click
 
 from tearsim.cli import options
-from tearsim.cli.balance import progress_file, refuse_overwriting, solving_options
-from tearsim.design.balance.rating import MARKS
+from tearsim.cli.balance import print_measures, progress_file, solving_options
 from tearsim.design.tune.constraints import Part
-from tearsim.design.tune.tuning import EFFORT, Tuning, deals_to_tune, tune
+from tearsim.design.tune.tuning import EFFORT, Tuning, check_tunable, tune
 from tearsim.errors import blame
+from tearsim.files.replacing import revising
 from tearsim.files.text import output_format
 from tearsim.formats.saving import save_sheet
 from tearsim.terminal import INTERRUPTED, console, plain, print_json, progress_bar, tell
@@ -43,17 +43,17 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Reprice a game's cards and rework its layout, for a better balance.
+    """Reprice a game's cards and rework its layout, so that whole games of it are balanced.
 
-    SHEET is a built-in name (meadow, den) or a .json or .svg file. Ctrl-C writes the best game so far, and the same
-    command then goes on where it stopped.
+    SHEET is a built-in name (meadow, den) or a .json or .svg file. --out may be that file. Ctrl-C writes the best game
+    so far, and the same command then goes on.
     """
     output_format(out_file, ("json",))
-    refuse_overwriting(out_file, [Path(name), decks.deck_file, *decks.added_files, resume])
+    revising(Path(name))
     sheet, kept_work = opener.sheet(name), resume or progress_file(out_file)
     deck = decks.deck(sheet)
     with blame(name):
-        deals_to_tune(sheet, deck)
+        check_tunable(sheet, deck)
     with progress_bar("Tuning") as progress:
         tuning = tune(sheet, deck=deck, resume=kept_work, progress=progress, **settings)
     # A run that was stopped with nothing to show must not replace the result of an earlier one.
@@ -74,11 +74,12 @@ def command(
 def _print_summary(tuning: Tuning) -> None:
     screen, found = console(), tuning.to_dict()
     screen.print(str(tuning), style="bold")
-    if not tuning.improved:
+    if tuning.before is None:
         return
     screen.print()
-    for key, mark in MARKS.items():
-        screen.print(f"  {mark.title:15} {found['marks']['before'][key]:4.0%} to {found['marks']['after'][key]:4.0%}")
+    print_measures(*(found["measures"][when] for when in ("before", "after")[not tuning.improved :]))
+    for line in tuning.advice:
+        screen.print(f"\nStill to fix: {plain(line)}")
     screen.print()
     shown = sum(change["change"] == "points" for change in found["changes"]) + _ICONS_SHOWN
     for text in tuning.changes[:shown]:

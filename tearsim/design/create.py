@@ -12,7 +12,7 @@ from tearsim.design.generate.counts import named_kinds
 from tearsim.design.generate.generator import plain_request, sheet_for
 from tearsim.design.generate.presets import as_preset, quests_of
 from tearsim.design.invent import invent_deck, with_missing_categories
-from tearsim.design.tune.tuning import Tuning, tune
+from tearsim.design.tune.tuning import CREATE_EFFORT, Tuning, tune
 from tearsim.draw.print.document import print_sheet
 from tearsim.draw.print.printer import MARGIN, Printer, paper_named
 from tearsim.draw.saving import picture_format
@@ -33,7 +33,6 @@ from tearsim.quest.icons import CATEGORIES, Kind
 from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 
-CREATE_EFFORT = 0.4
 _ICONS_A_KIND = 4  # fewer than this on average, and the sheet gets a whole page
 _SHRINKS = (1, 0.85, 0.7, 0.55, 0.45)  # factors on icons and gaps, tried in turn
 _NARROWEST_GAP = 4

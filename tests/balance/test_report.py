@@ -10,7 +10,7 @@ from PIL import Image
 import tearsim
 from support import plain
 from support.balance import DECK, NAME, QUICK, SHEET, deck
-from tearsim.design.balance import solving as tasks
+from tearsim.design.balance import games, par
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,18 +27,10 @@ def test_par_is_the_known_best_for_each_hand(report):
         assert 10 < hand["expected"] <= 12
 
 
-def test_dominant_weak_and_dead_quests_are_found(report):
-    giant, blob = report.to_dict()["sheets"][0]["cards"]
-    assert (giant["status"], giant["share"], blob["status"], blob["share"]) == ("dominant", 0.917, "weak", 0.083)
-    assert [quest["cause"] for quest in blob["quests"]] == [None, "unsupplied", "unreachable"]
-    assert giant["quests"][0]["suggested_points"] < 9
-    assert blob["quests"][0]["suggested_points"] == 2
-
-
 def test_icons_and_treasure_that_no_plan_takes_are_listed(report):
     (sheet,) = report.to_dict()["sheets"]
     assert sheet["unused"] == {"front": ["bow-1"], "back": ["coin-1"]}
-    assert sheet["uses"]["chest-1"] == 3
+    assert sheet["uses"]["cyclops-1"] == 2 * sheet["games"]["count"]
     assert advice_of(sheet)["idle-treasure"]["icons"] == ["coin-1"]
 
 
@@ -54,31 +46,20 @@ def test_there_is_a_row_for_each_deal_and_hand(report):
     ]
 
 
-def test_advice_carries_its_points_and_the_icons_concerned(report):
-    found = advice_of(report.to_dict()["sheets"][0])
-    assert "Raise its points from 1/3/2 to 2/4/3" in found["weak-card"]["remedy"]
-    assert (found["weak-card"]["points"], found["dominant-card"]["icons"]) == ([2, 4, 3], ["cyclops-1"])
-    assert "`tearsim tune --only layout`" in found["idle-treasure"]["remedy"]
-
-
 def test_a_sheets_own_deck_a_length_and_a_childs_hand_are_used():
     report = tearsim.balance(replace(SHEET, deck=DECK), length=45, hand="child", workers=1, **QUICK)
     assert {row["hand"]: row["par"] for row in report.rows()} == {"average": 11, "shaky": 11, "child": 11}
-    (sheet,) = report.to_dict()["sheets"]
-    assert sheet["marks"]["hands"] == pytest.approx(sheet["hands"]["child"]["expected"] / 11, abs=0.002)
 
 
-def test_a_misprint_loses_the_treasure_that_it_pushes_over_a_tear():
-    # The chest is 1.5 mm from the tear, and its core 1.6: three directions of eight cross that at 3 mm, one at 2 mm.
-    plan = {"par": 11, "pieces": [{"front": ["cyclops-1"]}], "tears": [plain.down(15.5)]}
-    found = tasks.misprint(tasks.sheet_text(SHEET), [(tasks.cards_text(DECK.cards), plan)])
-    assert [(one["offset"], one["mean"], one["worst"], one["changed"]) for one in found] == [
-        (0, 11, 11, 0),
-        (1, 11, 11, 0),
-        (2, 10.75, 9, 0.125),
-        (3, 10.25, 9, 0.375),
-    ]
-    assert found[3]["losses"] == {"chest-1": 0.75}
+def test_dead_quests_get_their_causes(report):
+    giant, blob = report.to_dict()["sheets"][0]["cards"]
+    assert (giant["status"], giant["share"], blob["share"], blob["par"]) == ("dominant", 0.917, 0.083, 12)
+    assert [quest["cause"] for quest in blob["quests"]] == [None, "unsupplied", "unreachable"]
+
+
+def test_one_game_has_one_rating_whatever_the_seed(report):
+    again = tearsim.balance(SHEET, deck=DECK, workers=1, seed=5, **QUICK).to_dict()["sheets"][0]
+    assert again["games"] == report.to_dict()["sheets"][0]["games"]
 
 
 @pytest.fixture(scope="module")
@@ -94,18 +75,18 @@ def test_the_better_balanced_layout_ranks_first(pair):
     assert list(report.ranking) == [f"{NAME} (2)", NAME]
     assert report.best is sheets[1]
     assert report.advice[0].startswith(f"Choose {NAME} (2)")
-    assert [sheet["marks"]["cards"] for sheet in report.to_dict()["sheets"]] == [1, 0.625]
+    assert [sheet["measures"]["most_boss_share"] for sheet in report.to_dict()["sheets"]] == [0.5, 0.75]
 
 
-def test_finished_work_is_reused_only_for_the_same_input(pair, report, monkeypatch):
+def test_finished_work_is_reused_only_for_the_same_input(pair, monkeypatch):
     first, sheets, journal = pair
-    assert tearsim.balance(SHEET, deck=DECK, workers=1, resume=journal, **QUICK).to_dict() == report.to_dict()
-    monkeypatch.setattr(tasks, "solve", lambda *_, **__: pytest.fail("solved again"))
+    monkeypatch.setattr(par, "solve", lambda *_, **__: pytest.fail("solved again"))
+    monkeypatch.setattr(games, "bot_move", lambda *_, **__: pytest.fail("played again"))
     assert tearsim.balance(sheets, deck=deck(1), workers=1, resume=journal, **QUICK).to_html() == first.to_html()
     moved = replace(SHEET, back=SHEET.back[:1])
     for changed in ({"seed": 1}, {"effort": 0.06}, {"sheets": moved}):
         with pytest.raises(pytest.fail.Exception):
-            tearsim.balance(**{"sheets": SHEET, "deck": DECK, "workers": 1, "resume": journal} | QUICK | changed)
+            tearsim.balance(**{"sheets": SHEET, "deck": deck(1), "workers": 1, "resume": journal} | QUICK | changed)
 
 
 def test_one_worker_two_workers_and_dask_give_identical_reports(report, local_cluster):
@@ -221,13 +202,13 @@ def test_the_command_resumes_after_ctrl_c_and_then_tidies_up(command, report, mo
     def interrupt(**_):
         raise KeyboardInterrupt
 
-    interrupt.__module__, interrupt.__name__ = tasks.__name__, "misprint"
+    interrupt.__module__, interrupt.__name__ = par.__name__, "play"
     with monkeypatch.context() as patch:
-        patch.setattr(tasks, "misprint", interrupt)
+        patch.setattr(par, "play", interrupt)
         stopped = command("s.json", "--out", "r.html")
     assert stopped.exit_code == 130 and "r.html.progress" in stopped.stderr and not Path("r.html").exists()
     done = command("s.json", "--out", "r.html", "--json", "--csv", "r.csv")
-    assert "1 from an earlier run" in done.stderr
+    assert "2 from an earlier run" in done.stderr
     assert json.loads(done.stdout) == report.to_dict()
     assert Path("r.html").read_text(encoding="utf-8") == report.to_html()
     assert not Path("r.html.progress").exists()
@@ -253,7 +234,7 @@ def test_the_command_judges_generator_seeds_beside_files(command, report, monkey
         (["s.json"], "Give --out"),
         (["s.json", "--out", "r.pdf"], "must end in .html or .json"),
         (["s.json", "--out", "no/r.html"], "folder does not exist"),
-        (["s.json", "--out", "s.json"], "would overwrite s.json"),
+        (["s.json", "--out", "s.json"], "would overwrite it"),
         (["s.json", "--json", "--resume", "d.json"], "not a progress file"),
         (["--seeds", "5-1", "--json"], "expected seeds"),
         (["--seeds", "1-99999999999999999999999", "--json"], "limit of 200"),
@@ -261,4 +242,4 @@ def test_the_command_judges_generator_seeds_beside_files(command, report, monkey
 )
 def test_the_command_refuses_bad_flags_before_it_starts(command, flags, words):
     done = command(*flags)
-    assert done.exit_code == 2 and words in done.stderr and "Solving" not in done.stderr
+    assert done.exit_code == 2 and words in done.stderr and "Playing" not in done.stderr

@@ -1,7 +1,7 @@
-"""Whatever changes are drawn, a draft keeps what tuning promises. No solving is needed to show that."""
+"""Whatever changes are drawn, a draft keeps what tuning promises. No game is needed to show that."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -9,9 +9,10 @@ import shapely
 
 import tearsim
 from support import plain
-from tearsim.design.balance.estimate import Estimator
-from tearsim.design.balance.solving import deals_on
-from tearsim.design.tune.constraints import Prices, Spacing
+from tearsim.design.balance.model import GameModel
+from tearsim.design.balance.piles import Piles
+from tearsim.design.balance.prices import Prices
+from tearsim.design.tune.constraints import Spacing
 from tearsim.design.tune.drafts import Variant
 from tearsim.design.tune.moves import Moves
 
@@ -30,61 +31,58 @@ def narrowest(icons):
     return min(a.silhouette.distance(b.silhouette) for a, b in combinations(icons, 2))
 
 
+def margin(sheet, side):
+    shapes = [shape for shape, icon in zip(sheet.silhouettes, sheet.icons, strict=True) if icon.side == side]
+    return shapely.distance(shapes, sheet.paper.shape.exterior).min()
+
+
 @pytest.mark.parametrize("make", [lambda: tearsim.load_sheet("den"), polygons_on_an_l])
-def test_any_run_of_changes_keeps_gaps_locks_counts_and_the_order_of_points(make, tmp_path):
+def test_any_run_of_changes_keeps_gaps_margins_locks_counts_and_the_rules_of_points(make, tmp_path):
     sheet, deck = make(), tearsim.load_deck()
-    locks = ["skeleton", *plain.ids(sheet.icons[::5])]
-    estimator = Estimator(sheet, deals_on(sheet, deck), 600)
-    prices, spacing = Prices(estimator.cards, locks, None), Spacing(sheet, deck, locks, None, TITLE)
-    moves = Moves(sheet, estimator, prices, spacing, np.random.default_rng(1))
-    state = moves.placer.state(Variant.unchanged(sheet, estimator.cards))
-    estimate = estimator.estimate(state.layout, state.draft.points)
-    for _ in range(400):
-        if changed := moves.propose(state, estimate):
-            if len(changed.draft.front) < len(state.draft.front):
-                estimate = estimator.estimate(changed.layout, changed.draft.points)
-            state = changed
+    locks, piles = ["skeleton", *plain.ids(sheet.icons[::5])], Piles(sheet, deck)
+    model = GameModel(sheet, piles, 600)
+    moves = Moves(
+        sheet, model, Prices(piles, locks), Spacing(sheet, deck, locks, None, TITLE), np.random.default_rng(1)
+    )
+    state = moves.placer.state(Variant.unchanged(sheet, piles))
+    forecast, least = model.forecast(state.layout, state.draft.points), [np.inf, np.inf]
+    for _ in range(500):
+        state = moves.propose(state, forecast) or state
+        faces = (state.layout.front, state.layout.back)
+        least = np.minimum(least, [face.to_rim.min() for face in faces])
 
     tearsim.save_sheet(state.draft.sheet(sheet), tmp_path / "s.json")
-    new, cards = tearsim.load_sheet(tmp_path / "s.json"), state.draft.deck(deck, estimator.cards)
+    new, cards = tearsim.load_sheet(tmp_path / "s.json"), state.draft.deck(deck, piles)
     assert len(set(new.icons) - set(sheet.icons)) > len(sheet.icons) / 3 and cards != deck
     assert not tearsim.check(new, deck=cards).errors
     assert set(sheet.icons[::5]) <= set(new.icons) and cards["skeleton"] == deck["skeleton"]
-    assert 0.9 * len(sheet.front) <= len(new.front) <= len(sheet.front) and len(new.back) == len(sheet.back)
+    assert (len(new.front), len(new.back)) == (len(sheet.front), len(sheet.back))
     assert narrowest(new.front) >= narrowest(sheet.front) and narrowest(new.back) >= min(narrowest(sheet.back), 10)
+    for side, on_the_way in zip(("front", "back"), least, strict=True):
+        assert min(margin(new, side), on_the_way) >= min(margin(sheet, side), 8) - 0.01
     assert not any(shapely.box(*TITLE).intersects(icon.silhouette) for icon in set(new.front) - set(sheet.front))
     assert new.supply.keys() == sheet.supply.keys()
     for old, card in zip(deck.cards, cards.cards, strict=True):
         assert card.suits(new) == old.suits(sheet)
         assert [replace(quest, points=0) for quest in card.quests] == [replace(quest, points=0) for quest in old.quests]
-        points = [quest.points for quest in card.quests]
-        assert points == sorted(set(points)) and all(1 <= value <= 8 for value in points)
+        assert all(1 <= quest.points <= 10 for quest in card.quests)
+        assert all(a.points / a.size <= b.points / b.size for a, b in pairwise(card.quests))
+        if card.type == "boss" and card.suits(new):
+            rivals = [quest for monster in cards.suited("monster", new) for quest in monster.quests]
+            assert all(card.quests[0].points > one.points for one in rivals if one.size == card.quests[0].size)
 
 
-@pytest.mark.parametrize(
-    "quests, repaired",
-    [
-        ([({"slime": 1}, 5), ({"slime": 2}, 3)], (5, 6)),
-        ([({"slime": 1}, 2), ({"slime": 2}, 10), ({"slime": 3}, 40)], (2, 9, 10)),
-        ([({"slime": 1}, 20), ({"slime": 2}, 50)], (20, 50)),
-        ([({"slime": 2}, 6), ({"bird": 2}, 3)], (6, 3)),
-    ],
-)
-def test_points_are_brought_into_order_and_into_the_decks_range(quests, repaired):
-    card = plain.card(*({"front": front, "points": points} for front, points in quests))
-    assert Prices([card], [], None).repaired([points for _, points in quests]) == repaired
+def modelled_pieces(sheet, **quest):
+    card = replace(plain.card({"front": {"cyclops": 1}, "points": 5} | quest), type="boss")
+    model = GameModel(sheet, Piles(sheet, tearsim.Deck((card,))), 600)
+    return model.forecast(model.finder.layout(sheet), [5]).tally.pieces.mean(axis=1).sum(axis=2)
 
 
-def test_a_quest_that_needs_a_back_icon_is_estimated_dead_without_one():
-    card = replace(plain.card({"front": {"cyclops": 1}, "points": 5, "whole_curses": 1}), type="boss")
-    live = []
-    for back in [], [plain.behind("coin", 10, 10)], [plain.behind("curse", 10, 10)]:
-        sheet = plain.sheet(plain.row("cyclops"), back)
-        estimator = Estimator(sheet, deals_on(sheet, tearsim.Deck((card,))), 600)
-        live.append(estimator.estimate(estimator.finder.layout(sheet), [5]).marks["quests"] > 0.5)
-    assert live == [False, False, True]
+def test_a_quest_that_needs_a_back_icon_is_modelled_dead_without_one_and_for_the_novice():
+    backs = [], [plain.behind("coin", 10, 10)], [plain.behind("curse", 10, 10)]
+    found = [modelled_pieces(plain.sheet(plain.row("cyclops"), back), whole_curses=1).sum(axis=1) for back in backs]
+    assert np.array(found).tolist() == [[0, 0], [0, 0], [1, 0]]
 
 
-def test_a_condition_makes_a_quest_harder():
-    card = plain.card({"front": {"slime": 1}, "points": 2, "max_area": 400}, {"front": {"slime": 1}, "points": 4})
-    assert Prices([card], [], None).repaired([2, 4]) == (5, 4)
+def test_a_modelled_icon_is_torn_out_only_once():
+    assert modelled_pieces(plain.sheet(plain.row("cyclops", "cyclops"))).tolist() == [[2, 0, 0]] * 2

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,8 +10,8 @@ import tearsim
 from support import balance as tiny
 from support import plain
 from support.tune import DECK, QUICK, SHEET, deck
-from tearsim.design.balance import solving
-from tearsim.design.tune import search
+from tearsim.design.balance import games
+from tearsim.design.tune import annealing, search
 
 
 def points(game):
@@ -32,8 +33,9 @@ def test_the_ratings_are_those_that_balance_gives_and_the_game_is_better(tuning,
     same = {"effort": tuning.to_dict()["rating_effort"], "length": QUICK["length"], "workers": 1, "resume": work}
     report = tearsim.balance({"old": replace(SHEET, deck=DECK), "new": tuning.sheet}, **same)
     assert report.ranking == {"old": tuning.before, "new": tuning.after}
-    assert tuning.improved and not tuning.stopped and tuning.after > tuning.before + 10
-    assert f"from {tuning.before} to {tuning.after}" in str(tuning)
+    assert tuning.improved and not tuning.stopped and tuning.after > tuning.before + 5
+    assert f"from {tuning.before:.0f} to {tuning.after:.0f} ±" in str(tuning)
+    assert not tuning.balanced and "too few cards" in str(tuning) and "No game can be dealt" in tuning.advice[0]
 
 
 def test_the_changes_list_every_difference_and_no_other(tuning):
@@ -42,20 +44,11 @@ def test_the_changes_list_every_difference_and_no_other(tuning):
     assert points(DECK) | {one["card"]: one["to"] for one in changes if one["card"]} == points(tuning.deck)
     named = {one["icon"] for one in changes if one["change"] in ("kind", "move")}
     assert named == {icon.id for icon in tuning.sheet.icons if icon not in SHEET.icons}
-    assert sum(one["change"] == "remove" for one in changes) == len(SHEET.icons) - len(tuning.sheet.icons)
 
 
 def test_only_points_leaves_the_layout_and_a_locked_card(work):
     tuning = tearsim.tune(SHEET, deck=DECK, only="points", lock=["Giant"], resume=work, **QUICK)
     assert tuning.improved and tuning.sheet.icons == SHEET.icons and tuning.deck["giant"] == DECK["giant"]
-
-
-def test_the_original_comes_back_if_the_solver_finds_the_result_worse(work, monkeypatch):
-    worse = (1, 9, 10, 1)
-    monkeypatch.setattr(search.Search, "_anneal", lambda self, *_: self._original._replace(points=worse))
-    tuning = tearsim.tune(SHEET, deck=DECK, resume=work, **QUICK)
-    assert tuning.sheet == replace(SHEET, deck=DECK) and tuning.after == tuning.before and not tuning.changes
-    assert str(tuning).startswith("Nothing better was found")
 
 
 def test_with_everything_locked_nothing_changes(work):
@@ -68,39 +61,53 @@ def test_a_pool_gives_the_same_game():
     assert here.improved and (pooled.sheet, pooled.to_dict()) == (here.sheet, here.to_dict())
 
 
+def test_the_original_comes_back_if_fresh_games_find_the_result_worse(work, monkeypatch):
+    def anneal(*, history, **_):
+        front, back, _points = history[0]["draft"]
+        return {"tried": [[9, 9]], "draft": [front, back, [1, 10, 3, 1]], "gain": 5}
+
+    anneal.__module__ = annealing.__name__
+    for module in (annealing, search):
+        monkeypatch.setattr(module, "anneal", anneal)
+    tuning = tearsim.tune(SHEET, deck=deck(giant=[4], slime=[3, 5], bird=[3]), **QUICK)
+    assert tuning.sheet.icons == SHEET.icons and tuning.after == tuning.before and not tuning.changes
+    assert str(tuning).startswith("Nothing better was found")
+
+
 @pytest.fixture
-def short_rounds(monkeypatch):
-    monkeypatch.setattr(search.Budget, "of_effort", lambda _: search.Budget(2, float("inf"), 80, 0.2))
+def played(monkeypatch):
+    """The seed of each game that is played."""
+    seeds, play_one = [], games.play_one
+
+    @wraps(play_one)
+    def noted(**given):
+        seeds.append(given["method"]["seed"])
+        return play_one(**given)
+
+    monkeypatch.setattr(games, "play_one", noted)
+    return seeds
 
 
-def test_a_cancelled_run_keeps_its_best_and_goes_on_without_the_seed_of_its_ratings(work, short_rounds, monkeypatch):
-    remarks, seeds, solve = [], [], solving.solve
-    monkeypatch.setattr(solving, "solve", lambda *args, **how: seeds.append(how["seed"]) or solve(*args, **how))
-    options = {"deck": DECK, "resume": work, "progress": lambda _, remark: remarks.append(remark)} | QUICK
-    tearsim.tune(SHEET, cancel=lambda: remarks[-1].startswith("round"), **options)
-    seeds.clear()
-    stopped = tearsim.tune(SHEET, cancel=lambda: remarks[-1].startswith("round 2"), **options)
-    assert stopped.stopped and stopped.improved and "stopped early" in str(stopped)
-    assert len(seeds) == 6 and 0 not in seeds
-    (first,) = set(seeds)
-    seeds.clear()
-    assert not tearsim.tune(SHEET, **options).stopped and first not in seeds
+def test_the_search_plays_no_seed_twice_and_a_cancelled_run_goes_on_from_its_best(played, tmp_path):
+    remarks = []
+    options = {"deck": tiny.DECK, "effort": 0.15, "workers": 1, "resume": tmp_path / "work"}
+    options["progress"] = lambda _, remark: remarks.append(remark)
+    stopped = tearsim.tune(tiny.SHEET, cancel=lambda: remarks[-1] == "round 2, playing", **options)
+    assert stopped.stopped and stopped.improved and not stopped.balanced and "stopped early" in str(stopped)
+    assert list(dict.fromkeys(played)) == [0, played[-1]] != [0, 0]
+    first = played[-1]
+    played.clear()
+    assert not tearsim.tune(tiny.SHEET, **options).stopped
+    assert list(dict.fromkeys(played)) == [first + 1, 0]
 
 
-@pytest.mark.parametrize("seconds, rounds, ratings", [(1, 1, 2), (50, 2, 3), (110, 5, 7)])
-def test_seconds_are_filled_with_rounds_and_leave_room_for_the_last_rating(seconds, rounds, ratings, monkeypatch):
-    """On a clock of its own, by which annealing takes 6 s and a rating 10 s."""
-    spent = []
-
-    def anneal(self, number, *_):
-        spent.append(6)
-        return self._original._replace(points=(number + 3, 1, 2, 1))
-
-    monkeypatch.setattr(search.Search, "_elapsed", property(lambda _: sum(spent)))
-    monkeypatch.setattr(search.Search, "_anneal", anneal)
-    monkeypatch.setattr(search.Search, "_rate", lambda *_: spent.append(10) or SimpleNamespace(rating=50))
-    tearsim.tune(SHEET, deck=DECK, seconds=seconds, workers=1)
-    assert (spent.count(6), spent.count(10)) == (rounds, ratings) and sum(spent) <= max(seconds, 26)
+@pytest.mark.parametrize("seconds", [1, 110])
+def test_seconds_are_filled_with_rounds_and_leave_room_for_the_last_rating(seconds, played, monkeypatch):
+    """On a clock of its own, by which a game takes a second."""
+    monkeypatch.setattr(search, "time", SimpleNamespace(monotonic=lambda: len(played)))
+    sheet = replace(tiny.SHEET, front=tiny.SHEET.front[:1], back=())
+    tearsim.tune(sheet, deck=tiny.DECK, seconds=seconds, only="points", workers=1)
+    assert len(played) <= max(seconds, 60) and (len(set(played)) > 1) == (seconds > 1)
 
 
 def test_a_cancel_before_the_first_rating_returns_the_original():
@@ -135,6 +142,7 @@ def test_bad_options_are_refused(options, words):
 @pytest.fixture
 def command(cli):
     tearsim.save_sheet(replace(SHEET, deck=DECK), "s.json")
+    tearsim.save_deck(DECK, "d.json")
     return lambda *flags: cli("tune", "s.json", *(x for key in QUICK for x in (f"--{key}", QUICK[key])), *flags)
 
 
@@ -149,25 +157,10 @@ def test_the_command_writes_one_file_with_no_new_key_but_the_deck(command, tunin
     assert str(tuning) in text and tuning.changes[0] in text
 
 
-def test_ctrl_c_writes_the_best_so_far_and_keeps_the_work(command, short_rounds, work, monkeypatch):
-    anneal = search.Search._anneal
-
-    def interrupted(self, number, *others):
-        if number:
-            raise KeyboardInterrupt
-        return anneal(self, number, *others)
-
-    monkeypatch.setattr(search.Search, "_anneal", interrupted)
-    Path("t.json.progress").write_bytes(work.read_bytes() if work.exists() else b"")
-    done = command("--out", "t.json")
-    assert done.exit_code == 130 and "t.json.progress" in done.stderr and Path("t.json.progress").exists()
-    assert tearsim.load_sheet("t.json").deck != DECK
-
-
 @pytest.mark.parametrize(
     "flags, words",
     [
-        (["--out", "s.json"], "would overwrite s.json"),
+        (["--out", "d.json", "--deck", "d.json"], "would overwrite it"),
         (["--out", "t.svg"], "must end in .json"),
         (["--out", "t.json", "--seconds", "3"], "not both"),
     ],
@@ -177,14 +170,30 @@ def test_the_command_refuses_bad_flags_before_it_starts(command, flags, words):
     assert done.exit_code == 2 and words in done.stderr and not list(Path().glob("*.progress"))
 
 
-def test_a_rating_is_estimated_again_without_solving(work, monkeypatch):
+def test_the_command_may_revise_its_sheet_and_keeps_a_copy(command, tuning, work):
+    assert command("--out", "s.json", "--resume", work).exit_code == 0
+    assert tearsim.load_sheet("s.json") == tuning.sheet
+    assert tearsim.load_sheet(".tearsim-old/s.1.json").deck == DECK
+
+
+def test_ctrl_c_writes_the_game_and_keeps_the_work(command, work, monkeypatch):
+    def anneal(**_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(annealing, "anneal", anneal)
+    done = command("--out", "t.json")
+    assert done.exit_code == 130 and "t.json.progress" in done.stderr and Path("t.json.progress").exists()
+    assert tearsim.load_sheet("t.json").deck == DECK
+
+
+def test_a_rating_is_estimated_again_without_playing(work, monkeypatch):
     options = {"effort": 0.2, "length": QUICK["length"], "workers": 1, "resume": work}
-    fairer = deck(giant=[4], slime=[4, 6], bird=[4])
+    fairer = deck(giant=[4], slime=[3, 5], bird=[3])
     report, fresh = (tearsim.balance(SHEET, deck=cards, **options) for cards in (DECK, fairer))
-    monkeypatch.setattr(solving, "solve", None)
-    assert report.rerate() == report.ranking["Small"] < fresh.ranking["Small"] - 15
-    assert report.rerate(deck=fairer) == pytest.approx(fresh.ranking["Small"], abs=8)
+    monkeypatch.setattr(games, "bot_move", None)
+    assert report.rerate() == report.ranking["Small"] < fresh.ranking["Small"] - 5
+    assert report.rerate(deck=fairer) == pytest.approx(fresh.ranking["Small"], abs=6)
     assert report.rerate(replace(SHEET, deck=fairer)) == report.rerate(deck=fairer)
-    assert report.rerate(replace(SHEET, front=SHEET.front[1:])) < report.rerate()
+    assert report.rerate(replace(SHEET, front=SHEET.front[1:])) != report.rerate()
     with pytest.raises(tearsim.InputError, match="run balance again"):
         report.rerate(deck=tearsim.load_deck())

@@ -1,138 +1,154 @@
-"""Whole games between an expert bot and a novice, and what they show about a sheet."""
+"""The batch task that plays one whole game between an expert bot and a novice."""
 
-import json
+import cmath
+import math
 from collections import Counter
-from dataclasses import asdict, dataclass
-from functools import cached_property
-from statistics import fmean
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from typing import Any, TypedDict
 
 import numpy as np
 
-from tearsim.design.balance.solving import (
+from tearsim.design.balance.piles import GameDeal, Piles
+from tearsim.design.balance.tasks import (
     Method,
-    Progress,
-    SolvedSheet,
+    ScoredPiece,
     cards_text,
     read_cards_text,
     read_sheet_text,
-    run_part,
+    scored_pieces,
     sheet_text,
 )
-from tearsim.play.batch import Batch, task
-from tearsim.play.simulate import play_game
-from tearsim.quest.game import ROUNDS
+from tearsim.play.batch import task
+from tearsim.play.bots import bot_move
+from tearsim.play.observation import Observation, observe
+from tearsim.quest.cards import Card, Deck
+from tearsim.quest.game import ROUNDS, Game, Player
+from tearsim.quest.scoring import Piece, Result, misprinted, score_paper
+from tearsim.quest.settings import Settings
+from tearsim.quest.sheet import Sheet
+from tearsim.quest.standings import Standings
+from tearsim.solver.limits import NECK
 
-BOTS = ("expert", "novice")
-#: Games at an effort of 1 or more.
-GAMES = 6
-MAX_GAMES = 1000
+BOTS = EXPERT, NOVICE = "expert", "novice"
+#: The games take turns to misprint the back in so many directions.
+DIRECTIONS = 8
+#: So many of a report's first games also try other plans.
+_PROBED_GAMES = 6
+#: Stands in where no boss or no monster suits the sheet.
+_NO_CARD = Card("", "boss", "")
 
 
 class BotGame(TypedDict):
     """One bot's part in a game. The lists have an entry for each round."""
 
+    #: Goals included.
     points: list[int]
     #: The share of the sheet's area that the round began with.
     paper: list[float]
     #: Whether the paper still had the icons for one of the round's quests.
     playable: list[bool]
+    pieces: list[list[ScoredPiece]]
 
 
-class PlayedGame(TypedDict):
-    boss: str
-    monsters: list[str]
+class Misprint(TypedDict):
+    """The expert's rounds, scored again with the back `offset` millimetres off."""
+
+    offset: int
+    #: By round, the change in points; and by back icon, the points lost to it.
+    changes: list[int]
+    losses: dict[str, int]
+
+
+class PlayedGame(GameDeal):
     bots: dict[str, BotGame]
+    misprints: list[Misprint]
+    #: For the first round and the last, if they were probed: the expert's points without its better pieces' icons.
+    others: list[int]
 
 
-@dataclass(frozen=True)
-class WholeGames:
-    games: tuple[PlayedGame, ...]
-
-    def points(self, bot: str) -> list[float]:
-        """The mean for each round."""
-        return [fmean(game["bots"][bot]["points"][n] for game in self.games) for n in range(ROUNDS)]
-
-    def paper(self, bot: str) -> list[float]:
-        return [fmean(game["bots"][bot]["paper"][n] for game in self.games) for n in range(ROUNDS)]
-
-    def total(self, bot: str) -> float:
-        return sum(self.points(bot))
-
-    def out_of_paper(self, bot: str) -> float:
-        """The share of games with a round in which the bot's paper could complete no quest."""
-        return fmean(not all(game["bots"][bot]["playable"]) for game in self.games)
-
-    @cached_property
-    def _totals(self) -> np.ndarray:
-        return np.array([[sum(game["bots"][bot]["points"]) for bot in BOTS] for game in self.games])
-
-    @property
-    def skill(self) -> float:
-        """The expert's mean lead."""
-        return self.total("expert") - self.total("novice")
-
-    @property
-    def expert_wins(self) -> float:
-        """A tie counts as half a win."""
-        return float((np.sign(self._totals @ [1, -1]).mean() + 1) / 2)
-
-    @property
-    def deal_share(self) -> float | None:
-        """Of the variance in a bot's total between games, the share that the deal causes. None from too few games.
-
-        Both bots get the same deal and nothing else in common, so this is the correlation of their totals.
-        """
-        if len(self.games) < 3 or not self._totals.std(axis=0).all():
-            return None
-        return max(0.0, float(np.corrcoef(self._totals.T)[0, 1]))
-
-    def to_dict(self) -> dict[str, Any]:
-        bots = {
-            bot: {
-                "mean": round(self.total(bot), 2),
-                "rounds": [round(points, 2) for points in self.points(bot)],
-                "paper": [round(share, 3) for share in self.paper(bot)],
-                "out_of_paper": round(self.out_of_paper(bot), 3),
-            }
-            for bot in BOTS
-        }
-        return {
-            "count": len(self.games),
-            "bots": bots,
-            "skill": round(self.skill, 2),
-            "expert_wins": round(self.expert_wins, 3),
-            "deal_share": self.deal_share and round(self.deal_share, 3),
-            "played": json.loads(json.dumps(self.games)),
-        }
+def game_tasks(
+    sheet: Sheet, deck: Deck, method: Method, count: int, *, offsets: Sequence[int] = (), probe: bool = False
+) -> list[str]:
+    piles = Piles(sheet, deck)
+    given = {"sheet": sheet_text(sheet), "cards": cards_text(deck.cards), "method": asdict(method), "offsets": offsets}
+    return [
+        task(play_one, deal=piles.deal(method.seed, n), number=n, probe=probe and n < _PROBED_GAMES, **given)
+        for n in range(count)
+    ]
 
 
-def play_games(solved: SolvedSheet, count: int, batch: Batch, progress: Progress) -> WholeGames | None:
-    """None if no game is asked for, or the deck has too few cards to deal one."""
-    sheet, deck = solved.sheet, solved.deck
-    if not count or not deck.suited("boss", sheet) or len(deck.suited("monster", sheet)) < ROUNDS:
-        return None
-    given = {"sheet": sheet_text(sheet), "cards": cards_text(deck.cards), "method": asdict(solved.method)}
-    tasks = [task(play_one, number=number, **given) for number in range(count)]
-    return WholeGames(tuple(run_part(batch, tasks, "whole games", progress)))
-
-
-def play_one(sheet: str, cards: str, method: dict[str, Any], number: int) -> PlayedGame:
-    """A task. Bonus cards are left out, as they are of par."""
+def play_one(
+    *, sheet: str, cards: str, method: dict[str, Any], deal: GameDeal, number: int, offsets: list[int], probe: bool
+) -> PlayedGame:
+    """A task. The expert has the method's steadiest hand, and the novice its shakiest."""
     how, page, deck = Method(**method), read_sheet_text(sheet), read_cards_text(cards)
-    bosses = deck.suited("boss", page)
-    seed, boss = how.seed * MAX_GAMES + number, bosses[number % len(bosses)].id
-    game = play_game(page, deck, BOTS, seed, length=how.length, hand=how.hand, bonuses=False, boss=boss)
+    # Not `new_game`, so that a deck with too few cards can be judged, by dealing them again.
+    game = Game(
+        page,
+        deck,
+        deck[deal["boss"]] if deal["boss"] else _NO_CARD,
+        tuple(deck[one] for one in deal["monsters"]) or (_NO_CARD,) * ROUNDS,
+        tuple(deck[one] for one in deal["bonuses"]),
+        Settings(neck=NECK, from_edge=True, meter=how.length),
+        tuple(map(Player, BOTS)),
+    )
+    seeds, others = iter(np.random.SeedSequence([how.seed, number]).generate_state(2 * ROUNDS).tolist()), []
+    for n in range(ROUNDS):
+        for bot, hand in zip(BOTS, (how.hands[0], how.hands[-1]), strict=True):
+            seen, seed = observe(game, bot), next(seeds)
+            move = bot_move(bot, seen, seed, hand=hand)
+            game = game.play(bot, move.tears, keep=move.keep)
+            if probe and bot == EXPERT and n in (0, ROUNDS - 1):
+                others.append(_other_plan(seen, game.player(bot).rounds[-1].result, seed, hand))
     bots = {}
-    for bot, player in zip(BOTS, game.players, strict=True):
-        kept = [one.result.kept for one in player.rounds[:-1]]
+    for player in Standings.of(game).players:
+        results = [one.result for one in player.rounds]
+        kept = [result.kept for result in results[:-1]]
         supplies = [page.supply, *(Counter(icon.kind for icon in piece.front.whole) if piece else {} for piece in kept)]
-        bots[bot] = BotGame(
-            points=[one.result.total for one in player.rounds],
+        bots[player.name] = BotGame(
+            points=[one.score for one in player.rounds],
             paper=[1.0, *(round(piece.area / page.paper.shape.area, 3) if piece else 0.0 for piece in kept)],
             playable=[
-                any(not quest.fit(supply).missing for card in game.cards(n) for quest in card.quests)
-                for n, supply in enumerate(supplies, 1)
+                any(not quest.fit(supply).missing for card in result.cards for quest in card.quests)
+                for result, supply in zip(results, supplies, strict=True)
             ],
+            pieces=[scored_pieces(result, [piece.points for piece in result.pieces]) for result in results],
         )
-    return PlayedGame(boss=game.boss.id, monsters=[card.id for card in game.monsters], bots=bots)
+    results = [one.result for one in game.player(EXPERT).rounds]
+    misprints = [misprint(results, offset, number % DIRECTIONS) for offset in offsets]
+    return PlayedGame(**deal, bots=bots, misprints=misprints, others=others)
+
+
+def _other_plan(seen: Observation, result: Result, seed: int, hand: str) -> int:
+    """The expert's points in the same round, with the icons of the better half of its pieces rubbed out."""
+    pieces = sorted((piece for piece in result.pieces if piece.points), key=lambda piece: -piece.points)
+    gone = {icon.id for piece in pieces[: math.ceil(len(pieces) / 2)] for icon in piece.front.whole}
+    sheet = replace(seen.sheet, front=tuple(icon for icon in seen.sheet.front if icon.id not in gone))
+    if not gone or not sheet.front:
+        return 0
+    tears = bot_move(EXPERT, replace(seen, sheet=sheet), seed, hand=hand).tears
+    return score_paper(sheet, seen.paper, tears, seen.cards, seen.settings).total
+
+
+def misprint(results: Sequence[Result], offset: int, direction: int) -> Misprint:
+    slip = cmath.rect(offset, math.tau * direction / DIRECTIONS)
+    printed, changes, losses = misprinted(results[0].sheet, (slip.real, slip.imag)), [], Counter[str]()
+    for result in results:
+        again = score_paper(printed, result.paper, result.tears, result.cards, result.settings)
+        pairs = [(before, after) for before, after in zip(result.pieces, again.pieces, strict=True) if before.points]
+        changes.append(sum(after.points - before.points for before, after in pairs))
+        for before, after in pairs:
+            losses.update(dict(_loss(before, after)))
+    return Misprint(offset=offset, changes=changes, losses=dict(losses))
+
+
+def _loss(before: Piece, after: Piece) -> Iterable[tuple[str, int]]:
+    """A piece's lost points, counted against the back icon of highest value that moved on or off it."""
+    whole, carried = {icon.id for icon in after.back.whole}, {icon.id for icon in before.back.icons}
+    off = [icon for icon in before.back.whole if icon.id not in whole]
+    on = [icon for icon in after.back.icons if icon.id not in carried]
+    causes = [icon for icon in off if icon.kind.category == "treasure"]
+    causes += [icon for icon in on if icon.kind.category == "curse"]
+    worst = max(causes or off + on, key=lambda icon: icon.kind.value, default=None)
+    return [(worst.id, before.points - after.points)] if worst and after.points < before.points else []

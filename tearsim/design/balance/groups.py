@@ -3,34 +3,37 @@
 No tear is routed. Each icon is its convex hull, held as its reach in fixed directions and in front coordinates.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tearsim.design.generate.spacing import DIRECTIONS, reach_of
 from tearsim.paper.units import Indices, Points
 from tearsim.quest.cards import Quest
-from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
+from tearsim.solver.geometry import Flags, Numbers
+from tearsim.solver.recipes import Recipe
 
-Numbers = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-
-#: Millimetres of tearing for each unit of the measures in `_measures`, fitted to the solver's plans.
-LENGTH_WEIGHTS = np.array([0.6, 0.15, 2.3, -2.65, 0.75, 0.7, -0.9, 1.9, 0.3])
 #: A back icon this close to a front icon, in millimetres, is on the same piece: a tear can't pass between them.
-TIED = 1.8
-#: Each group grows by this many of its nearest icons, and this many groups are kept for each icon on the front.
-_BRANCHES, _GROUPS_AN_ICON, _MOST_GROUPS = 3, 0.9, 150
+_TIED = 1.8
+#: This many groups are kept for each icon on the front, up to a limit.
+_GROUPS_AN_ICON, _MOST_GROUPS = 0.7, 150
 #: What a point is roughly worth in tearing, as a number of icons' widths.
 _WIDTHS_A_POINT = 1.4
-#: The share of a back icon's value that a misprint costs, where the icon is exposed to a tear.
-_TREASURE_AT_RISK, _CURSE_AT_RISK = 0.55, 0.3
+
+# The rest were fitted to the bots' games.
+#: Tearing for each millimetre of: a typical icon's width, the hull's perimeter, the icons' widths and their gaps.
+_ANY_PIECE, _PERIMETER, _WIDTHS, _GAPS = 2.3, 0.6, 0.15, 2.8
+#: The same for icons' widths along an edge, the distance to the nearest edge, and a width in a corner.
+_ALONG_EDGE, _TO_EDGE, _IN_CORNER = -2.0, 0.8, -0.9
+#: The same for a width beside each point of a curse, and a detour to treasure.
+_ROUND_CURSE, _DETOUR = 2.2, 0.3
+#: Ignoring the back: the detour, in widths, past which no treasure is taken; and the chance of a curse that is grazed.
+_CHANCE_DETOUR, _CHANCE_CURSE = 1.65, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +91,7 @@ class SheetIcons:
 
     @cached_property
     def tied(self) -> Flags:
-        return self.gaps < TIED
+        return self.gaps < _TIED
 
     @cached_property
     def hosts(self) -> Numbers:
@@ -104,21 +107,11 @@ class SheetIcons:
         return np.array([kind.value for kind in self.back.kinds], dtype=np.float64)
 
     @cached_property
-    def overhang(self) -> Numbers:
-        """By back icon and direction, how far it reaches beyond its hosts."""
+    def detours(self) -> Numbers:
+        """The tearing that a piece adds to hold each back icon, from how far that reaches beyond its hosts."""
         back, front = np.nonzero(self.hosts.T)
         covered = np.maximum.reduceat(self.front.reach[front], np.searchsorted(back, np.arange(len(self.back))))
-        return np.asarray(self.back.reach - covered)
-
-    @cached_property
-    def detours(self) -> Numbers:
-        """The tearing that a piece adds to hold each back icon."""
-        return np.asarray(2 * np.pi * np.maximum(self.overhang, 0).mean(axis=1))
-
-    @cached_property
-    def exposed(self) -> Numbers:
-        """For each back icon, the share of directions in which a misprint takes it over a tear round its hosts."""
-        return np.asarray(np.clip(self.overhang / 2 + 1, 0, 1).mean(axis=1))
+        return np.asarray(2 * np.pi * np.maximum(self.back.reach - covered, 0).mean(axis=1))
 
     @cached_property
     def near(self) -> Numbers:
@@ -128,16 +121,30 @@ class SheetIcons:
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """The groups for one quest. Each array has a row for each."""
+    """The groups for all quests. Each array has a row for each."""
 
-    #: Numbers of front icons.
-    members: Indices
-    #: What the guess at the tearing is made from.
-    measures: Numbers
-    #: The points that the back adds, those that a misprint would cost, and by back icon the treasure that counts.
+    quests: Indices
+    #: By front icon, 1 if it is in the group.
+    members: Numbers
+    #: The tearing that it takes wherever the edges are, and whether an edge can save some.
+    inner_length: Numbers
+    uses_edge: Flags
+    #: The points that the back adds for a player who looks at it, and on average for one who doesn't.
     extra: Numbers
-    at_risk: Numbers
+    chance_extra: Numbers
+    #: By back icon, the treasure that the first player takes.
     holds: Flags
+    #: Of each front icon, and of a typical one.
+    widths: Numbers
+    width: float
+
+    def lengths(self, to_edge: Numbers) -> Numbers:
+        """The tearing for each group, from the distance of each front icon to an edge. Earlier axes are kept."""
+        near = np.exp(-np.minimum(to_edge / self.width, 8)).astype(np.float32)
+        along = (near * self.widths.astype(np.float32)) @ (self.members.T * self.uses_edge)
+        nearest = np.log(near**4 @ self.members.T) * (-self.width / 4)  # a smooth minimum
+        lengths = self.inner_length.astype(np.float32) + _ALONG_EDGE * along + _TO_EDGE * nearest
+        return np.asarray(np.maximum(lengths, self.width))
 
 
 class GroupFinder:
@@ -149,8 +156,11 @@ class GroupFinder:
         self._sites = np.array([_centre(reach_of(icon.silhouette)) for icon in sheet.front])
         #: The width of a typical icon. Every rule of thumb scales with it.
         self.width = float(np.median([2 * self.hull(icon).radius for icon in sheet.front]))
-        self._kinds = {kind.name: n for n, kind in enumerate(sheet.supply)}
-        self._steps = [_recipe_steps(quest, list(sheet.supply)) for quest in quests]
+        self.kinds = list(sheet.supply)
+        self._numbers = {kind.name: n for n, kind in enumerate(self.kinds)}
+        self._recipes = [Recipe(quest, self.kinds) for quest in quests]
+        hints = [(q.hints.treasure_gain, q.hints.curse_cost, q.hints.clear_back, q.hints.inland) for q in quests]
+        self._hints = np.array(hints, dtype=float)
         self._known: dict[object, tuple[Indices, Numbers]] = {}
 
     def hull(self, icon: Icon) -> Hull:
@@ -166,79 +176,79 @@ class GroupFinder:
     def layout(self, sheet: Sheet) -> SheetIcons:
         return SheetIcons(FaceIcons([*map(self.hull, sheet.front)]), FaceIcons([*map(self.hull, sheet.back)]))
 
-    def groups(self, layout: SheetIcons) -> list[Groups]:
-        """For each quest."""
-        kinds = np.array([self._kinds.get(kind.name, -1) for kind in layout.front.kinds])
-        return [
-            self._with_back(quest, layout, *self._on_front(n, layout.front, kinds))
-            for n, quest in enumerate(self._quests)
-        ]
+    def kind_numbers(self, front: FaceIcons) -> Indices:
+        return np.array([self._numbers[kind.name] for kind in front.kinds])
+
+    def groups(self, layout: SheetIcons) -> Groups:
+        front, kinds = layout.front, self.kind_numbers(layout.front)
+        found = [self._on_front(n, front, kinds) for n in range(len(self._quests))]
+        lengths = np.concatenate([length for _, length in found])
+        quests = np.repeat(np.arange(len(found)), [len(length) for _, length in found])
+        members = np.zeros((len(quests), len(front)), dtype=np.float32)
+        for n, (icons, _) in enumerate(found):
+            members[np.flatnonzero(quests == n)[:, None], icons] = 1
+
+        gain, cost, clear, inland = self._hints[quests].T[..., None]
+        gains, costs = gain * (layout.values * layout.treasure), cost * (layout.values * ~layout.treasure)
+        touched, within = members @ layout.tied > 0, members @ layout.hosts == layout.hosts.sum(axis=0)
+        holds = within & (gains * _WIDTHS_A_POINT * self.width > layout.detours)
+        carried, possible = holds.copy(), ~(touched * clear).any(axis=1)
+        for n, quest in enumerate(self._quests):
+            if quest.hints.behind:
+                rows = quests == n
+                needed = _needed(quest, layout, within[rows])
+                carried[rows] |= needed
+                possible[rows] &= needed.any(axis=1)
+        grazed = np.maximum(members @ layout.near - 0.5, 0) * ~touched
+        lengths += (
+            _ROUND_CURSE * self.width * (grazed * (costs + clear)).sum(axis=1) + _DETOUR * carried @ layout.detours
+        )
+        extra = (holds * gains - (touched | carried) * costs).sum(axis=1)
+        lucky = within * np.maximum(1 - layout.detours / (_CHANCE_DETOUR * self.width), 0)
+        unlucky = np.minimum(touched + _CHANCE_CURSE * members @ layout.near**2, 1)
+        chance_extra = (lucky * gains - unlucky * costs).sum(axis=1)
+        columns = quests, members, lengths, inland[:, 0] == 0, extra, chance_extra, holds
+        kept: list[Any] = [column[possible] for column in columns]
+        return Groups(*kept, widths=2 * front.radii, width=self.width)  # type: ignore[misc]
 
     def _on_front(self, quest: int, front: FaceIcons, kinds: Indices) -> tuple[Indices, Numbers]:
-        """The result is kept, since most changes to a layout leave most quests' icons alone."""
-        steps = self._steps[quest]
-        icons = np.flatnonzero(steps[0, kinds] >= 0)
+        """Groups and their tearing. They are kept, since most changes to a layout leave most quests' icons alone."""
+        recipe = self._recipes[quest]
+        icons = np.flatnonzero(np.array(recipe.after(0))[kinds] >= 0)
         key = quest, *(front.hulls[n] for n in icons.tolist())
         if (known := self._known.pop(key, None)) is None:
             most = min(int(_GROUPS_AN_ICON * len(self._sites)) + 8, _MOST_GROUPS)
-            size = self._quests[quest].size
-            members, links = _grow(front.apart[np.ix_(icons, icons)], kinds[icons], steps, size, most)
-            known = members, self._measures(front, icons[members], links, self._quests[quest])
+            members, links = recipe.groups(front.apart[np.ix_(icons, icons)], kinds[icons], most)
+            lengths = self._inner_lengths(front, icons[members], links, self._quests[quest])
+            known = members[lengths < np.inf], lengths[lengths < np.inf]
         self._known[key] = known
         if len(self._known) > 8 * len(self._quests):
             del self._known[next(iter(self._known))]
         return icons[known[0]], known[1]
 
-    def _measures(self, front: FaceIcons, members: Indices, links: Numbers, quest: Quest) -> Numbers:
-        """Lengths in millimetres that make a piece dearer or cheaper to tear. The last two are for the back."""
-        width, to_rim, to_corner = self.width, front.to_rim[members], front.to_corner[members].min(axis=1)
-        beside_rim = np.exp(-to_rim / width) * 2 * front.radii[members]
-        measures = np.zeros((len(members), len(LENGTH_WEIGHTS)))
-        measures[:, 0] = 2 * np.pi * front.reach[members].max(axis=1).mean(axis=1)  # the hull's perimeter
-        measures[:, 1] = 2 * front.radii[members].sum(axis=1)
-        measures[:, 2] = links
-        measures[:, 3], measures[:, 4] = beside_rim.sum(axis=1), beside_rim.max(axis=1)
-        measures[:, 5] = to_rim.min(axis=1)
-        measures[:, 6] = width * np.exp(-to_corner / width)
-        if quest.hints.corners:
-            measures[:, 2] += np.minimum(to_corner, 100 * width)
-        return measures
-
-    def _with_back(self, quest: Quest, layout: SheetIcons, members: Indices, measures: Numbers) -> Groups:
-        hints, treasure = quest.hints, layout.treasure
-        worth = layout.values * np.where(treasure, hints.treasure_gain, -hints.curse_cost)
-        touched = np.asarray(layout.tied[members].any(axis=1))
-        within = layout.hosts[members].sum(axis=1) == layout.hosts.sum(axis=0)
-        holds = within & (worth * _WIDTHS_A_POINT * self.width > layout.detours)
-        carried, possible = holds, np.ones(len(members), dtype=bool)
-        if hints.clear_back:
-            possible &= ~touched.any(axis=1)
-        if hints.behind:
-            carried = holds | _needed(quest, layout, within, possible)
-        if hints.area < np.inf:
-            padded = np.pi * (layout.front.radii[members] + 1) ** 2
-            possible &= padded.sum(axis=1) + 4 * measures[:, 2] < hints.area
-        costs = np.maximum(-worth, 0)
-        grazed = layout.near[members] * ~touched[:, None]
-        measures = measures.copy()
-        measures[:, -2] = self.width * np.maximum(grazed.sum(axis=1) - 0.5, 0) @ (costs + hints.clear_back)
-        measures[:, -1] = carried @ layout.detours
-        extra = holds @ worth - (touched | carried) @ costs
-        at_risk = (
-            holds @ (_TREASURE_AT_RISK * layout.exposed * worth) + _CURSE_AT_RISK * grazed.max(axis=1) ** 2 @ costs
-        )
-        return Groups(members[possible], measures[possible], extra[possible], at_risk[possible], holds[possible])
+    def _inner_lengths(self, front: FaceIcons, members: Indices, links: Numbers, quest: Quest) -> Numbers:
+        """Infinite for a group that is too large for its quest, or that needs a corner where there is none."""
+        width, hints, radii = self.width, quest.hints, front.radii[members]
+        reach, to_corner = front.reach[members].max(axis=1), front.to_corner[members].min(axis=1)
+        perimeter = 2 * np.pi * reach.mean(axis=1)
+        lengths = _ANY_PIECE * width + _PERIMETER * perimeter + _WIDTHS * 2 * radii.sum(axis=1) + _GAPS * links
+        if hints.corners:
+            lengths += _GAPS * to_corner
+        if not hints.inland:
+            lengths += _IN_CORNER * width * np.exp(-to_corner / width)
+        span = (reach + np.roll(reach, len(DIRECTIONS) // 2, axis=1)).max(axis=1) + width / 2
+        lengths += 2 * np.maximum(hints.least_span - span, 0) + np.maximum(4 * hints.least_area**0.5 - perimeter, 0)
+        least_area = np.pi * ((radii + 1) ** 2).sum(axis=1) + 4 * links
+        return np.where(least_area < hints.area, lengths, np.inf)
 
 
-def _needed(quest: Quest, layout: SheetIcons, within: Flags, possible: Flags) -> Flags:
-    """The back icons that each group takes to meet the quest's conditions. Groups that can't are no longer possible."""
+def _needed(quest: Quest, layout: SheetIcons, within: Flags) -> Flags:
+    """The back icons that each group takes to meet the quest's conditions: none, if it can't meet them."""
     needed = np.zeros_like(within)
     wanted = within & np.array([quest.hints.wants(kind) for kind in layout.back.kinds], dtype=bool)
-    possible &= wanted.any(axis=1)
-    for row in np.flatnonzero(possible):
+    for row in np.flatnonzero(wanted.any(axis=1)):
         options = sorted(np.flatnonzero(wanted[row]), key=layout.detours.__getitem__)
         picked = quest.hints.pick([layout.back.kinds[n] for n in options])
-        possible[row] = picked is not None
         needed[row, [options[n] for n in picked or ()]] = True
     return needed
 
@@ -246,49 +256,3 @@ def _needed(quest: Quest, layout: SheetIcons, within: Flags, possible: Flags) ->
 def _centre(reach: Numbers) -> Points:
     """The Steiner point, which lies inside a convex shape."""
     return np.asarray(2 * (reach[:, None] * DIRECTIONS).mean(axis=0))
-
-
-_MOST_STATES = 400
-
-
-def _recipe_steps(quest: Quest, kinds: Sequence[Kind]) -> Indices:
-    """A table from a part of the recipe, and one more kind, to the larger part or -1. Row 0 is no icons at all.
-
-    The last column is for kinds that are not listed.
-    """
-    rows: dict[Any, int] = {}
-    parts: list[Counter[Kind]] = [Counter()]
-    table = []
-    for part in parts:
-        row = [-1] * (len(kinds) + 1)
-        for n, kind in enumerate(kinds if part.total() < quest.size else ()):
-            if quest.takes(larger := part + Counter([kind])):
-                # Parts that lack the same icons are one, unless the kinds of their wilds limit what may follow.
-                named = larger if quest.same or quest.different else quest.fit(larger).missing
-                if (key := frozenset(named.items()) if larger.total() < quest.size else None) not in rows:
-                    if len(parts) >= _MOST_STATES and key is not None:
-                        continue
-                    rows[key] = len(parts)
-                    parts.append(larger)
-                row[n] = rows[key]
-        table.append(row)
-    return np.array(table, dtype=np.intp)
-
-
-def _grow(apart: Numbers, kinds: Indices, steps: Indices, size: int, most: int) -> tuple[Indices, Numbers]:
-    """Compact groups that fill a recipe, each with the sum of the gaps that join its icons."""
-    tags = np.random.default_rng(0).integers(1 << 56, size=len(kinds))
-    members, links, state = np.arange(len(kinds))[:, None], np.zeros(len(kinds)), steps[0, kinds]
-    for _ in range(1, size):
-        following = steps[state][:, kinds]
-        gaps = np.where(following >= 0, apart[members].min(axis=1, initial=np.inf), np.inf)
-        np.put_along_axis(gaps, members, np.inf, axis=1)
-        added = np.argsort(gaps, axis=1, kind="stable")[:, :_BRANCHES]
-        row, added = np.repeat(np.arange(len(members)), added.shape[1]), added.ravel()
-        longer = links[row] + gaps[row, added]
-        order = np.argsort(longer, kind="stable")[: np.isfinite(longer).sum()]
-        first = np.unique((tags[members].sum(axis=1)[row] + tags[added])[order], return_index=True)[1]
-        kept = order[np.sort(first)[:most]]
-        row, added = row[kept], added[kept]
-        members, links, state = np.column_stack([members[row], added]), longer[kept], following[row, added]
-    return members, links

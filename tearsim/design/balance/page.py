@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import get_args
 
 import jinja2
 import numpy as np
 import shapely
 
-from tearsim.design.balance import advice, rating, solving
-from tearsim.design.balance.rating import RatedSheet
-from tearsim.design.balance.solving import Deal, HandPlan
+from tearsim.design.balance import advice, rating
+from tearsim.design.balance.measures import BONUS_SHARES, TARGETS
+from tearsim.design.balance.par import TRIALS, Deal, HandPlan, Pars
+from tearsim.design.balance.sheet_report import GOOD_PLAN, SheetReport
 from tearsim.files.text import without_controls
 from tearsim.paper.segments import polylines
 from tearsim.paper.units import Points, Side
 from tearsim.paper.wobble import HANDS
-from tearsim.quest.cards import WILDS, Card
+from tearsim.quest.cards import WILDS, Card, CardType
 from tearsim.quest.grammar import counted, listed
 from tearsim.quest.icons import Area, Icon, Kind
 from tearsim.quest.sheet import Sheet
@@ -24,15 +26,15 @@ from tearsim.solver.limits import NECK
 _PLANS_SHOWN = 8
 
 
-def page(ranked: Sequence[RatedSheet]) -> str:
-    kinds = dict.fromkeys(icon.kind for sheet in ranked for icon in sheet.solved.sheet.icons if icon.kind.art)
+def page(ranked: Sequence[SheetReport]) -> str:
+    kinds = dict.fromkeys(icon.kind for one in ranked for icon in one.rated.sheet.icons if icon.kind.art)
     # Each card, with the best sheet that can supply it.
-    cards = {card: sheet.solved.sheet for sheet in reversed(ranked) for card in sheet.solved.cards}
+    cards = {card: one.rated.sheet for one in reversed(ranked) for card in one.rated.piles.cards}
     text = _template().render(
         ranked=ranked,
-        method=ranked[0].solved.method,
+        method=ranked[0].rated.method,
         kind_ids={kind: f"kind-{number}" for number, kind in enumerate(kinds)},
-        cards=[(card, cards[card]) for card in solving.cards_of(Deal(card, None) for card in cards)],
+        cards=sorted(cards.items(), key=lambda entry: get_args(CardType).index(entry[0].type)),
     )
     return without_controls(text, keep="\n\t")
 
@@ -49,7 +51,8 @@ def _template() -> jinja2.Template:
     )
     environment.filters |= {"percent": "{:.0%}".format, "g": "{:g}".format, "fixed": "{:.{}f}".format}
     environment.filters |= {"counted": counted, "listed": listed, "area_path": _area_path, "tears_path": _tears_path}
-    environment.globals |= {"advice": advice, "rating": rating, "solving": solving, "HANDS": HANDS, "NECK": NECK}
+    environment.globals |= {"advice": advice, "rating": rating, "Deal": Deal, "HANDS": HANDS, "NECK": NECK}
+    environment.globals |= {"TARGETS": TARGETS, "BONUS_SHARES": BONUS_SHARES, "GOOD_PLAN": GOOD_PLAN, "TRIALS": TRIALS}
     helpers = recipe, conditions, _card_kind, _circle, _labelled, _sample_deals, _icons_taken
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     return environment.get_template("page.html")
@@ -68,17 +71,18 @@ def _circle(icon: Icon) -> tuple[float, float, float]:
     return round(middle.x, 2), round(middle.y, 2), round(1.1 * shapely.minimum_bounding_radius(hull), 2)
 
 
-def _labelled(sheet: RatedSheet, side: Side) -> list[Icon]:
+def _labelled(report: SheetReport, side: Side) -> list[Icon]:
     """The icons that the report's sentences name."""
-    named = {icon for one in advice.on_sheet(sheet) for icon in one.icons if icon in one.finding + one.remedy}
-    named |= {*(icon.id for icon in sheet.unused("back")), *list(sheet.misprint["losses"])[: advice.MOST_NAMED]}
-    return [icon for icon in sheet.solved.sheet.icons if icon.side == side and icon.id in named]
+    named = {icon for stats in report.cards if stats.status == "dominant" for icon in stats.favourite}
+    named |= {icon.id for icon in report.rated.unused("back")}
+    named |= {icon for one in report.misprints for icon in list(one["losses"])[: advice.MOST_NAMED]}
+    return [icon for icon in report.rated.sheet.icons if icon.side == side and icon.id in named]
 
 
-def _sample_deals(sheet: RatedSheet) -> list[Deal]:
+def _sample_deals(pars: Pars) -> list[Deal]:
     """A few deals that between them show the most cards."""
-    bosses = list(dict.fromkeys(deal.boss for deal in sheet.pars))
-    monsters = list(dict.fromkeys(deal.monster for deal in sheet.pars))
+    bosses = list(dict.fromkeys(deal.boss for deal in pars.rounds))
+    monsters = list(dict.fromkeys(deal.monster for deal in pars.rounds))
     count = min(_PLANS_SHOWN, max(len(bosses), len(monsters)))
     return [Deal(bosses[n % len(bosses)], monsters[n % len(monsters)]) for n in range(count)]
 

@@ -1,261 +1,235 @@
-"""How each card and quest fares in a sheet's solved rounds, and the rating that follows."""
+"""A game's rating, from whole games of it."""
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from statistics import fmean
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
-from tearsim.design.balance.games import WholeGames
-from tearsim.design.balance.solving import RATED_OFFSET, Deal, Misprint, ScoredPiece, SolvedSheet
-from tearsim.quest.cards import Card, Quest
+import numpy as np
+
+from tearsim.design.balance.games import BOTS, NOVICE, PlayedGame, game_tasks
+from tearsim.design.balance.measures import BONUS_SHARES, TARGETS, Figures, Tally, Target
+from tearsim.design.balance.par import play_alone
+from tearsim.design.balance.piles import Piles
+from tearsim.design.balance.prices import PriceRule, Prices
+from tearsim.design.balance.tasks import Method, Progress, ScoredPiece, cards_text, part_of, run_part, sheet_text
+from tearsim.play.batch import Batch, task
+from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon
-from tearsim.quest.words import recipe
+from tearsim.quest.sheet import Sheet
+from tearsim.solver.geometry import Numbers
 
-#: Shares of the points in the rounds where a card is in play. A bonus card is meant to be a sideline.
-DOMINANT, WEAK, DOMINANT_BONUS = 0.7, 0.2, 0.55
-#: Bounds on the factor of one suggested change: enough to matter, and small enough to trust.
-_RAISE, _CUT = (1.2, 2.0), (0.6, 0.85)
-
-Status = Literal["dominant", "fair", "weak", "dead"]
-Cause = Literal["unsupplied", "unreachable", "outbid"]
-
-
-@dataclass(frozen=True)
-class QuestStats:
-    quest: Quest
-    status: Status
-    #: Why it is dead.
-    cause: Cause | None
-    #: Pieces in a plan, on average; and their share of the points.
-    pieces: float
-    share: float
-    #: The millimetres of tearing for a piece, if one can be torn.
-    length: float | None
-    suggested: int | None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "recipe": recipe(self.quest),
-            "points": self.quest.points,
-            "status": self.status,
-            "cause": self.cause,
-            "pieces": round(self.pieces, 2),
-            "share": round(self.share, 3),
-            "length": self.length and round(self.length),
-            "suggested_points": self.suggested,
-        }
-
-
-@dataclass(frozen=True)
-class CardStats:
-    card: Card
-    status: Status
-    share: float
-    #: The mean par of its deals. Only the usual hand plays those with a bonus card.
-    par: float
-    plans: int
-    quests: tuple[QuestStats, ...]
-    #: The front icons of the piece that it takes most often, and in how many plans.
-    favourite: tuple[tuple[str, ...], int] | None
-
-    def to_dict(self) -> dict[str, Any]:
-        about = {"id": self.card.id, "name": self.card.name, "type": self.card.type, "status": self.status}
-        figures = {"share": round(self.share, 3), "par": round(self.par, 1)}
-        return about | figures | {"quests": [quest.to_dict() for quest in self.quests]}
-
-
-def card_stats(card: Card, solved: SolvedSheet) -> CardStats:
-    deals = solved.deals_with(card)
-    plays = solved.plays_in(deals)
-    # Beside a dead card any card takes all the points, so those deals are left out of its share.
-    others = {piece["card"] for piece in solved.pieces_in(solved.rounds)} - {card.id}
-    contests = [deal for deal in deals if any(other.id in others for other in deal.cards)]
-    own = [piece for piece in solved.pieces_in(deals) if piece["card"] == card.id]
-    pieces = solved.pieces_in(contests or deals)
-    rivals = [piece for piece in pieces if piece["card"] != card.id]
-    share = 1 - _points(rivals) / _points(pieces) if pieces else 0
-    status = "dead" if not own else _status(card, share) if contests else "fair"
-    low, high = _CUT if status == "dominant" else _RAISE
-    factor = min(max(_rate(rivals) / _rate(own), low), high) if own else high
-
-    def of_quest(number: int, quest: Quest) -> QuestStats:
-        if won := [piece for piece in own if piece["quest"] == number]:
-            part = share * _points(won) / _points(own)
-            label: Status = "dominant" if status == "dominant" and part >= share / 2 else "fair"
-            suggested = None if status == "fair" else _scaled(quest, won, factor)
-            length = fmean(piece["length"] for piece in won)
-            return QuestStats(quest, label, None, len(won) / len(plays), part, length, suggested)
-        if alone := solved.alone.get((card.id, number)):
-            best = max(alone, key=lambda piece: _rate([piece]))
-            needed = math.ceil(_rate(pieces) * best["length"] - (best["points"] - quest.points))
-            suggested = None if status == "dominant" else _within_reason(max(needed, quest.points + 1), quest, card)
-            return QuestStats(quest, "dead", "outbid", 0, 0, best["length"], suggested)
-        cause: Cause = "unreachable" if quest.suits(solved.sheet) else "unsupplied"
-        return QuestStats(quest, "dead", cause, 0, 0, None, None)
-
-    quests = tuple(of_quest(number, quest) for number, quest in enumerate(card.quests))
-    favourite = next(iter(Counter(tuple(piece["front"]) for piece in own).most_common(1)), None)
-    hand = solved.method.hand if card.type == "bonus" else solved.method.par_hand
-    par = fmean(solved.plays[deal][hand]["par"] for deal in deals)
-    return CardStats(card, status, share, par, len(plays), quests, favourite)
-
-
-def _status(card: Card, share: float) -> Status:
-    if share >= (DOMINANT_BONUS if card.type == "bonus" else DOMINANT):
-        return "dominant"
-    return "weak" if share < WEAK and card.type != "bonus" else "fair"
-
-
-def _scaled(quest: Quest, won: Sequence[ScoredPiece], factor: float) -> int | None:
-    """The value at which its pieces, treasure included, pay `factor` times as much. None if it can't go lower."""
-    worth = fmean(piece["points"] for piece in won)
-    change = max(1, round(abs(factor - 1) * worth))
-    points = quest.points + change if factor > 1 else max(min(1, quest.points), quest.points - change)
-    return None if points == quest.points else points
-
-
-def _within_reason(points: int, quest: Quest, card: Card) -> int | None:
-    """None if the raise is so steep, or would so disorder the card's quests, that the layout is the thing to change."""
-    higher = [other.points - 1 for other in card.quests if other.points > quest.points]
-    return points if points <= min([max(_RAISE[1] * quest.points, quest.points + 2), *higher]) else None
-
-
-def _points(pieces: Sequence[ScoredPiece]) -> int:
-    return sum(piece["points"] for piece in pieces)
-
-
-def _rate(pieces: Sequence[ScoredPiece]) -> float:
-    """Points for a millimetre of tearing, which is what a round runs out of."""
-    return _points(pieces) / max(1, sum(piece["length"] for piece in pieces))
-
-
-#: A card with at least this share, that leaves its partner as much, gets full marks.
-EVEN_SHARE = 0.4
+#: Games without bonus cards, at an effort of 1.
+GAMES = 30
+MAX_GAMES = 1000
+#: Every rating plays the same seed, so that one game has one rating.
+SEED = 0
+#: How far off the back is printed, in millimetres, and the offset that the rating goes by.
+OFFSETS, RATED_OFFSET = (1, 2, 3), 2
+#: The mark for a measure that is only just met.
+_PASS_MARK = 0.75
+#: A game is called balanced if it meets every measure in this share of the resamples, of at least so many games.
+_SURE, _RESAMPLES, _FEWEST_GAMES = 0.75, 400, 12
 
 
 class Criterion(NamedTuple):
     title: str
     weight: int
     meaning: str
+    #: The keys of the TARGETS that it goes by, if any.
+    measures: tuple[str, ...] = ()
 
 
 MARKS = {
-    "cards": Criterion("Card balance", 40, "how evenly boss and monster cards share the points"),
-    "rounds": Criterion("Even deals", 15, "the poorest deal’s par as a share of the richest’s"),
-    "quests": Criterion("Live quests", 10, "the quests that some plan completes"),
-    "icons": Criterion("Icons in use", 15, "the front icons and treasure that some plan takes"),
-    "hands": Criterion("Forgiving", 10, "the share of par that the usual hand keeps despite its wobble"),
-    "print": Criterion("Misprint-proof", 10, f"the share of par left when the back prints {RATED_OFFSET} mm off"),
+    "cards": Criterion(
+        "Card balance", 10, "each boss earns 20% to 50% of the points", ("least_boss_share", "most_boss_share")
+    ),
+    "rounds": Criterion(
+        "Even deals", 15, "no boss or monster pays far more than another", ("even_bosses", "even_monsters")
+    ),
+    "pace": Criterion("Even rounds", 10, "all three rounds score alike", ("even_rounds",)),
+    "boss": Criterion("Lasting boss", 10, "the boss still scores after round 1", ("boss_after_round_1",)),
+    "skill": Criterion("Skill counts", 10, "an expert scores far more than a novice", ("skill",)),
+    "weakest": Criterion("No weak spot", 20, "the lowest of the five marks above"),
+    "prices": Criterion("Fair prices", 5, "larger quests and bosses pay more"),
+    "bonus": Criterion("Bonus cards", 5, "bonus quests are worth going for, and don’t take over"),
+    "quests": Criterion("Live quests", 4, "the quests that a bot completes"),
+    "icons": Criterion("Icons in use", 4, "the front icons and treasure that a bot takes"),
+    "hands": Criterion("Forgiving", 4, "the rounds in which the novice scores"),
+    "print": Criterion("Misprint-proof", 3, f"the expert’s points left when the back prints {RATED_OFFSET} mm off"),
 }
 
 
-@dataclass(frozen=True)
+def _mark(target: Target, value: Numbers) -> Numbers:
+    sign = np.sign(target.best - target.worst)
+    steps = sign * np.array([target.worst, target.needed, target.best])
+    return np.asarray(np.interp(sign * value, steps, [0, _PASS_MARK, 1]))
+
+
+@dataclass(frozen=True, eq=False)
 class RatedSheet:
-    solved: SolvedSheet
-    games: WholeGames | None = None
-
-    @property
-    def name(self) -> str:
-        return self.solved.name
-
-    @cached_property
-    def cards(self) -> list[CardStats]:
-        return [card_stats(card, self.solved) for card in self.solved.cards]
+    name: str
+    sheet: Sheet
+    deck: Deck
+    method: Method
+    games: Sequence[PlayedGame]
+    #: By number, for each quest that no bot completed: its pieces when it is the only one to go for.
+    alone: Mapping[int, list[ScoredPiece]]
 
     @cached_property
-    def pars(self) -> dict[Deal, int]:
-        return {deal: plays[self.solved.method.par_hand]["par"] for deal, plays in self.solved.rounds.items()}
+    def piles(self) -> Piles:
+        return Piles(self.sheet, self.deck)
 
-    def par(self, hand: str | None = None) -> float:
-        return fmean(plays[hand or self.solved.method.par_hand]["par"] for plays in self.solved.rounds.values())
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self.piles, self.games)
 
-    def expected(self, hand: str) -> float:
-        return fmean(plays[hand]["expected"] for plays in self.solved.rounds.values())
+    @cached_property
+    def figures(self) -> Figures:
+        return self.tally.figures()
+
+    @cached_property
+    def measures(self) -> dict[str, float]:
+        return {name: round(float(value), 3) for name, value in self.figures.measures(self.piles).items()}
+
+    @cached_property
+    def prices(self) -> Prices:
+        return Prices(self.piles)
+
+    @cached_property
+    def mispriced(self) -> list[PriceRule]:
+        return [rule for rule in self.prices.broken(self.piles.points) if rule.name != "order"]
+
+    @cached_property
+    def pieces(self) -> dict[int, list[ScoredPiece]]:
+        """Those of both bots, by the number of their quest."""
+        found = defaultdict(list)
+        for pieces in (pieces for game in self.games for bot in BOTS for pieces in game["bots"][bot]["pieces"]):
+            for piece in pieces:
+                found[self.piles.quest_number(piece["card"], piece["quest"])].append(piece)
+        return dict(found)
 
     @cached_property
     def uses(self) -> Counter[str]:
-        """By icon, the number of plans in which it counts on a scoring piece."""
-        pieces = self.solved.pieces_in(self.solved.plays)
-        return Counter(icon for piece in pieces for icon in (*piece["front"], *piece["back"]))
+        """By icon, the number of scoring pieces on which it counts."""
+        return Counter(
+            icon for found in self.pieces.values() for one in found for icon in (*one["front"], *one["back"])
+        )
 
     @cached_property
     def wanted(self) -> list[Icon]:
         """All but the curses, which do their job by being avoided."""
-        return [icon for icon in self.solved.sheet.icons if icon.kind.category != "curse"]
+        return [icon for icon in self.sheet.icons if icon.kind.category != "curse"]
 
     def unused(self, side: str) -> list[Icon]:
         return [icon for icon in self.wanted if icon.side == side and not self.uses[icon.id]]
 
-    @property
-    def misprint(self) -> Misprint:
-        return next(found for found in self.solved.misprints if found["offset"] == RATED_OFFSET)
+    def marks_for(self, figures: Figures) -> dict[str, Numbers]:
+        """Each from 0 to 1, and 0 if nothing scores. The marks that `figures` don't bear on come from the games."""
+        measures, piles = figures.measures(self.piles), self.piles
+        marks = {
+            key: np.min([_mark(TARGETS[name], measures[name]) for name in mark.measures], axis=0)
+            for key, mark in MARKS.items()
+            if mark.measures
+        }
+        low, high = BONUS_SHARES
+        bonus = np.interp(figures.shares[..., piles.is_bonus], [0, low, high, 1], [0, 1, 1, 0])
+        lost = sum(sum(one["changes"]) for g in self.games for one in g["misprints"] if one["offset"] == RATED_OFFSET)
+        marks |= {
+            "weakest": np.min(list(marks.values()), axis=0),
+            "prices": 1 - len({piles.card_of[rule.higher] for rule in self.mispriced}) / len(piles.cards),
+            "bonus": np.nan_to_num(bonus, nan=1).mean(axis=-1) if piles.is_bonus.any() else 1,
+            "quests": len(self.pieces) / len(piles.quests),
+            "icons": np.mean([self.uses[icon.id] > 0 for icon in self.wanted]),
+            "hands": np.mean([np.array(game["bots"][NOVICE]["points"]) > 0 for game in self.games]),
+            "print": np.clip(1 + lost / max(self.tally.points[0].sum(), 1), 0, 1),
+        }
+        return {key: marks[key] * (figures.expert > 0) for key in MARKS}
+
+    def rating_for(self, figures: Figures) -> Numbers:
+        return np.asarray(sum(MARKS[key].weight * mark for key, mark in self.marks_for(figures).items()))
 
     @cached_property
     def marks(self) -> dict[str, float]:
-        """Each from 0 to 1."""
-        shares = [card.share for card in self.cards if card.card.type != "bonus"]
-        quests = [quest for card in self.cards for quest in card.quests]
-        return {
-            "cards": fmean(_share(min(share, 1 - share), EVEN_SHARE) for share in shares),
-            "rounds": _share(min(self.pars.values()), max(self.pars.values())),
-            "quests": fmean(quest.status != "dead" for quest in quests),
-            "icons": fmean(self.uses[icon.id] > 0 for icon in self.wanted),
-            "hands": _share(self.expected(self.solved.method.hand), self.par()),
-            "print": _share(self.misprint["mean"], self.solved.misprints[0]["mean"]),
-        }
+        return {key: round(float(mark), 3) for key, mark in self.marks_for(self.figures).items()}
 
-    @property
-    def rounded_marks(self) -> dict[str, float]:
-        return {name: round(mark, 3) for name, mark in self.marks.items()}
-
-    @property
+    @cached_property
     def rating(self) -> float:
         """Out of 100."""
-        return round(sum(MARKS[name].weight * mark for name, mark in self.marks.items()), 1)
+        return round(float(self.rating_for(self.figures)), 1)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "rating": self.rating,
-            "marks": self.rounded_marks,
-            "hands": {
-                hand: {"par": round(self.par(hand), 2), "expected": round(self.expected(hand), 2)}
-                for hand in self.solved.method.hands
-            },
-            "rounds": [self._round(deal) for deal in self.solved.plays],
-            "cards": [card.to_dict() for card in self.cards],
-            "uses": {icon.id: self.uses[icon.id] for icon in self.solved.sheet.icons},
-            "unused": {side: [icon.id for icon in self.unused(side)] for side in ("front", "back")},
-            "misprint": [{**found, "losses": dict(found["losses"])} for found in self.solved.misprints],
-            "games": self.games and self.games.to_dict(),
-        }
+    @cached_property
+    def _resampled(self) -> Figures:
+        """What other runs of as many games might have given: a bootstrap."""
+        count = len(self.games)
+        drawn = np.random.default_rng(SEED).multinomial(count, [1 / count] * count, _RESAMPLES)
+        return self.tally.figures(drawn.astype(float))
 
-    def rows(self) -> Iterator[dict[str, Any]]:
-        """One for each deal and hand."""
-        for deal in map(self._round, self.solved.plays):
-            for hand, play in deal.pop("hands").items():
-                points = {f"{slot}_points": play["points"].get(card) for slot, card in deal.items()}
-                figures = {"hand": hand, "par": play["par"], "expected": play["expected"]}
-                yield {"sheet": self.name, "rating": self.rating} | deal | figures | points
+    @cached_property
+    def error(self) -> float:
+        """Two standard errors of the rating."""
+        return round(2 * float(self.rating_for(self._resampled).std()), 1)
 
-    def _round(self, deal: Deal) -> dict[str, Any]:
-        hands = {
-            hand: {
-                "par": play["par"],
-                "expected": play["expected"],
-                "points": {
-                    card.id: sum(piece["points"] for piece in play["pieces"] if piece["card"] == card.id)
-                    for card in deal.cards
-                },
-            }
-            for hand, play in self.solved.plays[deal].items()
-        }
-        slots = {"boss": deal.boss, "monster": deal.monster, "bonus": deal.bonus}
-        return {slot: card and card.id for slot, card in slots.items()} | {"hands": hands}
+    @cached_property
+    def failed(self) -> list[str]:
+        """The keys of the targets that it misses."""
+        return [name for name, value in self.measures.items() if not TARGETS[name].is_met(value)]
+
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """The share of resamples that meet each target, and `all` of them."""
+        met = {name: TARGETS[name].is_met(value) for name, value in self._resampled.measures(self.piles).items()}
+        return {name: float(np.mean(each)) for name, each in (met | {"all": np.all([*met.values()], axis=0)}).items()}
+
+    @property
+    def passes(self) -> bool:
+        """Whether these games met every target, on a deck that can be dealt and has no falling points."""
+        return self.piles.can_deal and not self.failed and all(rule.name != "per-icon" for rule in self.mispriced)
+
+    @property
+    def balanced(self) -> bool:
+        """Whether other games would very likely pass too."""
+        return self.passes and self.tally.plain.sum() >= _FEWEST_GAMES and self.chances["all"] >= _SURE
 
 
-def _share(part: float, whole: float) -> float:
-    return min(1, part / whole) if whole else 0
+def game_count(piles: Piles, effort: float) -> int:
+    return min(piles.game_count(max(2, round(GAMES * effort))), MAX_GAMES)
+
+
+def rate(
+    games: Mapping[str, tuple[Sheet, Deck]],
+    method: Method,
+    batch: Batch,
+    progress: Progress,
+    *,
+    count: int = 0,
+    explain: bool = False,
+) -> list[RatedSheet]:
+    """`explain` adds what only a report shows, and doesn't change the rating. `count` is of games on each sheet."""
+    playing, offsets = replace(method, seed=SEED), OFFSETS if explain else (RATED_OFFSET,)
+    tasks = [
+        game_tasks(
+            sheet, deck, playing, count or game_count(Piles(sheet, deck), method.effort), offsets=offsets, probe=explain
+        )
+        for sheet, deck in games.values()
+    ]
+    played = iter(run_part(batch, [one for some in tasks for one in some], "games", part_of(progress, 0, 0.96)))
+    rated = [
+        RatedSheet(name, sheet, deck, method, [next(played) for _ in some], {})
+        for (name, (sheet, deck)), some in zip(games.items(), tasks, strict=True)
+    ]
+    dead = [_dead_quest_tasks(one, playing) for one in rated]
+    alone = iter(
+        run_part(batch, [one for some in dead for one in some.values()], "follow-ups", part_of(progress, 0.96, 1))
+    )
+    return [replace(one, alone={n: next(alone) for n in some}) for one, some in zip(rated, dead, strict=True)]
+
+
+def _dead_quest_tasks(rated: RatedSheet, method: Method) -> dict[int, str]:
+    piles, given = rated.piles, {"sheet": sheet_text(rated.sheet), "method": asdict(method)}
+    return {
+        n: task(play_alone, cards=cards_text([replace(piles.cards[piles.card_of[n]], quests=(quest,))]), **given)
+        for n, quest in enumerate(piles.quests)
+        if n not in rated.pieces and quest.suits(rated.sheet)
+    }

@@ -2,13 +2,16 @@
 
 import html
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from tearsim.design.balance.advice import Recommendation, on_deck, on_sheet, verdict
-from tearsim.design.balance.games import GAMES, MAX_GAMES, play_games
-from tearsim.design.balance.rating import RatedSheet
-from tearsim.design.balance.solving import EFFORT, HAND, Method, Progress, deals_on, part_of, solve_sheets
+from tearsim.design.balance.advice import on_deck, on_sheet, standing, verdict
+from tearsim.design.balance.model import rerated
+from tearsim.design.balance.par import Pars, par_tasks
+from tearsim.design.balance.piles import Piles
+from tearsim.design.balance.rating import MAX_GAMES, rate
+from tearsim.design.balance.sheet_report import SheetReport
+from tearsim.design.balance.tasks import EFFORT, HAND, Method, Progress, part_of, run_part
 from tearsim.errors import InputError, as_count, blame, quote, within_limit
 from tearsim.files.json_text import dump_json
 from tearsim.files.text import PathLike, file_format, write_whole
@@ -22,13 +25,15 @@ from tearsim.solver.limits import LENGTH
 
 REPORT_FORMATS = ("html", "json")
 MAX_SHEETS = 200
+#: The part of the progress bar that the games fill.
+_GAMES_SHARE = 0.7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Balance:
     """How well some layouts play with a deck, and what to change."""
 
-    _ranked: tuple[RatedSheet, ...]
+    _ranked: tuple[SheetReport, ...]
     effort: float
     seed: int
 
@@ -42,28 +47,26 @@ class Balance:
     @property
     def ranking(self) -> dict[str, float]:
         """Each sheet's name and its rating out of 100, best first."""
-        return {sheet.name: sheet.rating for sheet in self._ranked}
+        return {one.rated.name: one.rated.rating for one in self._ranked}
 
     @property
     def best(self) -> Sheet:
-        return self._ranked[0].solved.sheet
+        return self._ranked[0].rated.sheet
 
     @property
     def advice(self) -> list[str]:
         """The verdict, then what to change in the deck and on the best sheet."""
         found = [*on_deck(self._ranked), *on_sheet(self._ranked[0])]
-        return [verdict(self._ranked), *(f"{one.finding} {one.remedy}" for one in found)]
+        return [verdict(self._ranked), *map(str, found)]
 
     def rerate(self, sheet: Sheet | None = None, *, deck: Deck | None = None) -> float:
-        """Estimate the rating of the best sheet after a change of points or of a few icons, without solving again.
+        """Estimate the rating of the best sheet after a change of points or of a few icons, without playing again.
 
         The deck is `deck`, else the one that `sheet` carries, else the report's. Paper and recipes must be the same.
         """
-        from tearsim.design.balance.estimate import rerated  # late: SciPy is slow to import
-
         sheet = replace(self.best, deck=None) if sheet is None else as_sheet(sheet)
-        cards = self._ranked[0].solved.deck if deck is None and sheet.deck is None else chosen_deck(sheet, deck)
-        return rerated(self._ranked[0], sheet, cards)
+        cards = self._ranked[0].rated.deck if deck is None and sheet.deck is None else chosen_deck(sheet, deck)
+        return rerated(self._ranked[0].rated, sheet, cards)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -71,11 +74,15 @@ class Balance:
             "version": 1,
             "effort": self.effort,
             "seed": self.seed,
-            "length": self._ranked[0].solved.method.length,
-            "hand": self._ranked[0].solved.method.hand,
+            "length": self._ranked[0].rated.method.length,
+            "hand": self._ranked[0].rated.method.hand,
             "verdict": verdict(self._ranked),
-            "advice": _dicts(on_deck(self._ranked)),
-            "sheets": [sheet.to_dict() | {"advice": _dicts(on_sheet(sheet))} for sheet in self._ranked],
+            "advice": [one.to_dict() for one in on_deck(self._ranked)],
+            "sheets": [
+                sheet.to_dict()
+                | {"verdict": standing(sheet.rated), "advice": [one.to_dict() for one in on_sheet(sheet)]}
+                for sheet in self._ranked
+            ],
         }
 
     def rows(self) -> list[dict[str, Any]]:
@@ -92,10 +99,6 @@ class Balance:
         write_whole(path, self.to_html() if file_format(path, REPORT_FORMATS) == "html" else dump_json(self.to_dict()))
 
 
-def _dicts(found: Iterable[Recommendation]) -> list[dict[str, Any]]:
-    return [asdict(one) | {"icons": list(one.icons), "points": list(one.points)} for one in found]
-
-
 def balance(
     sheets: Sheet | Iterable[Sheet] | Mapping[str, Sheet],
     *,
@@ -110,29 +113,30 @@ def balance(
     resume: PathLike | None = None,
     progress: Progress | None = None,
 ) -> Balance:
-    """Solve every deal of the deck on each sheet, rank the sheets, and say what to change.
+    """Have bots play whole games on each sheet, rank the sheets, and say what to change.
 
     `sheets` is one, several, or a mapping from the names to show. Without `deck`, each is played with its own.
-    `effort` is that of each solve, `length` the most tearing in a round, and `hand` that of most players.
-    Bots play `games` whole games on the best sheet: by default 6, and fewer below an effort of 1.
+    `length` is the most tearing in a round, and `hand` that of most players. There are `games` on each sheet: by
+    default about 30 for each unit of `effort`, and a quarter as many again with bonus cards. `effort` is also that of
+    each solve for par, and `seed` affects only par, so that one game has one rating.
     The work runs on `workers` processes (by default one a core; 1 stays in this process) or on the Dask cluster at
     `scheduler`, with the same result. Finished work is kept in the file `resume`, and is not done again.
     `progress` is called with the fraction done and a remark.
     """
-    method, report, decked = Method.checked(effort, seed, length, hand), as_progress(progress), {}
-    count = round(GAMES * min(method.effort, 1) ** 2) if games is None else as_count("games", games)
-    within_limit(count, MAX_GAMES, "whole games in a report")
+    method, report = Method.checked(effort, seed, length, hand), as_progress(progress)
+    within_limit(count := 0 if games is None else as_count("games", games), MAX_GAMES, "whole games in a report")
+    decked, deals = {}, []
     for name, sheet in _named(sheets).items():
         decked[name] = sheet, chosen_deck(sheet, deck)
         with blame(name):
-            deals = deals_on(*decked[name])
-    # On the progress bar, a whole game counts as two deals.
-    share = len(decked) * len(deals) / (len(decked) * len(deals) + 2 * count)
+            deals.append(par_tasks(sheet, Piles(*decked[name]), method))
     with batch(workers=workers, scheduler=scheduler, resume=resume) as tasks:
-        solved = solve_sheets(decked, method, tasks, part_of(report, 0, share))
-        best, *others = sorted(map(RatedSheet, solved), key=lambda sheet: -sheet.rating)
-        best = replace(best, games=play_games(best.solved, count, tasks, part_of(report, share, 1)))
-    return Balance((best, *others), method.effort, method.seed)
+        rated = rate(decked, method, tasks, part_of(report, 0, _GAMES_SHARE), count=count, explain=True)
+        lines = [line for some in deals for line in some.values()]
+        plays = iter(run_part(tasks, lines, "first rounds", part_of(report, _GAMES_SHARE, 1)))
+    pars = (Pars(method, {deal: next(plays) for deal in some}) for some in deals)
+    ranked = sorted(map(SheetReport, rated, pars), key=lambda one: -one.rated.rating)
+    return Balance(tuple(ranked), method.effort, method.seed)
 
 
 def as_progress(progress: Progress | None) -> Progress:

@@ -1,47 +1,102 @@
-"""The batch task that improves a draft by simulated annealing on its estimated rating."""
+"""The batch task that improves a draft by simulated annealing on modelled games."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
-from tearsim.design.balance.estimate import Estimate, Estimator, SolvedSample
-from tearsim.design.balance.groups import Numbers
-from tearsim.design.balance.rating import DOMINANT_BONUS
-from tearsim.design.balance.solving import deals_on, read_cards_text, read_sheet_text
-from tearsim.design.tune.constraints import Box, Part, Prices, Spacing
+from tearsim.design.balance.games import PlayedGame
+from tearsim.design.balance.measures import BONUS_SHARES, TARGETS, Figures, Tally
+from tearsim.design.balance.model import Forecast, GameModel, Sample
+from tearsim.design.balance.piles import Piles
+from tearsim.design.balance.prices import Prices
+from tearsim.design.balance.tasks import read_cards_text, read_sheet_text
+from tearsim.design.tune.constraints import Box, Part, Spacing
 from tearsim.design.tune.drafts import Variant
 from tearsim.design.tune.moves import Moves, State
 from tearsim.quest.icons import Kind
+from tearsim.solver.geometry import Numbers
 from tearsim.solver.limits import CLEARANCE
 
-# All in points of rating. A change must gain this much to be made at all:
-_PER_ICON, _PER_POINT = 0.018, 0.02
+#: The expert's mean may change by this share.
+SCALE = 0.2
+#: With more skill than this, a game is harsh on novices.
+_HARSH = 3
+#: How far a measure strays between sets of games, by its unit: the logarithm of a ratio, or a share.
+_SPREADS = {"even": 0.035, "rounds": 0.04, "share": 0.025, "late": 0.09, "skill": 0.05, "scale": 0.035, "bonus": 0.05}
+
+# The costs of changes, in the unit of `risk`. A change must lower the risk by this much to be made at all:
+_PER_ICON, _PER_POINT = 0.008, 0.003
 #: An icon that is smaller than its kind's others, or than the one that it replaces, for each tenth.
-_PER_TENTH_SMALLER = 0.04
+_PER_TENTH_SMALLER = 0.008
 #: Each unit of clumping beyond the original's. Patches of one kind, or bare parts of the back, don't look hand-placed.
-_PER_FRONT_CLUMP, _PER_BACK_CLUMP = 0.04, 0.1
-#: Treasure that `check` would warn of.
-_PER_BLOCKED = 0.5
+_PER_FRONT_CLUMP, _PER_BACK_CLUMP = 0.01, 0.02
+#: Treasure that `check` would warn of, treasure that is never taken, and a quest that is never completed.
+_PER_BLOCKED, _PER_IDLE, _PER_DEAD = 1.0, 0.01, 0.06
 
 #: The size of a clump, in icons' widths.
 _CLUMP = 2.5
-_COLDEST = 0.004
+_COLDEST = 0.002
+#: Games on a draft say as much about one that differs in a single icon as this many games on that one would.
+_GAMES_A_CHANGE = 120
+_MOST_SAMPLES = 6
+_TINY = 1e-3
 
 
-class Objective:
-    """The estimated rating, less the cost of changes, plus a slope where the rating itself is flat."""
+class Trial(TypedDict):
+    """A draft, and the games that were played on it."""
 
-    def __init__(self, estimator: Estimator, original: State, start: Variant, caution: float) -> None:
-        self._original, self._start, self._caution = original, start, caution
-        self._started_with = {*start.front, *start.back}
-        self._bonus = np.array([card.type == "bonus" for card in estimator.cards])
-        self._width = estimator.finder.width
+    draft: Variant
+    games: list[PlayedGame]
+
+
+def risk(figures: Figures, piles: Piles, expert: float) -> float:
+    """Roughly the number of measures that other games would fail. Far from a target, it grows with the distance.
+
+    `expert` is the mean to keep near to.
+    """
+    needed = {name: target.needed for name, target in TARGETS.items()}
+
+    def evenness(means: Numbers, least: float) -> Numbers:
+        logs = np.log(means + _TINY)
+        return np.asarray((logs[:, None] - logs)[~np.eye(len(logs), dtype=bool)] - math.log(least))
+
+    def between(values: Numbers, least: float, most: float) -> Numbers:
+        return np.append(values - least, most - values)
+
+    late, skill = np.minimum(figures.late[piles.is_boss], 1), (figures.expert + _TINY) / (figures.novice.sum() + _TINY)
+    shares = between(figures.shares[piles.is_boss], needed["least_boss_share"], needed["most_boss_share"])
+    scale = np.log((figures.expert + 1) / (expert + 1))
+    margins = [
+        ("even", 1, evenness(figures.scores[piles.is_boss], needed["even_bosses"])),
+        ("even", 1, evenness(figures.scores[piles.is_monster], needed["even_monsters"])),
+        ("rounds", 1, evenness(figures.rounds, needed["even_rounds"])),
+        ("share", 1, shares),
+        ("late", 1 / max(len(late), 1), late - needed["boss_after_round_1"]),
+        ("skill", 1, np.log(skill / needed["skill"])),
+        ("skill", 0.02, np.log(_HARSH / skill)),
+        ("scale", 1, between(scale, math.log(1 - SCALE), math.log(1 + SCALE))),
+        ("bonus", 0.2, between(figures.shares[piles.is_bonus], *BONUS_SHARES)),
+    ]
+    # The logistic curve stands in for the normal one, whose tail would let one hopeless measure outweigh all others.
+    return float(
+        sum(
+            weight * np.logaddexp(0, -1.7 * np.nan_to_num(room / _SPREADS[unit], nan=9)).sum()
+            for unit, weight, room in margins
+        )
+    )
+
+
+class ChangeCosts:
+    """What counts against a draft apart from its balance."""
+
+    def __init__(self, model: GameModel, original: State) -> None:
+        self._original, self._width = original, model.finder.width
         self._usual_clumping = self._clumping(original)
-        holders = [quest for quest in estimator.quests if not quest.hints.clear_back]
+        holders = [quest for quest in model.piles.quests if not quest.hints.clear_back]
 
         @cache
         def can_hold(*kinds: Kind) -> bool:
@@ -49,26 +104,18 @@ class Objective:
 
         self._can_hold = can_hold
 
-    def __call__(self, state: State, estimate: Estimate) -> float:
-        shares = estimate.shares
-        # A dead card or quest gains no rating until it is nearly alive, so logarithms reward the steps before.
-        slope = 0.3 * np.log(np.minimum(shares, 1 - shares)[~self._bonus].clip(1e-4, 0.3)).sum()
-        slope += 0.03 * np.log(estimate.pieces.clip(1e-6, 1)).sum()
-        slope -= 10 * np.maximum(shares[self._bonus] - (DOMINANT_BONUS - 0.1), 0).sum()
-        return float(estimate.rating + slope - self._changes(state.draft) - self._looks(state) - self._blocked(state))
-
-    def _changes(self, draft: Variant) -> float:
-        icons, original = (*draft.front, *draft.back), self._original.draft
-        cost = _PER_ICON * sum(placement.changed for placement in icons)
+    def __call__(self, state: State, forecast: Forecast) -> float:
+        draft, original = state.draft, self._original.draft
+        cost = _PER_ICON * sum(placement.changed for placement in (*draft.front, *draft.back))
         cost += _PER_POINT * np.abs(np.subtract(draft.points, original.points)).sum() * 8 / max(8, *original.points)
-        # The estimate is less sure the further a draft is from the one that was solved.
-        untried = len(set(icons) - self._started_with) + 2 * np.not_equal(draft.points, self._start.points).sum()
-        return float(cost + self._caution * untried)
+        cost += _PER_DEAD * np.exp(-forecast.tally.pieces.sum(axis=(0, 1, 2)) / 2).sum()
+        cost += _PER_IDLE * (state.layout.treasure & (forecast.collected == 0)).sum()
+        return float(cost + self._looks(state) + self._blocked(state))
 
     def _looks(self, state: State) -> float:
         front, placements = state.layout.front, state.draft.front
-        replaced = self._original.layout.front.radii[[placement.slot for placement in placements]]
-        smaller = np.maximum(0.85 - front.radii / replaced, 0).sum() + sum(1 - one.scale for one in placements)
+        smaller = np.maximum(0.85 - front.radii / self._original.layout.front.radii, 0).sum()
+        smaller += sum(1 - one.scale for one in placements)
         clumps = np.maximum(self._clumping(state) - self._usual_clumping, 0)
         return float(10 * _PER_TENTH_SMALLER * smaller + clumps @ [_PER_FRONT_CLUMP, _PER_BACK_CLUMP, _PER_BACK_CLUMP])
 
@@ -88,6 +135,11 @@ class Objective:
         return _PER_BLOCKED * sum(not self._can_hold(*kinds) for kinds in hosts.values())
 
 
+def _weights(trials: Sequence[Trial], draft: Variant) -> Numbers:
+    """For each trial, the number of games on this draft that it is worth."""
+    return np.array([1 / (1 / len(one["games"]) + draft.distance(one["draft"]) / _GAMES_A_CHANGE) for one in trials])
+
+
 def anneal(
     *,
     sheet: str,
@@ -97,37 +149,60 @@ def anneal(
     only: Part | None,
     title: Box | None,
     history: Sequence[dict[str, Any]],
-    start: Sequence[Any],
     steps: int,
     heat: float,
     caution: float,
     seed: list[int],
 ) -> dict[str, Any]:
-    """A task: the best draft that it finds from `start`, with its score. `history` has the drafts solved so far."""
+    """A task. `history` has the trials so far, the original first.
+
+    It returns, as `tried`, each trial's risk without and with the costs of its changes; and a `draft` that promises a
+    `gain` on the best of them. `caution` is the cost of each change that no game has tried.
+    """
     page, deck, random = read_sheet_text(sheet), read_cards_text(cards), np.random.default_rng(seed)
-    estimator = Estimator(page, deals_on(page, deck), length)
-    drafts = [Variant.from_json(one["draft"]) for one in history]
-    estimator.learn(
-        [
-            SolvedSample(estimator.finder.layout(draft.sheet(page)), draft.points, one["plays"], one["misprint"])
-            for draft, one in zip(drafts, history, strict=True)
-        ]
-    )
-    prices = Prices(estimator.cards, locks, only)
-    moves = Moves(page, estimator, prices, Spacing(page, deck, locks, only, title), random)
-    first = Variant.from_json(start)
-    state = moves.placer.state(first._replace(points=prices.repaired(first.points)))
-    objective = Objective(estimator, moves.placer.state(Variant.unchanged(page, estimator.cards)), first, caution)
-    estimate = estimator.estimate(state.layout, state.draft.points)
-    score = objective(state, estimate)
-    best, best_score = state.draft, score
+    piles = Piles(page, deck)
+    model, prices = GameModel(page, piles, length, seed), Prices(piles, deck if only == "layout" else locks)
+    moves = Moves(page, model, prices, Spacing(page, deck, locks, only, title), random)
+    trials = [Trial(draft=Variant.from_json(one["draft"]), games=one["games"]) for one in history]
+    states = [moves.placer.state(one["draft"]) for one in trials]
+    samples = [
+        Sample(s.draft.sheet(page), s.layout, s.draft.points, one["games"])
+        for s, one in zip(states, trials, strict=True)
+    ]
+    latest = _weights(trials, trials[-1]["draft"])
+    nearest = np.argsort(-latest, kind="stable")[:_MOST_SAMPLES]
+    model.learn([samples[n] for n in nearest], latest[nearest])
+    errors, costs = [model.errors(sample) for sample in samples], ChangeCosts(model, states[0])
+    expert = float(Tally.of(piles, trials[0]["games"]).figures().expert)
+
+    def correction(draft: Variant) -> list[Numbers]:
+        weights = _weights(trials, draft)
+        known = ((np.nan_to_num(part), weights @ np.isfinite(part)) for part in zip(*errors, strict=True))
+        return [weights @ part / (total + 1) for part, total in known]
+
+    def judged(state: State, corrected: list[Numbers]) -> tuple[float, float, Forecast]:
+        """The risk, and that with the costs."""
+        forecast = model.forecast(state.layout, state.draft.points)
+        found = risk(forecast.tally.figures().plus(corrected), piles, expert)
+        return found, found + costs(state, forecast) + len(prices.broken(state.draft.points)), forecast
+
+    tried = [judged(state, correction(state.draft))[:2] for state in states]
+    best = min(range(len(trials)), key=lambda n: tried[n][1])
+    start, corrected = states[best].draft, correction(states[best].draft)
+
+    def scored(state: State) -> tuple[float, Forecast]:
+        _, loss, forecast = judged(state, corrected)
+        return loss + caution * state.draft.distance(start), forecast
+
+    state = State(start._replace(points=prices.repaired(start.points)), states[best].layout)
+    loss, forecast = scored(state)
+    draft, least = state.draft, loss
     for step in range(steps):
-        if (changed := moves.propose(state, estimate)) is None:
+        if (changed := moves.propose(state, forecast, repricing=step < steps / 5)) is None:
             continue
-        guess = estimator.estimate(changed.layout, changed.draft.points)
-        new_score, temperature = objective(changed, guess), heat * (_COLDEST / heat) ** (step / steps)
-        if new_score - score > temperature * math.log(1 - random.random()):
-            state, estimate, score = changed, guess, new_score
-            if score > best_score:
-                best, best_score = state.draft, score
-    return {"draft": best, "score": best_score}
+        (new_loss, guess), temperature = scored(changed), heat * (_COLDEST / heat) ** (step / steps)
+        if loss - new_loss > temperature * math.log(1 - random.random()):
+            state, forecast, loss = changed, guess, new_loss
+            if loss < least:
+                draft, least = state.draft, loss
+    return {"tried": tried, "draft": draft, "gain": tried[best][1] - least}

@@ -1,9 +1,7 @@
-"""What tuning must keep: locks, the order and range of points, the gaps, and enough icons of each kind."""
+"""What tuning must keep: locks, the gaps and margins, and enough icons of each kind."""
 
-import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from statistics import median
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 import numpy as np
@@ -11,7 +9,7 @@ import shapely
 
 from tearsim.errors import InputError, quote, suggest
 from tearsim.paper.units import SIDES, Geometries, Side
-from tearsim.quest.cards import Card, Deck, Quest
+from tearsim.quest.cards import Card, Deck
 from tearsim.quest.icons import Kind, fold
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import CLEARANCE
@@ -19,10 +17,6 @@ from tearsim.solver.limits import CLEARANCE
 Part = Literal["points", "layout"]
 Box = tuple[float, float, float, float]
 
-#: A quest may pay up to the deck's own best, but that counts as no less and no more than these.
-_HIGHEST = 8, 10
-#: The share of the front's icons that may be removed.
-_REMOVABLE = 0.1
 #: The back need not keep a gap wider than this, in millimetres, nor either face a wider margin.
 _WIDEST_BACK_GAP, _WIDEST_MARGIN = 10.0, 8.0
 _ROUND_THE_TITLE = 0.7  # mm
@@ -38,50 +32,6 @@ def as_locks(lock: object, sheet: Sheet, deck: Deck) -> list[str]:
     return sorted({fold(str(name)) for name in names})
 
 
-def must_pay_more(quest: Quest, other: Quest) -> bool:
-    """For two quests of one card. Where it isn't plain which is harder, the designer's order stands."""
-    factors = [(one.hints.treasure_gain, one.hints.curse_cost) for one in (quest, other)]
-    larger = quest.size > other.size and factors[0] == factors[1]
-    return quest.harder_than(other) or (quest.difficulty > other.difficulty and (larger or quest.points > other.points))
-
-
-class Prices:
-    """The points that the cards' quests may have, all in one list."""
-
-    def __init__(self, cards: Sequence[Card], locks: Collection[str], only: Part | None) -> None:
-        quests = [(card, quest) for card in cards for quest in card.quests]
-        self.free = [n for n, (card, _) in enumerate(quests) if card.id not in locks and only != "layout"]
-        points = [quest.points for _, quest in quests]
-        # A deck that counts in tens has a range of its own.
-        usual = max(points) if median(points) > _HIGHEST[1] else min(max(*points, _HIGHEST[0]), _HIGHEST[1])
-        locked = [value for n, value in enumerate(points) if n not in self.free]
-        self.highest = max(usual, *locked, *(len(card.quests) for card in cards))
-        self._lowest = [min(1, value) for value in points]
-        self._pairs = [
-            (harder, easier)
-            for harder in self.free
-            for easier in self.free
-            if quests[harder][0] is quests[easier][0] and must_pay_more(quests[harder][1], quests[easier][1])
-        ]
-
-    def repaired(self, points: Sequence[int], *, upward: bool = True) -> tuple[int, ...]:
-        """Points in range and in order. `upward` raises a harder quest where it can, and else lowers the easier."""
-        fixed = list(points)
-        for raising in (upward, not upward, upward):
-            for n in self.free:
-                fixed[n] = min(max(fixed[n], self._lowest[n]), self.highest)
-            for _ in self._pairs:
-                wrong = [(harder, easier) for harder, easier in self._pairs if fixed[harder] <= fixed[easier]]
-                if not wrong:
-                    break
-                for harder, easier in wrong:
-                    if raising:
-                        fixed[harder] = max(fixed[harder], fixed[easier] + 1)
-                    else:
-                        fixed[easier] = min(fixed[easier], fixed[harder] - 1)
-        return tuple(fixed)
-
-
 class Spacing:
     """What a changed layout must keep of the original."""
 
@@ -92,7 +42,6 @@ class Spacing:
         self.title = shapely.box(*title).buffer(_ROUND_THE_TITLE, join_style="mitre") if title else None
         #: By number in the sheet's `icons`.
         self.free = np.array([fold(icon.id) not in locks and only != "points" for icon in sheet.icons])
-        self.fewest_icons = math.ceil(len(sheet.front) * (1 - _REMOVABLE) - 1e-9)
         faces = dict(zip(SIDES, np.split(sheet.silhouettes, [len(sheet.front)]), strict=True))
         rim = sheet.paper.shape.exterior
         #: The narrowest gap on each face, and the narrowest margin, but never too narrow for a tear.

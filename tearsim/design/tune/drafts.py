@@ -7,10 +7,9 @@ from itertools import count, islice
 from typing import Any, Literal, NamedTuple, Self
 
 from tearsim.design.balance.advice import slashed
-from tearsim.design.balance.solving import points_of
+from tearsim.design.balance.piles import Piles
 from tearsim.paper.units import Point, Side
-from tearsim.quest.cards import Card, Deck
-from tearsim.quest.grammar import some
+from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
 
@@ -51,14 +50,19 @@ class Variant(NamedTuple):
     points: tuple[int, ...]
 
     @classmethod
-    def unchanged(cls, sheet: Sheet, cards: Sequence[Card]) -> Self:
+    def unchanged(cls, sheet: Sheet, piles: Piles) -> Self:
         icons = tuple(Placement(n, n) for n in range(len(sheet.icons)))
-        return cls(icons[: len(sheet.front)], icons[len(sheet.front) :], points_of(cards))
+        return cls(icons[: len(sheet.front)], icons[len(sheet.front) :], piles.points)
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> Self:
         front, back = (tuple(Placement(*entry) for entry in face) for face in data[:2])
         return cls(front, back, tuple(data[2]))
+
+    def distance(self, other: Self) -> int:
+        """How many icons and points differ."""
+        ours, theirs = ((*one.front, *one.back, *one.points) for one in (self, other))
+        return sum(a != b for a, b in zip(ours, theirs, strict=True))
 
     def sheet(self, original: Sheet) -> Sheet:
         """An icon keeps its id and notes unless its kind changes. Then it gets an id that the original never had."""
@@ -73,9 +77,9 @@ class Variant(NamedTuple):
                 icons.append(replace(icon, id=name, notes=""))
         return replace(original, front=tuple(icons[: len(self.front)]), back=tuple(icons[len(self.front) :]))
 
-    def deck(self, original: Deck, cards: Sequence[Card]) -> Deck:
+    def deck(self, original: Deck, piles: Piles) -> Deck:
         points, repriced = iter(self.points), {}
-        for card in cards:
+        for card in piles.cards:
             values = islice(points, len(card.quests))
             quests = (replace(quest, points=value) for quest, value in zip(card.quests, values, strict=True))
             repriced[card.id] = replace(card, quests=tuple(quests))
@@ -84,13 +88,13 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    change: Literal["points", "kind", "move", "remove"]
+    change: Literal["points", "kind", "move"]
     text: str
     #: Lists of points, names of kinds, or places on the icon's face.
     before: Any
     after: Any
     card: str | None = None
-    #: Its id in the tuned sheet, or in the original if it is removed.
+    #: Its id in the tuned sheet.
     icon: str | None = None
     side: Side | None = None
 
@@ -99,18 +103,14 @@ class Change:
         return about | {"from": self.before, "to": self.after}
 
 
-def changes(sheet: Sheet, deck: Deck, cards: Sequence[Card], draft: Variant) -> Iterator[Change]:
-    for old, new in zip(deck.cards, draft.deck(deck, cards).cards, strict=True):
+def changes(sheet: Sheet, deck: Deck, piles: Piles, draft: Variant) -> Iterator[Change]:
+    for old, new in zip(deck.cards, draft.deck(deck, piles).cards, strict=True):
         if old != new:
             before, after = ([quest.points for quest in card.quests] for card in (old, new))
             yield Change("points", f"{old.name} pays {slashed(after)}, not {slashed(before)}.", before, after, old.id)
-    slots = [placement.slot for placement in (*draft.front, *draft.back)]
-    tuned = dict(zip(slots, draft.sheet(sheet).icons, strict=True))
-    for slot, was in enumerate(sheet.icons):
-        if (now := tuned.get(slot)) is None:
-            yield Change("remove", f"{was.id} is removed.", list(middle(was)), None, icon=was.id, side=was.side)
-        elif now.kind != was.kind:
-            text = f"{was.id} is now {some(1, now.kind.name)}, {now.id}."
+    for was, now in zip(sheet.icons, draft.sheet(sheet).icons, strict=True):
+        if now.kind != was.kind:
+            text = f"{was.id} is now {sheet.names.some(1, now.kind.name)}, {now.id}."
             yield Change("kind", text, was.kind.name, now.kind.name, icon=now.id, side=now.side)
         elif now != was:
             start, end = middle(was), middle(now)

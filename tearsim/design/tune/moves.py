@@ -1,31 +1,31 @@
-"""Random changes to a draft, aimed at the icons and quests that its estimate says are unused."""
+"""Random changes to a draft, aimed at the icons and quests that its modelled games leave unused."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import shapely
 
-from tearsim.design.balance.estimate import Estimate, Estimator
-from tearsim.design.balance.groups import FaceIcons, Hull, Numbers, SheetIcons, gaps_between
+from tearsim.design.balance.groups import FaceIcons, GroupFinder, Hull, SheetIcons, gaps_between
+from tearsim.design.balance.model import Forecast, GameModel
+from tearsim.design.balance.prices import Prices
 from tearsim.design.generate.spacing import DIRECTIONS, extents, reach_of
-from tearsim.design.tune.constraints import Prices, Spacing
+from tearsim.design.tune.constraints import Spacing
 from tearsim.design.tune.drafts import Placement, Variant
 from tearsim.paper.units import Points, Side
 from tearsim.quest.cards import Quest
 from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import Sheet
+from tearsim.solver.geometry import Numbers
 
 #: Where an icon is tried round the place that it is meant for, in icons' widths, and at what sizes.
 _SHIFTS = np.concatenate([[[0, 0]], 0.07 * DIRECTIONS[::4], 0.15 * DIRECTIONS[2::4], 0.25 * DIRECTIONS[::4]])
 _SCALES = 1, 0.92, 0.84
 #: A gap is measured before its icon's place is rounded.
 _ROUNDING = 0.1
-#: The neighbours of a removed icon close in by this share of their distance. Two such are this many widths apart.
-_CLOSING_IN, _HOLES_APART = 0.16, 3.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,23 +41,20 @@ class State:
     def face(self, side: Side) -> FaceIcons:
         return self.layout.front if side == "front" else self.layout.back
 
-    def with_icon(self, side: Side, number: int, placed: tuple[Placement, Hull] | None) -> Self:
-        """None removes the icon."""
+    def with_icon(self, side: Side, number: int, placement: Placement, hull: Hull) -> Self:
         placements, hulls = list(self.placements(side)), list(self.face(side).hulls)
-        placements[number : number + 1], hulls[number : number + 1] = ([placed[0]], [placed[1]]) if placed else ([], [])
-        if side == "front":
-            return type(self)(
-                self.draft._replace(front=tuple(placements)), SheetIcons(FaceIcons(hulls), self.layout.back)
-            )
-        return type(self)(self.draft._replace(back=tuple(placements)), SheetIcons(self.layout.front, FaceIcons(hulls)))
+        placements[number], hulls[number] = placement, hull
+        faces = (FaceIcons(hulls), self.layout.back) if side == "front" else (self.layout.front, FaceIcons(hulls))
+        drafted: dict[str, Any] = {side: tuple(placements)}
+        return type(self)(self.draft._replace(**drafted), SheetIcons(*faces))
 
 
 class Placer:
     """Finds room for icons."""
 
-    def __init__(self, sheet: Sheet, estimator: Estimator, spacing: Spacing, random: np.random.Generator) -> None:
+    def __init__(self, sheet: Sheet, finder: GroupFinder, spacing: Spacing, random: np.random.Generator) -> None:
         self._sheet, self._spacing, self._random = sheet, spacing, random
-        self._finder, self.width = estimator.finder, estimator.finder.width
+        self._finder, self.width = finder, finder.width
         self.originals = [self._finder.hull(icon) for icon in sheet.icons]
         self._paper_reach = reach_of(sheet.paper.shape)
         self._title = None if spacing.title is None else reach_of(spacing.title)[None]
@@ -79,11 +76,7 @@ class Placer:
             return self._fitted(state, "front", number, [slot], original.centre, _SCALES[:1])
         templates = self._random.permutation(self._templates[kind])[:4].tolist()
         scalable = all(self._sheet.icons[n].at for n in templates)
-        # After a neighbour is removed an icon is off its original place, and should stay so.
-        moved = np.hypot(*(hull.centre - original.centre)) > 0.16 * self.width
-        return self._fitted(
-            state, "front", number, templates, (hull if moved else original).centre, _SCALES[: 1 + 2 * scalable]
-        )
+        return self._fitted(state, "front", number, templates, original.centre, _SCALES[: 1 + 2 * scalable])
 
     def moved(self, state: State, side: Side, number: int, target: Points) -> State | None:
         placement = state.placements(side)[number]
@@ -118,36 +111,35 @@ class Placer:
         on_paper = hull.to_rim >= margin and shapely.contains_xy(self._sheet.paper.shape, *hull.centre)
         if not on_paper or gaps_between(hull.reach[None], face.reach[near]).min(initial=np.inf) < gap:
             return None
-        return state.with_icon(side, number, (placement, hull))
+        return state.with_icon(side, number, placement, hull)
 
 
-Move = Callable[[State, Estimate], State | None]
+Move = Callable[[State, Forecast], State | None]
 
 
 class Moves:
     def __init__(
-        self, sheet: Sheet, estimator: Estimator, prices: Prices, spacing: Spacing, random: np.random.Generator
+        self, sheet: Sheet, model: GameModel, prices: Prices, spacing: Spacing, random: np.random.Generator
     ) -> None:
-        self.placer = Placer(sheet, estimator, spacing, random)
-        self._estimator, self._prices, self._spacing, self._random = estimator, prices, spacing, random
+        self.placer = Placer(sheet, model.finder, spacing, random)
+        self._piles, self._prices, self._spacing, self._random = model.piles, prices, spacing, random
         self._kinds, self._fronts = list(sheet.supply), len(sheet.front)
         front, back = (bool(free.any()) for free in np.split(spacing.free, [self._fronts]))
         weights: dict[Move, float] = {
-            self._reprice: 10 * bool(prices.free),
+            self._reprice: 24 * bool(prices.free),
             self._change_kind: 16 * front,
             self._exchange_kinds: 16 * front,
-            self._make_group: 24 * front,
-            self._remove_icon: 2 * front,
+            self._make_group: 12 * front,
             self._move_treasure: 20 * back,
-            self._centre_on_host: 6 * back,
+            self._nudge: 8 * back,
             self._move_curse: 6 * back,
         }
         self._moves, self._weights = list(weights), np.array(list(weights.values()), dtype=float)
 
-    def propose(self, state: State, estimate: Estimate) -> State | None:
-        """None if the change that was drawn can't be made."""
-        number = self._pick(self._weights)
-        changed = None if number is None else self._moves[number](state, estimate)
+    def propose(self, state: State, forecast: Forecast, *, repricing: bool = False) -> State | None:
+        """None if the change that was drawn can't be made. With `repricing`, it is to points if any are free."""
+        number = 0 if repricing and self._prices.free else self._pick(self._weights)
+        changed = None if number is None else self._moves[number](state, forecast)
         if changed is None or changed.draft == state.draft:
             return None
         same_front = changed.layout.front is state.layout.front
@@ -160,26 +152,26 @@ class Moves:
     def _free(self, state: State, side: Side) -> Numbers:
         return self._spacing.free[[placement.slot for placement in state.placements(side)]].astype(float)
 
-    def _unused_icon(self, state: State, estimate: Estimate, floor: float = 0.05) -> int | None:
-        return self._pick(self._free(state, "front") * (1 + floor - estimate.used[: len(state.layout.front)]))
+    def _unused_icon(self, state: State, forecast: Forecast, floor: float = 0.3) -> int | None:
+        return self._pick(self._free(state, "front") * (1 + floor - forecast.used[0]))
 
-    def _reprice(self, state: State, _: Estimate) -> State:
+    def _reprice(self, state: State, _: Forecast) -> State:
         """One quest, one card or two cards, up or down."""
-        points, free, card_of = np.array(state.draft.points), np.array(self._prices.free), self._estimator.card_of
+        points, free, card_of = np.array(state.draft.points), np.array(self._prices.free), self._piles.card_of
         unit = max(1, self._prices.highest // 12)
         for _turn in range(1 + (self._random.random() < 0.3)):
-            quest, step = self._random.choice(free), unit * self._random.choice([-3, -2, -1, -1, -1, 1, 1, 1, 2, 3])
+            quest, step = self._random.choice(free), unit * self._random.choice([-2, -1, -1, -1, 1, 1, 1, 2])
             points[quest if self._random.random() < 0.6 else card_of == card_of[quest]] += step
         return State(state.draft._replace(points=self._prices.repaired(points.tolist(), upward=step > 0)), state.layout)
 
-    def _change_kind(self, state: State, estimate: Estimate) -> State | None:
-        if (number := self._unused_icon(state, estimate, 0.15)) is None:
+    def _change_kind(self, state: State, forecast: Forecast) -> State | None:
+        if (number := self._unused_icon(state, forecast)) is None:
             return None
         return self.placer.with_kind(state, number, self._kinds[self._random.integers(len(self._kinds))])
 
-    def _exchange_kinds(self, state: State, estimate: Estimate) -> State | None:
+    def _exchange_kinds(self, state: State, forecast: Forecast) -> State | None:
         """Mostly with a neighbour, which changes the groups least."""
-        if (one := self._unused_icon(state, estimate)) is None:
+        if (one := self._unused_icon(state, forecast)) is None:
             return None
         front = state.layout.front
         nearness = np.exp(-front.apart[one] / self.placer.width) if self._random.random() < 0.6 else 1
@@ -187,16 +179,18 @@ class Moves:
         changed = None if other is None else self.placer.with_kind(state, one, front.kinds[other])
         return changed and self.placer.with_kind(changed, other or 0, front.kinds[one])
 
-    def _make_group(self, state: State, estimate: Estimate) -> State | None:
+    def _make_group(self, state: State, forecast: Forecast) -> State | None:
         """Turn an unused icon and some neighbours into a quest's recipe, perhaps with treasure behind."""
         front, free = state.layout.front, self._free(state, "front")
-        quest = self._estimator.quests[self._pick(1 / (1 + estimate.pieces) ** 0.5) or 0]
-        first = self._unused_icon(state, estimate)
+        quest = self._piles.quests[
+            self._pick(1 / (1 + forecast.tally.pieces.mean(axis=1).sum(axis=(0, 1))) ** 0.5) or 0
+        ]
+        first = self._unused_icon(state, forecast)
         if quest.hints.corners:
             first = self._pick(np.exp(-3 * np.minimum(front.to_corner / self.placer.width, 50)))
         if first is None or not 0 < quest.size <= len(front):
             return None
-        members, used = [first], estimate.used[: len(front)]
+        members, used = [first], forecast.used[0]
         while len(members) < quest.size:
             fits = [quest.takes({kind: 1}) for kind in front.kinds]
             appeal = fits - used - 2 * front.apart[members].min(axis=0) / self.placer.width
@@ -206,7 +200,7 @@ class Moves:
         for number, kind in self._recipe(quest, [front.kinds[n] for n in members], members).items():
             changed = changed and (self.placer.with_kind(changed, number, kind) if free[number] else None)
         if changed and (quest.hints.behind or self._random.random() < 0.35):
-            return self._put_behind(changed, estimate, members[self._random.integers(len(members))], quest) or changed
+            return self._put_behind(changed, forecast, members[self._random.integers(len(members))], quest) or changed
         return changed
 
     def _recipe(self, quest: Quest, kinds: Sequence[Kind], members: Sequence[int]) -> dict[int, Kind]:
@@ -223,61 +217,38 @@ class Moves:
                 held[new[number]] += 1
         return new
 
-    def _remove_icon(self, state: State, estimate: Estimate) -> State | None:
-        """Its neighbours close in, with what lies behind them, so that it leaves no hole."""
-        front, originals, width = state.layout.front, self.placer.originals, self.placer.width
-        inner = self._free(state, "front") * (front.to_rim > width)  # a gap in the outer row would show
-        number = self._pick(inner * np.maximum(0.6 - estimate.used[: len(front)], 0))
-        if number is None or len(front) <= self._spacing.fewest_icons or front.radii[number] > 0.6 * width:
-            return None
-        hole, gone = front.centres[number], set(range(self._fronts)) - {one.slot for one in state.draft.front}
-        if any(np.hypot(*(originals[slot].centre - hole)) < _HOLES_APART * width for slot in gone):
-            return None
-        changed, distances = state.with_icon("front", number, None), np.hypot(*(front.centres - hole).T)
-        neighbours = (distances < 1.45 * np.sort(distances)[1]) * self._free(state, "front")
-        for n in np.flatnonzero(neighbours).tolist():
-            if n != number:
-                shift = _CLOSING_IN * (hole - front.centres[n])
-                changed = self.placer.moved(changed, "front", n - (n > number), front.centres[n] + shift) or changed
-                for back in np.flatnonzero(state.layout.tied[n] * self._free(state, "back")).tolist():
-                    changed = (
-                        self.placer.moved(changed, "back", back, state.layout.back.centres[back] + shift) or changed
-                    )
-        return changed
-
-    def _move_treasure(self, state: State, estimate: Estimate) -> State | None:
+    def _move_treasure(self, state: State, forecast: Forecast) -> State | None:
         layout = state.layout
         bare = ~layout.tied.any(axis=1)
-        host = self._pick((1.3 - estimate.used[: len(layout.front)]) * (0.1 + bare))
-        return self._put_behind(state, estimate, host or 0, None)
+        host = self._pick((1.3 - forecast.used[0]) * (0.1 + bare))
+        return self._put_behind(state, forecast, host or 0, None)
 
-    def _put_behind(self, state: State, estimate: Estimate, host: int, quest: Quest | None) -> State | None:
-        """Treasure, or a back icon that the quest asks for: above all one that no plan takes."""
+    def _put_behind(self, state: State, forecast: Forecast, host: int, quest: Quest | None) -> State | None:
+        """Treasure, or a back icon that the quest asks for: above all one that is seldom taken."""
         layout = state.layout
         wanted = (
             [quest.hints.wants(kind) for kind in layout.back.kinds] if quest and quest.hints.behind else layout.treasure
         )
-        number = self._pick(self._free(state, "back") * wanted * (1.15 - estimate.used[len(layout.front) :]))
+        number = self._pick(self._free(state, "back") * wanted * (1.15 - forecast.collected))
         return None if number is None else self.placer.moved(state, "back", number, self._behind(layout.front, host))
 
     def _behind(self, front: FaceIcons, host: int) -> Points:
         """Behind a front icon, a little off its centre; or at times between it and a neighbour."""
-        place = front.centres[host] + self._random.normal(0, 0.08 * front.radii[host], 2)
+        place = front.centres[host] + self._random.normal(0, 0.3 * front.radii[host], 2)
         if self._random.random() < 0.2 and (other := self._pick(np.exp(-4 * front.apart[host] / self.placer.width))):
             place += self._random.uniform(0.1, 0.5) * (front.centres[other] - front.centres[host])
         return np.asarray(place)
 
-    def _centre_on_host(self, state: State, _: Estimate) -> State | None:
-        layout = state.layout
-        if (number := self._pick(self._free(state, "back") * layout.treasure * layout.exposed)) is None:
+    def _nudge(self, state: State, _: Forecast) -> State | None:
+        """A back icon moves a short way, which can put it in or out of a careless player's path."""
+        if (number := self._pick(self._free(state, "back"))) is None:
             return None
-        return self.placer.moved(
-            state, "back", number, self._behind(layout.front, self._pick(layout.hosts[:, number]) or 0)
-        )
+        shift = self._random.normal(0, self.placer.width / 2, 2)
+        return self.placer.moved(state, "back", number, state.layout.back.centres[number] + shift)
 
-    def _move_curse(self, state: State, _: Estimate) -> State | None:
-        """Only a short way from where the designer put it, so that curses still guard what they guarded."""
+    def _move_curse(self, state: State, forecast: Forecast) -> State | None:
+        """Above all to behind an icon that the novice takes."""
         if (number := self._pick(self._free(state, "back") * ~state.layout.treasure)) is None:
             return None
-        start = self.placer.originals[state.draft.back[number].slot].centre
-        return self.placer.moved(state, "back", number, start + self._random.normal(0, self.placer.width / 2, 2))
+        host = self._pick(forecast.used[1] + 0.05) or 0
+        return self.placer.moved(state, "back", number, self._behind(state.layout.front, host))

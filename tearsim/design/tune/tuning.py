@@ -1,13 +1,17 @@
 """`tune`, and the result that it returns."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
+from tearsim.design.balance.advice import Recommendation, on_sheet, standing
+from tearsim.design.balance.piles import Piles
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.report import as_progress, chosen_deck
-from tearsim.design.balance.solving import HAND, Deal, Method, Progress, deals_on
+from tearsim.design.balance.sheet_report import SheetReport
+from tearsim.design.balance.tasks import HAND, Method, Progress, as_positive
 from tearsim.design.tune.constraints import Part, as_locks
 from tearsim.design.tune.drafts import Change, changes
 from tearsim.design.tune.search import TuningLimit, TuningSearch
@@ -18,11 +22,12 @@ from tearsim.processes import worker_count
 from tearsim.quest.cards import Deck
 from tearsim.quest.grammar import counted, listed
 from tearsim.quest.scoring import as_sheet
-from tearsim.quest.settings import as_amount
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import LENGTH
 
 EFFORT = 1.0
+#: For a new game, which should be ready in a minute and a half on two cores.
+CREATE_EFFORT = 0.5
 MAX_ICONS = 600
 #: Assumed of a cluster, to judge what fits in the time.
 _CLUSTER_WORKERS = 4
@@ -45,20 +50,41 @@ class Tuning:
         return f"<Tuning. {self}>"
 
     def __str__(self) -> str:
-        if self.before is None or self.after is None:
+        before, after = self._before, self._after
+        if before is None or after is None:
             return "Stopped before the first rating, so the game is unchanged."
+        rating = f"{after.rating:.0f} ± {after.error:.0f} of 100"
         if not self.improved:
             found = "Stopped before anything better was found" if self.stopped else "Nothing better was found"
-            return f"{found}, so the game is unchanged. It rates {self.before:.1f} of 100."
+            return f"{found}, so the game is unchanged. It rates {rating}. {standing(after)}"
         counts = Counter[str](change.change for change in self._changes)
-        words = {"points": "{} repriced", "kind": "{} changed in kind", "move": "{} moved", "remove": "{} removed"}
+        words = {"points": "{} repriced", "kind": "{} changed in kind", "move": "{} moved"}
         done = listed(
             text.format(counted(counts[key], "card" if key == "points" else "icon"))
             for key, text in words.items()
             if counts[key]
         )
-        unconfirmed = " It was stopped early, so the new rating is from a seed that the search used." * self.stopped
-        return f"The rating rose from {self.before:.1f} to {self.after:.1f} of 100, with {done}.{unconfirmed}"
+        state = (
+            "It was stopped early, so the new rating is from the search’s own games."
+            if self.stopped
+            else standing(after)
+        )
+        return f"The rating went from {before.rating:.0f} to {rating}, with {done}. {state}"
+
+    @property
+    def balanced(self) -> bool:
+        """Whether the result clearly met every measure, in games that the search had not seen."""
+        return self._after is not None and self._after.balanced and not (self.stopped and self.improved)
+
+    @property
+    def advice(self) -> list[str]:
+        """What is still to fix, such as a recipe."""
+        return [f"{one.finding} {one.remedy}" for one in self._faults]
+
+    @property
+    def _faults(self) -> list[Recommendation]:
+        found = on_sheet(SheetReport(self._after)) if self._after and not self.stopped else []
+        return [one for one in found if one.level == "fix"]
 
     @property
     def deck(self) -> Deck:
@@ -87,12 +113,19 @@ class Tuning:
         return {
             "before": self.before,
             "after": self.after,
+            "error": self._after and self._after.error,
+            "balanced": self.balanced,
             "improved": self.improved,
             "stopped": self.stopped,
             "summary": str(self),
             "seed": self._method.seed,
             "rating_effort": self._method.effort,
-            "marks": {when: sheet and sheet.rounded_marks for when, sheet in rated.items()},
+            "marks": {when: sheet and sheet.marks for when, sheet in rated.items()},
+            "measures": {
+                when: sheet and sheet.measures | {"expert": round(float(sheet.figures.expert), 1)}
+                for when, sheet in rated.items()
+            },
+            "advice": [one.to_dict() for one in self._faults],
             "changes": [change.to_dict() for change in self._changes],
         }
 
@@ -118,7 +151,7 @@ def tune(
     progress: Progress | None = None,
     cancel: Callable[[], bool] | None = None,
 ) -> Tuning:
-    """Reprice the cards and rework the layout, for a better rating from `balance`.
+    """Reprice the cards and rework the layout, so that whole games of it are balanced.
 
     It takes about `seconds`; or, given `effort` (1 by default), a fixed amount of work, so that a seed always gives
     the same game. `only` is "points" or "layout", and `lock` has the ids of cards and icons to leave alone.
@@ -126,19 +159,19 @@ def tune(
     """
     sheet, report = as_sheet(sheet), as_progress(progress)
     cards = chosen_deck(sheet, deck)
-    deals = deals_to_tune(sheet, cards)
+    check_tunable(sheet, cards)
     if only is not None and only not in get_args(Part):
         raise InputError(f"can't tune only {quote(only)}; {suggest(str(only), get_args(Part))}")
     if cancel is not None and not callable(cancel):
         raise InputError(f"cancel must be a function that says whether to stop, not {quote(cancel)}")
     if seconds is None:
-        budget = TuningLimit.of_effort(_positive("effort", EFFORT if effort is None else effort))
+        budget = TuningLimit.of_effort(as_positive("effort", EFFORT if effort is None else effort))
     elif effort is None:
         processes = worker_count(workers) if scheduler is None else _CLUSTER_WORKERS
-        budget = TuningLimit.of_seconds(_positive("seconds", seconds), deals, processes)
+        budget = TuningLimit(math.inf, as_positive("seconds", seconds), workers=processes)
     else:
         raise InputError("give seconds or effort, not both")
-    method = Method.checked(budget.solver_effort, seed, length, hand)
+    method = Method.checked(budget.rating_effort, seed, length, hand)
     search = TuningSearch(sheet, cards, method, budget, locks=as_locks(lock, sheet, cards), only=only)
 
     def watch(fraction: float, remark: str) -> None:
@@ -150,25 +183,19 @@ def tune(
         with batch(workers=workers, scheduler=scheduler, resume=resume) as tasks:
             search.run(tasks, watch)
     except (KeyboardInterrupt, _CancelledError):
-        return _result(search, method, stopped=search.confirmed is None)
+        return _result(search, method)
     report(1, "")
-    return _result(search, method, stopped=False)
+    return _result(search, method)
 
 
-def deals_to_tune(sheet: Sheet, deck: Deck) -> list[Deal]:
+def check_tunable(sheet: Sheet, deck: Deck) -> None:
     within_limit(len(sheet.icons), MAX_ICONS, "icons on a sheet to tune")
-    return deals_on(sheet, deck)
+    Piles(sheet, deck)
 
 
-def _positive(name: str, value: float) -> float:
-    if not (amount := as_amount(name, value)):
-        raise InputError(f"{name} must be more than 0")
-    return amount
-
-
-def _result(search: TuningSearch, method: Method, *, stopped: bool) -> Tuning:
-    sheet, deck, before, best = search.sheet, search.deck, search.before, search.best
-    if before is None or best is None or best.rated.rating <= before.rating:
+def _result(search: TuningSearch, method: Method) -> Tuning:
+    sheet, deck, before, after, stopped = search.sheet, search.deck, search.before, search.after, not search.confirmed
+    if before is None or after is None or (after.passes, after.rating) <= (before.passes, before.rating):
         return Tuning(replace(sheet, deck=deck), stopped, method, before, before, ())
-    tuned = replace(best.rated.solved.sheet, deck=best.rated.solved.deck)
-    return Tuning(tuned, stopped, method, before, best.rated, tuple(changes(sheet, deck, search.cards, best.draft)))
+    found = tuple(changes(sheet, deck, search.piles, search.draft))
+    return Tuning(replace(after.sheet, deck=after.deck), stopped, method, before, after, found)
