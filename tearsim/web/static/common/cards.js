@@ -1,7 +1,8 @@
 // Quest cards, drawn with the sheet's own icons.
+import { _ } from "./language.js";
 import { kindPicture } from "../draw/art.js";
 import { html } from "./page.js";
-import { titled } from "./parts.js";
+import { titled, pointWords } from "./parts.js";
 
 const MOST_REPEATS = 4;
 const WILD = /^any-(weapon|monster|boss)$/;
@@ -11,7 +12,7 @@ export function token(sheet, name, nth = 0) {
   const category = name.match(WILD)?.[1];
   const kinds = [...new Set(sheet.icons.map((icon) => icon.kind))].filter((kind) => sheet.kinds[kind].category === category);
   const picture = kindPicture(sheet, kinds[nth % kinds.length] ?? name);
-  const title = name.replace(WILD, "any $1");
+  const title = category ? (sheet.categories?.[category].any ?? `any ${category}`) : (sheet.kinds[name]?.label ?? name);
   return html("span", { class: `token ${category ? "wild" : ""} ${picture ? "" : "worded"}`, title }, picture ?? title);
 }
 
@@ -30,7 +31,7 @@ function questRow(sheet, quest, isAlone) {
     "div",
     { class: "quest" },
     html("span", { class: "tokens", role: "img", "aria-label": quest.recipe }, slots(sheet, quest)),
-    html("b", { class: "coin", "aria-label": `${quest.points} points` }, quest.points),
+    html("b", { class: "coin", "aria-label": pointWords(quest.points) }, quest.points),
     (needsWords || isAlone) && html("small", { class: needsWords ? "" : "spare" }, titled(quest.recipe)),
     quest.conditions.length > 0 && html("small", {}, titled(quest.conditions.join("; "))),
   );
@@ -46,7 +47,7 @@ export function cardNode(sheet, card, tag = "div", attributes = {}) {
   return html(
     tag,
     { class: `card ${card.type}`, "data-card": card.id, "data-quests": card.quests.length, ...attributes },
-    html("span", { class: "card-name" }, html("b", {}, card.name), html("i", {}, card.type)),
+    html("span", { class: "card-name" }, html("b", {}, card.name), html("i", {}, card.type_label)),
     html("div", { class: "card-body" }, rows),
     Boolean(card.text) && html("small", { class: "card-text" }, card.text),
   );
@@ -58,5 +59,5 @@ export function backLegend(sheet) {
   const worth = (name) => sheet.kinds[name].value * (sheet.kinds[name].category === "curse" ? -1 : 1);
   const entry = (name) => html("span", {}, token(sheet, name), html("b", {}, `${worth(name) > 0 ? "+" : "−"}${Math.abs(worth(name))}`));
   names.sort((a, b) => Math.sign(worth(b)) - Math.sign(worth(a)) || worth(a) - worth(b));
-  return names.length > 0 && html("div", { class: "legend" }, html("small", {}, "On the back"), names.map(entry));
+  return names.length > 0 && html("div", { class: "legend" }, html("small", {}, _("On the back")), names.map(entry));
 }

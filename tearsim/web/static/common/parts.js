@@ -1,7 +1,9 @@
 // Small parts: words, and refilling a node.
+import { ngettext } from "./language.js";
 import { html } from "./page.js";
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const pointWords = (count) => ngettext("{count} point", "{count} points", count);
 export const titled = (text) => text[0].toUpperCase() + text.slice(1);
 
 const markup = new WeakMap();

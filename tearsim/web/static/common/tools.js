@@ -1,4 +1,5 @@
 // The buttons and keys that turn, light and zoom a board.
+import { _ } from "./language.js";
 import { svg } from "../draw/art.js";
 import { html } from "./page.js";
 
@@ -19,17 +20,17 @@ function tool(sign, label, shortcut, onclick) {
 export function viewTools(...boards) {
   const all = (work) => () => boards.forEach(work);
   const tools = {
-    f: tool("turn", "Turn over", "F", all((board) => board.flip())),
-    l: tool("light", "Light", "L", all((board) => board.setLight(!board.light))),
-    "-": tool("out", "Zoom out", "-", all((board) => board.zoomBy(1 / ZOOM_STEP))),
-    "+": tool("in", "Zoom in", "+", all((board) => board.zoomBy(ZOOM_STEP))),
+    f: tool("turn", _("Turn over"), "F", all((board) => board.flip())),
+    l: tool("light", _("Light"), "L", all((board) => board.setLight(!board.light))),
+    "-": tool("out", _("Zoom out"), "-", all((board) => board.zoomBy(1 / ZOOM_STEP))),
+    "+": tool("in", _("Zoom in"), "+", all((board) => board.zoomBy(ZOOM_STEP))),
   };
   boards[0].element.addEventListener("ts-view", () => {
     tools.f.setAttribute("aria-pressed", boards[0].side === "back");
     tools.l.setAttribute("aria-pressed", boards[0].light);
   });
   const press = (key) => (key === "0" ? boards.forEach((board) => board.fit()) : tools[key === "=" ? "+" : key]?.click());
-  return { node: html("div", { class: "tools", role: "group", "aria-label": "View" }, Object.values(tools)), press };
+  return { node: html("div", { class: "tools", role: "group", "aria-label": _("View") }, Object.values(tools)), press };
 }
 
 /** The key that was pressed, in lower case; null if it is meant for a field or for the browser. */

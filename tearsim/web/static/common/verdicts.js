@@ -1,15 +1,15 @@
 // Why each piece scores what it does.
+import { ngettext, pgettext } from "./language.js";
 import { token } from "./cards.js";
 import { html } from "./page.js";
-import { counted } from "./parts.js";
 
 const MOST_TOKENS = 5;
 const MOST_ROWS = 12;
 
 function row(sheet, piece, index, picked, onPick) {
-  const badge = piece.reason === "kept" ? "keep" : piece.points ? `+${piece.points}` : "0";
+  const badge = piece.reason === "kept" ? pgettext("label on the kept piece", "keep") : piece.points ? `+${piece.points}` : "0";
   const isTooBig = piece.whole.length > MOST_TOKENS;
-  const tokens = isTooBig ? piece.status !== "rest" && html("small", {}, `A piece with ${piece.whole.length} icons`) : piece.whole.map((name) => token(sheet, name));
+  const tokens = isTooBig ? piece.status !== "rest" && html("small", {}, ngettext("A piece with {count} icon", "A piece with {count} icons", piece.whole.length)) : piece.whole.map((name) => token(sheet, name));
   const attributes = { "data-key": `piece ${index}`, "aria-pressed": String(index === picked), onclick: () => onPick(index) };
   return html(
     "li",
@@ -36,6 +36,6 @@ export function verdictList(sheet, pieces, picked, onPick) {
     "ul",
     { class: "verdicts" },
     shown.map((index) => row(sheet, pieces[index], index, picked, onPick)),
-    rest > 0 && html("li", { class: "faint" }, `And ${counted(rest, "scrap")} worth nothing.`),
+    rest > 0 && html("li", { class: "faint" }, ngettext("And {count} scrap worth nothing.", "And {count} scraps worth nothing.", rest)),
   );
 }

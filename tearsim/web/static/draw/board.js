@@ -45,6 +45,9 @@ export class Board {
   /** Whether to mark where a tear stopped just short; and the millimetres of such a gap that the last result added. */
   showAttached = false;
   attached = null;
+  /** The label on a kept piece, and the least pixels between the fitted paper and the board's left and right. */
+  keepLabel = "keep";
+  sideRoom = 0;
 
   #id = freshId();
   #shared = svg("g");
@@ -211,7 +214,8 @@ export class Board {
   /** Pixels to the millimetre. */
   get scale() {
     const [width, height] = this.#extent;
-    return this.zoom * Math.min(this.element.clientWidth / width, this.element.clientHeight / height) || 1;
+    const clearOfSides = Math.max(1, this.element.clientWidth - 2 * this.sideRoom) / (this.#box[2] - this.#box[0]);
+    return this.zoom * Math.min(clearOfSides, this.element.clientWidth / width, this.element.clientHeight / height) || 1;
   }
 
   /** The point of the face shown that lies under a pixel in client coordinates. */
@@ -316,7 +320,7 @@ export class Board {
     const { sheet, side } = this;
     const shared = this.pieces.length > MOST_DECORATED ? null : this.#id;
     const labelled = new Map(this.pieces.flatMap((piece) => (piece.marks ?? []).map((mark) => [mark.icon, piece])));
-    return { sheet, side, shared, labelled, icons: new Map(sheet.icons.map((icon) => [icon.id, icon])), unit: this.#unit };
+    return { sheet, side, shared, labelled, icons: new Map(sheet.icons.map((icon) => [icon.id, icon])), unit: this.#unit, keepLabel: this.keepLabel };
   }
 
   #draw() {

@@ -82,7 +82,7 @@ export function marksNode(piece, look) {
   if (marks.length) node.append(clipNode(clip, linePath(piece.rings)));
   const top = piece.rings[0].reduce((best, point) => (point[1] < best[1] ? point : best));
   if (piece.points) node.append(labelNode(`+${piece.points}`, top, "ts-points", 1.5, look));
-  if (piece.reason === "kept") node.append(labelNode("keep", top, "ts-keep", 1.3, look));
+  if (piece.reason === "kept") node.append(labelNode(look.keepLabel, top, "ts-keep", 1.3, look));
   return node;
 }
 
@@ -100,7 +100,7 @@ function markNode({ icon: id, mark, label }, piece, clip, look) {
 }
 
 function labelNode(text, [x, y], className, size, { side, unit }) {
-  const width = Math.max(2, 0.85 * text.length + 0.8);
+  const width = Math.max(2, 0.85 * text.length + 0.5 * (text.match(/[\u3000-\u9fff]/g)?.length ?? 0) + 0.8);
   const scale = size * unit;
   return svg(
     "g",

@@ -28,15 +28,15 @@ function setMuted(muted) {
   } catch {}
 }
 
-/** A toggle for the bar of view tools. It is pressed while there is sound. */
-export function soundButton() {
+/** A toggle for the bar of view tools. It is pressed while there is sound. @param {string} label */
+export function soundButton(label) {
   const [button, sign] = [document.createElement("button"), svg("path")];
   const show = () => {
     button.ariaPressed = String(!isMuted());
     sign.setAttribute("d", SPEAKER + (isMuted() ? CROSS : WAVES));
   };
-  Object.assign(button, { type: "button", className: "tool ts-sound", title: "The sound of tearing" });
-  button.append(svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, sign), "Sound");
+  Object.assign(button, { type: "button", className: "tool ts-sound" });
+  button.append(svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, sign), label);
   button.addEventListener("click", () => {
     setMuted(!isMuted());
     show();
@@ -69,7 +69,7 @@ class TearingSound {
   #idle = 0;
   #last = { time: 0, torn: 0 };
 
-  /** Call it as a pointer lands or lifts: only then may a page start its sound. */
+  /** Call it as a pointer lands or lifts, and on any tap: iOS lets a page start its sound only on a tap. */
   ready() {
     this.#isOn = !isMuted() && "AudioContext" in globalThis;
     this.#last = { time: performance.now(), torn: 0 };
@@ -87,6 +87,21 @@ class TearingSound {
     context.resume().catch(() => {});
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => context.suspend(), LONGEST_STROKE);
+  }
+
+  /** Three notes, for the end of a round. They sound only if a tap has allowed it. */
+  chime() {
+    this.ready();
+    if (!this.#isOn || !this.#parts) return;
+    const { context } = this.#parts;
+    for (const [n, frequency] of [880, 660, 440].entries()) {
+      const [note, volume] = [new OscillatorNode(context, { frequency }), new GainNode(context, { gain: LOUDEST })];
+      const start = context.currentTime + 0.25 * n;
+      volume.gain.setTargetAtTime(0, start, 0.25);
+      note.connect(volume).connect(context.destination);
+      note.start(start);
+      note.stop(start + 2);
+    }
   }
 
   /**

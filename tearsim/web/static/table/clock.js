@@ -7,7 +7,6 @@ export class Clock {
   node = html("span", { class: "clock", role: "timer" });
   #timer = setInterval(() => this.#show(), 100);
   #left = () => null;
-  #shown = () => null;
   #isUp = false;
   #onChange;
 
@@ -16,14 +15,11 @@ export class Clock {
     this.#onChange = onChange;
   }
 
-  /** `seconds` were left at the time `received`; null is untimed.
-   * Since the time `lost`, if there is one, the server may have been down and its clock stopped, so the digits stand still. */
-  set(seconds, received, isRunning, lost = null) {
-    const leftAt = (time) => (seconds === null ? null : seconds - (isRunning ? (time - received) / 1000 : 0));
-    this.#left = () => leftAt(performance.now());
-    this.#shown = () => leftAt(lost ?? performance.now());
-    this.node.classList.toggle("running", isRunning && lost === null);
-    this.node.classList.toggle("unsure", lost !== null);
+  /** `seconds` were left at the time `received`; null is untimed. Offline it counts on, marked as unsure. */
+  set(seconds, received, isRunning, isOffline = false) {
+    this.#left = () => (seconds === null ? null : seconds - (isRunning ? (performance.now() - received) / 1000 : 0));
+    this.node.classList.toggle("running", isRunning);
+    this.node.classList.toggle("unsure", isOffline);
     this.#isUp = this.isUp;
     this.#show();
   }
@@ -37,7 +33,7 @@ export class Clock {
   }
 
   #show() {
-    const left = this.#shown();
+    const left = this.#left();
     const whole = Math.max(0, Math.ceil(left));
     const text = left === null ? "" : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
     if (this.node.textContent !== text) this.node.textContent = text;

@@ -2,13 +2,15 @@
 
 import { button } from "../common/button.js";
 import { openDialog } from "../common/dialog.js";
+import { _, ngettext, pgettext } from "../common/language.js";
 import { html } from "../common/page.js";
-import { counted, fill, titled } from "../common/parts.js";
+import { fill } from "../common/parts.js";
 import { shortcut, viewTools } from "../common/tools.js";
 import { svg } from "../draw/art.js";
 import { Board } from "../draw/board.js";
 import { linePath } from "../draw/lines.js";
-import { insist, pause } from "./link.js";
+import { runJob } from "./requests.js";
+import { titleOf } from "./view.js";
 
 /**
  * @import { Paper, Point, Sheet } from "./view.js"
@@ -17,14 +19,13 @@ import { insist, pause } from "./link.js";
  * @typedef {{label: string, text: string, paper: Paper, change?: Change}} Page
  */
 
-const ASK_SECONDS = 0.4;
-
-/** @param {Coaching} coaching @param {string} who */
-function headline({ played, best, beaten, solver }, who) {
-  const [yours, most] = [counted(played.total, "point"), counted(best.total, "point")];
-  if (beaten) return `${who} beat the coach! ${who} tore ${yours}, and on its own it found ${solver}.`;
-  if (best.total === played.total) return `${who} matched the coach: it found nothing better than ${yours}.`;
-  return `${who} tore ${yours}. The best that the coach found on this paper is ${most}.`;
+/** @param {Coaching} coaching @param {string | null} name Null for this device's own player. */
+function headline({ played, best, beaten, solver }, name) {
+  const values = { name, score: played.total, best: beaten ? solver : best.total };
+  if (name) return _("{name} scored {score}. The best that the coach found on this paper is {best}.", values);
+  if (beaten) return _("You beat the coach! You scored {score}, and on its own it found {best}.", values);
+  if (best.total === played.total) return _("You matched the coach: it found nothing better than {score}.", values);
+  return _("You scored {score}. The best that the coach found on this paper is {best}.", values);
 }
 
 /** @param {Coaching} coaching @returns {Page[]} */
@@ -32,25 +33,31 @@ function pagesOf({ played, best, change }) {
   const pages = [];
   if (change) {
     const key = [
-      change.added.length && "Green is the new tear.",
-      change.dropped.length && "Red is the one to leave out.",
+      change.added.length && _("Green is the new tear."),
+      change.dropped.length && _("Red is the one to leave out."),
     ];
     const text = [change.text, ...key].filter(Boolean).join(" ");
-    pages.push({ label: `One change: +${change.gain}`, text, paper: played, change });
-    pages.push({ label: "After it", text: `That makes ${counted(change.paper.total, "point")}.`, paper: change.paper });
+    pages.push({ label: _("One change: +{gain}", { gain: change.gain }), text, paper: played, change });
+    pages.push({
+      label: _("After it"),
+      text: ngettext("That makes {count} point.", "That makes {count} points.", change.paper.total),
+      paper: change.paper,
+    });
   }
-  const text = "These points are for this round alone, whatever they leave for later.";
-  if (best.total > played.total) pages.push({ label: `The best: ${best.total}`, text, paper: best });
-  return pages.length ? pages : [{ label: "", text: "No single change would have gained a point.", paper: played }];
+  const text = _("These points are for this round alone, whatever they leave for later.");
+  if (best.total > played.total)
+    pages.push({ label: _("The best: {score}", { score: best.total }), text, paper: best });
+  return pages.length ? pages : [{ label: "", text: _("No single change would have gained a point."), paper: played }];
 }
 
 /** @param {Sheet} sheet @param {{name: string, round: number}} whose @param {boolean} isMine */
 export async function showCoach(sheet, whose, isMine) {
-  const board = new Board(html("div", { class: "board", role: "img", "aria-label": "The coach’s tears" }));
-  const summary = html("p", { class: "summary", role: "status" }, "The coach is looking at the paper…");
+  const board = new Board(html("div", { class: "board", role: "img", "aria-label": _("The coach’s tears") }));
+  board.keepLabel = pgettext("label on the kept piece", "keep");
+  const summary = html("p", { class: "summary", role: "status" }, _("The coach is looking at the paper…"));
   const [tabs, advice, tools] = [html("div", { class: "segments" }), html("p", { class: "advice" }), viewTools(board)];
   const figure = html("div", { class: "on-wood" }, board.element);
-  const dialog = openDialog("The coach", "coach", summary, tabs, advice, figure, tools.node);
+  const dialog = openDialog(_("The coach"), "coach", summary, tabs, advice, figure, tools.node);
   dialog.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => tools.press(shortcut(event)));
   dialog.addEventListener("close", () => board.destroy());
 
@@ -74,19 +81,16 @@ export async function showCoach(sheet, whose, isMine) {
   };
 
   try {
-    while (dialog.open) {
-      const answer = await insist("coach", { body: whose }, () => dialog.open);
-      if (answer?.found) {
-        const pages = pagesOf(answer.found);
-        summary.textContent = headline(answer.found, isMine ? "You" : whose.name);
-        summary.classList.toggle("beaten", answer.found.beaten);
-        board.setSheet(sheet);
-        return show(pages, pages[0]);
-      }
-      if (answer) summary.textContent = `The coach is looking at the paper… ${Math.round(100 * answer.progress)}%`;
-      await pause(ASK_SECONDS);
-    }
+    const waiting = summary.textContent;
+    const onProgress = (/** @type {string} */ progress) => summary.replaceChildren(`${waiting} ${progress}`);
+    const found = await runJob("coach", whose, onProgress, () => dialog.open);
+    if (!found) return;
+    const pages = pagesOf(found);
+    summary.textContent = headline(found, isMine ? null : titleOf(whose.name));
+    summary.classList.toggle("beaten", found.beaten);
+    board.setSheet(sheet);
+    show(pages, pages[0]);
   } catch (refusal) {
-    summary.textContent = `${titled(/** @type {Error} */ (refusal).message)}.`;
+    summary.textContent = /** @type {Error} */ (refusal).message;
   }
 }

@@ -1,10 +1,11 @@
 // The table's fields and heading.
+import { ngettext, formatList } from "../common/language.js";
 import { html } from "../common/page.js";
 import { fill } from "../common/parts.js";
 
 export function listed(names) {
-  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
-  return new Intl.ListFormat("en-GB").format(shown);
+  const shown = names.length > 4 ? [...names.slice(0, 3), ngettext("{count} more", "{count} more", names.length - 3)] : names;
+  return formatList(shown);
 }
 
 /** `options` are pairs of a value and its label. */

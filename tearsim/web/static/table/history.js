@@ -1,16 +1,18 @@
 // Every finished game, newest first, and each player's bests.
 
 import { button } from "../common/button.js";
+import { confirmed } from "../common/dialog.js";
+import { _, currentLanguage, ngettext } from "../common/language.js";
 import { html } from "../common/page.js";
-import { counted, fill } from "../common/parts.js";
+import { fill } from "../common/parts.js";
 import { openBox, report } from "./choices.js";
 import { setHeading } from "./controls.js";
 import { becomeHost, complain, insist, pause } from "./link.js";
-import { call, shelves } from "./typed.js";
+import { call, offers } from "./typed.js";
 import { view } from "./view.js";
 
 /**
- * @typedef {{name: string, rival: string | null, total: number, rounds: number[]}} Player
+ * @typedef {{name: string, rival: string | null, total: number, rounds: number[], goals: number[]}} Player
  * @typedef {{name: string, games: number, wins: number, total: number, round: number, piece: number, game: string}} Best
  *
  * @typedef {object} Summary
@@ -29,13 +31,24 @@ import { view } from "./view.js";
 const UPLOAD_SECONDS = 300;
 const READING_PAUSE_SECONDS = 0.3;
 
+/** The browser's own region, unless the switch has chosen another language. */
+const dateLocale = () => (navigator.language.startsWith(currentLanguage()) ? navigator.language : currentLanguage());
+
+/** The name to show: a bot's is translated. @param {Player} player @returns {string} */
+export function playerTitle({ name, rival }) {
+  const bot = offers.bots.find((/** @type {{name: string}} */ bot) => bot.name === rival);
+  return bot ? [bot.title, ...name.split(" ").slice(1)].join(" ") : name;
+}
+
 /** @param {Summary} game */
 export const dateOf = ({ date, id }) =>
-  date && Date.parse(date) ? new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : id;
+  date && Date.parse(date)
+    ? new Date(date).toLocaleString(dateLocale(), { dateStyle: "medium", timeStyle: "short" })
+    : id;
 
 /** @param {Summary} game */
 export const dealOf = ({ title, layout, boss, finished }) =>
-  [title, layout, boss, !finished && "unfinished"].filter(Boolean).join(" · ");
+  [title, layout, boss, !finished && _("Unfinished")].filter(Boolean).join(" · ");
 
 /** @param {string} id */
 const replayAddress = (id) => `#/replay/${encodeURIComponent(id)}`;
@@ -46,7 +59,7 @@ export class History {
   #isOpen = true;
   /** @type {Summary[]} */
   #games = [];
-  #list = html("div", { class: "stack" }, html("p", { class: "faint" }, "Reading the records…"));
+  #list = html("div", { class: "stack" }, html("p", { class: "faint" }, _("Reading the records…")));
   #bests = html("div");
 
   /** @param {Element} root */
@@ -54,8 +67,8 @@ export class History {
     const onchange = () =>
       input.files.length && this.#open(input.files[0]).then(() => Object.assign(input, { value: "" }));
     const input = html("input", { type: "file", accept: ".json", hidden: true, "data-upload": "record", onchange });
-    const opening = view().may_host && [button("Open a record…", () => input.click()), input];
-    const head = html("div", { class: "row spaced" }, html("h1", {}, "History"), opening);
+    const opening = view().may_host && [button(_("Open a record…"), () => input.click()), input];
+    const head = html("div", { class: "row spaced" }, html("h1", {}, _("History")), opening);
     root.replaceChildren(
       html("div", { class: "home narrow" }, html("section", { class: "hero history" }, head, this.#bests, this.#list)),
     );
@@ -72,7 +85,7 @@ export class History {
   /** The newest games show at once. The bests follow as the server reads older records for the first time. */
   async #begin() {
     let page = await this.#showMore();
-    this.sheet = (await openBox(shelves.offered)).sheet;
+    this.sheet = (await openBox(offers.offered)).sheet;
     while (page?.unread) {
       await pause(READING_PAUSE_SECONDS);
       page = await insist("history", { query: { more: 1 }, seconds: UPLOAD_SECONDS }, () => this.#isOpen);
@@ -87,10 +100,14 @@ export class History {
     this.#games.push(...page.games);
     const older = page.count - this.#games.length;
     fill(this.#list, [
-      html("h2", {}, counted(page.count, "game")),
-      !page.count && html("p", {}, "Every finished game appears here, with its replay, picture and record."),
-      html("ul", { class: "games" }, this.#games.map(gameRow)),
-      older > 0 && button(`Show older games (${older})`, () => this.#showMore().catch(complain), { key: "older" }),
+      html("h2", {}, ngettext("{count} game", "{count} games", page.count)),
+      !page.count && html("p", {}, _("Every finished game appears here, with its replay, picture and record.")),
+      html(
+        "ul",
+        { class: "games" },
+        this.#games.map((game) => html("li", {}, gameLink(game), this.#removeButton(game))),
+      ),
+      older > 0 && button(_("Show older games"), () => this.#showMore().catch(complain), { key: "older" }),
     ]);
     this.#showBests(page);
     return page;
@@ -98,22 +115,38 @@ export class History {
 
   /** @param {{bests: Best[], unread: number}} page */
   #showBests({ bests, unread }) {
-    const titles = ["Personal bests", "Game", "Round", "Piece", "Wins"];
+    const titles = [_("Personal bests"), _("Game"), _("Round"), _("Piece"), _("Wins")];
     const head = html(
       "tr",
       {},
       titles.map((title) => html("th", { scope: "col" }, title)),
     );
     const rows = bests.map((best) => {
-      const total = html("a", { href: replayAddress(best.game), title: "Watch that game" }, best.total);
-      const cells = [total, best.round, best.piece, `${best.wins} of ${best.games}`].map((cell) =>
-        html("td", {}, cell),
-      );
+      const total = html("a", { href: replayAddress(best.game), title: _("Watch that game") }, best.total);
+      const cells = [total, best.round, best.piece, `${best.wins} / ${best.games}`].map((cell) => html("td", {}, cell));
       return html("tr", {}, html("th", { scope: "row" }, html("bdi", {}, best.name)), cells);
     });
-    const table = html("table", { "aria-label": "Personal bests" }, html("thead", {}, head), html("tbody", {}, rows));
-    const reading = unread > 0 && html("p", { class: "faint" }, `Still reading ${counted(unread, "older game")}…`);
+    const table = html(
+      "table",
+      { "aria-label": _("Personal bests") },
+      html("thead", {}, head),
+      html("tbody", {}, rows),
+    );
+    const reading = unread > 0 && html("p", { class: "faint" }, _("Reading the records…"));
     fill(this.#bests, rows.length > 0 && html("section", { class: "tally" }, table, reading));
+  }
+
+  /** @param {Summary} game */
+  #removeButton(game) {
+    const remove = async () => {
+      if (!(await confirmed(_("Remove this game from the history?"), _("Remove"), dateOf(game)))) return;
+      await becomeHost();
+      await call("history/remove", { body: { id: game.id } });
+      this.#games = [];
+      await this.#showMore();
+    };
+    const label = _("Remove {name}", { name: dateOf(game) });
+    return button("×", () => remove().catch(complain), { class: "quiet", "aria-label": label });
   }
 
   /** @param {File} file */
@@ -123,21 +156,28 @@ export class History {
       const { id } = await call("upload/record", { query: { name: file.name }, body: file, seconds: UPLOAD_SECONDS });
       location.hash = replayAddress(id);
     } catch (refusal) {
-      report("This record can’t be opened", /** @type {Error} */ (refusal).message);
+      report(_("This record can’t be opened"), /** @type {Error} */ (refusal).message);
     }
   }
 }
 
 /** @param {Summary} game */
-function gameRow(game) {
+function gameLink(game) {
   const date = html("small", {}, dateOf(game));
-  if (game.error) return html("li", {}, html("div", {}, date, html("p", { class: "fault" }, game.error)));
-  const scores = game.players
-    .toSorted((a, b) => b.total - a.total)
-    .map(({ name, total }) => {
+  if (game.error) return html("div", {}, date, html("p", { class: "problem" }, game.error));
+  const scores = [...game.players]
+    .sort((a, b) => b.total - a.total)
+    .map((player) => {
+      const { name, total } = player;
       const isWinner = game.players.length > 1 && game.winners.includes(name);
-      return html("span", { class: isWinner ? "winner" : "" }, html("bdi", {}, name), " ", html("b", {}, total));
+      return html(
+        "span",
+        { class: isWinner ? "winner" : "" },
+        html("bdi", {}, playerTitle(player)),
+        " ",
+        html("b", {}, total),
+      );
     });
   const parts = [html("span", { class: "scores" }, scores), html("small", {}, dealOf(game)), date];
-  return html("li", {}, html("a", { href: replayAddress(game.id) }, parts));
+  return html("a", { href: replayAddress(game.id) }, parts);
 }

@@ -1,42 +1,52 @@
-// The page's link to the server: this device's token, the latest view of the table, and the connection's state.
+// The page's link to the server: the latest view of the table, and the connection's state.
+import { _ } from "../common/language.js";
+import { siteUrl } from "../common/site.js";
+import { confirmed } from "../common/dialog.js";
 import { ask } from "../common/page.js";
 import { toast } from "../common/toast.js";
-import { randomId, recall, remember } from "./store.js";
 
 const PATIENCE_SECONDS = 20; // the server holds a question for 5 at most
 const WATCH_SECONDS = 8;
 const RETRY_SECONDS = 1;
+const LONGEST_RETRY_SECONDS = 10;
+const SHUT = ["no-room", "not-invited", "locked", "too-many"];
 
 export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
-/** Fires "change" when `view` or `online` has changed. `view.received` and `lost` say when, by performance.now(). */
-export const link = Object.assign(new EventTarget(), { view: null, online: true, lost: 0 });
+/** Fires "change" when `view` or `online` has changed. `view.received` and `lost` say when, by performance.now().
+ * `refusal` says why the room can't be entered, and `unsent()` counts the strokes that this device has yet to send. */
+export const link = Object.assign(new EventTarget(), { view: null, online: true, lost: 0, refusal: null, unsent: () => 0 });
 
-let token = recall("token") ?? remember("token", randomId());
 let question = new AbortController();
-
-function useToken(fresh) {
-  token = remember("token", fresh);
-  link.view &&= { ...link.view, revision: -1 };
-  question.abort();
-}
 
 export async function call(path, { query, seconds = PATIENCE_SECONDS, ...options } = {}) {
   const address = query ? `api/${path}?${new URLSearchParams(query)}` : `api/${path}`;
-  const headers = { "x-tearsim-token": token, "x-tearsim-invitation": recall("invitation", "") };
-  return ask(address, { headers, signal: AbortSignal.timeout(seconds * 1000), ...options });
+  const overdue = new AbortController(); // Safari 15 has no AbortSignal.timeout
+  const timer = setTimeout(() => overdue.abort(), seconds * 1000);
+  try {
+    return await ask(address, { signal: overdue.signal, ...options });
+  } catch (refusal) {
+    if (refusal.code !== "moved") throw refusal;
+    history.replaceState(null, "", siteUrl(`r/${refusal.to}/${location.hash}`));
+    return await call(path, { query, seconds, ...options });
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** Ask until there is an answer. `wanted()` may call it off, and then the result is null. */
 export async function insist(path, options, wanted = () => true) {
   while (wanted()) {
     try {
-      return await call(path, options);
+      const answer = await call(path, options);
+      if (!link.view?.room) setOnline(true); // outside a room nothing else would notice
+      return answer;
     } catch (refusal) {
-      if (!["offline", "busy", "disk", "paused"].includes(refusal.code)) throw refusal;
-      if (refusal.code === "disk") complain(refusal);
+      const isBrief = refusal.code === "too-many" && refusal.retry_after <= LONGEST_RETRY_SECONDS;
+      if (!isBrief && !["offline", "busy", "disk", "paused"].includes(refusal.code)) throw refusal;
+      if (isBrief || refusal.code === "disk") complain(refusal);
       if (refusal.code === "offline") setOnline(false);
-      await pause(RETRY_SECONDS);
+      await pause(isBrief ? refusal.retry_after : RETRY_SECONDS);
     }
   }
   return null;
@@ -44,15 +54,26 @@ export async function insist(path, options, wanted = () => true) {
 
 export function complain(error) {
   if (!error.code) throw error;
-  toast(/^[a-z]+[ ']/.test(error.message) ? error.message[0].toUpperCase() + error.message.slice(1) : error.message);
+  toast(error.message);
+}
+
+/** Call `send(force)`, and if tears or scores are still awaited, again once the host agrees. Null if the host does not. */
+export async function onceSettled(send, force = false) {
+  try {
+    return await send(force);
+  } catch (refusal) {
+    if (refusal.code !== "unsettled") throw refusal;
+    return (await confirmed(_("Go on without waiting?"), _("Go on"), refusal.message)) ? send(true) : null;
+  }
 }
 
 /** Make a move in the round on view. True if it was made. */
-export async function move(event, details = {}) {
+export async function move(event, details = {}, { force = false } = {}) {
   const { id, round } = link.view.table;
   try {
-    see(await call("move", { body: { game: id, round, move: { event, ...details } } }));
-    return true;
+    const view = await onceSettled((force) => call("move", { body: { game: id, round, force, move: { event, ...details } } }), force);
+    if (view) see(view);
+    return Boolean(view);
   } catch (refusal) {
     complain(refusal);
     return false;
@@ -60,15 +81,12 @@ export async function move(event, details = {}) {
 }
 
 export async function becomeHost() {
-  if (link.view.host) return;
-  useToken((await call("host", { body: {} })).token);
+  if (link.view.host || !link.view.room) return;
+  await call("host", { body: {} });
   await refresh();
 }
 
-/** This device's token holds its seats, so it gives way only to a key that the server knows. */
-export async function tryHostKey(key) {
-  useToken((await insist("host", { body: { key } })).token);
-}
+export const tryHostKey = (key) => insist("host", { body: { key } }).then(() => null);
 
 export const refresh = async () => see(await call("table"));
 
@@ -76,7 +94,7 @@ export const refresh = async () => see(await call("table"));
 export async function watch() {
   // A phone that wakes may be waiting on a connection that died while it slept.
   document.addEventListener("visibilitychange", () => document.hidden || askAgain());
-  addEventListener("online", askAgain);
+  addEventListener("online", () => (link.view?.room === null ? setOnline(true) : askAgain()));
   addEventListener("offline", () => setOnline(false));
   for (;;) {
     question = new AbortController();
@@ -85,16 +103,26 @@ export async function watch() {
     const timer = setTimeout(() => ((isOverdue = true), question.abort()), WATCH_SECONDS * 1000);
     try {
       const after = link.online && link.view ? link.view.revision : -1;
-      const view = await call("table", { query: { after }, signal: question.signal }).finally(() => clearTimeout(timer));
+      const view = await call("table", { query: { after, unsent: link.unsent() }, signal: question.signal }).finally(() => clearTimeout(timer));
       see(view, after === -1);
+      if (!view.room) return;
       if (view.crowded) await pause(RETRY_SECONDS / 2);
     } catch (error) {
       if (!error.code) throw error;
       if (question.signal.aborted && !isOverdue) continue;
-      setOnline(false);
-      await pause(RETRY_SECONDS);
+      const isShut = SHUT.includes(error.code) && !(error.code === "too-many" && link.view);
+      if (isShut) shut(error);
+      else if (error.code !== "too-many") setOnline(false);
+      if (isShut && error.code !== "locked") return; // asking again would count as another wrong code
+      await pause(error.retry_after ?? (isShut ? WATCH_SECONDS / 2 : RETRY_SECONDS));
     }
   }
+}
+
+function shut(refusal) {
+  link.refusal = refusal;
+  link.view &&= { ...link.view, revision: -1 };
+  link.dispatchEvent(new Event("change"));
 }
 
 export function askAgain() {
@@ -104,6 +132,7 @@ export function askAgain() {
 
 function see(view, isFresh = false) {
   if (!isFresh && view.revision < link.view?.revision) return setOnline(true); // overtaken on the way
+  link.refusal = null;
   link.view = { ...view, received: performance.now() };
   setOnline(true);
   link.dispatchEvent(new Event("change"));
@@ -115,8 +144,13 @@ function setOnline(online) {
   link.online = online;
   if (isChange && !online) link.lost = performance.now();
   if (isChange) link.dispatchEvent(new Event("change"));
+  showConnection();
+}
+
+export function showConnection() {
+  const { online } = link;
   const node = document.getElementById("connection");
-  if (node.dataset.online === String(online)) return;
+  if (!node || node.dataset.online === String(online)) return;
   node.dataset.online = online;
-  node.textContent = online ? "Connected" : "Reconnecting…";
+  node.textContent = online ? _("Connected") : _("Reconnecting…");
 }

@@ -1,13 +1,21 @@
 // Picks the screen from the address and the state of the table.
-import { html } from "../common/page.js";
+import { tearingSound } from "../draw/sound.js";
+import { loadLanguage, _ } from "../common/language.js";
+import { isSupported } from "../common/old-browser.js";
+import { siteUrl } from "../common/site.js";
+import { noteRoom, ShutRoom } from "./rooms.js";
+import { fetchSheet } from "./requests.js";
+import { chooseSheet, draftSetup } from "./draft.js";
+import { BigScreen } from "./big-screen.js";
+import { keepEntries, showBar } from "./bar.js";
 import { toast } from "../common/toast.js";
 import { shortcut } from "../common/tools.js";
-import { loadShelves } from "./choices.js";
+import { loadShelves, shelves } from "./choices.js";
 import { Game } from "./game.js";
 import { History } from "./history.js";
-import { Home } from "./home.js";
+import { FrontPage } from "./front-page.js";
 import { Lesson } from "./lesson.js";
-import { complain, insist, link, tryHostKey, watch } from "./link.js";
+import { complain, insist, link, tryHostKey, watch, refresh, showConnection } from "./link.js";
 import { Lobby } from "./lobby.js";
 import { showNotices } from "./notices.js";
 import { flush } from "./outbox.js";
@@ -16,26 +24,33 @@ import { Practice } from "./practice.js";
 import { guardPresses } from "./presses.js";
 import { Replay } from "./replay.js";
 import { showRules } from "./rules.js";
-import { remember } from "./store.js";
 
 const root = document.getElementById("screen");
-const LINKED_KEY = /^#(host|join)=(.*)$/;
+const LINKED_KEY = /^#host=(.*)$/;
 const SCREENS = { "#/practice": Practice, "#/learn": Lesson, "#/history": History };
 let screen = null;
 let wanted = "";
 let lastGame;
+let lastCode;
 
-/** A link may carry the host's key or an invitation. It leaves the address at once, so that nobody passes a key on. */
+/** A link may carry the host's key. It leaves the address at once, so that nobody passes a key on. */
 async function takeLinkedKey() {
-  const [, kind, key] = location.hash.match(LINKED_KEY) ?? [];
-  if (!kind) return;
+  const [, key] = location.hash.match(LINKED_KEY) ?? [];
+  if (!key) return;
   history.replaceState(null, "", location.pathname);
-  if (kind === "join") return void remember("invitation", key.replace(/\W/g, ""));
-  return tryHostKey(key).catch((refusal) => refusal.code ? "That link’s host key is wrong, so nothing has changed." : Promise.reject(refusal));
+  return tryHostKey(key).catch((refusal) => refusal.code ? _("That link’s host key is wrong, so nothing has changed.") : Promise.reject(refusal));
 }
 
 function choose() {
-  const { table, host } = link.view;
+  if (link.refusal) return [ShutRoom];
+  const { table, host, room } = link.view;
+  if (room && room.code !== lastCode && shelves.reach === "serve") noteRoom(room.code, lastCode);
+  lastCode = room?.code;
+  if (location.hash.startsWith("#/play/")) {
+    chooseSheet(decodeURIComponent(location.hash.slice("#/play/".length)));
+    history.replaceState(null, "", "#/home");
+    wanted = "";
+  }
   // A game that has just been set up calls over the guests who have no seat yet, or who are on the first screen.
   const isNew = table && lastGame !== undefined && table.id !== lastGame;
   const isCalled = isNew && !host && (location.hash === "#/home" || (!lastGame && table.friends));
@@ -45,46 +60,80 @@ function choose() {
   if (!location.hash.startsWith("#/")) history.replaceState(null, "", isAtTable ? "#/game" : "#/home");
   if (SCREENS[location.hash]) return [SCREENS[location.hash]];
   if (location.hash.startsWith("#/replay/")) return [Replay, location.hash];
-  if (location.hash !== "#/game" || !table) return [Home];
+  if (location.hash.startsWith("#/shared/")) return [FrontPage, location.hash];
+  if (table && (location.hash === "#/screen" || (location.hash === "#/game" && table.real_paper))) return [BigScreen, location.hash];
+  if (location.hash !== "#/game" || !table) return [FrontPage];
   return table.phase === "lobby" ? [Lobby] : [Game, table.id];
 }
 
-async function route() {
+/** What a screen is made with: the game's sheet, a shared game, or the sheet that the front page has chosen. */
+function argumentFor(Screen, game, isWanted) {
+  if (Screen === Game) return fetchSheet("sheet", {}, isWanted).catch(complain);
+  if (Screen === FrontPage && game) return insist(`shares/${game.slice("#/shared/".length)}`, {}, isWanted).catch(complain);
+  return Screen === Practice && draftSetup().sheet !== link.view.setup.sheet ? draftSetup().sheet : undefined;
+}
+
+/** `progress` lets a lesson or a replay go on from where it was. */
+async function route(progress) {
   // A pasted link must stay in the address until the page has reloaded.
-  if (!link.view || LINKED_KEY.test(location.hash)) return;
+  if (!(link.refusal || (link.view && shelves.sheets)) || LINKED_KEY.test(location.hash)) return;
   const [Screen, game] = choose();
-  const name = `${Screen.name} ${game} ${Screen === Home && link.view.may_host} ${Screen === Lobby && link.view.host}`;
-  showPartyTools();
-  if (name === wanted) return void (screen?.update(), showNotices());
+  const name = `${Screen.name} ${game} ${Screen === FrontPage && link.view.may_host} ${Screen === Lobby && link.view.host}`;
+  if (!link.refusal) showPartyTools();
+  if (name === wanted) return void (screen?.update(), link.refusal || showNotices());
   const isFirst = !wanted;
   wanted = name;
   screen?.close?.();
   screen = null;
-  const sheet = Screen === Game && (await insist("sheet", { seconds: 120 }, () => wanted === name).catch(complain));
-  if (wanted !== name || screen) return;
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
   if (!isFirst && Screen !== Game) toast("");
-  screen = new Screen(root, sheet);
+  const argument = await argumentFor(Screen, game, () => wanted === name);
+  if (wanted !== name || screen) return;
+  if (Screen === Game && !argument) return void (wanted = "");
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  screen = new Screen(root, argument ?? progress);
   scrollTo(0, 0);
-  showNotices();
+  if (!link.refusal) showNotices();
 }
 
 const openRules = () => document.querySelector("dialog[open]") || showRules(screen?.sheet);
-document.getElementById("rules").addEventListener("click", openRules);
-addEventListener("keydown", (event) => shortcut(event) === "?" && openRules());
-// A link pasted into an open page may be from a server that was started with other flags.
-addEventListener("hashchange", () => (LINKED_KEY.test(location.hash) ? location.reload() : route()));
-link.addEventListener("change", route);
-guardPresses();
 
-const keyFault = await takeLinkedKey();
-if (keyFault) toast(keyFault);
-try {
-  await loadShelves();
-  flush();
-  watch();
-} catch (refusal) {
-  if (refusal.code !== "not-invited") throw refusal;
-  const advice = html("p", {}, "Ask the host for the whole link, with the part after “#”.");
-  root.replaceChildren(html("div", { class: "home narrow" }, html("section", { class: "hero" }, html("h1", {}, "By invitation only"), advice)));
+function drawBar() {
+  showBar(shelves.reach === "serve" ? siteUrl("#/home") : "#/home", openRules, changeLanguage);
+  showConnection();
 }
+
+async function changeLanguage() {
+  if (link.refusal) return location.reload();
+  await Promise.all([loadShelves(), refresh()]).catch(complain);
+  const restore = keepEntries(root);
+  drawBar();
+  wanted = "";
+  await route(screen?.progress);
+  restore();
+}
+
+// Safari 15 runs a module with a top-level await before its imports have.
+async function start() {
+  // A proxy may serve the page without its final slash, and then no relative address would work.
+  if (!location.pathname.endsWith("/")) history.replaceState(null, "", `${location.pathname}/${location.search}${location.hash}`);
+  await loadLanguage(siteUrl("api/language"));
+  addEventListener("keydown", (event) => shortcut(event) === "?" && openRules());
+  // A link pasted into an open page may be from a server that was started with other flags.
+  addEventListener("hashchange", () => (LINKED_KEY.test(location.hash) ? location.reload() : route()));
+  addEventListener("click", () => tearingSound.ready());
+  link.addEventListener("change", () => route());
+  link.addEventListener("change", flush);
+  guardPresses();
+  drawBar();
+
+  const keyFault = await takeLinkedKey();
+  if (keyFault) toast(keyFault);
+  watch();
+  // A room that is shut offers nothing, so the page first waits to be let in.
+  while (!link.view) await new Promise((resolve) => link.addEventListener("change", resolve, { once: true }));
+  await loadShelves().catch(complain);
+  drawBar();
+  await route();
+}
+
+if (isSupported) start();

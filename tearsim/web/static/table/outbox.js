@@ -1,23 +1,30 @@
 // Strokes on their way to the server. Each is kept, across reloads too, until the server has answered for it.
+import { _, ngettext } from "../common/language.js";
 import { toast } from "../common/toast.js";
-import { complain, insist, link } from "./link.js";
-import { randomId, recall, remember } from "./store.js";
+import { complain, insist, link, askAgain, pause } from "./link.js";
+import { randomId, recall, remember } from "../common/store.js";
 
 /** Fires "answer" with `{letter, paper}`; `paper` is null if the stroke was refused, or came late. */
 export const outbox = new EventTarget();
 
-let letters = recall("outbox", []);
+const LIMIT_SECONDS = 5;
+
 let sending = null;
+
+/** All tabs and rooms share the store, so it is read afresh each time. */
+const stored = () => recall("outbox", []);
+const letters = () => stored().filter(({ game, room }) => game === link.view?.table?.id || !room || room === link.view?.room?.code);
+link.unsent = () => letters().length;
 
 /** The strokes of one seat's round that the server has not yet acknowledged. */
 export function unsent(table, name) {
   const isOurs = ({ game, round, move }) => game === table.id && round === table.round && move.name === name;
-  return letters.filter(isOurs).map((letter) => letter.move);
+  return letters().filter(isOurs).map((letter) => letter.move);
 }
 
 export function post(table, name, tear) {
-  const letter = { game: table.id, round: table.round, move: { event: "stroke", name, id: randomId(), ...tear } };
-  letters = remember("outbox", [...letters, letter]);
+  const letter = { room: link.view.room.code, game: table.id, round: table.round, move: { event: "stroke", name, id: randomId(), ...tear } };
+  remember("outbox", [...stored(), letter]);
   flush();
 }
 
@@ -28,16 +35,23 @@ export function flush() {
 }
 
 async function sendAll() {
-  while (letters.length) {
-    const [letter] = letters;
-    const paper = await insist("move", { body: letter }).catch((refusal) => {
-      if (refusal.code === "late") toast(`A tear from round ${letter.round} was never sent, and the game has moved on without it.`);
-      else if (letter.game === link.view?.table?.id) complain(refusal);
-      return null;
-    });
-    letters = remember("outbox", letters.slice(1));
+  while (link.view?.room && letters().length) {
+    const [{ room, ...letter }] = letters();
+    let paper = null;
+    try {
+      paper = await insist("move", { body: letter });
+    } catch (refusal) {
+      if (refusal.code === "late") toast(_("A tear from round {round} was never sent, and the game has moved on without it.", { round: letter.round }));
+      else if (letter.game === link.view.table?.id) complain(refusal);
+      if (refusal.code === "too-many") {
+        await pause(refusal.retry_after ?? LIMIT_SECONDS);
+        continue;
+      }
+    }
+    remember("outbox", stored().filter(({ move }) => move.id !== letter.move.id));
+    if (!letters().length && link.view.table?.seats.some((seat) => seat.mine && seat.done)) askAgain(); // the next poll tells the server that all have been sent
     outbox.dispatchEvent(new CustomEvent("answer", { detail: { letter, paper: paper?.late ? null : paper } }));
   }
 }
 
-export const unsentWords = (count) => `No connection. ${count === 1 ? "1 tear is" : `${count} tears are`} not sent yet, and kept on this device.`;
+export const unsentWords = (count) => ngettext("No connection. {count} tear is not sent yet, and kept on this device.", "No connection. {count} tears are not sent yet, and kept on this device.", count);

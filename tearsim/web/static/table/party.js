@@ -1,17 +1,17 @@
-// The people at the table: joining, the host's tools for seats and late tears, the invitation and the evening's tally.
+// The people at the table: joining, the host's tools for seats and late tears, the invitation and the tally.
 
-import { button } from "../common/button.js";
+import { button, signButton } from "../common/button.js";
 import { confirmed, openDialog } from "../common/dialog.js";
+import { _, gettextParts, ngettext, pgettext } from "../common/language.js";
 import { html } from "../common/page.js";
-import { counted } from "../common/parts.js";
-import { svg } from "../draw/art.js";
-import { select } from "./controls.js";
+import { recall, remember } from "../common/store.js";
+import { checkbox, select } from "./controls.js";
 import { becomeHost, complain, link, move, refresh } from "./link.js";
-import { recall, remember } from "./store.js";
-import { call, fill, shelves } from "./typed.js";
-import { seatedTable, view } from "./view.js";
+import { statusWords } from "./scores.js";
+import { call, fill, offers } from "./typed.js";
+import { seatedTable, titleOf, view } from "./view.js";
 
-/** @import { Seat } from "./view.js" */
+/** @import { Invite, Seat } from "./view.js" */
 
 const SIGNS = {
   pause: "M9 5v14M15 5v14",
@@ -23,7 +23,12 @@ const named = (name) => html("bdi", {}, name);
 
 /** A name, and a button that takes a seat. After the deal, or for a seat that was lost, it asks the host. */
 export class JoinForm {
-  #name = html("input", { "aria-label": "Your name", value: recall("name") ?? "", enterkeyhint: "go" });
+  #name = html("input", {
+    "aria-label": _("Your name"),
+    "data-key": "name",
+    value: recall("name") ?? "",
+    enterkeyhint: "go",
+  });
   #button = html("button");
   node = html("form", { class: "picker", onsubmit: this.#join.bind(this) }, this.#name, this.#button);
 
@@ -36,10 +41,11 @@ export class JoinForm {
   }
 
   update() {
-    const { seats, phase } = seatedTable();
-    const isSeated = seats.some((seat) => seat.mine);
-    const label = isSeated ? "Add" : phase === "lobby" ? "Join" : "Ask for a seat";
-    this.#name.placeholder = isSeated ? "Another player here" : "Your name";
+    const { seats = [], phase, real_paper: isRealPaper } = view().table ?? {};
+    const isSeated = seats.some((seat) => seat.mine) || (isRealPaper && view().host);
+    const label = isSeated ? _("Add") : phase === "lobby" ? _("Join") : _("Ask for a seat");
+    this.#name.placeholder = isSeated ? _("Another player here") : _("Your name");
+    this.node.classList.toggle("another", Boolean(isSeated));
     if (this.#button.textContent !== label) this.#button.textContent = label;
     this.#button.className = isSeated ? "" : "primary";
     if (seats.some((seat) => seat.mine && seat.name === this.#name.value)) this.#name.value = "";
@@ -50,31 +56,67 @@ export class JoinForm {
     event.preventDefault();
     const name = this.#name.value.trim();
     if (!name) return this.#name.focus();
-    const { id, round, seats, phase } = seatedTable();
-    const isFirst = !seats.some((seat) => seat.mine);
+    const { seats = [], phase, real_paper: isRealPaper } = view().table ?? {};
+    const isClassList = isRealPaper && view().host;
+    const isFirst = !isClassList && !seats.some((seat) => seat.mine);
+    const send = (/** @type {string} */ event) => call("move", { body: { move: { event, name } } });
+    // The next name of a list may be typed before this one is answered.
+    if (isClassList) this.#name.value = "";
     try {
-      await call("move", { body: { game: id, round, move: { event: "join", name } } });
+      await send("join").catch(async (refusal) => {
+        if (refusal.code !== "name-taken" || !isFirst) throw refusal;
+        const details = _(
+          "If that is your seat and you have lost it, the host can hand it back. If not, pick another name.",
+        );
+        const question = _("{name} is at the table already", { name });
+        if (await confirmed(question, _("Ask for my seat back"), details)) await send("ask");
+      });
       await refresh();
     } catch (refusal) {
-      if (/** @type {{code?: string}} */ (refusal).code !== "name-taken" || !isFirst) return complain(refusal);
-      const details =
-        "If that is your seat and you have lost it, the host can hand it back. If not, pick another name.";
-      if (!(await confirmed(`${name} is at the table already`, "Ask for my seat back", details))) return;
-      if (!(await move("ask", { name }))) return;
+      this.#name.value ||= name;
+      return complain(refusal);
     }
-    if (isFirst) remember("name", name);
-    const own = seatedTable().waiting.findLast((ask) => ask.mine);
+    const own = view().table?.waiting.findLast((ask) => ask.mine);
     if (own && view().host && phase !== "over") await move("admit", { name: own.name });
+    const isIn = own || view().asking || view().table?.seats.some((seat) => seat.mine);
+    if (isClassList || !isIn) return;
+    if (isFirst) remember("name", name);
     this.#name.value = "";
     this.#name.blur();
   }
 }
 
+/** Why this device has no seat, in words; null if there is nothing to tell. */
+export function noticeWords() {
+  const { notice, asking } = view();
+  if (asking) return _("The host has been asked.");
+  const words = {
+    refused: _("The host did not give you a seat."),
+    removed: _("The host has removed you from the table."),
+    replaced: _("The host has handed your seat to another device."),
+    ended: _("The host has ended the party."),
+  };
+  return notice && words[notice];
+}
+
+/** That notice, and what the server has to say of this game. */
+export const noticeLine = () =>
+  [noticeWords(), ...(view().table?.notes ?? [])].map((words) => words && html("p", { class: "notice" }, words));
+
 /** @param {Seat} seat */
-async function remove({ name, mine, bot }) {
+export const lateWords = ({ name, late }) =>
+  ngettext(
+    "{name} drew {count} tear that arrived after time.",
+    "{name} drew {count} tears that arrived after time.",
+    late,
+    { name },
+  );
+
+/** @param {Seat} seat */
+async function remove({ name, title, mine, bot }) {
   const isLobby = seatedTable().phase === "lobby";
-  const details = isLobby ? null : "Their points stay on the score sheet, and nobody waits for them any more.";
-  if ((isLobby && (mine || bot)) || (await confirmed(`Remove ${name}?`, "Remove", details))) {
+  const details = isLobby ? null : _("Their points stay on the score sheet, and nobody waits for them any more.");
+  if ((isLobby && (mine || bot)) || (await confirmed(_("Remove {name}?", { name: title }), _("Remove"), details))) {
     await move("leave", { name });
   }
 }
@@ -83,24 +125,27 @@ export function seatChips() {
   const chips = seatedTable()
     .seats.filter((seat) => !seat.left)
     .map((seat) => {
-      const attributes = { key: seat.name, class: "quiet", "aria-label": `Remove ${seat.name}` };
-      const status = seat.offline ? "offline" : seat.bot && (seat.bot === "ghost" ? "replay" : "bot");
+      const attributes = { key: seat.name, class: "quiet", "aria-label": _("Remove {name}", { name: seat.title }) };
+      const status = seat.offline ? "offline" : seat.bot && (seat.bot === "ghost" ? "ghost" : "bot");
       return html(
         "li",
         { class: seat.mine ? "mine" : "", "data-status": status },
-        named(seat.name),
-        status && html("small", {}, status),
+        named(seat.title),
+        status && html("small", {}, statusWords(status)),
         (view().host || seat.mine) && button("×", () => remove(seat), attributes),
       );
     });
   return html("ul", { class: "chips" }, chips);
 }
 
-/** @param {unknown[]} words @param {string} event @param {string} name @param {string} yes */
+/** @param {unknown} words @param {string} event @param {string} name @param {string} yes */
 function question(words, event, name, yes) {
   const answers = [
     button(yes, () => move(event, { name, yes: true }), { key: `${event} ${name}`, "aria-label": `${yes}: ${name}` }),
-    button("No", () => move(event, { name, yes: false }), { key: `no ${name}`, "aria-label": `No: ${name}` }),
+    button(_("No"), () => move(event, { name, yes: false }), {
+      key: `no ${name}`,
+      "aria-label": `${_("No")}: ${name}`,
+    }),
   ];
   return html("div", { class: "request" }, html("p", {}, words), html("div", { class: "row" }, answers));
 }
@@ -112,21 +157,21 @@ export function requests() {
   const late = seats
     .filter((seat) => seat.late && (host || seat.mine))
     .map((seat) => {
-      const words = [named(seat.name), ` drew ${counted(seat.late, "tear")} that arrived after time.`];
+      const words = lateWords(seat);
       return host
-        ? question(words, "accept", seat.name, "Accept")
-        : html("p", {}, words, " The host can accept late tears until the next round starts.");
+        ? question(words, "accept", seat.name, _("Accept"))
+        : html("p", {}, words, " ", _("The host can accept late tears until the next round starts."));
     });
   const asks = waiting
     .filter((ask) => host || ask.mine)
-    .map(({ name }) => {
-      const isBack = seats.some((seat) => seat.name === name);
-      if (phase === "over" && !isBack) return html("p", {}, named(name), " has a seat in the next game.");
-      if (!host)
-        return html("p", {}, "The host has been asked for ", isBack ? "the seat of " : "a seat for ", named(name), ".");
-      return isBack
-        ? question(["A new device asks for the seat of ", named(name), "."], "admit", name, "Hand it back")
-        : question([named(name), " asks to join, with a whole sheet."], "admit", name, "Seat");
+    .map(({ name, taken }) => {
+      const who = { name: named(name) };
+      const isBack = taken || seats.some((seat) => seat.name === name);
+      if (phase === "over" && !isBack) return html("p", {}, gettextParts("{name} has a seat in the next game.", who));
+      if (!host) return html("p", {}, gettextParts("The host has been asked for a seat for {name}.", who));
+      return taken
+        ? question(gettextParts("A new device asks for the seat of {name}.", who), "admit", name, _("Hand it back"))
+        : question(gettextParts("{name} asks for a seat.", who), "admit", name, pgettext("verb", "Seat"));
     });
   const all = [...late, ...asks];
   return all.length > 0 && html("section", { class: "panel stack requests", role: "status" }, all);
@@ -137,20 +182,20 @@ export function onlookerNote() {
   const { table, host, may_host: mayHost } = view();
   if (mayHost && !host) {
     const takeOver = () => becomeHost().catch(complain);
-    return [html("p", {}, "This game was started in another browser."), button("Play it here", takeOver)];
+    return [html("p", {}, _("This game was started in another browser.")), button(_("Play it here"), takeOver)];
   }
   const mayAsk = table?.friends && !table.waiting.some((ask) => ask.mine);
   return [
-    html("p", {}, "You have no seat in this game, but you can see everyone’s pieces after each round."),
-    mayAsk && button("Take a seat…", askForSeat),
+    html("p", {}, _("You have no seat in this game, but you can see everyone’s pieces after each round.")),
+    mayAsk && button(_("Take a seat…"), askForSeat),
   ];
 }
 
 function askForSeat() {
   const form = new JoinForm();
-  const help = html("p", {}, "The host can seat you now. If you have lost your seat, give the name that it has.");
-  const dialog = openDialog("Take a seat", "question", help, form.node);
-  follow(dialog, () => seatedTable().waiting.some((ask) => ask.mine) && dialog.close());
+  const help = html("p", {}, _("The host can seat you now. If you have lost your seat, give the name that it has."));
+  const dialog = openDialog(_("Take a seat"), "question", help, form.node);
+  follow(dialog, () => view().table?.waiting.some((ask) => ask.mine) && dialog.close());
   form.focus();
 }
 
@@ -160,40 +205,68 @@ function follow(dialog, update) {
   dialog.addEventListener("close", () => link.removeEventListener("change", update));
 }
 
+/** The address that the host picked, where the server has several. */
+let pickedUrl = "";
+
+/** @returns {Invite | undefined} */
+export function currentInvite() {
+  const invites = view().room?.invites ?? [];
+  return invites.find(({ url }) => url.startsWith(pickedUrl || `${location.origin}/`)) ?? invites[0];
+}
+
+/** @param {Record<string, boolean>} changes */
+const changeRoom = (changes) => call("room", { body: changes }).then(refresh).catch(complain);
+
+async function changeCode() {
+  const details = _("The old code and link stop working. Those who are here stay.");
+  if (await confirmed(_("Change the code?"), _("Change the code"), details)) await changeRoom({ new_code: true });
+}
+
 export function invitePanel() {
-  /** @type {{url: string, qr: string}[]} */
-  const invites = shelves.invites;
-  const panel = html("section", { class: "panel invite stack" });
-  /** @param {{url: string, qr: string}} invite */
-  const show = (invite) => {
-    const others = invites.map((other) => [other, other.url]);
-    fill(panel, [
-      html("h2", {}, "Friends join here"),
-      html("img", { src: invite.qr, alt: `QR code for ${invite.url}` }),
-      html("a", { href: invite.url }, invite.url),
-      html(
-        "p",
-        { class: "faint" },
-        shelves.lan ? "They need to be on the same network." : "Whoever has this link can join.",
-      ),
-      others.length > 1 && select("If that doesn’t open, try", others, invite, show),
-    ]);
+  const [invite, { room, host }] = [currentInvite(), view()];
+  if (!invite || !room) return false;
+  const hasCode = invite.url.includes("/r/");
+  const addresses = room.invites.map(({ url }) => [url, url]);
+  /** @param {string} url */
+  const pick = (url) => {
+    pickedUrl = `${new URL(url).origin}/`;
+    link.dispatchEvent(new Event("change"));
   };
-  if (invites.length) show(invites.find(({ url }) => url === `${location.origin}/`) ?? invites[0]);
-  return invites.length > 0 && panel;
+  const share = () => navigator.share({ url: invite.url }).catch(() => {});
+  const buttons = [
+    "share" in navigator && button(_("Send the link"), share),
+    html("a", { class: "button", href: "#/screen", target: host ? "_blank" : null }, _("Big screen")),
+    host && hasCode && button(_("Change the code"), changeCode),
+  ];
+  /** @param {boolean} locked */
+  const lock = (locked) => changeRoom({ locked });
+  return html(
+    "section",
+    { class: `panel invite stack ${room.locked ? "locked" : ""}` },
+    html("h2", {}, room.locked ? _("The room is locked.") : _("Friends join here")),
+    hasCode && html("b", { class: "code", translate: "no" }, room.code),
+    html("img", { src: invite.qr, alt: _("QR code of the link") }),
+    html("a", { href: invite.url, translate: "no" }, invite.url),
+    offers.reach !== "serve" &&
+      invite.url.startsWith("http:") &&
+      html("p", { class: "faint" }, _("They need to be on the same network.")),
+    addresses.length > 1 && select(_("If that doesn’t open, try"), addresses, invite.url, pick),
+    html("div", { class: "row more" }, buttons),
+    host && checkbox(_("Lock the room"), _("Nobody new can join or watch."), room.locked, lock),
+  );
 }
 
 /** Wins and points over the party's games; false before the first is over. @param {Node | false} foot */
 export function tallyPanel(foot = false) {
-  const ranked = seatedTable().tally.toSorted((a, b) => b.wins - a.wins || b.points - a.points);
-  const head = ["This evening", "Games", "Wins", "Points"].map((title) => html("th", { scope: "col" }, title));
+  const ranked = [...seatedTable().tally].sort((a, b) => b.wins - a.wins || b.points - a.points);
+  const head = [_("Tally"), _("Games"), _("Wins"), _("Points")].map((title) => html("th", { scope: "col" }, title));
   const rows = ranked.map(({ name, games, wins, points }) => {
     const cells = [html("td", {}, games), html("td", {}, wins), html("td", { class: "total" }, points)];
-    return html("tr", {}, html("th", { scope: "row" }, named(name)), cells);
+    return html("tr", {}, html("th", { scope: "row" }, named(titleOf(name))), cells);
   });
   const table = html(
     "table",
-    { "aria-label": "Tally" },
+    { "aria-label": _("Tally") },
     html("thead", {}, html("tr", {}, head)),
     html("tbody", {}, rows),
   );
@@ -201,34 +274,34 @@ export function tallyPanel(foot = false) {
 }
 
 function showParty() {
-  const [seats, tally] = [html("div", { class: "stack" }), html("div")];
+  const [seats, tally, invite] = [html("div", { class: "stack" }), html("div"), html("div")];
   const form = view().host ? new JoinForm() : null;
   const update = () => {
+    if (!view().table) return;
+    fill(invite, seatedTable().friends && invitePanel(), "invite");
     fill(seats, [requests(), seatChips()], "seats");
     fill(tally, tallyPanel(), "tally");
     form?.update();
   };
   update();
-  follow(openDialog("The party", "party", seats, form?.node, tally, seatedTable().friends && invitePanel()), update);
-}
-
-/** @param {keyof typeof SIGNS} sign @param {string} label @param {() => unknown} work @param {unknown} [badge] */
-function barButton(sign, label, work, badge) {
-  const picture = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SIGNS[sign] }));
-  return button([picture, badge], work, { key: sign, class: "quiet", title: label, "aria-label": label });
+  follow(openDialog(_("The party"), "party", seats, form?.node, tally, invite), update);
 }
 
 /** The buttons in the top bar during a game: the host's pause, and the party with a count of what needs the host. */
 export function showPartyTools() {
   const { table, host } = view();
   const tools = [];
-  if (table && table.phase !== "lobby" && location.hash === "#/game") {
+  if (
+    table &&
+    (location.hash === "#/screen" || (location.hash === "#/game" && (table.phase !== "lobby" || table.real_paper)))
+  ) {
     const needs = table.waiting.length + table.seats.filter((seat) => seat.late || (seat.offline && !seat.left)).length;
     if (host && table.phase === "tearing" && table.started && !table.paused) {
-      tools.push(barButton("pause", "Pause", () => move("pause", { on: true })));
+      tools.push(signButton(SIGNS.pause, _("Pause"), () => move("pause", { on: true })));
     }
-    if (table.friends)
-      tools.push(barButton("party", "The party", showParty, host && needs > 0 && html("b", {}, needs)));
+    if (table.friends) {
+      tools.push(signButton(SIGNS.party, _("The party"), showParty, { "data-count": host && needs > 0 && needs }));
+    }
   }
   fill(document.getElementById("party"), tools, "tools");
 }

@@ -1,4 +1,5 @@
 // The tear tool as a table sets it up: under its settings, with the meter running and a word when a tear can't be made.
+import { _ } from "../common/language.js";
 import { TearTool } from "../draw/tearing.js";
 
 const EMPTY = 0.5;
@@ -10,8 +11,8 @@ export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw
   const tool = new TearTool(desk.board, {
     fromEdge: () => fromEdge,
     allowance,
-    onMisstart: () => desk.say("Start at an edge or an earlier tear.", "bad"),
-    onTear: (tear) => (allowance() < EMPTY ? desk.say("The meter is empty for this round.", "bad") : onTear(tear, drawn)),
+    onMisstart: () => desk.say(_("Start at an edge or an earlier tear."), "bad"),
+    onTear: (tear) => (allowance() < EMPTY ? desk.say(_("The meter is empty for this round."), "bad") : onTear(tear, drawn)),
     onDraw(getTear, length) {
       drawn = length;
       // A finger can lift after the round has ended.
@@ -23,7 +24,7 @@ export function pen(desk, { from_edge: fromEdge, meter }, { used, onTear, onDraw
 }
 
 /** What to say of a tear that has stopped just short of an edge; "" if the last one didn't. */
-export const attachedHint = ({ attached }) => (attached ? `Still attached by ${Math.max(1, Math.round(attached))} mm. Tear on to the edge.` : "");
+export const attachedHint = ({ attached }) => (attached ? _("Still attached by {gap} mm. Tear on to the edge.", { gap: Math.max(1, Math.round(attached)) }) : "");
 
 export const tearingHint = ({ from_edge: fromEdge }) =>
-  fromEdge ? "Drag from an edge, round a quest, and out." : "Drag a loop around a quest’s icons.";
+  fromEdge ? _("Drag from an edge, round a quest, and out.") : _("Drag a loop around a quest’s icons.");

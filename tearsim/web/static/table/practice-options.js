@@ -1,9 +1,10 @@
 // Choosing what to practise on, and taking the tears away as a file.
+import { _ } from "../common/language.js";
 import { openDialog } from "../common/dialog.js";
 import { cardNode } from "../common/cards.js";
 import { html, saveAs } from "../common/page.js";
 import { fill } from "../common/parts.js";
-import { boxFields, handField, paperFields, shelves } from "./choices.js";
+import { boxFields, handField, paperFields, shelves, minuteWords } from "./choices.js";
 import { select } from "./controls.js";
 import { call } from "./link.js";
 
@@ -13,22 +14,22 @@ export function chooseCards(current, apply) {
   const change = (changes) => apply(changes).then(show);
 
   function show() {
-    const { state, sheet, deck } = current();
+    const { state, sheet, deck, rules } = current();
     const toggle = ({ id }) => change({ cards: deck.map((card) => card.id).filter((other) => state.cards.includes(other) !== (other === id)) });
     const cardButton = (card) =>
       cardNode(sheet, card, "button", { "aria-pressed": String(state.cards.includes(card.id)), "data-key": card.id, onclick: () => toggle(card) });
-    const lengths = [2, 3, 4, 5].map((minutes) => [minutes, `${minutes} minutes`]);
+    const lengths = [2, 3, 4, 5].map((minutes) => [minutes, minuteWords(minutes)]);
     fill(fields, [
-      boxFields(state, change),
-      html("fieldset", {}, html("legend", {}, "Cards in play"), html("div", { class: "card-grid" }, deck.map(cardButton))),
-      paperFields(state, change),
-      state.meter && select("Meter as for a round of", lengths, state.minutes, (minutes) => change({ minutes })),
+      boxFields(state, change, sheet),
+      html("fieldset", {}, html("legend", {}, _("Cards in play")), html("div", { class: "card-grid" }, deck.map(cardButton))),
+      paperFields(state, change, rules),
+      state.meter && select(_("Meter as for a round of"), lengths, state.minutes, (minutes) => change({ minutes })),
       handField(state.hand, (hand) => change({ hand })),
     ]);
   }
 
   show();
-  openDialog("Practice set-up", "options", fields);
+  openDialog(_("Practice set-up"), "options", fields);
 }
 
 /** The command that scores the downloaded tears as the page did. */

@@ -1,19 +1,22 @@
 // A game from the history, tear by tear: play it or scrub it, take it away, or play against it.
 
 import { button, primary } from "../common/button.js";
+import { _, ngettext, pgettext } from "../common/language.js";
 import { html } from "../common/page.js";
-import { counted } from "../common/parts.js";
+import { pointWords } from "../common/parts.js";
+import { recall } from "../common/store.js";
 import { verdictList } from "../common/verdicts.js";
 import { between, gap } from "../draw/lines.js";
 import { setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
+import { seating } from "./draft.js";
 import { codeLine } from "./ending.js";
-import { dateOf, dealOf } from "./history.js";
+import { dateOf, dealOf, playerTitle } from "./history.js";
 import { complain, insist } from "./link.js";
 import { savePicture, saveRecord } from "./picture.js";
+import { fetchSheet } from "./requests.js";
 import { scoreSheet } from "./scores.js";
-import { guestNames, hostNames, startGame } from "./setup.js";
-import { recall } from "./store.js";
+import { guestNames, startGame } from "./starting.js";
 import { fill } from "./typed.js";
 import { view } from "./view.js";
 
@@ -59,19 +62,29 @@ export class Replay {
   #shown = null;
   /** @type {number | null} */
   #picked = null;
-  #slider = html("input", { type: "range", class: "scrubber", min: 0, step: 0.05, "aria-label": "Place in the game" });
+  #slider = html("input", {
+    type: "range",
+    class: "scrubber",
+    min: 0,
+    step: 0.05,
+    "aria-label": _("Place in the game"),
+  });
 
-  /** @param {Element} root */
-  constructor(root) {
+  /** @param {Element} root @param {{player: number, at: number}} [progress] Where to go on from. */
+  constructor(root, progress) {
     this.#desk = new Desk(root);
     this.#desk.mode = "replay";
     this.#desk.node.append(this.#slider);
     this.#slider.addEventListener("input", () => this.#seek(Number(this.#slider.value), false));
-    setHeading("Replay");
-    this.#load().catch((refusal) => {
+    setHeading(_("Replay"));
+    this.#load(progress).catch((refusal) => {
       location.replace("#/history");
       setTimeout(() => complain(refusal), 100); // a new screen clears the message
     });
+  }
+
+  get progress() {
+    return { player: this.#player, at: this.#at };
   }
 
   update() {}
@@ -81,15 +94,16 @@ export class Replay {
     this.#desk.close();
   }
 
-  async #load() {
-    const game = await insist("history/replay", { query: { id: this.#id }, seconds: 120 }, () => this.#isOpen);
+  /** @param {{player: number, at: number}} [progress] */
+  async #load(progress) {
+    const game = await fetchSheet("history/replay", { id: this.#id }, () => this.#isOpen);
     if (!game || !this.#isOpen) return;
     this.#game = /** @type {Recording} */ (game);
     this.sheet = game.sheet;
     this.#desk.board.setSheet(game.sheet);
     const names = this.#game.players.map(({ name }) => name);
-    this.#follow(Math.max(0, names.indexOf(recall("name"))), 1);
-    this.#seek(0, !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    this.#follow(progress?.player ?? Math.max(0, names.indexOf(recall("name"))), 1);
+    this.#seek(progress?.at ?? 0, !progress && !matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
   /** Go to the start of a player's round. @param {number} player @param {number} round */
@@ -111,7 +125,7 @@ export class Replay {
     const toggle = () => this.#seek(this.#at >= this.#steps.length ? 0 : this.#at, !isPlaying);
     fill(
       this.#desk.action,
-      primary(isPlaying ? "Pause" : "Play", toggle, { "aria-label": "Play or pause" }),
+      primary(isPlaying ? _("Pause") : pgettext("a replay", "Play"), toggle, { "aria-label": _("Play or pause") }),
       isPlaying,
     );
     this.#draw();
@@ -147,8 +161,14 @@ export class Replay {
     board.settle(paper, pending);
     if (isNewPaper) board.fitPaper();
     this.#desk.showCards(this.#game?.cards[step.round - 1]);
-    const words = step.line ? `tear ${step.tears + 1}` : counted(paper.total, "point");
-    this.#desk.say(`Round ${step.round}: ${words}`, step.line ? "" : "good");
+    const goal = this.#game?.players[this.#player].goals[step.round - 1];
+    const points = goal
+      ? ngettext("{count} point, and {goal} for the goal", "{count} points, and {goal} for the goal", paper.total, {
+          goal,
+        })
+      : pointWords(paper.total);
+    const words = step.line ? _("Tear {number}", { number: step.tears + 1 }) : points;
+    this.#desk.say(`${_("Round {round}", { round: step.round })} · ${words}`, step.line ? "" : "good");
     this.#showPad();
   }
 
@@ -170,7 +190,11 @@ export class Replay {
 
   #showPad() {
     const game = /** @type {Recording} */ (this.#game);
-    const seats = game.players.map((player) => ({ ...player, rounds: player.rounds.map((score) => ({ score })) }));
+    const seats = game.players.map((player) => ({
+      ...player,
+      title: playerTitle(player),
+      rounds: player.rounds.map((score, n) => ({ score, goal: player.goals[n] })),
+    }));
     /** @param {string} name @param {number} round */
     const onPick = (name, round) =>
       this.#seek(
@@ -183,13 +207,13 @@ export class Replay {
     const shown = { name: this.#name, round: this.#shown?.round };
     const query = { id: game.id, name: this.#name };
     const buttons = [
-      view().may_host && this.#steps.length > 0 && button("Play against this ghost", () => this.#challenge()),
-      game.finished && button("Save a picture", () => savePicture("picture", { query })),
-      button("Download the record", () => saveRecord(game.id)),
-      button("History", () => location.assign("#/history")),
+      view().may_host && this.#steps.length > 0 && button(_("Play against this ghost"), () => this.#challenge()),
+      game.finished && button(_("Save a picture"), () => savePicture("picture", { query })),
+      button(_("Download the record"), () => saveRecord(game.id)),
+      button(_("History"), () => location.assign("#/history")),
     ];
     const about = [
-      html("h2", {}, html("bdi", {}, this.#name)),
+      html("h2", {}, html("bdi", {}, seats[this.#player].title)),
       html("p", { class: "faint" }, `${dealOf(game)} · ${dateOf(game)}`),
     ];
     const paper = this.#shown && !this.#shown.line && this.#papers.get(this.#shown);
@@ -212,7 +236,7 @@ export class Replay {
 
   /** A party plays the ghost together. */
   #challenge() {
-    const alone = { friends: false, players: hostNames([recall("name") ?? ""], false) };
-    return startGame({ ghost: { id: this.#id, name: this.#name }, rivals: [], ...(guestNames().length ? {} : alone) });
+    const ghost = { id: this.#id, name: this.#name };
+    return startGame({ ...(guestNames().length ? {} : seating(false)), ghost, rivals: [] });
   }
 }

@@ -1,18 +1,20 @@
 // After a round: the verdicts, the choice of the piece to keep, the score sheet, and at last the winner.
+import { _, ngettext } from "../common/language.js";
 import { button, primary } from "../common/button.js";
 import { confirmed } from "../common/dialog.js";
 import { countUp } from "../draw/counting.js";
 import { html } from "../common/page.js";
-import { counted, fill } from "../common/parts.js";
+import { fill, pointWords } from "../common/parts.js";
 import { verdictList } from "../common/verdicts.js";
 import { showCoach } from "./coach.js";
 import { listed, setHeading } from "./controls.js";
 import { Ending } from "./ending.js";
 import { call, complain, insist, link, move } from "./link.js";
-import { onlookerNote, requests } from "./party.js";
+import { onlookerNote, requests, noticeLine } from "./party.js";
 import { savePicture } from "./picture.js";
-import { roster, scoreSheet } from "./scores.js";
+import { roster, scoreSheet, placeOf } from "./scores.js";
 
+const SMALL_PARTY = 4; // a longer score sheet would push a phone's own verdicts out of sight
 const isKept = (piece) => piece.reason === "kept";
 
 export class Review {
@@ -35,7 +37,7 @@ export class Review {
     desk.mode = "reading";
     desk.board.element.classList.remove("live");
     desk.board.tool = { tap: (point) => this.#pick(desk.board.pieceAt(point)) };
-    setHeading(html("span", {}, table.phase === "over" ? "Game over" : `Round ${table.round} scores`));
+    setHeading(html("span", {}, table.phase === "over" ? _("Game over") : _("Round {round} scores", { round: table.round })));
   }
 
   close() {
@@ -51,7 +53,8 @@ export class Review {
     const sheet = scoreSheet(table, { shown: this.#shown, onPick: (name, round) => this.#look(name, round) });
     const waiting = table.seats.filter((other) => !other.bot).length > 1 && roster(table, (other) => (other.chosen ? "ready" : "choosing"));
     const pieces = this.#pieces(table, seat);
-    const notes = table.phase === "over" ? this.#ending.panels(this.#desk.board.sheet, seat.name, sheet, pieces) : [sheet, pieces, waiting];
+    const results = table.seats.length > SMALL_PARTY ? [pieces, sheet] : [sheet, pieces];
+    const notes = table.phase === "over" ? this.#ending.panels(this.#desk.board.sheet, seat.name, results) : [results, waiting];
     fill(this.#desk.pad, [requests(), notes], [this.#asked, Boolean(this.#paper)]);
     fill(this.#desk.action, this.#actions(table, seat), [this.#asked, table.seats]);
   }
@@ -59,6 +62,7 @@ export class Review {
   #look(name, round) {
     this.#shown = { name, round };
     this.update();
+    this.#desk.pad.scrollTo(0, 0);
   }
 
   async #fetch(seat) {
@@ -78,7 +82,7 @@ export class Review {
     if (this.#isCounted || !paper.total) return;
     this.#isCounted = true;
     const { goal } = seat.rounds[this.#shown.round - 1];
-    const words = (total) => counted(total, "point") + (goal && total === paper.total ? `, and ${goal} for the goal` : "");
+    const words = (total) => (goal && total === paper.total ? ngettext("{count} point, and {goal} for the goal", "{count} points, and {goal} for the goal", total, { goal }) : pointWords(total));
     await countUp(board, (total) => isWanted() && this.#desk.say(words(total), "good"));
   }
 
@@ -102,48 +106,49 @@ export class Review {
     const { sheet } = this.#desk.board;
     const verdicts = verdictList(sheet, pieces, this.#picked, (n) => this.#pick(n));
     if (picked && !isKept(picked)) {
-      verdicts.querySelector("[aria-pressed=true]").after(button("Keep this piece instead…", () => this.#keep(seat, picked), { class: "keep-other" }));
+      verdicts.querySelector("[aria-pressed=true]").after(button(_("Keep this piece instead…"), () => this.#keep(seat, picked), { class: "keep-other" }));
     }
     const picture = () => savePicture("picture", { query: { id: table.id, ...this.#shown } });
     const advice = pieces.some(isKept)
-      ? "Next round you tear the piece marked “keep”. Tap any piece to look at it."
-      : "Every piece scores. Pick one to keep, or you will have no paper left.";
+      ? _("Next round you tear the piece marked “keep”. Tap any piece to look at it.")
+      : _("Every piece scores. Pick one to keep, or you will have no paper left.");
     return html(
       "section",
       { class: "panel stack pieces" },
-      html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.name), ": "], counted(score, "point"), " ", html("small", {}, `in round ${round}`)),
-      goal > 0 && html("p", {}, `★ With ${goal} for the goal, ${table.cards[round - 1].at(-1).name}.`),
-      pieces.length > 0 && html("div", { class: "row" }, button("Ask the coach", () => showCoach(sheet, this.#shown, seat.mine)), button("Save a picture", picture, { "aria-label": "Save a picture of this round" })),
-      this.#paper && !pieces.length ? html("p", {}, "No paper was left.") : verdicts,
+      html("h2", {}, table.seats.length > 1 && [html("bdi", {}, seat.title), ": "], pointWords(score), " ", html("small", {}, _("Round {round}", { round }))),
+      table.seats.length > SMALL_PARTY && html("p", { class: "place" }, _("Place {place} of {players}, with {total} in all.", { place: placeOf(table, seat), players: table.seats.length, total: seat.total })),
+      goal > 0 && html("p", {}, "★ ", _("With {points} for the goal “{card}”.", { points: goal, card: table.cards[round - 1].at(-1).name })),
+      pieces.length > 0 && html("div", { class: "row" }, button(_("Ask the coach"), () => showCoach(sheet, this.#shown, seat.mine)), button(_("Save a picture"), picture, { "aria-label": _("Save a picture of this round") })),
+      this.#paper && !pieces.length ? html("p", {}, _("No paper was left.")) : verdicts,
       this.#mayKeep(table, seat) && html("p", { class: "faint" }, advice),
-      !table.seats.some((other) => other.mine) && onlookerNote(),
+      !table.seats.some((other) => other.mine) && [noticeLine(), onlookerNote()],
     );
   }
 
   #actions(table, seat) {
     const { host } = link.view;
-    if (table.phase === "over") return button("Save a picture", () => savePicture("picture", { query: { id: table.id, name: seat.name } }));
+    if (table.phase === "over") return button(_("Save a picture"), () => savePicture("picture", { query: { id: table.id, name: seat.name } }));
     if (!this.#paper) return null;
     const undecided = table.seats.filter((other) => !other.chosen);
     const isUp = this.#mayKeep(table, seat) && !seat.chosen;
-    if (host && undecided.every((other) => isUp && other === seat)) return primary(`On to round ${table.round + 1}`, () => this.#goOn(table, []));
-    if (isUp) return primary(this.#paper.pieces.some(isKept) ? "Keep the marked piece" : "Keep nothing", () => this.#accept(seat));
+    if (host && undecided.every((other) => isUp && other === seat)) return primary(_("On to round {round}", { round: table.round + 1 }), () => this.#goOn(table, []));
+    if (isUp) return primary(this.#paper.pieces.some(isKept) ? _("Keep the marked piece") : _("Keep nothing"), () => this.#accept(seat));
     const next = undecided.find((other) => other.mine);
-    if (next) return primary("Choose a piece", () => this.#look(next.name, table.round));
-    if (!host) return html("p", { role: "status" }, "Waiting for the host…");
-    return button("Go on without waiting", () => this.#goOn(table, undecided));
+    if (next) return primary(_("Choose a piece"), () => this.#look(next.name, table.round));
+    if (!host) return html("p", { role: "status" }, _("Waiting for the host…"));
+    return button(_("Go on without waiting"), () => this.#goOn(table, undecided));
   }
 
   /** The next round ends the chance to accept late tears, so it asks first if there are any, or may be. */
   async #goOn(table, undecided) {
     const names = (seats) => listed(seats.map(({ name }) => name));
-    const [late, offline] = [table.seats.filter((seat) => seat.late), table.seats.filter((seat) => seat.offline && !seat.left)];
+    const [late, offline] = [table.seats.filter((seat) => seat.late), table.seats.filter((seat) => seat.offline && seat.unsettled)];
     const warnings = [
-      late.length > 0 && `The late tears of ${names(late)} will be dropped.`,
-      offline.length > 0 && `${names(offline)} ${offline.length > 1 ? "are" : "is"} offline: any tears not sent yet will be lost.`,
-      undecided.length > 0 && `${names(undecided)} will keep the usual piece.`,
+      late.length > 0 && _("The late tears of {names} will be dropped.", { names: names(late) }),
+      offline.length > 0 && _("Offline: {names}. Any tears not sent yet will be lost.", { names: names(offline) }),
+      undecided.length > 0 && _("Still choosing: {names}. The marked piece will be kept.", { names: names(undecided) }),
     ].filter(Boolean);
-    if (!warnings.length || (await confirmed(`On to round ${table.round + 1}?`, "Go on", warnings.join(" ")))) await move("next");
+    if (!warnings.length || (await confirmed(_("On to round {round}?", { round: table.round + 1 }), _("Go on"), warnings.join(" ")))) await move("next", {}, { force: late.length + offline.length > 0 });
   }
 
   /** Picking a piece is how you look at it. Keeping it is a step of its own, which says all that it costs. */
@@ -151,10 +156,15 @@ export class Review {
     const choice = { name: seat.name, point: picked.spot };
     const change = await call("keeping", { body: choice }).catch(complain);
     if (!change) return;
-    const [kept, goal] = [this.#paper?.pieces.find(isKept), change.goal > 0 ? `, ${change.goal} of them for the goal` : ""];
-    const price = change.cost > 0 ? `That gives up ${counted(change.cost, "point")}${goal}.` : change.cost < 0 && `That gains ${counted(-change.cost, "point")} this round.`;
-    const paper = `Next round you would tear a piece with ${counted(picked.whole.length, "icon")}${kept ? `, not the one with ${kept.whole.length}` : ""}.`;
-    if (await confirmed("Keep this piece instead?", "Keep it", [price, paper].filter(Boolean).join(" "))) await move("keep", choice);
+    const kept = this.#paper?.pieces.find(isKept);
+    const loss = change.goal > 0
+      ? ngettext("That gives up {count} point, {goal} for the goal.", "That gives up {count} points, {goal} of them for the goal.", change.cost, { goal: change.goal })
+      : ngettext("That gives up {count} point.", "That gives up {count} points.", change.cost);
+    const price = change.cost > 0 ? loss : change.cost < 0 && ngettext("That gains {count} point this round.", "That gains {count} points this round.", -change.cost);
+    const paper = kept
+      ? ngettext("Next round you would tear a piece with {count} icon, not the one with {other}.", "Next round you would tear a piece with {count} icons, not the one with {other}.", picked.whole.length, { other: kept.whole.length })
+      : ngettext("Next round you would tear a piece with {count} icon.", "Next round you would tear a piece with {count} icons.", picked.whole.length);
+    if (await confirmed(_("Keep this piece instead?"), _("Keep it"), [price, paper].filter(Boolean).join(" "))) await move("keep", choice);
   }
 
   async #accept(seat) {

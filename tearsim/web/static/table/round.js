@@ -1,4 +1,5 @@
 // A round being torn: getting ready, the clock, the strokes, and waiting for the others.
+import { _, N_ } from "../common/language.js";
 import { button, primary } from "../common/button.js";
 import { confirmed } from "../common/dialog.js";
 import { html } from "../common/page.js";
@@ -8,7 +9,7 @@ import { Clock } from "./clock.js";
 import { listed, setHeading } from "./controls.js";
 import { askAgain, complain, insist, link, move } from "./link.js";
 import { flush, outbox, post, unsent, unsentWords } from "./outbox.js";
-import { onlookerNote, requests } from "./party.js";
+import { onlookerNote, requests, noticeLine } from "./party.js";
 import { attachedHint, pen, tearingHint } from "./pen.js";
 import { roster, scoreSheet } from "./scores.js";
 
@@ -33,7 +34,7 @@ export class Round {
     this.#desk = desk;
     this.#pen = pen(desk, table.settings, { used: () => this.#used, onTear: (tear, length) => this.#send(tear, length) });
     desk.showCards(table.cards.at(-1));
-    setHeading(html("span", {}, `Round ${table.round}`, html("small", {}, " of 3")), this.#clock.node);
+    setHeading(html("span", {}, _("Round {round}", { round: table.round }), html("small", {}, " / 3")), this.#clock.node);
     outbox.addEventListener("answer", ({ detail }) => this.#answered(detail), { signal: this.#stop.signal });
   }
 
@@ -57,7 +58,7 @@ export class Round {
     const mine = table.seats.filter((seat) => seat.mine);
     const seat = mine.find((other) => !other.done) ?? mine.at(-1);
     const timed = seat && !seat.done ? seat : table.seats.find((other) => other.tearing);
-    this.#clock.set(timed ? timed.seconds : null, received, Boolean(timed?.tearing) && !table.paused, link.online ? null : link.lost);
+    this.#clock.set(timed ? timed.seconds : null, received, Boolean(timed?.tearing) && !table.paused, !link.online);
     const mayTear = seat?.tearing && !this.#clock.isUp && !table.paused;
     if (!mayTear && board.tool === this.#pen) this.#pen[seat?.name === this.#name && seat.tearing ? "finish" : "cancel"]();
     if (seat) this.#follow(seat);
@@ -77,7 +78,7 @@ export class Round {
   /** The line under the sheet, and its tone. */
   #advice(table, mayTear) {
     const count = unsent(table, this.#name).length;
-    if (!link.online) return [count ? unsentWords(count) : mayTear ? "No connection. Your tears are kept until it is back." : "", "bad"];
+    if (!link.online) return [count ? unsentWords(count) : mayTear ? _("No connection. Your tears are kept until it is back.") : "", "bad"];
     if (!mayTear) return [""];
     if (!count && this.#desk.board.attached) return [attachedHint(this.#desk.board), "bad"];
     return [table.round === 1 && !this.#used ? tearingHint(table.settings) : ""];
@@ -86,11 +87,11 @@ export class Round {
   #whyNot() {
     const { table } = link.view;
     const seat = table.seats.find(({ name }) => name === this.#name);
-    if (!seat) return "You have no seat in this game.";
-    if (table.paused) return "The game is paused.";
-    if (seat.done) return "Your round is over.";
-    if (seat.tearing) return link.online ? "Hands off the paper." : "Wait for the connection.";
-    return seat.ready ? "Not yet: the clock starts once everyone is ready." : `Not yet: press “${readyLabel(table)}” first.`;
+    if (!seat) return _("You have no seat in this game.");
+    if (table.paused) return _("The game is paused.");
+    if (seat.done) return _("Your round is over.");
+    if (seat.tearing) return link.online ? _("Hands off the paper.") : _("Wait for the connection.");
+    return seat.ready ? _("Not yet: the clock starts once everyone is ready.") : _("Not yet: press “{button}” first.", { button: readyLabel(table) });
   }
 
   /** Fetch the seat's paper if the board does not have it, as after a reload or a tear made in another tab. */
@@ -140,7 +141,7 @@ export class Round {
   }
 
   async #finish({ name }) {
-    if (!this.#used && !(await confirmed("You haven’t torn anything. End your round?", "End it"))) return;
+    if (!this.#used && !(await confirmed(_("You haven’t torn anything. End your round?"), _("End it")))) return;
     const { lost } = link;
     await flush();
     // After a break in the connection there may be more time than the player thought.
@@ -158,27 +159,27 @@ export class Round {
       mayChoose && handField(seat.hand, (hand) => move("handicap", { name: seat.name, hand })),
       this.#hostButton(table, seat),
     );
-    return [requests(), note, table.seats.length > 1 && roster(table, status), table.scored > 0 && html("div", { class: "spare" }, scoreSheet(table))];
+    return [requests(), (table.round === 1 || !seat) && noticeLine(), note, table.seats.length > 1 && roster(table, status), table.scored > 0 && html("div", { class: "spare" }, scoreSheet(table))];
   }
 
   #words(table, seat, isShared) {
     const line = (...text) => html("p", {}, text);
-    const others = (test) => listed(table.seats.filter(test).map(({ name }) => name));
-    if (!link.online) return ["No connection", line("Wait here. Your tears are kept, and if the table itself is down, its clock has stopped too.")];
-    if (!seat) return ["Round in progress", onlookerNote()];
-    if (table.paused) return ["Paused", line(link.view.host ? "The clocks stand still until you resume." : "The host has stopped the clocks.")];
-    if (seat.done) return [this.#paper?.pieces.length === 0 ? "No paper left" : "Hands off!", line(`Waiting for ${others((other) => !other.done)}.`)];
-    if (seat.tearing && this.#clock.isUp) return [seat.seconds <= 0 ? "Time’s up!" : "One moment…", line("Hands off the paper.")];
-    if (seat.tearing) return [isShared ? `Tear, ${seat.name}!` : "Tear!", line(ADVICE[table.round - 1])];
-    if (seat.ready) return ["Ready", line(`The clock starts once everyone is. Waiting for ${others((other) => !other.ready && !other.done && !other.bot)}.`)];
+    const others = (test) => listed(table.seats.filter(test).map(({ title }) => title));
+    if (!link.online) return [_("No connection"), line(_("Wait here. Your tears are kept, and if the table itself is down, its clock has stopped too."))];
+    if (!seat) return [_("Round in progress"), onlookerNote()];
+    if (table.paused) return [_("Paused"), line(link.view.host ? _("The clocks stand still until you resume.") : _("The host has stopped the clocks."))];
+    if (seat.done) return [this.#paper?.pieces.length === 0 ? _("No paper left") : _("Hands off!"), line(_("Waiting for {names}.", { names: others((other) => !other.done) }))];
+    if (seat.tearing && this.#clock.isUp) return [seat.seconds <= 0 ? _("Time’s up!") : _("One moment…"), line(_("Hands off the paper."))];
+    if (seat.tearing) return [isShared ? _("Tear, {name}!", { name: seat.name }) : _("Tear!"), line(_(ADVICE[table.round - 1]))];
+    if (seat.ready) return [_("Ready"), line(_("Waiting for {names}.", { names: others((other) => !other.ready && !other.done && !other.bot) }))];
     const monster = table.cards.at(-1)[1].name;
-    const news = table.round === 1 ? "Tear out pieces that show exactly one quest’s icons, whole." : `The new monster is the ${monster}.`;
-    return [isShared ? `${seat.name}’s turn` : `Round ${table.round}`, line(news, table.round === 3 ? " Last round: use it all!" : " Leave a big piece for later.")];
+    const news = table.round === 1 ? _("Tear out pieces that show exactly one quest’s icons, whole.") : _("The new card is “{card}”.", { card: monster });
+    return [isShared ? _("{name}’s turn", { name: seat.name }) : _("Round {round}", { round: table.round }), line(news, " ", table.round === 3 ? _("Last round: use it all!") : _("Leave a big piece for later."))];
   }
 
   #actions(table, seat) {
-    if (table.paused) return link.view.host && primary("Resume", () => move("pause", { on: false }));
-    if (seat?.tearing) return primary("I’m done", () => this.#finish(seat), { key: "done", disabled: !link.online || this.#clock.isUp });
+    if (table.paused) return link.view.host && primary(_("Resume"), () => move("pause", { on: false }));
+    if (seat?.tearing) return primary(_("I’m done"), () => this.#finish(seat), { key: "done", disabled: !link.online || this.#clock.isUp });
     if (!seat || seat.ready || seat.done) return null;
     return primary(readyLabel(table), () => move("ready", { name: seat.name }).then(() => this.#desk.board.element.focus({ focusVisible: false })));
   }
@@ -187,22 +188,22 @@ export class Round {
   #hostButton(table, seat) {
     if (!link.view.host || !link.online || table.paused || (seat && !seat.done && (seat.tearing || !seat.ready))) return null;
     const offline = table.seats.filter((other) => other.offline && other.tearing).map(({ name }) => name);
-    const warning = offline.length > 0 && `Tears that ${listed(offline)} drew offline have not arrived. You can accept them until the next round starts.`;
+    const warning = offline.length > 0 && _("Offline: {names}. You can accept their late tears until the next round starts.", { names: listed(offline) });
     const isStarted = table.started || table.seats.every((other) => other.done || other.bot);
-    if (!isStarted) return button("Start without waiting", async () => (await confirmed("Start everyone’s clock?", "Start it")) && move("start"));
-    return button("End the round", async () => (await confirmed("End the round for everyone?", "End it now", warning)) && move("stop"));
+    if (!isStarted) return button(_("Start without waiting"), async () => (await confirmed(_("Start everyone’s clock?"), _("Start it"))) && move("start"));
+    return button(_("End the round"), async () => (await confirmed(_("End the round for everyone?"), _("End it now"), warning)) && move("stop"));
   }
 }
 
 function readyLabel(table) {
   const startsAtOnce = table.started || table.seats.every((other) => other.mine || other.bot || other.done);
-  return !startsAtOnce ? "I’m ready" : table.settings.minutes ? "Start the clock" : "Start tearing";
+  return !startsAtOnce ? _("I’m ready") : table.settings.minutes ? _("Start the clock") : _("Start tearing");
 }
 
 const ADVICE = [
-  "A piece must show one quest’s icons, whole, and nothing else. Check the back for treasure and curses, and leave a big piece for round 2.",
-  "The boss is still worth points. Trim a loose piece if it has an icon too many, and leave some paper for round 3.",
-  "Nothing is kept after this round, so every piece may score.",
+  N_("A piece must show one quest’s icons, whole, and nothing else. Check the back, and leave a big piece for round 2."),
+  N_("The red card is still worth points. Trim a loose piece if it has an icon too many, and leave some paper for round 3."),
+  N_("Nothing is kept after this round, so every piece may score."),
 ];
 
 function status(seat) {

@@ -1,97 +1,23 @@
-// Setting a game up, on the first screen and in the lobby: the form, the sheet that it shows, rivals and codes.
+// The set-up form of the front page and the lobby, and the preview of its sheet.
+
 import { button } from "../common/button.js";
 import { cardNode } from "../common/cards.js";
-import { confirmed, openDialog } from "../common/dialog.js";
+import { _ } from "../common/language.js";
 import { html } from "../common/page.js";
-import { fill, titled } from "../common/parts.js";
+import { titled } from "../common/parts.js";
 import { Board } from "../draw/board.js";
-import { boxFields, openBox, paperFields } from "./choices.js";
+import { boxFields, minuteWords, openBox, paperFields } from "./choices.js";
 import { checkbox, select } from "./controls.js";
-import { becomeHost, complain, refresh } from "./link.js";
-import { recall, remember } from "./store.js";
-import { call, shelves } from "./typed.js";
-import { view } from "./view.js";
+import { complain } from "./link.js";
+import { startGame } from "./starting.js";
+import { fill, offers } from "./typed.js";
+import { seatedTable, view } from "./view.js";
 
 /** @import { Card, Setup, Sheet } from "./view.js" */
 
-const TIMES = [...[2, 3, 4, 5].map((minutes) => [minutes, `${minutes} minutes`]), [null, "Untimed"]];
-const LAYOUTS = [
-  ["printed", "As printed"],
-  ["fresh", "Fresh for each game"],
-  ["daily", "Today’s, the same for everybody"],
-];
-const SETTING_UP_SECONDS = 120;
+const MINUTES = [2, 3, 4, 5];
 
-/**
- * Set the next game up and go to it. What the request leaves out stays as it was, so `{}` is a rematch.
- * @param {Record<string, unknown>} request
- * @param {(refusal: Error) => void} onRefusal
- */
-export async function startGame(request, onRefusal = complain) {
-  const phase = view().table?.phase;
-  const isPlaying = phase === "tearing" || phase === "keeping";
-  if (isPlaying && !(await confirmed("Give up the game in progress?", "Start a new game"))) return;
-  try {
-    await becomeHost();
-    await call("new-game", { body: request, seconds: SETTING_UP_SECONDS });
-    await refresh();
-    location.hash = "#/game";
-  } catch (refusal) {
-    onRefusal(/** @type {Error} */ (refusal));
-  }
-}
-
-/** The people at the table who are on other devices. */
-export function guestNames() {
-  const { table } = view();
-  return table?.friends ? table.seats.filter((seat) => !(seat.mine || seat.bot || seat.left)).map((s) => s.name) : [];
-}
-
-/** @param {string[]} typed @param {boolean} friends */
-export const hostNames = (typed, friends) =>
-  typed.map((name, n) => name.trim() || (friends && n === 0 ? "Host" : `Player ${n + 1}`));
-
-/** @returns {string[]} The bot that solo play seats, if any. */
-export const soloRivals = () => [recall("rival") ?? shelves.bots[0].name].filter(Boolean);
-
-/** @param {() => void} onPick */
-export function rivalPicker(onPick) {
-  /** @type {{name: string, description: string}[]} */
-  const bots = [...shelves.bots, { name: "", description: "Play for your own best score." }];
-  const chosen = bots.find(({ name }) => name === (soloRivals()[0] ?? "")) ?? bots[0];
-  const choices = bots.map((bot) => {
-    const pick = () => {
-      remember("rival", bot.name);
-      onPick();
-    };
-    return button(titled(bot.name || "nobody"), pick, { "aria-pressed": String(bot === chosen) });
-  });
-  return html(
-    "fieldset",
-    { class: "rivals" },
-    html("legend", {}, "Your rival"),
-    html("div", { class: "segments" }, choices),
-    html("p", { class: "faint" }, chosen.description),
-  );
-}
-
-/** @param {Record<string, unknown>} seating Who sits down to the code's game. */
-export function askForCode(seating) {
-  const attributes = { "aria-label": "Code", placeholder: "K7QF-2M9X", autocapitalize: "characters" };
-  const input = html("input", { ...attributes, class: "code", autocomplete: "off", spellcheck: "false" });
-  const fault = html("p", { class: "fault", role: "alert" });
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    startGame({ code: input.value, ...seating }, ({ message }) => fill(fault, `${titled(message)}.`));
-  };
-  const form = html("form", { class: "picker", onsubmit }, input, html("button", { class: "primary" }, "Play it"));
-  const help = html("p", {}, "Every finished game has a code. It gives you the same sheet, cards and house rules.");
-  openDialog("Play a friend’s game", "question", help, form, fault);
-  input.focus();
-}
-
-/** The sheet lying on the table, with its boss card. */
+/** A preview of the sheet, with its boss card. */
 export class Spread {
   #board = new Board(html("div", { class: "preview", inert: true }));
   #card = html("div", { class: "shown-card" });
@@ -115,62 +41,142 @@ export class SetupForm {
   sheet = null;
   /** @type {Card[]} */
   #bosses = [];
+  /** The sheet's own house rules. */
+  #rules = { from_edge: true, meter_scale: 1 };
+  #loading = Promise.resolve();
   #onChange;
 
   /**
-   * `setup` is replaced, never changed. `onChange` hears of each edit, and with false when the first sheet is there.
+   * `setup` is replaced, never changed. `onChange` hears of each edit, and with false of a sheet that has loaded.
    * @param {Setup} setup
    * @param {(isEdit: boolean) => void} onChange
    */
   constructor(setup, onChange) {
     this.setup = setup;
     this.#onChange = onChange;
-    this.#change({ sheet: setup.sheet }, false);
+    this.#loading = this.#load(false);
   }
 
   get boss() {
     return this.#bosses.find((card) => card.id === this.setup.boss);
   }
 
+  /** Resolves once the sheet that was chosen last has arrived, and `setup` has a boss that suits it. */
+  async loaded() {
+    for (let awaited = null; awaited !== this.#loading; ) {
+      awaited = this.#loading;
+      await awaited;
+    }
+  }
+
   /** @param {Partial<Setup>} changes */
-  async #change(changes, isEdit = true) {
+  #change(changes) {
     this.setup = { ...this.setup, ...changes };
     if ("sheet" in changes || "deck" in changes || "layout" in changes) {
-      const boxKey = () => JSON.stringify([this.setup.sheet, this.setup.deck, this.setup.layout]);
-      const asked = boxKey();
-      const box = await openBox(this.setup).catch(complain);
-      if (asked !== boxKey()) return;
-      if (box) this.#unpack(box);
+      this.#loading = this.#load(true);
+    } else {
+      this.#show();
+      this.loaded().then(() => this.#onChange(true));
+    }
+  }
+
+  /** @param {boolean} isEdit @returns {Promise<void>} */
+  async #load(isEdit) {
+    const choice = () => JSON.stringify([this.setup.sheet, this.setup.deck, this.setup.layout]);
+    const asked = choice();
+    try {
+      const { sheet, cards, rules } = await openBox(this.setup);
+      if (asked !== choice()) return;
+      // A kids' game brings its own rule for where a tear starts, and takes it away again.
+      const fromEdge = this.sheet && rules.from_edge !== this.#rules.from_edge ? null : this.setup.from_edge;
+      [this.sheet, this.#rules] = [sheet, rules];
+      this.#bosses = cards.filter((/** @type {Card} */ card) => card.type === "boss" && card.suits);
+      this.setup = { ...this.setup, from_edge: fromEdge, boss: (this.boss ?? this.#bosses[0])?.id ?? null };
+    } catch (refusal) {
+      if (asked !== choice()) return;
+      const isGone = !this.sheet && this.setup.sheet !== offers.offered.sheet;
+      if (!isGone) complain(refusal);
+      else {
+        this.setup = { ...this.setup, ...offers.offered };
+        return this.#load(true);
+      }
     }
     this.#show();
     this.#onChange(isEdit);
   }
 
-  /** @param {{sheet: Sheet, cards: Card[]}} box */
-  #unpack({ sheet, cards }) {
-    this.sheet = sheet;
-    this.#bosses = cards.filter((card) => card.type === "boss" && card.suits);
-    this.setup = { ...this.setup, boss: (this.boss ?? this.#bosses[0])?.id ?? null };
-  }
-
   #show() {
-    const { setup } = this;
+    const { setup, sheet } = this;
     /** @param {Partial<Setup>} changes */
     const change = (changes) => this.#change(changes);
     /** @param {keyof Setup} key @returns {(value: unknown) => void} */
     const setter = (key) => (value) => change({ [key]: value });
     const bosses = this.#bosses.map((card) => {
       const attributes = { "aria-pressed": String(card.id === setup.boss), "data-key": card.id };
-      return cardNode(this.sheet, card, "button", { ...attributes, onclick: () => change({ boss: card.id }) });
+      return cardNode(sheet, card, "button", { ...attributes, onclick: () => change({ boss: card.id }) });
     });
-    const grid = html("div", { class: "card-grid" }, bosses.length ? bosses : "No boss in this deck suits this sheet.");
+    const grid = html("div", { class: "card-grid" }, bosses.length ? bosses : _("This deck does not suit this sheet."));
+    const layouts = [
+      ["printed", _("As printed")],
+      ["fresh", _("Fresh for each game")],
+      ["daily", _("Today’s sheet")],
+    ];
+    const times = [...MINUTES.map((minutes) => [minutes, minuteWords(minutes)]), [null, _("Untimed")]];
     fill(this.node, [
-      boxFields(setup, change),
-      select("Layout", LAYOUTS, setup.layout, setter("layout")),
-      html("fieldset", {}, html("legend", {}, "Boss"), grid),
-      select("Each round", TIMES, setup.minutes, setter("minutes")),
-      checkbox("Bonus cards", "one more quest or goal each round", setup.bonuses, setter("bonuses")),
-      paperFields(setup, change),
+      boxFields(setup, change, sheet),
+      select(_("Layout"), layouts, setup.layout, setter("layout")),
+      sheet && html("fieldset", {}, html("legend", {}, titled(sheet.categories.boss.name)), grid),
+      select(_("Each round"), times, setup.minutes, setter("minutes")),
+      checkbox(_("Bonus cards"), _("One more quest or goal each round."), setup.bonuses, setter("bonuses")),
+      !setup.real_paper && paperFields(setup, change, this.#rules),
     ]);
+  }
+}
+
+/** The set-up of the game that waits in the lobby. Each edit replaces that game. */
+export class TableSetup {
+  node = html("div");
+  /** @type {SetupForm | null} */
+  #form = null;
+  /** @type {Promise<void> | null} */
+  #applying = null;
+  /** @type {string | null} The game that the form shows. */
+  #game = null;
+
+  constructor() {
+    this.update();
+  }
+
+  /** Show the table's set-up, if another tab has changed it. */
+  update() {
+    const { id, setup } = seatedTable();
+    if (this.#applying || id === this.#game) return;
+    this.#game = id;
+    this.#form = setup && new SetupForm(setup, (isEdit) => isEdit && this.#apply());
+    const useOwn = () => startGame({ setup: view().setup, lobby: true }, { place: null }).then(() => this.update());
+    fill(this.node, this.#form?.node ?? button(_("Play without the ghost"), useOwn));
+  }
+
+  /** Resolves once the table has every edit made so far. */
+  async applied() {
+    await this.#form?.loaded();
+    await this.#applying;
+  }
+
+  /** One change at a time goes to the server, and the last one always does. */
+  #apply() {
+    const send = async (/** @type {SetupForm} */ form) => {
+      for (let sent = null; sent !== form.setup && view().table?.phase === "lobby"; await form.loaded()) {
+        sent = form.setup;
+        await startGame({ setup: sent, lobby: true }, { place: null });
+      }
+      // After a refusal the table has its old game, and the next update shows that again.
+      this.#game = view().table?.id === this.#game ? null : (view().table?.id ?? null);
+    };
+    if (!this.#form) return;
+    this.#applying ??= send(this.#form).finally(() => {
+      this.#applying = null;
+      if (view().table) this.update();
+    });
   }
 }

@@ -36,7 +36,7 @@ class WidgetView {
     this.#model = model;
     const [board, { sheet, cards }] = [this.#board, model.get("_box")];
     const face = html("div", { class: "face" });
-    const bar = html("div", { class: "bar" }, this.#tools.node, html("div", { class: "tools" }, soundButton(), this.#undo, this.#clear));
+    const bar = html("div", { class: "bar" }, this.#tools.node, html("div", { class: "tools" }, soundButton("Sound"), this.#undo, this.#clear));
     const quests = html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card)));
     const side = html("div", { class: "side" }, quests, backLegend(sheet), html("section", { class: "panel" }, this.#total, this.#verdicts));
     const middle = html("div", { class: "middle" }, board.element, face, this.#caption);
