@@ -35,18 +35,23 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """`open_page(url, phone=False)` is a page on a device of its own. A script error or CSP breach fails the test."""
+    """`open_page(url, phone=False)` is a page on a device of its own. A script error or CSP breach fails the test.
+
+    `script` runs before the page's own. Other options go to Playwright's `new_context`.
+    """
     contexts, errors = [], []
 
     def note(message):
         if message.type == "error" and "Failed to load resource" not in message.text:
             errors.append(message.text)
 
-    def open_(url, *, phone=False):
-        contexts.append(browser.new_context(**(PHONE if phone else DESKTOP), reduced_motion="reduce"))
+    def open_(url, *, phone=False, script=None, **options):
+        contexts.append(browser.new_context(**(PHONE if phone else DESKTOP) | options, reduced_motion="reduce"))
+        if script:
+            contexts[-1].add_init_script(script)
+        contexts[-1].on("weberror", lambda event: errors.append(event.error.stack or str(event.error)))
+        contexts[-1].on("console", note)
         page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error.stack or str(error)))
-        page.on("console", note)
         page.goto(url)
         return page
 

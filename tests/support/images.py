@@ -22,8 +22,9 @@ MEADOW = tearsim.load_sheet("meadow")
 TEARS = tearsim.load_tears(ROOT / "sheets" / "meadow-tears.json")
 DECK = tearsim.load_deck()
 SEND_TEARS = """async (tears) => {
-    const { link } = await import("/static/table/link.js");
-    const { flush, post } = await import("/static/table/outbox.js");
+    const main = document.querySelector("script[src$='main.js']").src;
+    const { link } = await import(new URL("link.js", main));
+    const { flush, post } = await import(new URL("outbox.js", main));
     for (const tear of tears) post(link.view.table, "Player 1", tear);
     await flush();
 }"""

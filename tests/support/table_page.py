@@ -72,3 +72,43 @@ def seated(open_page, served, name):
     button(phone, "Join").tap()
     expect(phone.locator(".chips .mine")).to_contain_text(name)
     return phone
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def choose_language(page, name):
+    page.locator(".bar [data-key=language]").click()
+    button(page, name).click()
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+_CUT_OFF = """() => {
+    const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+    const texts = document.createTreeWalker(document.querySelector("dialog[open]") ?? document.body, NodeFilter.SHOW_TEXT);
+    for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+        const parent = text.parentElement;
+        if (!text.data.trim() || !parent.checkVisibility() || parent.closest("svg, option, bdi, .shown-card")) continue;
+        const range = new Range();
+        range.selectNode(text);
+        const box = range.getBoundingClientRect();
+        if (!box.width) continue;
+        let [isCut, scrolls] = [box.left < -1 || box.right > innerWidth + 1, false];
+        for (let node = parent; node !== document.body && !node.matches("dialog"); node = node.parentElement) {
+            const [style, frame] = [getComputedStyle(node), node.getBoundingClientRect()];
+            const holds = style.overflowX !== "visible" || node.matches("button, .button, .panel, .hero, .bar");
+            const slack = 0.3 * parseFloat(getComputedStyle(parent).fontSize); // a font's box is taller than its letters
+            scrolls ||= style.overflowY === "auto";
+            isCut ||= holds && (box.left < frame.left - 1 || box.right > frame.right + 1);
+            isCut ||= holds && !scrolls && (box.top < frame.top - slack || box.bottom > frame.bottom + slack);
+        }
+        if (isCut) faults.push(text.data);
+    }
+    return faults;
+}"""
+
+
+def cut_off(page):
+    """The texts that leave the screen, their button or their panel, or that a box hides."""
+    return page.evaluate(_CUT_OFF)

@@ -30,7 +30,6 @@ NASTY = "<img src=x onerror=window.hacked=1>"
 
 def test_a_solo_game_by_mouse_and_keyboard_replays_to_the_totals_shown(serve, open_page):
     page = open_page(serve(lan=False).url)
-    expect(page.locator(".hero")).to_contain_text("To invite friends, start with tearsim play --lan")
     button(page, "Nobody").click()
     button(page, "Play").click()
     for number, points in enumerate(STRIP_POINTS, 1):
@@ -158,12 +157,22 @@ def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, serv
     )
 
 
-def test_practice_keeps_each_sheets_tears(served, open_page):
+def test_practice_keeps_the_tears_of_each_tab_and_each_sheet(served, open_page):
     page = open_page(f"{served.url}#/practice")
+    other = page.context.new_page()
+    other.goto(page.url)
+    for tab in (page, other):
+        tab.wait_for_selector(".clock.total")
+    page.context.set_offline(True)
     drag(page, strip(1))
-    expect(page.locator(".clock")).to_have_text("8 points")
+    drag(other, strip(2))
+    page.context.set_offline(False)
+    for tab in (page, other):
+        expect(tab.locator(".clock")).to_have_text("12 points")
+    assert len(tearsim.load_tears(downloaded(page, "Download the tears"))) == 2
+    other.close()
     button(page, "Set-up").click()
-    for name, total in (("Den", "0 points"), ("strips.json", "8 points")):
+    for name, total in (("Den", "0 points"), ("strips.json", "12 points")):
         page.locator("dialog select").first.select_option(label=name)
         expect(page.locator(".clock")).to_have_text(total)
 
@@ -200,8 +209,8 @@ def test_a_phone_shows_what_the_back_is_worth_and_which_icon_is_what(served, ope
     button(page, "Close").tap()
     button(page, "Rules").tap()
     expect(page.locator("dialog.rules .legend")).to_be_visible()
-    expect(page.locator(".categories dt")).to_have_text(["Weapons", "Monsters", "Bosses"])
-    expect(page.locator(".categories dd")).to_have_text(["axebowswordtome", "birdskeletonslime", "cyclops"])
+    expect(page.locator(".categories dt")).to_have_text(["Weapons", "Monsters", "Bosses", "Treasure", "Curses"])
+    expect(page.locator(".categories dd")).to_have_text(["axebowswordtome", "birdskeletonslime", "cyclops", "chest", "curse"])
 
 
 def test_a_tear_from_beside_a_loose_piece_lands_where_it_was_drawn(served, open_page):

@@ -28,10 +28,17 @@ def test_the_lesson_guides_a_tear_then_the_back_and_leads_to_a_game_against_a_bo
     expect(page.locator(".caption")).to_contain_text("cyclops is torn")
     button(page, "Try again").click()
     expect_pieces(page, 1)
+    drag(page, [[115, 107], [60, 107]])  # a stray tear through the second quest
+    expect(page.locator(".ts-slit")).to_be_attached()
     drag(page, first)
     expect(page.locator(".note h2")).to_have_text("Now look at the back")
     button(page, "Turn over").click()
     expect(page.locator(".guide.added")).to_be_attached()
+    expect(page.locator(".ts-slit")).to_have_count(0)
+    drag(page, [[-5, 79], [40, 79], [57, 106], [62, 145]])
+    expect(page.locator(".caption")).to_contain_text("no curse")
+    button(page, "Try again").click()
+    expect_pieces(page, 2)
     drag(page, [[110 - x, y] for x, y in second])
     expect(page.locator(".caption")).to_contain_text("6 + chest 2 = 8. That makes 14 points.")
 
@@ -42,10 +49,13 @@ def test_the_lesson_guides_a_tear_then_the_back_and_leads_to_a_game_against_a_bo
     expect(page.locator(".score-sheet bdi", has_text="Novice")).to_be_visible(timeout=120_000)
     expect(page.locator("dialog")).to_have_count(0)
     button(page, "Ask the coach").click()
-    expect(page.locator(".coach .summary")).to_contain_text("You tore 8 points. The best", timeout=90_000)
+    expect(page.locator(".coach .summary")).to_contain_text("You scored 8. The best", timeout=90_000)
     expect(page.locator(".coach .guide.added")).to_have_attribute("d", re.compile("^M"))
     page.get_by_role("button", name="The best").click()
     expect(page.locator(".coach .ts-piece[data-verdict=scores]").nth(1)).to_be_attached()
+    page.set_viewport_size({"width": 740, "height": 340})
+    for part in (".board", ".advice", ".segments", ".tools"):
+        expect(page.locator(f".coach {part}")).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_coach_says_when_it_is_beaten(served, open_page):
@@ -67,7 +77,7 @@ def test_the_coach_says_when_it_is_beaten(served, open_page):
     served.host.play_round("Ann", [[-1, 21.3], [53, 21.3]])
     page = open_page(served.host_url)
     button(page, "Ask the coach").click()
-    expect(page.locator(".coach .summary")).to_contain_text("You beat the coach! You tore 12 points", timeout=90_000)
+    expect(page.locator(".coach .summary")).to_contain_text("You beat the coach! You scored 12", timeout=90_000)
 
 
 def _square(x, y):
@@ -77,7 +87,7 @@ def _square(x, y):
 def test_a_party_plays_on_through_a_rematch_and_a_change_of_set_up(served, open_page):
     served.host.new_game("Ann", friends=True)
     host, phone = open_page(served.host_url), seated(open_page, served, "Bob")
-    button(host, "Seat the regular bot").click()
+    button(host, "Seat a bot: Regular").click()
     expect(phone.locator(".chips li")).to_have_count(3)
     button(host, "Remove Regular").click()
     button(host, "Deal the cards").click()
@@ -101,7 +111,7 @@ def test_a_party_plays_on_through_a_rematch_and_a_change_of_set_up(served, open_
     host.locator("[data-key=Sheet]").select_option(label="Den")
     host.locator("[data-key=Deck]").select_option(label="The sheet’s usual cards")
     button(host, "By the book").click()
-    expect(phone.locator(".hero")).to_contain_text(re.compile("Den.*by the book"))
+    expect(phone.locator(".hero")).to_contain_text(re.compile("Den.*By the book"))
     expect(phone.locator(".chips .mine")).to_contain_text("Bob")
     host.goto(f"{served.url}#/home")
     host.reload()
@@ -139,16 +149,16 @@ def test_the_history_replays_a_game_and_offers_its_ghost_its_code_and_its_record
     page = open_page(served.host_url)
     button(page, "History").click()
     expect(page.get_by_role("table", name="Personal bests").locator("tbody td")).to_have_text(
-        ["12", "12", "8", "0 of 1"]
+        ["12", "12", "8", "0 / 1"]
     )
     page.locator(".games a").click()
     expect_pieces(page, 1)
-    for place, pieces, words in (("2.5", 3, "Round 1: 12 points"), ("1.5", 2, "Round 1: tear 2")):
+    for place, pieces, words in (("2.5", 3, "Round 1 · 12 points"), ("1.5", 2, "Round 1 · Tear 2")):
         page.get_by_label("Place in the game").fill(place)
         expect_pieces(page, pieces)
         expect(page.locator(".caption")).to_have_text(words)
     button(page, "Play or pause").click()
-    expect(page.locator(".caption")).to_have_text("Round 1: 12 points")
+    expect(page.locator(".caption")).to_have_text("Round 1 · 12 points")
     code = page.locator("b.code").inner_text()
     with page.expect_download() as record:
         button(page, "Download the record").click()
@@ -168,7 +178,7 @@ def test_the_history_replays_a_game_and_offers_its_ghost_its_code_and_its_record
     button(page, "Enter a code").click()
     page.get_by_label("Code", exact=True).fill("AAAA-AAAA")
     button(page, "Play it").click()
-    expect(page.locator(".fault")).to_contain_text("fits no sheet and deck")
+    expect(page.locator(".problem")).to_contain_text("fits no sheet and deck")
     page.get_by_label("Code", exact=True).fill(code)
     button(page, "Play it").click()
     button(page, "Start the clock").wait_for()

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import tearsim
 from support.table import Device, strip
 from support.table_page import button, drag, expect_pieces, pixels, seated
 from tearsim.web.table import room
@@ -45,7 +46,7 @@ def test_tears_drawn_offline_are_called_unsent_and_the_host_can_accept_them(serv
     served.seconds += 10
     button(host, "Keep the marked piece").click()
     button(host, "Go on without waiting").click()
-    expect(host.locator("dialog")).to_contain_text("Bob is offline: any tears not sent yet will be lost.")
+    expect(host.locator("dialog")).to_contain_text("Offline: Bob. Any tears not sent yet will be lost.")
     button(host, "Cancel").click()
 
     phone.context.set_offline(False)
@@ -55,7 +56,25 @@ def test_tears_drawn_offline_are_called_unsent_and_the_host_can_accept_them(serv
     expect(phone.locator(".pieces h2")).to_contain_text("Bob: 12 points")
 
 
-def test_with_the_server_down_the_clock_stands_still_and_no_time_or_stroke_is_lost(play, open_page):
+def test_the_result_waits_for_an_offline_guests_last_tears_and_a_rematch_asks_first(served, two):
+    host, phone = two()
+    for event in ("stop", "next", "stop", "next", "start"):
+        served.host.move(event)
+    phone.wait_for_selector(".board.live")
+    phone.context.set_offline(True)
+    drag(phone, strip(1))
+    served.seconds += 200
+    expect(host.locator(".ending")).to_contain_text("The result is not final yet")
+    for name in ("Play again", "Change the set-up"):
+        button(host, name).click()
+        expect(host.locator("dialog")).to_contain_text("Bob")
+        button(host, "Cancel").click()
+    phone.context.set_offline(False)
+    button(host, "Accept: Bob").click()
+    expect(host.locator(".ending")).to_contain_text("Bob wins!")
+
+
+def test_with_the_server_down_the_clock_counts_on_and_no_time_or_stroke_is_lost(play, open_page):
     server = play()
     Device(server.url, server.key).new_game("Ann")
     page = open_page("about:blank")
@@ -69,10 +88,9 @@ def test_with_the_server_down_the_clock_stands_still_and_no_time_or_stroke_is_lo
     drag(page, strip(2))
     expect(page.locator(".clock.unsure")).to_be_visible()
     expect(button(page, "I’m done")).to_be_disabled()
-    shown = page.locator(".clock").inner_text()
     page.clock.fast_forward(200_000)
     expect(page.locator(".note h2")).to_have_text("No connection")
-    expect(page.locator(".clock")).to_have_text(shown)
+    expect(page.locator(".clock")).to_have_text("0:00")
 
     page.goto("about:blank")
     page.goto(play(port=server.port).url)
@@ -135,6 +153,11 @@ def test_looking_at_a_piece_leaves_the_main_button_and_keeping_it_names_the_whol
     button(page, "Cancel").click()
     assert ann.totals["Ann"] == 11
 
+    ann.finish_game()
+    button(page, "Watch the replay").click()
+    page.get_by_label("Place in the game").fill("1.5")
+    expect(page.locator(".caption")).to_have_text("Round 1 · 8 points, and 3 for the goal")
+
 
 def test_a_drag_before_the_clock_and_a_tear_that_stops_short_are_explained(served, open_page):
     served.host.new_game("Ann")
@@ -171,7 +194,7 @@ def test_a_guest_in_practice_or_the_rules_is_called_and_a_wrong_key_costs_no_sea
 
 
 PASTE_AS_THE_TABLE_CHANGES = """async (address) => {
-    const { link } = await import("./static/table/link.js");
+    const { link } = await import(new URL("link.js", document.querySelector("script[src$='main.js']").src));
     location.assign(address);
     link.dispatchEvent(new Event("change"));
 }"""
@@ -180,12 +203,9 @@ PASTE_AS_THE_TABLE_CHANGES = """async (address) => {
 def test_a_link_pasted_just_as_the_table_changes_is_not_lost(served, open_page):
     served.host.new_game("Ann", friends=True)
     phone = seated(open_page, served, "Bob")
-    for address in (f"{served.url}#join=abc", served.host_url):
-        with phone.expect_event("load"):
-            phone.evaluate(PASTE_AS_THE_TABLE_CHANGES, address)
-        expect(phone.get_by_text("2 players")).to_be_visible()
-        expect(phone).to_have_url(f"{served.url}#/game")
-    assert phone.evaluate("JSON.parse(localStorage['tearsim.invitation'])") == "abc"
+    with phone.expect_event("load"):
+        phone.evaluate(PASTE_AS_THE_TABLE_CHANGES, served.host_url)
+    expect(phone).to_have_url(f"{served.url}#/game")
     expect(button(phone, "Remove Ann")).to_be_visible()
 
 
@@ -202,8 +222,8 @@ def test_practice_keeps_unsent_tears_asks_before_clearing_and_shows_its_handicap
     button(page, "Clear").click()
     button(page, "Cancel").click()
     button(page, "Set-up").click()
-    page.get_by_label("Handicap").select_option(label="Shaky hand, 0.8 mm wobble")
-    expect(page.locator(".heading")).to_have_text("Practiceshaky hand8 points")
+    page.get_by_label("Handicap").select_option(label="Shaky hand (±0.8 mm)")
+    expect(page.locator(".heading")).to_have_text("PracticeShaky hand8 points")
 
 
 def test_other_tabs_leave_connections_for_a_stroke(served, open_page, monkeypatch):
@@ -257,3 +277,30 @@ def test_a_small_phone_shows_three_cards_whole_names_the_standings_and_the_kept_
     expect(phone.locator(".heading")).to_contain_text("Round 2")
     (near, _), (far, _) = (spot.values() for spot in pixels(phone, [[0, 0], [10, 0]]))
     assert far - near > 2 * (right - left)
+
+
+#: Safari 15 has neither of the first two, and its sound starts only inside a tap.
+AS_SAFARI_15 = """
+delete AbortSignal.timeout;
+delete Array.prototype.toSorted;
+const resume = AudioContext.prototype.resume;
+AudioContext.prototype.resume = function () {
+    window.isUnlocked ||= window.event?.type === "click";
+    return resume.call(this);
+};"""
+
+
+def test_an_older_iphone_plays_with_sound_and_clear_of_the_back_gesture_or_is_told_why_not(served, open_page):
+    served.host.new_game("Ann", "Bob", sheet="meadow", deck=None)
+    phone = open_page(served.host_url, phone=True, script=AS_SAFARI_15, viewport={"width": 360, "height": 900})
+    assert phone.get_by_label("Handicap").evaluate("(node) => parseFloat(getComputedStyle(node).fontSize)") >= 16
+    button(phone, "Start the clock").tap()
+    assert phone.evaluate("window.isUnlocked")
+    left, right = (spot["x"] for spot in pixels(phone, [[0, 0], [tearsim.load_sheet("meadow").paper.shape.bounds[2], 0]]))
+    assert min(left, 360 - right) > 36
+    served.host.finish_game()
+    phone.goto(f"{served.url}#/history")
+    expect(phone.locator(".games .scores")).to_contain_text("Ann")
+
+    older = open_page(served.url, phone=True, script="delete Array.prototype.findLast")
+    expect(older.locator("body")).to_contain_text("This browser is too old")

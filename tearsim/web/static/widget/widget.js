@@ -3,7 +3,7 @@
 import { button } from "../common/button.js";
 import { freshId } from "../draw/art.js";
 import { Board } from "../draw/board.js";
-import { soundButton } from "../draw/sound.js";
+import { soundButton, tearingSound } from "../draw/sound.js";
 import { TearTool } from "../draw/tearing.js";
 import { backLegend, cardNode } from "../common/cards.js";
 import { html } from "../common/page.js";
@@ -40,7 +40,7 @@ class WidgetView {
     const quests = html("div", { class: "card-grid" }, cards.map((card) => cardNode(sheet, card)));
     const side = html("div", { class: "side" }, quests, backLegend(sheet), html("section", { class: "panel" }, this.#total, this.#verdicts));
     const middle = html("div", { class: "middle" }, board.element, face, this.#caption);
-    root.append(html("style", {}, model.get("_styles")), html("div", { class: "widget", onkeydown: (event) => this.#key(event) }, middle, bar, side));
+    root.append(html("style", {}, model.get("_styles")), html("div", { class: "widget", onclick: () => tearingSound.ready(), onkeydown: (event) => this.#key(event) }, middle, bar, side));
     board.element.addEventListener("ts-view", () => (face.textContent = board.side === "back" ? "Back" : ""));
     board.element.addEventListener("contextmenu", (event) => event.stopPropagation()); // the right button pans
     board.showAttached = true;
