@@ -51,7 +51,7 @@ def test_two_players_one_on_touch_and_reloaded_in_mid_round(served, open_page):
     host = open_page(served.host_url)
     button(host, "Play with friends").click()
     expect(host.get_by_alt_text("QR code")).to_be_visible()
-    assert served.store.host_key not in host.url
+    assert served.key not in host.url
     phone = open_page(served.url, phone=True)
     phone.get_by_label("Your name").fill(NASTY)
     button(phone, "Join").tap()
@@ -147,7 +147,7 @@ def test_practice_gives_a_live_verdict_and_a_file_that_scores_the_same(cli, serv
     text = downloaded(page, "Download the tears").read_text("utf-8")
     (tmp_path / "tears.json").write_text(text)
     tearsim.save_sheet(tearsim.load_sheet(SHEET), tmp_path / "strips.json")
-    tearsim.save_deck(served.room.decks.get("deck.json"), tmp_path / "deck.json")
+    tearsim.save_deck(tearsim.load_deck(DECK), tmp_path / "deck.json")
     arguments = shlex.split(json.loads(text)["notes"].removeprefix("Score with: tearsim "))
     assert json.loads(cli(*arguments, "--json").stdout)["total"] == 12
 
@@ -233,11 +233,10 @@ def test_a_sheets_own_art_pictures_and_cards_show_also_from_its_journal(serve, o
     deck = {"cards": [boss | {"quests": quests, "text": NASTY}, *others]}
     own = SHEET | {"kinds": {"sword": {"category": "weapon", "art": art}}, "deck": deck}
     sheet = tearsim.load_sheet(own, kinds=[tearsim.load_kind("cyclops", "boss", tmp_path / "cyclops.png")])
-    first = serve(folder="first")
-    first.room.sheets.given["own"] = sheet
+    first = serve(folder="first", sheets={"own": sheet})
     first.host.new_game("Ann", sheet="own", deck=None)
     (tmp_path / "games").mkdir()
-    shutil.copy(first.store.journal, tmp_path / "games")
+    shutil.copy(first.journal, tmp_path / "games")
 
     page = open_page(serve().url)
     card = page.locator(".card.boss")

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 import tearsim
 from support.table import Device, strip
 from support.table_page import button, drag, expect_pieces, pixels, seated
-from tearsim.web.table import room
 
 
 @pytest.fixture
@@ -226,8 +225,8 @@ def test_practice_keeps_unsent_tears_asks_before_clearing_and_shows_its_handicap
     expect(page.locator(".heading")).to_have_text("PracticeShaky hand8 points")
 
 
-def test_other_tabs_leave_connections_for_a_stroke(served, open_page, monkeypatch):
-    monkeypatch.setattr(room, "WAIT_SECONDS", 600)
+def test_other_tabs_leave_connections_for_a_stroke(served, open_page):
+    served.site.patience.poll = 600
     served.host.new_game("Ann", minutes=None)
     served.host.move("ready", "Ann")
     page = open_page(served.host_url)

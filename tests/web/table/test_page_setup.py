@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from support.table_page import button, link, seated
+from tearsim.web.editor.sheet_folder import SheetFolder
 
 
 def names(served):
@@ -66,8 +67,8 @@ def test_a_party_gets_the_typed_players_the_sheet_just_chosen_and_a_question_bef
     assert served.host.table["title"] == "Den"
 
 
-def test_play_leads_to_the_editor_and_back_and_to_a_sheet_by_its_link(serve, open_page):
-    served = serve(lan=False)
+def test_play_leads_to_the_editor_and_back_and_to_a_sheet_by_its_link(serve, open_page, tmp_path):
+    served = serve(lan=False, editor_folder=SheetFolder(tmp_path))
     page = open_page(served.host_url)
     link(page, "Editor").click()
     page.wait_for_selector("#board .ts-piece")

@@ -49,7 +49,8 @@ def test_a_cold_site_plays_a_bot_on_a_small_load_and_its_terminal_stays_clean(si
     button(phone, "Play").tap()
     button(phone, "Start a new game").tap()
     expect(phone).to_have_url(room)
-    assert server.stderr == ""
+    server.terminate()
+    assert server.communicate()[1] == ""
 
 
 def test_a_room_is_joined_by_its_code_locked_and_given_a_new_code(serve, open_page):

@@ -55,7 +55,8 @@ export class Lobby {
     fill(seats, [html("h3", {}, ngettext("{count} player", "{count} players", table.seats.length)), seatChips(), bots, requests()], "seats");
     const deal = primary(_("Deal the cards"), () => this.#form.applied().then(() => move("deal")), { disabled: !table.seats.length });
     const wait = [html("p", { role: "status" }, _("You’re in. The host will deal once everyone is here.")), button(_("Learn while you wait"), () => (location.hash = "#/learn"))];
-    fill(this.#action, host ? deal : isSeated && wait, "action");
+    const withFriends = !table.friends && button(_("Invite friends"), () => this.#form.applied().then(() => startGame({ friends: true, lobby: true })));
+    fill(this.#action, host ? [deal, withFriends] : isSeated && wait, "action");
     fill(tally, tallyPanel(host && button(_("Start a new tally"), newTally, { class: "quiet" })), "tally");
   }
 

@@ -44,7 +44,7 @@ async function takeLinkedKey() {
 function choose() {
   if (link.refusal) return [ShutRoom];
   const { table, host, room } = link.view;
-  if (room && room.code !== lastCode && shelves.reach === "serve") noteRoom(room.code, lastCode);
+  if (room?.code && room.code !== lastCode && shelves.reach === "serve") noteRoom(room.code, lastCode);
   lastCode = room?.code;
   if (location.hash.startsWith("#/play/")) {
     chooseSheet(decodeURIComponent(location.hash.slice("#/play/".length)));
