@@ -86,7 +86,8 @@ def choose_language(page, name):
 
 _CUT_OFF = """() => {
     const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
-    const texts = document.createTreeWalker(document.querySelector("dialog[open]") ?? document.body, NodeFilter.SHOW_TEXT);
+    const root = document.querySelector("dialog[open]") ?? document.body;
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let text = texts.nextNode(); text; text = texts.nextNode()) {
         const parent = text.parentElement;
         if (!text.data.trim() || !parent.checkVisibility() || parent.closest("svg, option, bdi, .shown-card")) continue;
@@ -98,7 +99,7 @@ _CUT_OFF = """() => {
         for (let node = parent; node !== document.body && !node.matches("dialog"); node = node.parentElement) {
             const [style, frame] = [getComputedStyle(node), node.getBoundingClientRect()];
             const holds = style.overflowX !== "visible" || node.matches("button, .button, .panel, .hero, .bar");
-            const slack = 0.3 * parseFloat(getComputedStyle(parent).fontSize); // a font's box is taller than its letters
+            const slack = 0.3 * parseFloat(getComputedStyle(parent).fontSize); // fonts overhang their lines
             scrolls ||= style.overflowY === "auto";
             isCut ||= holds && (box.left < frame.left - 1 || box.right > frame.right + 1);
             isCut ||= holds && !scrolls && (box.top < frame.top - slack || box.bottom > frame.bottom + slack);

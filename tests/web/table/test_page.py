@@ -210,7 +210,9 @@ def test_a_phone_shows_what_the_back_is_worth_and_which_icon_is_what(served, ope
     button(page, "Rules").tap()
     expect(page.locator("dialog.rules .legend")).to_be_visible()
     expect(page.locator(".categories dt")).to_have_text(["Weapons", "Monsters", "Bosses", "Treasure", "Curses"])
-    expect(page.locator(".categories dd")).to_have_text(["axebowswordtome", "birdskeletonslime", "cyclops", "chest", "curse"])
+    expect(page.locator(".categories dd")).to_have_text(
+        ["axebowswordtome", "birdskeletonslime", "cyclops", "chest", "curse"]
+    )
 
 
 def test_a_tear_from_beside_a_loose_piece_lands_where_it_was_drawn(served, open_page):

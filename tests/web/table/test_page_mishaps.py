@@ -295,7 +295,9 @@ def test_an_older_iphone_plays_with_sound_and_clear_of_the_back_gesture_or_is_to
     assert phone.get_by_label("Handicap").evaluate("(node) => parseFloat(getComputedStyle(node).fontSize)") >= 16
     button(phone, "Start the clock").tap()
     assert phone.evaluate("window.isUnlocked")
-    left, right = (spot["x"] for spot in pixels(phone, [[0, 0], [tearsim.load_sheet("meadow").paper.shape.bounds[2], 0]]))
+    left, right = (
+        spot["x"] for spot in pixels(phone, [[0, 0], [tearsim.load_sheet("meadow").paper.shape.bounds[2], 0]])
+    )
     assert min(left, 360 - right) > 36
     served.host.finish_game()
     phone.goto(f"{served.url}#/history")
