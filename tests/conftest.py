@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -10,6 +12,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# The default paper follows the locale, and the tests expect A4.
+os.environ.pop("LC_ALL", None)
+os.environ["LC_PAPER"] = "C"
 
 
 @pytest.fixture

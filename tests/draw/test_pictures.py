@@ -130,10 +130,14 @@ def test_names_stay_text_in_every_format(tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_art_that_would_fill_the_memory_is_drawn_as_silhouettes(monkeypatch):
-    monkeypatch.setattr(icons, "_MOST_VERTICES", 10)
+def test_art_that_would_fill_the_memory_is_drawn_as_silhouettes():
+    turns = np.linspace(0, 2 * np.pi, 9000, endpoint=False)
+    detail = {"polygon": (5 + 4 * np.column_stack([np.cos(turns), np.sin(turns)])).tolist(), "fill": "#ff00ff"}
+    art = [{"polygon": [[0, 0], [10, 0], [10, 10], [0, 10]], "fill": "#000000"}, detail]
+    front = [{"kind": "wand", "at": [2.5 + n % 20 * 5, 3 + n // 20 * 6], "size": 4} for n in range(460)]
+    sheet = flat_sheet(kinds={"wand": {"category": "weapon", "art": art}}, front=front, back=[])
     with pytest.warns(InputWarning, match="only silhouettes"):
-        assert len(where(pixels(tearsim.plot(SHEET)), COLOURS["wand"]))
+        assert len(where(pixels(tearsim.plot(sheet)), "#ff00ff"))
 
 
 def test_hundreds_of_icons_are_painted_in_few_coats_and_none_is_lost():

@@ -13,7 +13,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from tearsim.language import FOLDER
+from tearsim.language import FOLDER, PLACEHOLDER
 
 PACKAGE = FOLDER.parent.parent
 KEYWORDS = {"_": (1,), "N_": (1,), "gettextParts": (1,), "ngettext": (1, 2), "_noun": (1, 2), "pgettext": ((1, "c"), 2)}
@@ -66,7 +66,25 @@ def update(code):
         catalogue = Catalog(locale, header_comment=header, project="tearsim", version="3", fuzzy=False, **people)
     catalogue.update(source_messages(), no_fuzzy_matching=True, update_creation_date=False)
     write(catalogue, path)
-    return sum(not all(forms(message.string)) or message.fuzzy for message in catalogue if message.id)
+    return len(list(faults(catalogue)))
+
+
+def faults(catalogue):
+    """Messages that it lacks, or that have other placeholders than the source."""
+    for wanted in source_messages():
+        if not wanted.id:
+            continue
+        message, english = catalogue.get(wanted.id, wanted.context), forms(wanted.id)
+        texts = forms(message.string) if message and not message.fuzzy else ()
+        if len(texts) != (catalogue.num_plurals if wanted.pluralizable else 1) or not all(texts):
+            yield f"not translated: {english[0]}"
+            continue
+        names = set(PLACEHOLDER.findall(" ".join(english)))
+        for n, text in enumerate(texts):
+            # A singular may spell out its count.
+            spelled = {"count"} & names if wanted.pluralizable and n == 0 and len(texts) > 1 else set()
+            if set(PLACEHOLDER.findall(text)) | spelled != names or re.search("[{}]", PLACEHOLDER.sub("", text)):
+                yield f"placeholders differ: {english[0]} -> {text}"
 
 
 def forms(text):
@@ -99,4 +117,4 @@ def english_in(text, *, but=()):
 
 if __name__ == "__main__":
     for code in sorted({path.stem for path in FOLDER.glob("*.po")} | set(sys.argv[1:])):
-        print(f"{code}.po: {update(code)} messages to translate")
+        print(f"{code}.po: {update(code)} messages to translate or mend")
