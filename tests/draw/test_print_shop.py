@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import tearsim
-from support.drawing import COLOURS, MM, Page, flat_deck, flat_sheet, furthest_from, page_texts, sheet_pdf
+from support.drawing import COLOURS, MM, Page, flat_deck, flat_sheet, furthest_from, page_texts, sheet_pdf, where
 from tearsim.draw import palette
 from tearsim.draw.print.printer import default_page
 from tearsim.formats.backgrounds import parse_background
@@ -23,7 +23,9 @@ def rim(page):
 
 @pytest.mark.parametrize("bleed", [3, 8.5])
 def test_each_face_has_its_own_page_with_true_boxes_and_colour_to_the_bleed(bleed):
-    pdf = sheet_pdf(flat_sheet(scenery="sea"), cards=flat_deck(), bleed=bleed, score_sheet=True, page="letter")
+    pdf = sheet_pdf(
+        flat_sheet(scenery="sea"), cards=flat_deck(), bleed=bleed, score_sheet=True, page="letter", title=False
+    )
     sizes = [(100, 140)] * 2 + [(63, 84)] * 8 + [(215.9, 279.4)] * 2
     for page, (width, height) in zip(pypdfium2.PdfDocument(pdf), sizes, strict=True):
         whole = pytest.approx([0, 0, width + 2 * bleed, height + 2 * bleed], abs=0.02)
@@ -77,7 +79,7 @@ def test_what_a_shop_cannot_use_is_refused(options, words):
 def test_large_cards_fill_a_page_each():
     pdf = sheet_pdf(replace(flat_sheet(), deck=flat_deck()), large_cards=True, copies=0, one_sided=True, page="letter")
     assert len(page_texts(pdf)) == 4
-    spots = Page(pdf, 0, 2).spots(palette.CARD_COLOURS["boss"])
+    spots = where(Page(pdf, 0, 2).image, palette.CARD_COLOURS["boss"]) / 2
     assert np.ptp(spots, axis=0) == pytest.approx((3 * 63 + 4, 3 * 84 + 4), abs=1)
 
 
