@@ -32,6 +32,8 @@ from tearsim.terminal import console, print_json, progress_bar, tell
 @options.neck(NECK)
 @click.option("--hand", type=click.Choice(list(HANDS), case_sensitive=False), help="Give every bot this hand.")
 @click.option("--workers", type=click.IntRange(1, MAX_WORKERS), metavar="N", help="Processes; by default, one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead: tcp://HOST:8786.")
+@click.option("--resume", type=options.FILE, help="Keep finished games in this file, and don't play them again.")
 @options.decks
 @options.opener
 @click.option("--out", type=options.FOLDER, metavar="DIR", help="Write a record of each game into this folder.")

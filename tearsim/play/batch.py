@@ -8,8 +8,8 @@ import importlib
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
@@ -21,13 +21,15 @@ from tearsim.errors import InputError, MissingExtraError, TearsimError, quote
 from tearsim.files.text import PathLike, as_path, write_whole
 from tearsim.processes import WorkerError, process_pool, worker_count
 
-#: Takes tasks by key, and yields each key with its answer as soon as that is ready. While it waits, it yields None
+#: Takes keys with their tasks, and yields each key with its answer as soon as that is ready. While it waits, it yields None
 #: a few times a second, so that the caller can show progress or stop.
-Runner = Callable[[Mapping[str, str]], Iterator[tuple[str, str] | None]]
+Runner = Callable[[Iterable[tuple[str, str]]], Iterator[tuple[str, str] | None]]
 
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 60.0
 _POLL_SECONDS = 0.2
+#: Tasks are handed out only until this many, or this many characters of them, are waiting.
+_MOST_WAITING, _MOST_WAITING_TEXT = 1_000, 50_000_000
 _HEADER = json.dumps({"format": "tearsim-progress", "version": 1}).encode()
 
 
@@ -92,6 +94,9 @@ class ProgressFile:
 
     def record(self, key: str, answer: str) -> None:
         self.answers[key] = answer
+        self.append(key, answer)
+
+    def append(self, key: str, answer: str) -> None:
         if self._path is not None:
             entry = f"{key} {answer}".encode()
             with self._errors_named(), self._path.open("ab") as file:
@@ -122,13 +127,32 @@ class Batch:
         waiting = {key: line for key, line in zip(keys, tasks, strict=True) if key not in answers}
         done = reused = len(keys) - len(waiting)
         progress(done, reused)
-        for finished in self._run(waiting) if waiting else ():
+        for finished in self._run(waiting.items()) if waiting else ():
             if finished:
                 _result_of(finished[1])  # a failure stops the batch, and is not recorded
                 self._file.record(*finished)
                 done += 1
             progress(done, reused)
         return [_result_of(answers[key]) for key in keys]
+
+    def as_finished(self, make: Callable[[int], str], count: int) -> Iterator[tuple[int, Any]]:
+        """Each task's number and result, for tasks that all differ and are too many to hold. `make` gives each."""
+        waiting = {}
+        for number in range(count):
+            if self._file.answers and (answer := self._file.answers.pop(_key_of(make(number)), None)):
+                yield number, _result_of(answer)
+            else:
+                waiting[number] = ""
+
+        def tasks() -> Iterator[tuple[str, str]]:
+            for number in waiting:
+                waiting[number] = _key_of(line := make(number))
+                yield str(number), line
+
+        for label, answer in filter(None, self._run(tasks()) if waiting else ()):
+            result = _result_of(answer)
+            self._file.append(waiting[int(label)], answer)
+            yield int(label), result
 
 
 @contextmanager
@@ -148,15 +172,25 @@ def _runner(workers: int | None, scheduler: str | None) -> AbstractContextManage
     return _on_dask(scheduler.strip())
 
 
-def _run_here(tasks: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    return ((key, perform(line)) for key, line in tasks.items())
+def _run_here(tasks: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    return ((key, perform(line)) for key, line in tasks)
 
 
-def _run_on(executor: Executor, tasks: Mapping[str, str]) -> Iterator[tuple[str, str] | None]:
-    keys = {executor.submit(perform, line): key for key, line in tasks.items()}
-    while keys:
-        finished = wait(keys, _POLL_SECONDS, FIRST_COMPLETED).done
-        yield from ((keys.pop(future), future.result(timeout=0)) for future in finished)
+def _run_on(executor: Executor, tasks: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str] | None]:
+    unsent, text = iter(tasks), 0
+    sent: dict[Future[str], tuple[str, int]] = {}
+    while True:
+        while len(sent) < _MOST_WAITING and text < _MOST_WAITING_TEXT and (entry := next(unsent, None)):
+            sent[executor.submit(perform, entry[1])] = entry[0], len(entry[1])
+            text += len(entry[1])
+        if not sent:
+            return
+        # With a timeout, as Ctrl-C can't end an endless wait on Windows.
+        finished = wait(sent, _POLL_SECONDS, FIRST_COMPLETED).done
+        for future in [future for future in sent if future in finished]:
+            key, size = sent.pop(future)
+            text -= size
+            yield key, future.result(timeout=0)
         if not finished:
             yield None
 
@@ -178,7 +212,7 @@ def _on_dask(address: str) -> Iterator[Runner]:
     dask: Any = distributed  # it has few annotations
     name = f"the Dask scheduler at {quote(address)}"
 
-    def run(tasks: Mapping[str, str]) -> Iterator[tuple[str, str] | None]:
+    def run(tasks: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str] | None]:
         try:
             yield from _run_on(client.get_executor(pure=False), tasks)
         except (CancelledError, OSError, dask.KilledWorker, dask.client.ClosedClientError) as error:

@@ -1,18 +1,17 @@
 """Three bots. Each plans with the solver, from an observation alone, and then tears with an unsteady hand."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import MappingProxyType
 
-from tearsim.errors import InputError, RuleError, quote, suggest
-from tearsim.paper.paper import Paper
+from tearsim.errors import InputError, quote, suggest
 from tearsim.paper.tear import Tear
-from tearsim.paper.units import Point, Points
+from tearsim.paper.units import Point
 from tearsim.paper.wobble import HANDS, Hand, as_hand, wobbled
 from tearsim.play.observation import Observation
+from tearsim.play.strokes import StrokeRules
 from tearsim.quest.cards import Card
-from tearsim.quest.settings import SPEED, Settings, from_an_edge, torn_length, within_meter
+from tearsim.quest.settings import SPEED, Settings
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.limits import LENGTH, Limits, Task, scored
@@ -21,7 +20,6 @@ from tearsim.solver.limits import LENGTH, Limits, Task, scored
 _PLANNED_LENGTH = 0.99
 #: Wobble narrows a strip, so a bot plans it wider than the neck by this many sigmas.
 _NECK_SIGMAS = 2.5
-_DECIMALS = 3
 
 
 @dataclass(frozen=True)
@@ -110,7 +108,8 @@ def move_of(bot: Bot, seen: Observation, seed: int) -> Move:
     task = Task(sheet, seen.paper, cards, limits, settings, worth, goal=seen.goal)
     planned = best_outcome(task, SearchBudget.of(effort=bot.effort), seed).result.tears
     lines = wobbled(seen.paper, sheet.front_lines(planned), sigma=sigma, seed=seed, snap=settings.snap)
-    tears = _as_allowed(seen.paper, lines, settings)
+    rules = StrokeRules(sheet, seen.paper, cards, replace(settings, from_edge=True, meter=_length_allowed(settings)))
+    tears = rules.tears([*map(Tear, lines)])[0]
     if worth is None:
         return Move(tears, None)
     task = replace(task.within(neck=settings.neck), cards=seen.cards)
@@ -132,18 +131,3 @@ def _length_allowed(settings: Settings) -> float:
 
 def _considered(bot: Bot, card: Card) -> Card:
     return replace(card, quests=tuple(q for q in card.quests if q.size <= bot.largest_quest) or card.quests)
-
-
-def _as_allowed(paper: Paper, lines: Sequence[Points], settings: Settings) -> tuple[Tear, ...]:
-    """The lines as a table takes them: each begun at an edge or an earlier tear, and cut off by the meter."""
-    made: list[Points] = []
-    left = _length_allowed(settings)
-    for line in lines:
-        try:
-            begun = from_an_edge(paper, made, line, snap=settings.snap)
-            # Rounding can lengthen a line, so it comes before the meter.
-            made.append(within_meter(paper, begun.round(_DECIMALS), left - 10**-_DECIMALS))
-        except RuleError:
-            continue
-        left -= torn_length(paper, made[-1])
-    return tuple(tear for tear in map(Tear, made) if len(tear.points) > 1)

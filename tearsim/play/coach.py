@@ -6,9 +6,9 @@ from typing import Literal
 
 import shapely
 
+from tearsim.language import _, ngettext
 from tearsim.paper.tear import Tear
 from tearsim.paper.wobble import as_hand
-from tearsim.quest.grammar import counted, icon_words
 from tearsim.quest.scoring import Piece, Result
 from tearsim.solver.budget import Progress, SearchBudget
 from tearsim.solver.improving import as_torn, improved, longest_first, promising, torn_further, without
@@ -16,13 +16,6 @@ from tearsim.solver.limits import CLEARANCE, LENGTH, Limits, ScoredTears, Task
 from tearsim.solver.search import best_outcome
 
 ChangeKind = Literal["add", "trim", "drop", "move"]
-
-_OPENINGS = {
-    "add": "One more piece",
-    "trim": "Trimming one piece",
-    "drop": "Leaving out one tear",
-    "move": "Making one tear another way",
-}
 
 EFFORT = 2
 #: The most tears that are tried in another place, and pieces beside each. Each piece costs a search.
@@ -49,10 +42,41 @@ class Improvement:
 
     @property
     def message(self) -> str:
-        icons = icon_words(icon for piece in self.pieces for icon in piece.front.whole)
+        names = self.result.sheet.names
+        icons = names.icons(icon for piece in self.pieces for icon in piece.front.whole)
         treasure = [icon for piece in self.pieces if piece.completed for icon in piece.completed.treasure]
-        behind = f", with {icon_words(treasure)} on the back" if treasure else ""
-        return f"{_OPENINGS[self.kind]} would have gained {counted(self.gain, 'point')}: {icons}{behind}."
+        behind = " " + _("On the back: {icons}.", icons=names.icons(treasure)) if treasure else ""
+        return _gain_words(self.kind, self.gain, icons) + behind
+
+
+def _gain_words(kind: ChangeKind, gain: int, icons: str) -> str:
+    if kind == "add":
+        return ngettext(
+            "One more piece would have gained {count} point: {icons}.",
+            "One more piece would have gained {count} points: {icons}.",
+            gain,
+            icons=icons,
+        )
+    if kind == "trim":
+        return ngettext(
+            "Trimming one piece would have gained {count} point: {icons}.",
+            "Trimming one piece would have gained {count} points: {icons}.",
+            gain,
+            icons=icons,
+        )
+    if kind == "drop":
+        return ngettext(
+            "Leaving out one tear would have gained {count} point: {icons}.",
+            "Leaving out one tear would have gained {count} points: {icons}.",
+            gain,
+            icons=icons,
+        )
+    return ngettext(
+        "Making one tear another way would have gained {count} point: {icons}.",
+        "Making one tear another way would have gained {count} points: {icons}.",
+        gain,
+        icons=icons,
+    )
 
 
 @dataclass(frozen=True, eq=False)

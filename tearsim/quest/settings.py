@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from tearsim.errors import InputError, RuleError, quote
+from tearsim.language import _
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import Segments, as_multiline
@@ -22,7 +23,8 @@ SPEED = 5
 LONGEST_MINUTES = 5
 #: A tear that starts this near an edge is taken to start on it.
 REACH = 5
-_LEAST_TEAR = 0.05
+#: With less than this on the meter, it is empty.
+LEAST_TEAR = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +68,7 @@ def from_an_edge(paper: Paper, earlier: Sequence[Points], line: Points, *, snap:
     ways = shapely.shortest_line([paper.edges, as_multiline(earlier)][: 2 if earlier else 1], start)
     way = min(ways, key=lambda way: way.length)
     if way.length > REACH:
-        raise RuleError("real paper tears only from an edge or an earlier tear")
+        raise RuleError(_("Real paper tears only from an edge or an earlier tear."))
     return line if way.length <= snap else np.concatenate([shapely.get_coordinates(way)[:1], line])
 
 
@@ -77,8 +79,8 @@ def torn_length(paper: Paper, line: Points) -> float:
 
 def within_meter(paper: Paper, line: Points, left: float) -> Points:
     """The line as far as `left` millimetres of tearing take it."""
-    if left < _LEAST_TEAR:
-        raise RuleError("the meter is empty: no more tearing this round")
+    if left < LEAST_TEAR:
+        raise RuleError(_("The meter is empty: no more tearing this round."))
     lengths = _torn_lengths(paper, line)
     last = int(np.searchsorted(lengths.cumsum(), left, side="right"))
     if last == len(lengths):

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from tearsim.paper.tear import Tear
-from tearsim.quest.game import ROUNDS, Game
+from tearsim.paper.units import Point
+from tearsim.quest.game import ROUNDS, Game, Round
 from tearsim.solver.bound import counting_bound, tight_bound
 from tearsim.solver.budget import SearchBudget
 from tearsim.solver.improving import as_torn, improved
@@ -31,7 +32,7 @@ _SAVING_NOISE = (0.2, 2.2)
 #: Playouts in a row that may fail to improve before the search gives up.
 _PATIENCE = 12
 #: A playout gets this many seconds or steps, or this share of the whole budget if that is more.
-_PLAYOUT_SECONDS, _PLAYOUT_STEPS, _PLAYOUT_SHARE = 2.5, 300, 1 / 8
+_PLAYOUT_SECONDS, _PLAYOUT_STEPS, _PLAYOUT_SHARE = 1.0, 180, 1 / 8
 #: A round gets this many times the budget of each that follows it.
 _ROUND_WEIGHT = 1.2
 
@@ -84,22 +85,46 @@ class Playout:
     def total(self) -> int:
         return sum(outcome.total for outcome in self.outcomes)
 
+    def then(self, outcome: ScoredTears, keep: Point | None) -> "Playout":
+        game = self.games[-1].play(self.games[-1].names[0], outcome.result.tears, keep=keep)
+        return Playout((*self.games, game), (*self.outcomes, outcome))
+
     def first(self, rounds: int) -> "Playout":
         return Playout(self.games[: rounds + 1], self.outcomes[:rounds])
 
 
 def solve_rounds(
-    game: Game, limits: Limits, budget: SearchBudget, seed: int, *, shakier: Sequence[float] = ()
+    game: Game,
+    limits: Limits,
+    budget: SearchBudget,
+    seed: int,
+    *,
+    shakier: Sequence[float] = (),
+    start: Sequence[Round] = (),
 ) -> tuple[Playout, Bound, list[Bound]]:
-    """The best playout of a solo game, a bound on the game and one on each round."""
+    """The best playout of a solo game, a bound on it and one on each round. It scores no less than `start`."""
     task = Task(game.sheet, game.sheet.paper, game.deck.cards, limits, game.settings)
     tasks = [task, *(task.within(clearance=clearance) for clearance in shakier)]
-    parts = budget.parts(_weights(shakier, budget))
+    parts = budget.parts(_weights(shakier, budget) + [1] * bool(start))
     found = [_best_playout(game, each, next(parts), seed) for each in tasks]
-    best = max((playout for playout, _ in found), key=lambda playout: playout.total)
+    playouts = _from_own_rounds(game, task, start, next(parts), seed) if start else []
+    best = max([*playouts, *(playout for playout, _ in found)], key=lambda playout: playout.total)
     budget.finish(best.total)
     rounds = range(1, ROUNDS + 1)
     return best, found[0][1], [partial(tight_bound, game.sheet, game.cards(n), limits, n) for n in rounds]
+
+
+def _from_own_rounds(game: Game, task: Task, rounds: Sequence[Round], budget: SearchBudget, seed: int) -> list[Playout]:
+    """A player's own game, that game with its last round improved, and the solver's play after each earlier round."""
+    own, (name,), random = Playout((game,)), game.names, np.random.default_rng(seed)
+    for number, played in enumerate(rounds, 1):
+        task = replace(task, paper=own.games[-1].paper(name), cards=game.cards(number))
+        own = own.then(outcome := as_torn(task, played.torn.tears), played.keep)
+        held = tuple(piece.points for piece in own.games[-1].players[0].rounds[-1].result.pieces)  # less the kept piece
+        own = replace(own, outcomes=(*own.outcomes[:-1], replace(outcome, held=held)))
+    last = improved(task, own.outcomes[-1], budget.share(1 / ROUNDS), seed)
+    later = (_play_out(own.first(n), task.limits, _SAVING, budget.share(n / 2), random, 0) for n in range(1, ROUNDS))
+    return [own, own.first(ROUNDS - 1).then(last, None), *later]
 
 
 def _best_playout(game: Game, task: Task, budget: SearchBudget, seed: int) -> tuple[Playout, Bound]:
@@ -137,6 +162,5 @@ def _play_out(
         task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth, trim=True)
         seed, share = int(random.integers(2**32)), budget.share(_ROUND_WEIGHT / (ROUNDS + _ROUND_WEIGHT - number))
         best = best_outcome(task, share, seed) if number > waiting else Search(task, seed).best
-        game = game.play(name, best.result.tears, keep=best.keep)
-        playout = Playout((*playout.games, game), (*playout.outcomes, best))
+        playout = playout.then(best, best.keep)
     return playout

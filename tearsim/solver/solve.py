@@ -1,7 +1,7 @@
 """`solve`, `solve_game` and the plan that they return. SciPy is imported only when they run."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from tearsim.paper.tear import Tear, TearsLike, as_tears
 from tearsim.paper.tearing import SNAP
 from tearsim.paper.wobble import HANDS, as_hand
 from tearsim.quest.cards import Card, Deck, Quest
-from tearsim.quest.game import Game, new_game
+from tearsim.quest.game import ROUNDS, Game, Round, new_game
 from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Piece, Result, as_cards, as_paper
 from tearsim.quest.settings import Settings, as_amount
@@ -124,6 +124,7 @@ def solve_game(
     neck: float = NECK,
     snap: float = SNAP,
     tolerance: float = TOLERANCE,
+    start: Sequence[Round] = (),
     seconds: float | None = None,
     effort: float | None = None,
     seed: int = 0,
@@ -132,12 +133,15 @@ def solve_game(
     """Find the best tears for a solo game with three monsters, and three bonus cards or none, all known in advance.
 
     The options are those of `solve`. `length` is for each round; `seconds` and `effort` are for the whole game.
-    A goal among the bonus cards pays nothing.
+    A goal among the bonus cards pays nothing. Given a player's three `rounds` of this deal as `start`, the plan scores
+    no less than their pieces did.
     """
     limits, shakier = hand_limits(length, clearance, hand, neck)
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck, from_edge=True, meter=length)
     if not isinstance(boss, Card):
         raise InputError(f"expected a boss card, such as deck['tough-cyclops'], got {quote(boss)}")
+    if start and not (isinstance(start, Sequence) and [type(each) for each in start] == [Round] * ROUNDS):
+        raise InputError(f"start must be a player's finished rounds, game.player(name).rounds, not {quote(start)}")
     monsters, bonuses = as_cards(monsters), tuple(map(_for_solo, as_cards(bonuses)))
     deck = Deck(tuple({card.id: card for card in (boss, *monsters, *bonuses)}.values()))
     ids = [card.id for card in monsters], [card.id for card in bonuses]
@@ -145,7 +149,7 @@ def solve_game(
     from tearsim.solver.rounds import solve_rounds
 
     budget = SearchBudget.of(seconds, effort, progress)
-    best, bound, bounds = solve_rounds(game, limits, budget, as_count("seed", seed), shakier=shakier)
+    best, bound, bounds = solve_rounds(game, limits, budget, as_count("seed", seed), shakier=shakier, start=start)
     rounds = zip(best.outcomes, bounds, best.games[-1].players[0].rounds, strict=True)
     plans = tuple(Plan(outcome.total, outcome.length, own, played.result) for outcome, own, played in rounds)
     return GamePlan(best.total, sum(plan.length for plan in plans), bound, best.games[-1], plans)

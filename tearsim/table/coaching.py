@@ -1,19 +1,26 @@
 """What the solver tells a player, as views: par for practice and for a game, and the coach's word on a round."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from tearsim.quest.game import Game
-from tearsim.quest.grammar import counted
+from tearsim.language import N_, _, ngettext
+from tearsim.quest.game import ROUNDS, Game
 from tearsim.quest.scoring import Result
 from tearsim.quest.settings import Settings
+from tearsim.quest.standings import goal_points
 from tearsim.solver.solve import solve, solve_game
 from tearsim.table.views import View, result_view
 
 Progress = Callable[[float, str], None]
 
 #: For each round and each hand that is tried. Unlike a time, it gives the same par on a slow machine.
-EFFORT = 1.0
+EFFORT = 1.5
+_HAND_ASSUMED = {
+    "steady": N_("It assumes a steady hand."),
+    "average": N_("It assumes an average hand."),
+    "shaky": N_("It assumes a shaky hand."),
+    "child": N_("It assumes a child's hand."),
+}
 
 
 def _options(settings: Settings, hand: str | None) -> dict[str, Any]:
@@ -26,29 +33,49 @@ def practice_par_view(played: Result, hand: str | None, progress: Progress) -> V
     """The search starts from the player's own tears, so par is never less than their score."""
     options = _options(played.settings, hand)
     plan = solve(played.sheet, played.cards, **options, start=played.tears, effort=EFFORT, progress=progress)
-    points = counted(plan.total, "point")
-    if played.total and plan.total == played.total:
-        text = f"Par is your own {points}: a short search found nothing better."
-    else:
-        text = f"Par is {points}: the best found in a short search, for {_article(options['hand'])} hand."
+    text = _par_words(plan.total, played.total, options["hand"])
     return {"text": text, "rounds": [result_view(plan.result) | {"total": plan.total}]}
 
 
-def game_par_view(game: Game, hand: str | None, progress: Progress) -> View:
-    options, effort = _options(game.settings, hand), EFFORT * len(game.monsters)
+def game_par_view(game: Game, name: str, progress: Progress) -> View:
+    """Par for a finished game in this player's seat. It starts from their own rounds, and is never below them."""
+    player, rivals = game.player(name), [other for other in game.players if other.name != name]
+    options, deal = _options(game.settings, player.hand), (game.sheet, game.boss, game.monsters)
     plan = solve_game(
-        game.sheet, game.boss, game.monsters, bonuses=game.bonuses, **options, effort=effort, progress=progress
+        *deal, bonuses=game.bonuses, **options, start=player.rounds, effort=ROUNDS * EFFORT, progress=progress
     )
-    goals = ", but earns nothing for goals" if any(card.goal for card in game.bonuses) else ""
-    text = (
-        f"Par is {counted(plan.total, 'point')} for the whole game: the best found in a short search, for "
-        f"{_article(options['hand'])} hand. The solver knew all the cards{goals}."
-    )
-    return {"text": text, "rounds": [result_view(each.result) | {"total": each.total} for each in plan.rounds]}
+
+    def with_goals(rounds: Iterable[tuple[Result, int]]) -> list[tuple[Result, int]]:
+        """Goals are settled against what the other players tore."""
+        settled = []
+        for n, (result, points) in enumerate(rounds):
+            if game.bonuses and (goal := game.bonuses[n].goal):
+                points += goal_points(goal, [result, *(rival.rounds[n].result for rival in rivals)])[0]
+            settled.append((result, points))
+        return settled
+
+    def total(rounds: list[tuple[Result, int]]) -> int:
+        return sum(points for _result, points in rounds)
+
+    own = with_goals((played.result, played.result.total) for played in player.rounds)
+    best = max(own, with_goals((each.result, each.total) for each in plan.rounds), key=total)
+    text = _par_words(total(best), total(own), options["hand"]) + " " + _("The solver knew all the cards.")
+    return {"text": text, "rounds": [result_view(result) | {"total": points} for result, points in best]}
 
 
-def _article(hand: str) -> str:
-    return {"average": "an average", "child": "a child's"}.get(hand, f"a {hand}")
+def _par_words(par: int, own: int, hand: str) -> str:
+    if own and par == own:
+        return ngettext(
+            "Par is your own {count} point: a short search found nothing better.",
+            "Par is your own {count} points: a short search found nothing better.",
+            par,
+        )
+    found = ngettext(
+        "Par is {count} point: the best found in a short search.",
+        "Par is {count} points: the best found in a short search.",
+        par,
+    )
+    return f"{found} {_(_HAND_ASSUMED[hand])}"
 
 
 def coach_view(played: Result, hand: str | None, progress: Progress) -> View:

@@ -32,7 +32,7 @@ def widget(
     """
     if find_spec("anywidget") is None:
         raise MissingExtraError("notebook")
-    from tearsim.table.strokes import StrokeRules
+    from tearsim.play.strokes import StrokeRules
     from tearsim.web.widget_model import Widget
 
     settings = Settings(snap=snap, tolerance=tolerance, neck=neck)

@@ -8,9 +8,9 @@ from anywidget import AnyWidget
 
 from tearsim.errors import InputError
 from tearsim.paper.tear import Tear, TearsLike, as_tears
+from tearsim.play.strokes import StrokeRules
 from tearsim.quest.grammar import counted
 from tearsim.quest.scoring import Result
-from tearsim.table.strokes import StrokeRules
 from tearsim.table.views import View, card_view, result_view, sheet_view
 from tearsim.web.assets import one_module, static_text
 

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ import pytest
 
 import tearsim
 from support.balance import die, refuse, square
+from support.solver import game_sheet
 from tearsim.play import batch as batches
 from tearsim.play.batch import batch
 from tearsim.processes import map_in_processes
@@ -166,3 +168,14 @@ def test_a_cluster_that_goes_away_is_a_clear_error(monkeypatch, local_cluster):
             assert runner.results(squares([3]), lambda *_: None) == [{"square": 3}]
         with pytest.raises(tearsim.TearsimError, match="lost the Dask scheduler"):
             runner.results(squares([4]), lambda *_: None)
+
+
+def test_simulate_runs_on_a_cluster_and_resumes_without_it(cli, tmp_path, local_cluster):
+    tearsim.save_sheet(page := game_sheet(4), tmp_path / "sheet.json")
+    flags = ["simulate", "sheet.json", "--player", "novice", "--games", 2, "--length", 80, "--resume", "p", "--json"]
+    with local_cluster(n_workers=1) as cluster:
+        first = cli(*flags, "--scheduler", cluster.scheduler_address)
+    kept = (tmp_path / "p").read_bytes()
+    here = tearsim.simulate(page, ["novice"], games=2, length=80, workers=1)
+    assert json.loads(first.stdout) == json.loads(cli(*flags).stdout) == here.to_dict()
+    assert (tmp_path / "p").read_bytes() == kept

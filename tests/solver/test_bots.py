@@ -7,11 +7,13 @@ import pytest
 import shapely
 
 import tearsim
-from support.plain import DECK
+from support.plain import DECK, icon, row, sheet
 from support.solver import game_sheet
 from tearsim.play.bots import BOTS, bot_move
 from tearsim.play.observation import observe
+from tearsim.quest.cards import Goal, Quest
 from tearsim.quest.settings import torn_length
+from tearsim.quest.standings import goal_points
 
 PAGE = game_sheet(4)
 SETTINGS = tearsim.Settings(neck=3, meter=150, from_edge=True)
@@ -103,3 +105,61 @@ def test_the_command_writes_records_and_rows_and_workers_change_nothing(cli, tmp
 def test_bad_options_are_named(options, message):
     with pytest.raises(tearsim.InputError, match=message):
         tearsim.simulate(PAGE, **{"players": ["novice"], **options})
+
+
+def goal_game(measure, best, points, players=("Ann", "Bob")):
+    """Axes and skeletons that make two small pieces or one large, and the goal in every round."""
+    goals = [card_with_goal(f"goal-{n}", measure, best, points) for n in range(3)]
+    deck = tearsim.Deck((*DECK.cards, *goals))
+    front = [*row("axe", "skeleton", "skeleton", "skeleton"), icon("axe", 50, 10), icon("dragon", 50, 50)]
+    front += [*row("tome", "slime", y=90), icon("bow", 90, 90), icon("bird", 90, 70)]
+    deal = {"boss": "cursed-dragon", "monsters": ["slime", "bird", "skeleton"], "bonuses": goals}
+    game = tearsim.new_game(sheet(front), deck, players, **deal, settings=tearsim.Settings(meter=600, neck=3))
+    return game.play("Ann", []).play("Ann", [])
+
+
+def card_with_goal(name, measure, best, points):
+    return tearsim.Card(name, "bonus", name, goal=Goal(measure, best, points))
+
+
+def scoring(result):
+    return [piece for piece in result.pieces if piece.points]
+
+
+def test_advice_and_bots_give_up_points_for_a_goal_only_if_it_is_worth_more():
+    for points, pieces in [(0, 1), (9, 2)]:
+        game = goal_game("pieces", "most", points)
+        assert len(scoring(tearsim.advise(game, "Ann", effort=1).result)) == pieces
+        assert len(scoring(game.preview("Ann", bot_move("regular", observe(game, "Ann"), 0).tears))) == pieces
+
+
+@pytest.mark.parametrize(
+    ("measure", "best"),
+    [
+        ("piece-area", "least"),
+        ("piece-area", "most"),
+        ("piece-length", "least"),
+        ("piece-icons", "least"),
+        ("paper-left", "most"),
+    ],
+)
+def test_advice_does_better_at_a_goal_than_it_would_without_one(measure, best):
+    plain, aimed = (tearsim.advise(goal_game(measure, best, points), "Ann", effort=1).result for points in (0, 9))
+    assert goal_points(Goal(measure, best, 9), [plain, aimed]) == [0, 9]
+
+
+def test_the_expert_saves_icons_that_later_cards_pay_more_for_and_the_regular_does_not():
+    def monster(name, points):
+        return tearsim.Card(name, "monster", name, (Quest((("slime", 1),), points),))
+
+    deck = tearsim.Deck((DECK["cursed-dragon"], monster("poor", 1), monster("rich", 9), monster("richer", 10)))
+    page = sheet([icon("slime", 10, 10), icon("slime", 90, 10), icon("slime", 10, 90), icon("dragon", 60, 60)])
+    totals = {}
+    for bot in ("regular", "expert"):
+        game = tearsim.new_game(page, deck, ["Bot"], monsters=["poor", "rich", "richer"])
+        for number in range(3):
+            move = bot_move(bot, observe(game, "Bot"), number)
+            game = game.play("Bot", move.tears, keep=move.keep)
+        totals[bot] = tearsim.replay(game).players[0].total
+    assert totals["regular"] == 3
+    assert totals["expert"] >= 27

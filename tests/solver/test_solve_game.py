@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import tearsim
 from support.plain import DECK, icon, row, sheet
-from support.solver import assert_a_hand_could, small_sheet, sure_points
+from support.solver import assert_a_hand_could, game_sheet, small_sheet, sure_points
 from tearsim.quest.cards import Quest
+from tearsim.table.coaching import game_par_view
 
 MONSTERS = [DECK[name] for name in ("skeleton", "slime", "bird")]
 PAIRS = [*row("axe", "skeleton"), *row("tome", "slime", y=50), *row("bow", "bird", y=90)]
@@ -114,3 +115,21 @@ def test_the_command_refuses_before_it_searches(solve, args, message):
     assert run.exit_code == 2
     assert message in run.stderr
     assert "Solving" not in run.stderr
+
+
+def test_par_starts_from_the_players_own_rounds_and_counts_their_goals():
+    settings, bonuses = tearsim.Settings(meter=150), ["most-pieces", "smallest-piece", "most-treasure"]
+    game = tearsim.new_game(game_sheet(4), DECK, ["Ann", "Bob"], bonuses=bonuses, settings=settings)
+    for _ in range(3):  # Ann tears closer and further than the solver may
+        advice = tearsim.advise(game, "Ann", clearance=0, neck=0, length=600, effort=0.5)
+        game = game.play("Ann", advice.tears, keep=advice.keep).play("Bob", [])
+    ann, bob = tearsim.replay(game).players
+    pars = [game_par_view(game, name, lambda *_: None) for name in game.names]
+    totals = [sum(each["total"] for each in par["rounds"]) for par in pars]
+    assert any(played.goal_points for played in ann.rounds)
+    assert totals[0] >= ann.total > totals[1] > bob.total
+    assert f" {totals[0]} points" in pars[0]["text"]
+    deal = game.sheet, game.boss, game.monsters
+    plan = tearsim.solve_game(*deal, length=150, neck=0, start=game.player("Ann").rounds, effort=0)
+    assert plan.total >= sum(played.result.total for played in ann.rounds)
+    assert plan.total <= tearsim.replay(plan.game).players[0].total

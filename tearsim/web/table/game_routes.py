@@ -127,7 +127,7 @@ async def _par(request: Request) -> Response:
 
 
 def _game_par(game: Game, name: str, progress: Progress) -> View:
-    return game_par_view(game, game.player(name).hand, progress.report)
+    return game_par_view(game, name, progress.report)
 
 
 ROUTES = [

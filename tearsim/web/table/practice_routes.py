@@ -16,11 +16,11 @@ from tearsim.formats.loading import load_deck, load_sheet
 from tearsim.formats.tears import TearList, read_tear_list, tears_to_dict, tears_to_list
 from tearsim.language import _
 from tearsim.paper.tear import Tear
+from tearsim.play.strokes import StrokeRules
 from tearsim.quest.settings import table_settings
 from tearsim.table.coaching import practice_par_view
 from tearsim.table.events import Choices, HandName
 from tearsim.table.refusal import Refusal
-from tearsim.table.strokes import StrokeRules
 from tearsim.table.views import View, card_view, result_view
 from tearsim.web.app import download, drawing, parse_model, read_body, reply
 from tearsim.web.jobs import Progress

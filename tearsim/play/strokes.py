@@ -1,0 +1,112 @@
+"""From a stroke as it was drawn to the tear that it makes. People at a table and bots are held to the same rules."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tearsim.errors import RuleError, within_limit
+from tearsim.language import _
+from tearsim.paper.crossings import CrossingFinder
+from tearsim.paper.paper import Paper
+from tearsim.paper.segments import Segments
+from tearsim.paper.tear import Tear, as_tears
+from tearsim.paper.units import Points
+from tearsim.paper.wobble import HANDS, wobbled
+from tearsim.quest.cards import Card
+from tearsim.quest.scoring import Result, score_paper
+from tearsim.quest.settings import LEAST_TEAR, Settings, from_an_edge, torn_length, within_meter
+from tearsim.quest.sheet import Sheet
+
+# Tighter than the scorer's limits, which allow seconds of work and more pieces than a phone can draw.
+STROKE_POINTS = 2_000
+STROKE_CROSSINGS = 3_000
+ROUND_POINTS = 30_000
+PIECES = 1_000
+_POINTS_AT_ONCE = 200
+_DIGITS = 3
+
+
+@dataclass(frozen=True)
+class StrokeRules:
+    """One player's paper in one round, and what they tear it under."""
+
+    sheet: Sheet
+    paper: Paper
+    cards: tuple[Card, ...]
+    settings: Settings
+    hand: str | None = None
+
+    def tear(self, drawn: Tear, earlier: Sequence[Tear], length_so_far: float) -> Tear:
+        """The tear that a stroke makes: begun at an edge, wobbled by the handicap, and cut off by the meter."""
+        if len(drawn.points) < 2:
+            raise RuleError(_("This tear is too short."))
+        _check_crossings(drawn.points)
+        settings, (*others, line) = self.settings, self.sheet.front_lines([*earlier, drawn])
+        if settings.from_edge:
+            line = from_an_edge(self.paper, others, line, snap=settings.snap)
+        if self.hand:
+            sigma, seed = HANDS[self.hand].sigma, secrets.randbits(64)
+            (line,) = wobbled(self.paper, [line], sigma=sigma, seed=seed, earlier=others, snap=settings.snap)
+        line = line.round(_DIGITS)  # before the meter, since rounding can lengthen it
+        if settings.meter is not None:
+            line = _end_rounded_down(within_meter(self.paper, line, settings.meter - length_so_far))
+        tear = Tear((line if drawn.side == "front" else self.sheet.mirror_points(line)).round(_DIGITS), drawn.side)
+        if len(tear.points) < 2:
+            raise RuleError(_("This tear is too short."))
+        return tear
+
+    def tears(self, strokes: Sequence[Tear]) -> tuple[tuple[Tear, ...], int]:
+        """The tears that a round's strokes make in turn, and how many were refused before the meter ran out."""
+        _check_points(strokes)
+        made: list[Tear] = []
+        length, refused = 0.0, 0
+        for stroke in strokes:
+            if self.settings.meter is not None and self.settings.meter - length < LEAST_TEAR:
+                break
+            try:
+                made.append(self.tear(stroke, made, length))
+            except RuleError:
+                refused += 1
+            else:
+                length += torn_length(self.paper, *self.sheet.front_lines(made[-1:]))
+        return tuple(made), refused
+
+    def length(self, tears: Sequence[Tear]) -> float:
+        return round(sum(torn_length(self.paper, line) for line in self.sheet.front_lines(tears)), _DIGITS)
+
+    def score(self, tears: Sequence[Tear]) -> Result:
+        _check_points(tears)
+        result = score_paper(self.sheet, self.paper, as_tears(tears), self.cards, self.settings)
+        check_pieces(result)
+        return result
+
+
+def check_pieces(result: Result) -> None:
+    within_limit(len(result.pieces), PIECES, "pieces in a round at a table")
+
+
+def _check_points(tears: Iterable[Tear]) -> None:
+    within_limit(sum(len(tear.points) for tear in tears), ROUND_POINTS, "points in a round's tears at a table")
+
+
+def _check_crossings(line: Points) -> None:
+    """Refuse a scribble after its first stretch, before it has cost much."""
+    within_limit(len(line), STROKE_POINTS, "points in one tear at a table")
+    # A line whose steps all head within a right angle of its course can't meet itself.
+    steps = np.diff(line, axis=0)
+    if (steps @ (line[-1] - line[0]) > 0).all():
+        return
+    finder = CrossingFinder()
+    for first in range(0, len(line) - 1, _POINTS_AT_ONCE):
+        finder.add(Segments.of([line[first : first + _POINTS_AT_ONCE + 1]]))
+        within_limit(
+            sum(map(len, finder.meetings)), STROKE_CROSSINGS, "crossings and sharp turns in one tear at a table"
+        )
+
+
+def _end_rounded_down(line: Points) -> Points:
+    """With its last point rounded towards the one before, so that a line cut off by the meter stays within it."""
+    step = np.trunc(((line[-1] - line[-2]) * 10**_DIGITS).round(_DIGITS)) / 10**_DIGITS
+    return np.vstack([line[:-1], line[-2] + step])
