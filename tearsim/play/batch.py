@@ -21,8 +21,8 @@ from tearsim.errors import InputError, MissingExtraError, TearsimError, quote
 from tearsim.files.text import PathLike, as_path, write_whole
 from tearsim.processes import WorkerError, process_pool, worker_count
 
-#: Takes keys with their tasks, and yields each key with its answer as soon as that is ready. While it waits, it yields None
-#: a few times a second, so that the caller can show progress or stop.
+#: Takes keys with their tasks, and yields each key with its answer as soon as that is ready. While it waits, it
+#: yields None a few times a second, so that the caller can show progress or stop.
 Runner = Callable[[Iterable[tuple[str, str]]], Iterator[tuple[str, str] | None]]
 
 CONNECT_SECONDS = 5.0
