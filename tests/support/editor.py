@@ -1,11 +1,17 @@
 """A small sheet for the editor's tests, and a designer's hands on its page."""
 
 import json
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from PIL import Image, ImageDraw
+from playwright.sync_api import Error
+
 import tearsim
-from tearsim.web.editor.routes import editor_app
+from tearsim.web.application import site_app
 from tearsim.web.editor.sheet_folder import SheetFolder
+from tearsim.web.site import Site
 
 STAR = {"category": "weapon", "notes": "ours", "art": [{"polygon": [[0, 0], [8, 0], [4, 8]], "fill": "#112233"}]}
 SHEET = {
@@ -41,15 +47,47 @@ def icons(path):
     return {icon.id: icon for icon in tearsim.load_sheet(path).icons}
 
 
+def photograph(path, sides=4):
+    """A dark figure on grey paper, with a smaller one beside it."""
+    image, path = Image.new("RGB", (300, 200), "#e8e4dc"), Path(path)
+    ImageDraw.Draw(image).regular_polygon((100, 100, 70), sides, fill="#304080")
+    ImageDraw.Draw(image).ellipse((140, 80, 205, 120), fill="#304080")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path)
+    return path
+
+
+class Tunings:
+    """Makes a browser's tunings short, though real. While `is_held`, their results don't reach its pages."""
+
+    def __init__(self, page, *, is_held=True):
+        self.is_held, self.orders = is_held, []
+        page.context.route("**/api/tune", self._shorten)
+        page.context.route("**/api/jobs/*", self._hold)
+
+    def _shorten(self, route):
+        self.orders.append(route.request.post_data_json)
+        route.continue_(post_data=json.dumps(self.orders[-1] | {"effort": 0.02, "seed": 0}))
+
+    def _hold(self, route):
+        if not self.is_held:
+            return route.continue_()
+        with suppress(Error):  # the page has gone
+            route.request.frame.page.wait_for_timeout(200)
+            route.fulfill(json={"state": "running", "fraction": 0.4, "remark": "moving treasure"})
+        return None
+
+
 class Command:
     """What `tearsim design` serves, with `deck` as its --deck. `restart` puts a new one at the same address."""
 
-    def __init__(self, sheet, deck=DECK):
+    def __init__(self, folder, workers, sheet, deck=DECK):
+        self._site = Site(folder, reach="design", workers=workers)
         self.restart(sheet, deck)
 
     def restart(self, sheet, deck=DECK):
         cards = deck and tearsim.load_deck(deck)
-        self._app = editor_app(SheetFolder(sheet and str(sheet), deck_for=cards and (lambda _: cards)))
+        self._app = site_app(self._site, SheetFolder(sheet and str(sheet), deck_for=cards and (lambda _: cards)))
 
     async def __call__(self, scope, receive, send):
         await self._app(scope, receive, send)
@@ -124,6 +162,13 @@ class Designer(Hands):
         with self.page.expect_file_chooser() as chooser:
             self.page.get_by_role("button", name=button, exact=True).last.click()
         chooser.value.set_files(files[0] if len(files) == 1 else files)
+
+    def drop(self, *paths):
+        """As from a file manager."""
+        data = {"items": [], "files": [str(Path(path).resolve()) for path in paths], "dragOperationsMask": 1}
+        session = self.page.context.new_cdp_session(self.page)
+        for phase in ("dragEnter", "dragOver", "drop"):
+            session.send("Input.dispatchDragEvent", {"type": phase, "x": 600, "y": 400, "data": data})
 
     def download(self, button):
         with self.page.expect_download() as download:

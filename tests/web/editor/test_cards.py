@@ -1,6 +1,7 @@
 """The Cards tab."""
 
 import dataclasses
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -33,6 +34,11 @@ def test_a_card_is_made_beside_its_preview_and_used_at_once(edit, path):
     assert form.locator(".conditions > *").count() == len(CONDITIONS)
     form.get_by_label("Needs a corner").check()
     form.get_by_label("Largest area").fill("2000")
+    form.get_by_label("Smallest area, mm²").fill("900")
+    form.get_by_label("Shortest length, mm").fill("50")
+    form.get_by_label("Inland").check()
+    expect(form.locator(".beside .problem")).to_contain_text("Quest 1: Inland: a piece can't have a corner")
+    form.get_by_label("Inland").uncheck()
     form.get_by_role("button", name="Add coin").click()
     form.get_by_label("Text to print").fill("<b>Twinkle</b>")
     for words in ("Old Star", "9", "corner", "2,000", "coin", "<b>Twinkle</b>"):
@@ -44,6 +50,7 @@ def test_a_card_is_made_beside_its_preview_and_used_at_once(edit, path):
     expect(page.get_by_role("tabpanel", name="Test").get_by_role("status")).to_have_text("10 points")
     designer.save()
     quest = {"front": {"star": 1}, "points": 9, "corner": True, "back": {"coin": 1}, "max_area": 2000}
+    quest |= {"min_area": 900, "min_length": 50}
     assert [one.to_dict() for one in cards_of(path)["old-star"].quests] == [quest]
 
 
@@ -75,7 +82,8 @@ def test_a_spreadsheet_is_imported_and_the_deck_exported_as_it_was(edit, path):
     designer = edit()
     designer.tab("Cards")
     designer.choose("Import…", "wrong.csv")
-    expect(designer.page.locator(".toast")).to_contain_text("wrong.csv: line 2")
+    expect(designer.page.get_by_role("dialog")).to_contain_text("wrong.csv: line 2")  # and stays until it is read
+    designer.answer("Close")
     designer.choose("Import…", "cards.csv")
     designer.answer("Add to the deck")
     designer.save()
@@ -96,3 +104,25 @@ def test_an_invented_deck_is_about_the_sheets_icons_and_can_be_undone(edit, path
     assert all(card.suits(sheet) for card in sheet.deck.cards)
     designer.button("Undo").click()
     expect(designer.page.locator(".source")).to_contain_text("built-in cards")
+
+
+def test_the_makers_words_reach_the_cards_and_the_file(edit, path):
+    wild = {"id": "any", "type": "monster", "quests": [{"front": {"star": 2, "any-monster": 2}, "points": 3}]}
+    designer = edit(write(path, SHEET | {"deck": {"cards": [wild]}}), deck=None)
+    page = designer.page
+    designer.button("Small").click()
+    page.get_by_label("Author").fill("Ana <b>")
+    page.get_by_label("Language to print in").select_option("es")
+    page.get_by_label("Your word for monster", exact=True).fill("bicho")
+    page.get_by_label("Plural of your word for monster").fill("bichos")
+    page.get_by_label("Your own rules").fill("Sin tijeras.")
+    designer.answer("Apply")
+    designer.button("Your own icons…").click()
+    page.get_by_role("group", name="star").get_by_label("Plural").fill("starlets")
+    designer.answer("Done")
+    designer.tab("Cards")
+    expect(page.locator('button[data-card="any"]')).to_contain_text(re.compile("2 starlets.*2 bichos"))
+    designer.save()
+    sheet = tearsim.load_sheet(path)
+    assert (sheet.author, sheet.language, sheet.rules) == ("Ana <b>", "es", "Sin tijeras.")
+    assert (sheet.names.many("any-monster"), sheet.names.many("star")) == ("bichos", "starlets")

@@ -18,7 +18,7 @@ from PIL import Image
 from shapely import affinity
 
 import tearsim
-from support.editor import DECK, SHEET, Command, write
+from support.editor import DECK, SHEET, write
 from tearsim.formats import builtin
 from tearsim.web.editor.draft import Draft, draft_view
 
@@ -34,15 +34,23 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg"><!-- é --><path fill="#ff0000" d
 class Page:
     """Asks what the page would."""
 
-    def __init__(self, url):
-        self.url = url
-        self.server = httpx.get(f"{url}api/start", trust_env=False).json()
+    def __init__(self, url, **headers):
+        self.headers = {"x-tearsim-token": "a-designers-own-token"} | headers
+        self.url = f"{url.removesuffix('editor/')}editor/"
+        self.server = self.get("start")
         self.opened = self.open(self.server["start"])
         self.file = self.opened["file"]
         self.draft = {key: self.opened["draft"][key] for key in ("paper", "stencils", "icons")}
 
-    def post(self, route, **how):
-        return httpx.post(f"{self.url}api/{route}", trust_env=False, timeout=60, **how).json()
+    def get(self, route):
+        return httpx.get(f"{self.url}api/{route}", headers=self.headers, trust_env=False).json()
+
+    def post(self, route, headers=None, **how):
+        headers = self.headers | (headers or {})
+        return httpx.post(f"{self.url}api/{route}", headers=headers, trust_env=False, timeout=60, **how).json()
+
+    def read(self, reader, name, content, **options):
+        return self.post(f"read/{reader}", content=json.dumps(options | {"file": name}).encode() + b"\n" + content)
 
     def open(self, source):
         return self.post("open", json={"folder": self.server["folder"], "source": source})
@@ -59,8 +67,8 @@ def path(path):
 
 
 @pytest.fixture
-def page_on(run_app):
-    return lambda source: Page(run_app(Command(source)))
+def page_on(run_app, command):
+    return lambda source: Page(run_app(command(source)))
 
 
 def test_opening_and_saving_loses_nothing(path, page_on):
@@ -148,7 +156,7 @@ def test_only_sheets_in_the_folder_are_listed_and_opened(path, page_on):
     Path("link.json").symlink_to(outside)
     write(Path("deck.json"), DECK)
     page.save("drawn.svg")
-    assert sorted(httpx.get(f"{page.url}api/sheets", trust_env=False).json()["sheets"]) == ["drawn.svg", "odd.json"]
+    assert sorted(page.get("sheets")["sheets"]) == ["drawn.svg", "odd.json"]
     for source in ("../outside.json", str(outside), "link.json", "deck.json", "notes.txt", "built-in:../deck"):
         assert page.open(source)["error"]["code"] == "bad-input", source
     assert page.open("built-in:den")["draft"]["paper"]["name"] == "Den"
@@ -178,15 +186,36 @@ def test_a_drawing_opens_as_a_copy_and_saves_in_either_form(path, page_on):
 
 def test_art_is_imported_in_any_encoding_and_its_name_is_checked(path, page_on):
     page = page_on(path)
-    file = {"file": "gem.svg"}
-    clean = page.post("read/art", params=file, content=SVG.format("").encode())
+    clean = page.read("art", "gem.svg", SVG.format("").encode(), cutout={})
     assert clean["kind"]["art"][0]["fill"] == "#ff0000"
-    assert page.post("read/art", params=file, content=SVG.format("").encode("utf-16")) == clean
-    assert "gem.svg" in page.post("read/art", params=file, content=b"\x89PNG\0\1")["error"]["message"]
-    kind = {"name": " Gem ", "category": "treasure", "value": 3}
-    assert page.post("name-kind", json=kind) == {"name": "gem", "plural": "gems"}
-    for wrong in ({"name": "any-boss"}, {"category": "hat"}, {"value": -1}, {"value": 0}):
-        assert page.post("name-kind", json=kind | wrong)["error"]["code"] == "bad-input"
+    assert page.read("art", "gem.svg", SVG.format("").encode("utf-16"), cutout={}) == clean
+    assert "gem.svg" in page.read("art", "gem.svg", b"\x89PNG\0\1", cutout={})["error"]["message"]
+    assert page.post("kind-names", json={"names": [" Gem ", ""]}) == {"names": ["gem", ""]}
+    assert page.post("kind-names", json={"names": ["any-boss"]})["error"]["code"] == "bad-input"
+
+
+def test_a_visitor_of_a_site_reaches_no_file_by_any_name(path, serve):
+    page, deck = Page(serve(reach="serve").url), write(Path("deck.json"), DECK)
+    assert (page.server["folder"], page.get("sheets")["sheets"]) == ("", [])
+    for source in ("odd.json", str(path), f"built-in:{path}"):
+        opened = page.post("open", json={"folder": str(path.parent), "source": source})
+        assert opened["draft"]["icons"] == []
+    assert "error" in page.save("new.json", folder=str(path.parent))
+    assert "error" in page.post("compare", json={"folder": str(path.parent), "source": "odd.json"})
+    for record in ({"sheet": str(path)}, {"sheet": "meadow", "deck": str(deck)}):
+        refusal = page.read("sheet", "game.json", json.dumps(record | {"players": []}).encode())
+        assert "in another file" in refusal["error"]["message"]
+    for key, named in {"deck": str(deck), "background": {"front": str(path)}, "outline": str(path)}.items():
+        assert page.post("check", json={"draft": page.draft | {"paper": page.draft["paper"] | {key: named}}})["faults"]
+    assert page.post("sheet-file", json={"draft": page.draft, "name": str(path.with_name("new.json"))})["text"]
+    assert sorted(entry.name for entry in path.parent.iterdir()) == ["deck.json", "odd.json"]
+
+
+def test_a_request_through_a_proxy_reaches_no_file(path, page_on):
+    page, before = page_on(path), path.read_bytes()
+    page.draft["icons"].pop()
+    page.headers["x-forwarded-for"] = "192.0.2.7"
+    assert ("error" in page.save(), "odd.json" in str(page.get("sheets")), path.read_bytes()) == (True, False, before)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import tearsim
 from support.editor import SHEET, Designer, icons, write
+from tearsim.web.editor.sheet_folder import SheetFolder
 
 LAYER = '<g inkscape:groupmode="layer" inkscape:label="sketches" id="sketches"><path id="doodle" d="M0 0h5v5z"/></g>'
 
@@ -116,13 +117,14 @@ def test_an_old_tab_stays_with_its_file_when_the_command_names_another(edit, pat
     designer.button("Revert" if way == "Revert" else "Save").click()
     designer.answer(way)
     expect(designer.page.locator("h1")).to_have_text("Theirs")
+    designer.checked()
+    designer.reload()
+    expect(designer.page.locator(".notice")).to_contain_text("started again, on b.json")
     designer.button("Undo").click()
     designer.button("Save").click()
     designer.answer("Replace it")  # asked again, since this draft has not seen their change
     designer.saved()
     assert (Path("b.json").read_bytes(), "star-1" in icons(path)) == (other, False)
-    designer.reload()
-    expect(designer.page.locator(".notice")).to_contain_text("started again, on b.json")
 
 
 def test_work_on_a_sheet_in_another_folder_is_saved_under_a_name_here(edit, path, tmp_path):
@@ -156,7 +158,7 @@ def test_the_header_says_when_the_file_is_deleted_or_damaged_and_the_page_keeps_
     assert tearsim.load_sheet(path) == tearsim.load_sheet(SHEET)
 
 
-def test_revert_asks_and_can_be_undone(edit, path):
+def test_revert_asks_and_can_be_undone_also_after_a_reload(edit, path):
     designer = edit()
     designer.press("n", "Delete")
     designer.button("Revert").click()
@@ -165,6 +167,8 @@ def test_revert_asks_and_can_be_undone(edit, path):
     designer.button("Revert").click()
     designer.answer("Revert")
     expect(designer.icon("star-1")).to_be_attached()
+    designer.checked()
+    designer.reload()
     designer.button("Undo").click()
     designer.save()
     assert "star-1" not in icons(path)
@@ -202,10 +206,11 @@ def test_new_art_for_a_kind_keeps_its_value_whatever_the_files_name(edit, path):
     assert (chest["category"], chest["value"], chest["art"][0]["fill"]) == ("treasure", 2, "#ff0000")
 
 
-def test_trial_tears_outlast_new_notes_a_reload_and_a_fresh_sheet(edit):
+def test_trial_tears_and_cards_outlast_new_notes_a_reload_and_a_fresh_sheet(edit):
     designer = edit()
     page = designer.page
     designer.tab("Test")
+    designer.toggle_cards("star", "rock")
     designer.drag((-3, 42), (42, 42), (42, -3))
     expect(page.locator(".ts-piece")).to_have_count(2)
     designer.button("Small").click()
@@ -213,7 +218,7 @@ def test_trial_tears_outlast_new_notes_a_reload_and_a_fresh_sheet(edit):
     designer.answer("Apply")
     designer.checked()
     designer.reload()
-    designer.tab("Test")
+    expect(page.get_by_role("tabpanel", name="Test").locator("[data-card]")).to_have_attribute("data-card", "rock")
     expect(page.locator(".ts-piece")).to_have_count(2)
     designer.button("Fresh sheet").click()
     expect(page.locator(".ts-piece")).to_have_count(1)
@@ -229,6 +234,26 @@ def test_copies_of_icons_at_the_papers_edge_land_clear_of_them(edit, path):
     stars = [icon.silhouette for icon in tearsim.load_sheet(path).front]
     assert min(copy.distance(original) for copy in stars[2:] for original in stars[:2]) > 1
     assert all(map(tearsim.load_sheet(path).paper.shape.contains, stars[2:]))
+
+
+def test_a_copy_that_lands_out_of_sight_is_brought_into_it(edit, path):
+    crowd = [{"kind": "star", "at": [10 + 15 * (n % 6), 10 + 15 * (n // 6)], "size": 14} for n in range(36)]
+    designer = edit(write(path, SHEET | {"front": crowd}))
+    designer.press("z", "z", "z", "z", "z", "n", "d")
+    board = designer.page.locator("#board").bounding_box()
+    x, y = designer.middle(designer.icon("star-37"))
+    assert (0 < x - board["x"] < board["width"], 0 < y - board["y"] < board["height"]) == (True, True)
+
+
+def test_the_files_state_is_never_cut_off(edit, path):
+    path = write(path.with_name("a-rather-long-name-for-a-file.json"), SHEET | {"name": "The Long Name of a Game"})
+    designer = edit(path)
+    designer.press("n", "Delete")
+    write(path, SHEET)
+    state(designer).to_contain_text("unsaved changes, changed on disk")
+    words, revert = (found.bounding_box() for found in (designer.page.locator("#state"), designer.button("Revert")))
+    assert designer.page.locator("#state").evaluate("node => node.scrollWidth <= node.clientWidth")
+    assert words["x"] + words["width"] < revert["x"] < designer.button("Undo").bounding_box()["x"] - revert["width"]
 
 
 def test_undo_works_from_inside_the_size_box(edit):
@@ -272,7 +297,7 @@ def test_work_that_the_browser_has_no_room_for_stays_in_its_tab_and_older_work_d
         window.put ??= IDBObjectStore.prototype.put;
         IDBObjectStore.prototype.put = function (record, id) {
             put.call(this, record, id);
-            if (record.past.length > steps) this.add(record, id); // fails, and aborts as a full disk does
+            if (record.past?.length > steps) this.add(record, id); // fails, and aborts as a full disk does
         };
     }"""
     page.evaluate(room_for, 0)
@@ -301,21 +326,19 @@ def test_work_that_the_browser_has_no_room_for_stays_in_its_tab_and_older_work_d
     assert {"dragon-2", "dragon-3"} < set(icons(path))
 
 
-def test_work_that_version_1_kept_on_a_built_in_sheet_comes_back(edit, path):
+def test_work_that_the_second_release_kept_comes_back(edit, path):
     designer = edit("meadow")
-    as_version_1 = """async (folder) => {
-        const { keptWork, openStore } = await import("/static/editor/keeping.js");
-        const store = await openStore();
-        const [{ draft: { origin, ...saved } }] = await keptWork(store);
-        const key = `${folder}\\n/old/tearsim/data/sheets/meadow.json`;
-        const file = { key, folder, name: null, suggestion: "meadow.json", stamp: null, whole: false };
-        const draft = { ...saved, icons: saved.icons.slice(1) };
-        const transaction = store.transaction("drafts", "readwrite");
-        transaction.objectStore("drafts").put({ file, draft, saved, past: [saved], future: [] }, key);
-        await new Promise((done) => (transaction.oncomplete = done));
+    opened = SheetFolder("meadow").open("built-in:meadow", folder=str(path.parent))
+    saved = opened["draft"] | {"origin": "ts-1"}
+    record = {"file": opened["file"] | {"origin": "ts-1"}, "draft": saved | {"icons": saved["icons"][1:]}}
+    record |= {"saved": saved, "past": [saved], "future": [], "unsaved": True, "tears": [], "at": 1}
+    store = """(record) => new Promise((done) => {
+        indexedDB.open("tearsim-editor").onsuccess = ({ target: { result } }) => {
+            result.transaction("drafts", "readwrite").objectStore("drafts").put(record, "ts-old").onsuccess = () => done();
+        };
         history.replaceState(null, "", "/");
-    }"""
-    designer.page.evaluate(as_version_1, str(path.parent))
+    })"""
+    designer.page.evaluate(store, json.loads(json.dumps(record)))
     designer.reload()
     expect(designer.page.get_by_text("Your unsaved work is back.", exact=True)).to_be_visible()
     designer.save_as("mine.json")

@@ -1,5 +1,6 @@
 """Placing icons exactly, and the paper under them: its outline, backgrounds and scans."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import tearsim
-from support.editor import DECK, SHEET, icons, write
+from support.editor import SHEET, icons, write
 
 
 def test_a_position_can_be_typed_and_a_back_icon_snaps_behind_a_front_one(edit, path):
@@ -77,7 +78,8 @@ def test_a_scan_lies_under_its_face_at_true_size(edit, path):
     page = designer.page
     designer.tab("Paper")
     designer.choose("Scan of the front…", "notes.png")
-    expect(page.locator(".toast")).to_contain_text("notes.png")
+    expect(page.get_by_role("dialog")).to_contain_text("notes.png")
+    designer.answer("Close")
     designer.choose("Scan of the front…", "scan.jpg")
     scan = page.get_by_role("group", name="Front scan")
     expect(scan.get_by_label("Width")).to_have_value("60")
@@ -113,19 +115,27 @@ def test_a_sideways_and_skewed_scan_is_turned_upright(edit, path):
     assert corner + red / saved.pixels * (far - corner) == pytest.approx((20, 20), abs=0.3)
 
 
-def test_trial_tears_are_saved_as_a_file_that_scores_the_same_and_loads_again(edit, path):
-    designer = edit()
-    total = designer.page.get_by_role("tabpanel", name="Test").get_by_role("status")
+@pytest.mark.parametrize("necks_break", [False, True])
+def test_trial_tears_are_saved_with_the_command_that_scores_them_alike(edit, path, cli, necks_break):
+    both = {"id": "both", "type": "monster", "quests": [{"front": {"star": 1, "rock": 1}, "points": 8}]}
+    designer = edit(write(path, SHEET | {"deck": {"cards": [both]}, "back": []}), deck=None)
+    page = designer.page
+    total = page.get_by_role("tabpanel", name="Test").get_by_role("status")
     designer.tab("Test")
-    designer.drag((-3, 42), (42, 42), (42, -3))
-    expect(total).to_have_text("4 points")
-    saved = designer.download("Save tears")
-    saved.save_as(saved.suggested_filename)
-    result = tearsim.score(
-        tearsim.load_sheet(path), tearsim.load_tears("small-tears.json"), [tearsim.load_deck(DECK)["star"]]
+    if necks_break:
+        page.get_by_label("Necks under").check()
+    # The piece is the star's corner, and by a strip 1 mm wide the rock.
+    designer.drag((-3, 42), (34, 42), (34, 64), (24, 64), (24, 86), (56, 86), (56, 64), (35, 64), (35, -3))
+    expect(total).to_have_text("0 points" if necks_break else "8 points")
+    designer.download("Save tears").save_as("small-tears.json")
+    command = page.locator(".command").inner_text().split()
+    assert ("--neck" in command, Path("small-tears.json").read_text("utf-8").count(" ".join(command))) == (
+        necks_break,
+        1,
     )
-    assert result.total == 4
+    assert json.loads(cli(*command[1:], "--json").stdout)["total"] == (0 if necks_break else 8)
+    designer.answer("Close")
     designer.button("Fresh sheet").click()
     expect(total).to_have_text("Not torn yet")
-    designer.choose("Load tears…", "small-tears.json")
-    expect(total).to_have_text("4 points")
+    designer.drop("small-tears.json")
+    expect(page.locator(".ts-piece")).to_have_count(2)

@@ -92,6 +92,6 @@ export class Actions {
     const desk = this.#desk;
     const added = renamed(desk.draft, icons);
     desk.change({ ...desk.draft, icons: [...desk.draft.icons, ...added] });
-    desk.pick(added.map((icon) => icon.id));
+    this.#stage.reveal(added.map((icon) => icon.id));
   }
 }
