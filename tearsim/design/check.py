@@ -67,7 +67,8 @@ class Playability:
             if lacks:
                 quest, (cause, icons) = lacks[0]
                 others = f" That rules out {counted(len(lacks) - 1, 'more quest')} on the card." * (len(lacks) > 1)
-                defects.append((icons, f"{card.name} ({quest.needs}) can't be completed: {cause}.{others}"))
+                needs = quest.recipe(self._sheet.names)
+                defects.append((icons, f"{card.name} ({needs}) can't be completed: {cause}.{others}"))
         return report(self._sheet, "unsupplied-quest", defects, str)
 
     def _for_another_sheet(self, card: Card) -> bool:

@@ -140,7 +140,8 @@ class DeckReader(Reader):
     wording: SheetWords
 
     def read(self, data: bytes) -> View:
-        return {"deck": deck_to_dict(parse_deck(data, self.file, kinds=self.wording.sheet().own_kinds))}
+        sheet = self.wording.sheet()
+        return {"deck": deck_to_dict(parse_deck(data, self.file, kinds=[*sheet.own_kinds, *sheet.words]))}
 
 
 class TearsReader(Reader):
