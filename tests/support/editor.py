@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from PIL import Image, ImageDraw
-from playwright.sync_api import Error
+from playwright.sync_api import Error, expect
 
 import tearsim
 from tearsim.web.application import site_app
@@ -63,11 +63,16 @@ class Tunings:
     def __init__(self, page, *, is_held=True):
         self.is_held, self.orders = is_held, []
         page.context.route("**/api/tune", self._shorten)
+        page.context.route("**/api/rate", self._shorten_rating)
         page.context.route("**/api/jobs/*", self._hold)
 
     def _shorten(self, route):
         self.orders.append(route.request.post_data_json)
         route.continue_(post_data=json.dumps(self.orders[-1] | {"effort": 0.02, "seed": 0}))
+
+    def _shorten_rating(self, route):
+        """To as few games as such a short tuning rates by."""
+        route.continue_(post_data=json.dumps(route.request.post_data_json | {"effort": 0.1}))
 
     def _hold(self, route):
         if not self.is_held:
@@ -189,7 +194,7 @@ class Designer(Hands):
         self.button("Save as…").click()
         self.page.get_by_label("File name").fill(name)
         self.press("Enter")
-        self.page.wait_for_selector(f'#state:text-is("{name} · saved")')
+        expect(self.page.locator("#state")).to_have_text(f"{name} · saved")
         self.no_dialog()
 
     def no_dialog(self):

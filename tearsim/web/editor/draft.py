@@ -133,10 +133,6 @@ class SheetWords(Model):
         return read_sheet(self.model_dump(exclude_none=True) | {"size": [100, 100], "front": []}, Defects(""))
 
 
-def look_of(kind: Kind) -> View:
-    return kind_view(kind)
-
-
 def _mover(stencil: Stencil, icon: Placed) -> Callable[[object], Points]:
     if (icon.at, icon.size, icon.rotate % 360) == (stencil.at, stencil.size, 0):
         return as_points
@@ -187,7 +183,7 @@ def draft_view(sheet: Sheet) -> View:
     """A Draft, with the `looks` that draw its own kinds and its stencils."""
     paper = {key: value for key, value in sheet_to_dict(sheet).items() if key not in SIDES}
     kinds = {kind.name: kind for kind in kinds_of(sheet)}
-    looks = {name: look_of(kinds[name]) for name in paper.get("kinds", ())}
+    looks = {name: kind_view(kinds[name]) for name in paper.get("kinds", ())}
     stencils, icons = {}, []
     for n, icon in enumerate(sheet.icons):
         entry = {"id": icon.id, "kind": icon.kind.name, "side": icon.side} | without_defaults(notes=icon.notes)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tearsim.design.balance.report import balance
+from tearsim.design.balance.tasks import EFFORT
 from tearsim.design.tune.tuning import tune
 from tearsim.files.models import Model
 from tearsim.quest.grammar import counted
@@ -16,6 +17,7 @@ from tearsim.web.jobs import Progress
 
 class Order(Model):
     draft: Draft
+    effort: Annotated[float, Field(gt=0, le=100)] = EFFORT
     hand: str
     length: float
 
@@ -33,7 +35,9 @@ class RateOrder(Order):
             progress.report(fraction, remark)
 
         sheet, deck = self.draft.game()
-        found = balance(sheet, deck=deck, hand=self.hand, length=self.length, workers=progress.workers, progress=report)
+        found = balance(
+            sheet, deck=deck, **self.model_dump(exclude={"draft", "notes"}), workers=progress.workers, progress=report
+        )
         data = found.to_dict()
         [about] = data["sheets"]
         advice = [*data["advice"], *about["advice"]]
@@ -47,7 +51,6 @@ class RateOrder(Order):
 
 
 class TuneOrder(Order):
-    effort: Annotated[float, Field(gt=0, le=100)]
     seed: int
     only: Literal["points", "layout"] | None
     lock: list[str]

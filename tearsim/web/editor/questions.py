@@ -35,10 +35,10 @@ from tearsim.quest.scoring import score
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import CLEARANCE, LENGTH
 from tearsim.solver.solve import solve
-from tearsim.table.views import View, backgrounds_view, card_view, result_view
+from tearsim.table.views import View, backgrounds_view, card_view, kind_view, result_view
 from tearsim.terminal import shell_line
 from tearsim.web.app import captured_warnings
-from tearsim.web.editor.draft import Draft, SheetWords, draft_view, kinds_of, look_of
+from tearsim.web.editor.draft import Draft, SheetWords, draft_view, kinds_of
 from tearsim.web.editor.uploads import MAX_FILES, sorted_files
 
 PAR_SECONDS = 4
@@ -167,7 +167,7 @@ class FitKinds(Question):
         rest = read_sheet(self.paper | {"front": []}, Defects(""))
         fitted = fitted_kinds(kinds, beside=(rest.front_picture, rest.back_picture, rest.front_scan, rest.back_scan))
         scaled = [kind for kind, given in zip(fitted, kinds, strict=True) if kind != given]
-        return {"kinds": [{"name": kind.name, "kind": kind_to_dict(kind), "look": look_of(kind)} for kind in scaled]}
+        return {"kinds": [{"name": kind.name, "kind": kind_to_dict(kind), "look": kind_view(kind)} for kind in scaled]}
 
 
 class AboutDeck(Question):

@@ -19,8 +19,7 @@ from tearsim.quest.settings import NECK
 from tearsim.quest.sheet import SCENERIES
 from tearsim.quest.words import goal_choices
 from tearsim.solver.limits import LENGTH
-from tearsim.table.views import View
-from tearsim.web.editor.draft import look_of
+from tearsim.table.views import View, kind_view
 
 
 @cache
@@ -28,7 +27,7 @@ from tearsim.web.editor.draft import look_of
 def stock() -> View:
     fields = ("key", "form", "label", "about", "default")
     return {
-        "looks": {name: look_of(kind) | {"size": size_of(kind, {})} for name, kind in built_in_kinds().items()},
+        "looks": {name: kind_view(kind) | {"size": size_of(kind, {})} for name, kind in built_in_kinds().items()},
         "deck": deck_to_dict(load_deck()),
         "conditions": [{field: getattr(condition, field) for field in fields} for condition in CONDITIONS.values()],
         "backWilds": list(BACK_WILDS),

@@ -33,8 +33,8 @@ from tearsim.formats.wording import Wording
 from tearsim.language import ENGLISH, using_language
 from tearsim.quest.icons import fold
 from tearsim.quest.sheet import Sheet
-from tearsim.table.views import View
-from tearsim.web.editor.draft import SheetWords, draft_view, look_of
+from tearsim.table.views import View, kind_view
+from tearsim.web.editor.draft import SheetWords, draft_view
 from tearsim.web.editor.sheet_folder import looks_like_sheet
 
 MAX_FILES = 2_000
@@ -50,7 +50,7 @@ class Reader(Model):
 
 def _art(cut: CutKind) -> View:
     about = {"kept": cut.kept, "notes": cut.notes, "doubtful": cut.doubtful}
-    return {"kind": kind_to_dict(cut.kind), "look": look_of(cut.kind)} | about
+    return {"kind": kind_to_dict(cut.kind), "look": kind_view(cut.kind)} | about
 
 
 def _file(path: str, data: bytes, changed: float = 0) -> View:

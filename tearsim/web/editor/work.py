@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from tearsim.errors import InputError, quote, suggest
-from tearsim.files.models import M, read_document
+from tearsim.files.models import M
 from tearsim.table.views import View
-from tearsim.web.app import captured_warnings, compact
+from tearsim.web.app import captured_warnings, compact, parse_model
 from tearsim.web.editor.jobs import ORDERS
 from tearsim.web.editor.questions import QUESTIONS, AboutDraft
 from tearsim.web.editor.uploads import READERS
@@ -15,7 +15,7 @@ from tearsim.web.jobs import Progress
 def _request(models: Mapping[str, type[M]], name: str, body: bytes) -> M:
     if name not in models:
         raise InputError(f"the editor has no {quote(name)}; {suggest(name, models)}")
-    return read_document(models[name], body.decode(errors="replace"), "request")
+    return parse_model(models[name], body)
 
 
 def answer(name: str, body: bytes) -> str:
@@ -37,4 +37,4 @@ def run_order(name: str, body: bytes, progress: Progress) -> View:
 
 def game_file(body: bytes) -> tuple[str, bytes]:
     """A name for the draft, and its sheet file with the cards that it is played with."""
-    return _request({"": AboutDraft}, "", body).draft.playable_file()
+    return parse_model(AboutDraft, body).draft.playable_file()

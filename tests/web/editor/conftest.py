@@ -12,7 +12,7 @@ def path(tmp_path, monkeypatch):
 
 @pytest.fixture
 def command(path, tmp_path_factory, workers):
-    return lambda sheet, deck=DECK: Command(tmp_path_factory.mktemp("games"), workers, sheet, deck)
+    return lambda sheet, deck=DECK: Command(tmp_path_factory.mktemp("games"), workers(), sheet, deck)
 
 
 @pytest.fixture

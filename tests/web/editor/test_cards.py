@@ -64,7 +64,7 @@ def test_cards_of_the_command_are_saved_only_once_they_are_edited(edit, path):
     page.locator('button[data-card="rock"]').click()
     page.get_by_label("Type").select_option("bonus")
     page.get_by_label("A goal that").check()
-    page.get_by_label("Goes to").select_option(label="The longest scoring piece")
+    page.get_by_label("Goes to").select_option("piece-length most")
     designer.answer("Apply")
     expect(page.locator('button[data-card="rock"]')).to_contain_text("longest")
     page.locator('button[data-card="star"]').click()

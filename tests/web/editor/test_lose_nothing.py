@@ -334,7 +334,8 @@ def test_work_that_the_second_release_kept_comes_back(edit, path):
     record |= {"saved": saved, "past": [saved], "future": [], "unsaved": True, "tears": [], "at": 1}
     store = """(record) => new Promise((done) => {
         indexedDB.open("tearsim-editor").onsuccess = ({ target: { result } }) => {
-            result.transaction("drafts", "readwrite").objectStore("drafts").put(record, "ts-old").onsuccess = () => done();
+            const drafts = result.transaction("drafts", "readwrite").objectStore("drafts");
+            drafts.put(record, "ts-old").onsuccess = () => done();
         };
         history.replaceState(null, "", "/");
     })"""

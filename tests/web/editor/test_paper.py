@@ -127,15 +127,16 @@ def test_trial_tears_are_saved_with_the_command_that_scores_them_alike(edit, pat
     # The piece is the star's corner, and by a strip 1 mm wide the rock.
     designer.drag((-3, 42), (34, 42), (34, 64), (24, 64), (24, 86), (56, 86), (56, 64), (35, 64), (35, -3))
     expect(total).to_have_text("0 points" if necks_break else "8 points")
-    designer.download("Save tears").save_as("small-tears.json")
+    designer.download("Save tears").save_as(tears := path.with_name("small-tears.json"))
     command = page.locator(".command").inner_text().split()
-    assert ("--neck" in command, Path("small-tears.json").read_text("utf-8").count(" ".join(command))) == (
+    assert ("--neck" in command, tears.read_text("utf-8").count(" ".join(command))) == (
         necks_break,
         1,
     )
-    assert json.loads(cli(*command[1:], "--json").stdout)["total"] == (0 if necks_break else 8)
+    files = [path.with_name(name) for name in command[2:4]]
+    assert json.loads(cli(command[1], *files, *command[4:], "--json").stdout)["total"] == (0 if necks_break else 8)
     designer.answer("Close")
     designer.button("Fresh sheet").click()
     expect(total).to_have_text("Not torn yet")
-    designer.drop("small-tears.json")
+    designer.drop(tears)
     expect(page.locator(".ts-piece")).to_have_count(2)

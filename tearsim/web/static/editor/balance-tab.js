@@ -19,7 +19,7 @@ import { fileStem } from "./uploads.js";
 
 const EFFORTS = [
   ["0.2", "Quick"],
-  ["0.6", "Usual"],
+  ["0.5", "Usual"],
   ["2", "Thorough"],
 ];
 const SCOPES = [
@@ -39,7 +39,7 @@ export class BalanceTab {
   #desk;
   #stage;
   #marks;
-  #effort = /** @type {HTMLSelectElement} */ (choice(EFFORTS, "0.6"));
+  #effort = /** @type {HTMLSelectElement} */ (choice(EFFORTS, "0.5"));
   #only = /** @type {HTMLSelectElement} */ (choice(SCOPES));
   #lockPicked = /** @type {HTMLInputElement} */ (tickBox());
   /** The ids of the cards whose points stay. @type {Set<string>} */
