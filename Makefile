@@ -38,6 +38,10 @@ notebooks: .venv/has-test
 schemas: .venv/has-tearsim
 	$(BIN)/python tests/support/schemas.py
 
+# Adds new messages to the catalogues. NEW=it also starts one.
+languages: .venv/has-tearsim
+	$(BIN)/python tests/support/catalogues.py $(NEW)
+
 # Needs uv. One version of each library, which must serve every supported Python.
 constraints:
 	uv pip compile --quiet --upgrade --all-extras --universal --python-version 3.11 --fork-strategy fewest \

@@ -11,6 +11,7 @@ from tearsim.formats import builtin
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.grammar import counted
+from tearsim.quest.names import Names
 from tearsim.quest.sheet import Sheet
 from tearsim.quest.words import goal_text
 from tearsim.terminal import console, plain, tell, text_table
@@ -52,16 +53,17 @@ def _print_catalogue(by_name: dict[str, Sheet], deck: Deck) -> None:
     for name, sheet in by_name.items():
         size, icons = "{:g} × {:g} mm".format(*sheet.size), f"{len(sheet.front)} front, {len(sheet.back)} back"
         sheets.add_row(plain(name), size, icons, plain(", ".join(card.id for card in deck.suited("boss", sheet))))
+    names = next(iter(by_name.values())).names
     for card in deck.cards:
-        for n, (points, text) in enumerate(_lines(card)):
+        for n, (points, text) in enumerate(_lines(card, names)):
             cards.add_row(*((plain(card.id), card.type) if n == 0 else ("", "")), str(points), plain(text))
     console().print(sheets, "", cards, sep="\n")
 
 
-def _lines(card: Card) -> list[tuple[int, str]]:
+def _lines(card: Card, names: Names) -> list[tuple[int, str]]:
     if card.goal:
-        return [(card.goal.points, goal_text(card.goal))]
-    return [(quest.points, "; ".join([quest.needs, *quest.rules])) for quest in card.quests]
+        return [(card.goal.points, goal_text(card.goal, names))]
+    return [(quest.points, "; ".join([quest.recipe(names), *quest.phrases(names)])) for quest in card.quests]
 
 
 def _export(folder: Path, deck: Deck) -> None:

@@ -22,7 +22,6 @@ from tearsim.quest.cards import Card, Deck
 from tearsim.quest.icons import Kind
 from tearsim.quest.scoring import Result, score
 from tearsim.quest.sheet import TOLERANCE, Sheet
-from tearsim.quest.words import recipe
 from tearsim.terminal import tell
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -150,7 +149,8 @@ def note_goals(cards: Iterable[Card]) -> None:
 def note_unsupplied(cards: Iterable[Card], sheet: Sheet, remedy: str = "") -> None:
     for card in cards:
         if card.quests and not card.suits(sheet):
-            tell(f"{card.name} can't score on this sheet, which can't supply {recipe(card.quests[0])}.{remedy}")
+            needs = card.quests[0].recipe(sheet.names)
+            tell(f"{card.name} can't score on this sheet, which can't supply {needs}.{remedy}")
 
 
 def _load_kinds(_context: click.Context, _flag: click.Parameter, flags: tuple[str, ...]) -> tuple[Kind, ...]:

@@ -29,6 +29,7 @@ _TOP, _BOTTOM = 15.5, HEIGHT - _FRAME
 _INSET = 5.2
 _INNER = WIDTH - 2 * _INSET
 _BADGE_COLUMNS = {1: 11, 2: 7}
+_GUTTER = 1.4
 _CLOSE_UP = 20  # mm; a lower picture shows only the top of its icon
 _MOST_REPEATS = 12  # icons in a recipe, beyond which each kind is shown once with its count
 _MOST_KINDS = 24  # in a recipe, beyond which it is only written
@@ -128,7 +129,10 @@ def _entries(card: Card, names: Names, scale: _Scale) -> Iterator[_Entry]:
         yield _Entry(card.goal.points, [], [(line, "title") for line in goal], size, len(goal) * size * LEADING + 2)
     for quest in card.quests:
         icons = _icon_rows(quest, int(width / (0.62 * scale.icons)))
-        texts = _texts(quest, names, recipe=not (scale.brief and icons and WILDS.keys().isdisjoint(dict(quest.front))))
+        slots = dict(quest.front)
+        # "1 × monster 2 + 1 × weapon 1" would read as a sum.
+        is_brief = scale.brief or all(slot[-1].isdigit() for slot in slots)
+        texts = _texts(quest, names, recipe=not (is_brief and icons and WILDS.keys().isdisjoint(slots)))
         lines = [(line, style) for parts, style in texts for line in _packed(parts, width, scale.words, style)]
         points: int | None = quest.points
         for start in range(0, max(len(lines), 1), _MOST_LINES):
@@ -281,8 +285,11 @@ def _paint_rows(pen: Pen, front: CardFront, theme: Theme, top: float) -> None:
         if n:
             line = [(_INSET, top), (WIDTH - _INSET, top)]
             pen.line(line, tinted(palette.CARD_COLOURS[card.type], 0.3), 0.25, dashes=(0.1, 3.5))
+        if len(row) > 1:
+            pen.line([(WIDTH / 2, top), (WIDTH / 2, top + height)], tinted(palette.CARD_COLOURS[card.type], 0.5), 0.2)
         for place, entry in enumerate(row):
-            middle = pen.at(_INSET + place * _INNER / scale.columns + width / 2, top + height / 2)
+            left = _INSET + place * _INNER / 2 + (place - 0.5) * _GUTTER * (scale.columns > 1)
+            middle = pen.at(left + width / 2, top + height / 2)
             _paint_entry(middle.at(0, 0.5 - entry.height / 2), entry, front, theme)
             if entry.points is not None and _has_badge_column(card, scale):
                 badge = middle.at(width / 2 + column * (0.59 if scale.columns == 1 else 0.42), 0)

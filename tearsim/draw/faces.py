@@ -21,6 +21,7 @@ from tearsim.errors import InputWarning
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Side
 from tearsim.quest.icons import Icon, Kind
+from tearsim.quest.names import Names
 from tearsim.quest.sheet import G, Sheet
 
 _ONE_BY_ONE = 300  # icons; beyond it, paths of one colour are merged, because matplotlib's cost is per path
@@ -108,7 +109,7 @@ def _kind_paths(kind: Kind) -> list[FilledPath]:
 
 def _label(icon: Icon) -> Path:
     """The kind's name, about as large as fits inside a bare polygon, across it or up it."""
-    letters, width, height = _lettered(icon.kind.name)
+    letters, width, height = _lettered(Names(kinds={icon.kind.name: icon.kind}).one(icon.kind.name))
     shape = icon.silhouette
     left, top, right, bottom = shape.bounds
     span = max(right - left, bottom - top)

@@ -192,7 +192,7 @@ def wrapped(text: str, width: float, size: float, style: Style = "plain", *, mos
     lines: list[str] = []
     rest = printable(text, len(text))
     while len(lines) + 1 != most and (fits := _fitting(rest[:_LONGEST], width, size, style)) < len(rest):
-        breaks = [found.start() for found in _BREAK.finditer(rest[: fits + 1]) if found.start() <= fits]
+        breaks = [found.start() for found in _BREAK.finditer(rest[: fits + 3]) if found.start() <= fits]
         end = max(breaks, default=0) or max(rest.rfind(" ", 0, fits + 1), 0) or max(fits, 1)
         lines.append(rest[:end])
         rest = rest[end:].lstrip()

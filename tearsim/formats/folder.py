@@ -11,7 +11,7 @@ from tearsim.files.listing import is_hidden
 from tearsim.formats.own_kinds import KEEP_TILE
 from tearsim.formats.pictures.coding import OTHER_SUFFIXES, SUFFIXES
 from tearsim.language import language_codes, meaning, plain_spelling, using_language
-from tearsim.quest.icons import CATEGORIES, Category, fold
+from tearsim.quest.icons import CATEGORIES, Category, fold, lowered
 from tearsim.quest.names import category_named, category_spellings, file_spellings
 
 MAX_PICTURES = 100
@@ -46,7 +46,7 @@ class Sorted:
 
 def kind_named(file_name: str) -> tuple[str, int | None]:
     """The kind and the value in a name such as `pumpkin=3.png`. Any `+tile` stays, at the end of the kind."""
-    stem = fold(PurePosixPath(file_name).stem)
+    stem = lowered(PurePosixPath(file_name).stem)
     tile, stem = KEEP_TILE if KEEP_TILE in stem else "", stem.replace(KEEP_TILE, "").strip()
     found = _VALUE.fullmatch(stem)
     if found and not (found[2].isdecimal() and len(found[2]) < 7 and int(found[2])):

@@ -31,7 +31,7 @@ from tearsim.paper.tear import as_points
 from tearsim.paper.units import Ring
 from tearsim.quest.cards import WILDS
 from tearsim.quest.game import MAX_NAME
-from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, Shape, fold
+from tearsim.quest.icons import FRONT_CATEGORIES, Category, Kind, Shape, fold, lowered
 from tearsim.quest.pictures import Picture
 
 VERTICES = {"the outline": 5_000, "all icons": 500_000, "all art": 1_000_000}
@@ -90,6 +90,7 @@ class PictureModel(Model):
 class KindModel(Model):
     category: Annotated[Category, Folded]
     plural: Annotated[Label | None, Field(description="The name of several, such as peces for pez.")] = None
+    spelling: Annotated[Label | None, Field(description="The same name as it is shown, such as with ß for ss.")] = None
     value: Annotated[Positive | None, Field(description="What a treasure earns or a curse costs.")] = None
     art: Art = Field(default=[])
     picture: Annotated[PictureModel | None, Field(description="Drawn in place of the art, cut to its outline.")] = None
@@ -128,10 +129,10 @@ class KindReader:
                 self._defects.add(place, f"the kind {quote(name)} is given twice")
             elif not name or name in WILDS or len(name) > MAX_NAME:
                 self._defects.add("kinds", f"{quote(key)} can't be the name of a kind")
-            kinds[name] = self._kind(name, data, place)
+            kinds[name] = self._kind(key, data, place)
         return kinds
 
-    def _kind(self, name: str, data: Any, place: str) -> Kind | None:
+    def _kind(self, key: str, data: Any, place: str) -> Kind | None:
         model = self._defects.read(KindModel, data, place)
         if model is None:
             return None
@@ -145,7 +146,9 @@ class KindReader:
         if model.picture and not art:
             self._defects.add(place, "a kind with a `picture` needs `art` too, which gives its silhouette")
         picture = self.picture(model.picture, step(place, "picture"))
-        kind = Kind(name, model.category, model.value or 0, art, model.notes, picture, model.plural or "")
+        name, written = fold(key), model.spelling or lowered(key)
+        spelling = written if written != name == fold(written) else ""
+        kind = Kind(name, model.category, model.value or 0, art, model.notes, picture, model.plural or "", spelling)
         if art and all(shape.area.is_empty for shape in art):
             self._defects.add(step(place, "art"), "its holes leave nothing to paint")
             return None
@@ -199,7 +202,9 @@ def picture_to_dict(picture: Picture | None) -> dict[str, Any]:
 
 
 def kind_to_dict(kind: Kind) -> dict[str, Any]:
-    described = without_defaults(category=kind.category, plural=kind.plural, value=kind.value, notes=kind.notes)
+    described = without_defaults(
+        category=kind.category, spelling=kind.spelling, plural=kind.plural, value=kind.value, notes=kind.notes
+    )
     return described | without_defaults(art=art_to_list(kind.art), picture=picture_to_dict(kind.picture))
 
 

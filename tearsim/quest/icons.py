@@ -51,6 +51,11 @@ def fold(name: str) -> str:
     return normalize("NFC", normalize("NFD", name.strip()).casefold()).replace("\xa0", " ")
 
 
+def lowered(name: str) -> str:
+    """As `fold`, but ß stays."""
+    return normalize("NFC", name.strip().lower()).replace("\xa0", " ")
+
+
 @dataclass(frozen=True)
 class Shape(PicklesFields):
     """A filled polygon. `fill` is `#rrggbb`."""
@@ -80,6 +85,8 @@ class Kind(PicklesFields):
     picture: Picture | None = field(default=None, repr=False)
     #: The name of several, if the maker gave it.
     plural: str = field(default="", repr=False)
+    #: How the name is shown, where `fold` has changed its letters: "gießkanne" for "giesskanne".
+    spelling: str = field(default="", repr=False)
 
     def __hash__(self) -> int:
         return hash(self.name)

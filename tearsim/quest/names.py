@@ -163,7 +163,7 @@ class Names:
         if slot in WILD_CATEGORIES or (slot in _KIND_NOUNS and not (kind and (kind.picture or kind.plural))):
             category = WILD_CATEGORIES.get(slot, slot)  # the built-in curse is named for its category
             return next(((word.name, word.plural) for word in self.words if word.category == category), None)
-        return self._spelled(slot), self._spelled(kind.plural if kind else "")
+        return (self._spelled(kind.spelling or slot), self._spelled(kind.plural)) if kind else (self._spelled(slot), "")
 
     def _spelled(self, noun: str) -> str:
         """Kinds are named by files and stored in lower case, but `_` means a space, and German nouns take capitals."""

@@ -10,6 +10,7 @@ from support.catalogues import MADE_UP, faults, forms, read, source_messages, wr
 from tearsim import language
 from tearsim.language import FOLDER, _, format_list, ngettext, preferred_language, using_language
 from tearsim.quest.names import category_named
+from tearsim.web.assets import STATIC
 
 CODES = sorted(path.stem for path in FOLDER.glob("*.po"))
 
@@ -34,21 +35,43 @@ def test_messages_come_from_python_and_from_the_pages():
     assert [message.id for message in source_messages() if "${" in "".join(forms(message.id))] == []
 
 
-def test_one_file_adds_a_language_with_its_own_plural_rules(monkeypatch, tmp_path):
+@pytest.fixture
+def polish(monkeypatch, tmp_path):
     polish = Catalog("pl", fuzzy=False)
     polish.add("English", "Polski", context="the name of this language, in itself")
     polish.add(("{count} point", "{count} points"), ("{count} punkt", "{count} punkty", "{count} punktów"))
     polish.add("weapon|weapons", "broń", context="typed")
     write(polish, tmp_path / "pl.po")
     monkeypatch.setenv("TEARSIM_LANGUAGES", str(tmp_path))
+
+
+def test_one_file_adds_a_language_with_its_own_plural_rules(polish):
     assert category_named("Broń") == "weapon"
     with using_language("pl-PL"):
         words = [ngettext("{count} point", "{count} points", count) for count in (1, 22, 112)]
         assert words == ["1 punkt", "22 punkty", "112 punktów"]
         assert (format_list("abc"), _("Not translated {x}", x=1.5)) == ("a, b i c", "Not translated 1,5")
+
+
+def test_the_pages_say_what_python_says(polish, open_page):
+    counts = [0, 1, 2, 5, 12, 22, 101, 112, 1001, 1022]
+    with using_language("pl"):
         served = language.page_catalogue()
-    assert served["offered"]["pl"] == "Polski"
-    assert [served["plurals"][count] for count in (1, 22, 101, 112)] == [0, 1, 2, 2]
+        expected = [ngettext("{count} point", "{count} points", count) for count in counts]
+        expected += [format_list("abc"), _("constructor"), _("{x} {y}", x=1.5, y="{x}"), "Polski"]
+    page = open_page("about:blank")
+    page.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
+    page.route("**/api/language", lambda route: route.fulfill(json=served))
+    page.route("**/language.js", lambda route: route.fulfill(path=STATIC / "common/language.js"))
+    page.goto("http://localhost/")
+    script = """async (counts) => {
+        const { _, ngettext, formatList, loadLanguage, offeredLanguages } = await import("./language.js");
+        await loadLanguage();
+        const points = counts.map((count) => ngettext("{count} point", "{count} points", count));
+        const filled = _("{x} {y}", { x: 1.5, y: "{x}" });
+        return [...points, formatList("abc"), _("constructor"), filled, offeredLanguages().pl];
+    }"""
+    assert page.evaluate(script, counts) == expected
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,13 @@ def test_a_plural_gets_no_second_one(noun):
     assert plural(noun) == noun
 
 
+def test_a_german_name_keeps_its_sharp_s_through_a_saved_file(tmp_path):
+    kinds = {"Gießkanne": {"category": "weapon", "art": TRIANGLE}}
+    tearsim.save_sheet(farm(language="de", kinds=kinds, front=[icon("GIESSKANNE", 10, 10)]), tmp_path / "a.json")
+    page = tearsim.load_sheet(tmp_path / "a.json")
+    assert (page.front[0].id, page.names.icons(page.front)) == ("giesskanne-1", "1 Gießkanne")
+
+
 def test_a_verdict_uses_the_makers_words_in_each_readers_language():
     quest = card({"front": {"any-weapon": 1, "pez": 3}, "points": 5})
     piece = score(farm(), [across(30)], quest).pieces[1]
