@@ -59,7 +59,7 @@ class CutKind:
 
     @property
     def notes(self) -> list[str]:
-        return [_(remark) for remark in self.remarks]
+        return [_(remark, count=self.drawings) for remark in self.remarks]
 
     @property
     def kept(self) -> list[list[Point]]:
@@ -74,10 +74,10 @@ class CutKind:
         """Give the notes as warnings, with what a command line can do about them."""
         more = {
             TILE_DROPPED: f" {KEEP_TILE_ADVICE}",
-            SEVERAL: f" The editor offers all {self.drawings} as kinds.",
+            SEVERAL: " The editor offers each as a kind.",
         }
-        for remark in self.remarks:
-            warnings.warn(f"{source}: {remark}{more.get(remark, '')}", InputWarning, stacklevel=2)
+        for remark, note in zip(self.remarks, self.notes, strict=True):
+            warnings.warn(f"{source}: {note}{more.get(remark, '')}", InputWarning, stacklevel=2)
 
 
 def load_kind(

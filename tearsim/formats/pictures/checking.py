@@ -3,11 +3,10 @@
 from functools import cache
 
 import numpy as np
-from scipy import ndimage
 
 from tearsim.formats.pictures.drawings import find_drawings
 from tearsim.formats.pictures.marks import Marks
-from tearsim.formats.pictures.masks import TOUCHING, Mask, convex_hull, edge_of, narrowed, resized, widened
+from tearsim.formats.pictures.masks import Mask, convex_hull, edge_of, narrowed, part_sizes, resized, strongest, widened
 from tearsim.quest.icons import span
 
 _STEADY = 0.85  # intersection over union
@@ -42,13 +41,24 @@ def faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask) -> list
     size = span(convex_hull(figure)) + 1
     share = size / span(convex_hull(page))
     middle = page & ~edge_of(page, max(page.shape) // 8)
-    sharp = resized(widened(marks.photograph.sharp_edges, 1), mask.shape) if marks.photograph else outline
+    parts = part_sizes(figure)
+    sharp, most_parts, most_cut_off = outline, len(parts), 0.6 if marks.exact else 0.3
+    if photograph := marks.photograph:
+        sharp = resized(widened(photograph.sharp_edges, 1), mask.shape)
+        around = page & ~widened(taken | figure, 6)
+        # A sun's rays are parts too, but they lie on clean paper. A scene's ground is busy, or has many hues.
+        if (around & ~resized(photograph.bare, mask.shape)).sum() > 0.05 * around.sum():
+            most_parts, most_cut_off = 6, 0.13
+        colours = photograph.plain[photograph.bare][::5] + np.float32(20)
+        hues = colours / colours.mean(axis=1, keepdims=True)
+        if np.percentile(strongest(abs(hues - np.median(hues, axis=0))), 85) > 0.17:
+            most_parts = 2
     found = {
-        "fills the picture": edge_of(page, 3)[outline].mean() > (0.6 if marks.exact else 0.3),
+        "fills the picture": edge_of(page, 3)[outline].mean() > most_cut_off,
         "runs off the page": (narrowed(drawings[0], 2) & widened(~page, 4)).sum() > 0.1 * size,
         "leaves much out": (mask & middle & ~taken).sum() > 0.4 * taken.sum(),
-        "has no edge": (sharp & outline & taken).sum() < 0.6 * (outline & taken).sum(),
-        "crumbs": np.bincount(ndimage.label(figure, TOUCHING)[0][figure]).max() < 0.25 * figure.sum(),
+        "has no edge": (sharp & outline & taken).sum() < 0.75 * (outline & taken).sum(),
+        "crumbs": parts.max() < 0.25 * figure.sum() or len(parts) > most_parts,
         "a speck": share < 0.07,
         "a sliver": figure.sum() < 0.1 * size**2 and (share < 0.25 or len(drawings) > 1),
     }

@@ -15,9 +15,11 @@ _PALE_IF_THIN = 0.7  # a silver blade shows less than a broad patch of that grey
 _PAPER_WHITE = 0.93  # of the paper's own brightness: anything lighter prints as white
 
 
-def is_paper(colour: Values, near_ground: Mask) -> bool:
-    """Whether a ground is paper: light and nearly grey, or any light colour that shows in much of the figure."""
-    shows = near_ground.mean() > 0.35
+def is_paper(colour: Values, figure: Values) -> bool:
+    """Whether a ground is paper that was drawn on, and not a backdrop. `figure` is its pixels over the ground's light."""
+    shows = (strongest(abs(figure - 1)) < 0.13).mean() > 0.35
+    if (strongest(figure) > 1.2).mean() > (0.25 if shows else 0.04):  # no ink is much brighter than its paper
+        return False
     return bool(colour @ LUMA > (70 if shows else 110) and (shows or colour.min() > 0.72 * colour.max()))
 
 

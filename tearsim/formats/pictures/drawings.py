@@ -1,6 +1,8 @@
 """Groups marks into drawings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from shapely.geometry.base import BaseGeometry
 
+from tearsim.formats.pictures.cutout import MAX_DRAWINGS
 from tearsim.formats.pictures.marks import Marks
-from tearsim.formats.pictures.masks import TOUCHING, Mask, convex_hull, edge_of, filled, widened
+from tearsim.formats.pictures.masks import TOUCHING, Mask, convex_hull, edge_of, filled, part_sizes, widened
 from tearsim.quest.icons import span
 
 _MOST_PARTS = 400
@@ -39,10 +42,13 @@ class _Group:
     def size(self) -> float:
         return span(self.hull) + 1
 
+    @property
+    def is_stroke(self) -> bool:
+        return self.hull.area < 0.08 * self.size**2
+
     def is_detail_of(self, other: "_Group") -> bool:
         """Whether it is too small, or too like a single stroke, to be a drawing beside the other."""
-        is_stroke = self.hull.area < 0.08 * self.size**2 and self.hull.area < 0.25 * other.hull.area
-        return self.size < _DETAIL * other.size or is_stroke
+        return self.size < _DETAIL * other.size or (self.is_stroke and self.hull.area < 0.25 * other.hull.area)
 
 
 def find_drawings(marks: Marks, mask: Mask, *, as_one: bool) -> list[Mask]:
@@ -71,7 +77,7 @@ def find_drawings(marks: Marks, mask: Mask, *, as_one: bool) -> list[Mask]:
         chosen = [sum((one for one in groups[1:] if one.pixels > least[0] or one.size > least[1]), groups[0])]
     if chosen[0].size < _DUST * max(mask.shape) and not marks.exact:
         return []
-    return [mask & np.isin(np.arange(count + 1), group.labels)[labels] for group in chosen[: _MOST_PARTS // 4]]
+    return [mask & np.isin(np.arange(count + 1), group.labels)[labels] for group in chosen[:MAX_DRAWINGS]]
 
 
 def _is_page_edge(part: _Group, labels: NDArray[Any], marks: Marks) -> bool:
@@ -107,13 +113,26 @@ def _on_the_page(parts: list[_Group], page: Mask) -> list[_Group]:
 
 def _grouped(groups: list[_Group]) -> list[_Group]:
     """Each part joins the nearest larger one that it belongs to, until none does."""
+    largest = max((group.hull.area for group in groups), default=0)
+
+    def is_sticker(group: _Group) -> bool:
+        return group.hull.area > 0.3 * largest and group.pixels > 0.45 * group.hull.area > 0.06 * group.size**2
+
+    # Many solid figures of one size are a sheet of them, however closely they stand.
+    is_sheet = sum(map(is_sticker, groups)) >= 4
     while True:
         merged: list[_Group] = []
         for part in sorted(groups, key=lambda group: -group.hull.area):
             gaps = shapely.distance(part.hull, [group.hull for group in merged])
             for n in np.argsort(gaps)[:3].tolist():
+                if is_sheet and is_sticker(part):
+                    continue
                 # The smaller a detail is, the nearer it must be, or dust would join.
-                reach = min(_NEARBY * merged[n].size, 1.5 * part.size) if part.is_detail_of(merged[n]) else 0
+                reach = (
+                    min(_NEARBY * merged[n].size, (1.2 if part.is_stroke else 0.7) * part.size)
+                    if part.is_detail_of(merged[n])
+                    else 0
+                )
                 if gaps[n] <= max(reach, _APART * part.size):
                     merged[n] += part
                     break
@@ -127,24 +146,29 @@ def _grouped(groups: list[_Group]) -> list[_Group]:
 def _sprite_frames(mask: Mask) -> list[Mask]:
     """The frames of a sprite sheet whose figures are alike and stand in a grid. They may touch."""
 
-    def count(along: Mask) -> int:
+    def counts(along: Mask) -> Iterator[int]:
+        """The numbers of columns at which every seam runs through a gap, or a narrow place."""
         ink, length = along.sum(axis=0), along.shape[1]
-        for n in range(min(_MOST_FRAMES, length // 8), 1, -1):
+        for n in range(min(_MOST_FRAMES, max(1, length // 8)), 0, -1):
             if length % n == 0:
-                frames = ink.reshape(n, -1)
-                seams = np.minimum(frames[1:, 0], frames[:-1, -1])
-                if (seams <= 0.75 * frames.max(axis=1)[1:]).all() and frames.any(axis=1).all():
-                    return n
-        return 1
+                strips = ink.reshape(n, -1)
+                if (np.minimum(strips[1:, 0], strips[:-1, -1]) <= 0.75 * strips[1:].max(axis=1)).all():
+                    yield n
 
-    columns, rows = count(mask), count(mask.T)
-    height, width = mask.shape[0] // rows, mask.shape[1] // columns
-    touch = mask[:, width::width].any() or mask[height::height].any()
-    if not 3 <= rows * columns <= _MOST_PARTS or not (width == height if touch else 0.4 < width / height < 2.5):
-        return []
-    frames = mask.reshape(rows, height, columns, width).swapaxes(1, 2).reshape(-1, height, width)
-    usual = frames.mean(axis=0) > 0.5
-    if (frames & usual).sum() < 0.6 * (frames | usual).sum() or not 0.1 < usual.mean() < 0.9:
-        return []
-    numbers = np.arange(rows * columns, dtype=np.int16).reshape(rows, columns).repeat(height, 0).repeat(width, 1)
-    return [mask & (numbers == n) for n in range(min(len(frames), _MOST_PARTS // 4)) if frames[n].any()]
+    for columns, rows in product(counts(mask), counts(mask.T)):
+        height, width = mask.shape[0] // rows, mask.shape[1] // columns
+        if rows * columns < 3 or not 0.4 < width / height < 2.5:
+            continue
+        frames = mask.reshape(rows, height, columns, width).swapaxes(1, 2).reshape(-1, height, width)
+        used = np.flatnonzero(frames.any(axis=(1, 2)))
+        touch = (mask[:, width::width] & mask[:, width - 1 : -1 : width]).any() or (
+            mask[height::height] & mask[height - 1 : -1 : height]
+        ).any()
+        if len(used) < (6 if touch and width != height else 3):
+            continue
+        usual = frames[used].mean(axis=0) > 0.5
+        are_alike = (frames[used] & usual).sum() > 0.6 * (frames[used] | usual).sum()
+        if are_alike and 0.1 < usual.mean() < 0.85 and part_sizes(usual).max() > 0.85 * usual.sum():
+            numbers = np.arange(len(frames), dtype=np.int16).reshape(rows, columns).repeat(height, 0).repeat(width, 1)
+            return [mask & (numbers == n) for n in used[:MAX_DRAWINGS].tolist()]
+    return []

@@ -17,6 +17,7 @@ from tearsim.formats.pictures.masks import (
     filled,
     narrowed,
     oblongness,
+    opened,
     parts_with,
     resized,
     strongest,
@@ -29,7 +30,8 @@ _FAINTEST_EDGE, _SURE_EDGE = 0.03, 0.25
 _SHARPNESS = 0.5
 # A shadow leaves at least this much light, and tints the ground by no more than this.
 _DEEPEST_SHADOW, _SHADOW_TINT = 0.4, 0.13
-_SMALLEST_PAGE = 0.1  # of the picture
+# Shares of the picture.
+_SMALLEST_PAGE, _LEAST_GROUND = 0.1, 0.04
 
 
 def find_ground(pixels: Pixels, plain: Pixels, within: Mask) -> tuple[Mask, Mask] | None:
@@ -38,29 +40,45 @@ def find_ground(pixels: Pixels, plain: Pixels, within: Mask) -> tuple[Mask, Mask
     `plain` is the picture without its thin lines.
     """
     step, is_sharp = edges_of(plain)
-    page = within
-    for is_first in (True, False):  # the table's grain says nothing of the page's
-        least = 3 * float(np.percentile(step[page], 35))
-        sharp = widened((step > least) & is_sharp, 1) & page
-        bare = _ground_region(plain, page & ~sharp, page, may_lie_inside=is_first)
-        if bare.sum() < 0.04 * bare.size:
-            return None
-        hull = np.asarray(drawn(convex_hull(bare), page.shape[::-1])) > 0
-        if not is_first or hull.sum() > 0.97 * page.sum():
-            break
-        page = hull & page
+
+    def smooth_on(area: Mask) -> Mask:
+        return area & ~widened(is_sharp & (step > 3 * np.percentile(step[area], 35)), 1)
+
+    page = _page(plain, smooth_on(within), within)
+    smooth = smooth_on(page)  # the table's grain says nothing of the page's
+    bare = _ground_region(plain, smooth, page, may_lie_inside=False)
+    if bare.mean() < _LEAST_GROUND:
+        return None
     share, colour = page.sum() / within.sum(), plain[bare].mean(axis=0)
-    is_paper = colour.min() > 60 and colour.mean() > 100 and page[tuple(np.argwhere(within).mean(axis=0).astype(int))]
-    if (share < 0.75 and not is_paper) or page.mean() < _SMALLEST_PAGE or bare[edge_of(page, 3)].mean() < 0.45:
+    is_paper = _is_light(colour) and page[tuple(np.argwhere(within).mean(axis=0).astype(int))]
+    if (share < 0.75 and not is_paper) or page.mean() < _SMALLEST_PAGE or bare[edge_of(page, 7)].mean() < 0.4:
         return None
     too_dark = strongest(plain) < _DEEPEST_SHADOW * colour.max() - 5
     lines = ndimage.uniform_filter(strongest(np.maximum(plain, pixels) - pixels), 9)
     crowded = lines > 0.15 * max(90, colour.max()) + 2 * np.median(lines[bare])
-    strong = sharp & (step > max(2 * least, 0.1))
+    strong = page & ~smooth & (step > max(0.1, 6 * float(np.percentile(step[page], 35))))
     enclosed = narrowed(filled(widened(strong & ~parts_with(strong, edge_of(page)), 5)), 7)  # in spite of gaps
     bare &= ~widened(_soft_patches(plain, page) | too_dark | crowded | enclosed, 2)
     bare = parts_with(bare, edge_of(page, 8))
     return (page, bare) if bare.any() else None
+
+
+def _is_light(colour: Values) -> bool:
+    return bool(colour.min() > 60 and colour.mean() > 100)
+
+
+def _page(plain: Pixels, smooth: Mask, within: Mask) -> Mask:
+    """The part of the picture that the ground spans, which leaves out a table round a sheet of paper."""
+    # Broad regions come first: they leave out a carpet, and a gap in the paper's edge joins nothing to them.
+    for regions, most in ((opened(smooth, 3), 0.85), (smooth, 0.97)):
+        ground = _ground_region(plain, regions, within, may_lie_inside=True)
+        if ground.mean() > _LEAST_GROUND:
+            page = within & (np.asarray(drawn(convex_hull(ground), within.shape[::-1])) > 0)
+            if page.sum() < most * within.sum():
+                inside, outside = (np.median(plain[area][::5], axis=0) for area in (ground, within & ~page))
+                if regions is smooth or (_is_light(inside) and abs(inside - outside).max() > 0.25 * inside.max()):
+                    return np.asarray(page)
+    return within
 
 
 def edges_of(pixels: Pixels) -> tuple[Values, Mask]:

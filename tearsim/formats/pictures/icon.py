@@ -19,7 +19,6 @@ from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_wh
 from tearsim.formats.pictures.cutout import (
     BLANK,
     INKED,
-    MAX_DRAWINGS,
     SEVERAL,
     TILE_DROPPED,
     UNCLEAR,
@@ -102,9 +101,7 @@ def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool = F
     if len(boxes) > 1 and cutout.drawing:
         chosen = [(int(np.hypot(*(centres - cutout.drawing).T).argmin()), cutout)]
     elif len(boxes) > 1 and split:
-        chosen = [
-            (n, replace(cutout, drawing=tuple(centres[n].tolist()))) for n in _reading_order(boxes[:MAX_DRAWINGS])
-        ]
+        chosen = [(n, replace(cutout, drawing=tuple(centres[n].tolist()))) for n in _reading_order(boxes)]
     elif len(boxes) > 1 and not cutout.strokes:
         search = replace(search, remarks=(*search.remarks, SEVERAL))
     if len(boxes) and isinstance(content, bytes) and max(image.size) >= _DECODED_SIZE:
@@ -129,12 +126,13 @@ def _cropped(content: bytes | Image.Image, cutout: Cutout, least: int) -> Image.
         low, high = np.reshape(cutout.crop, (2, 2)) * image.size
         low = np.minimum(low.round(), np.subtract(image.size, 1))
         image = image.crop((*low.tolist(), *np.maximum(high.round(), low + 1).tolist()))
-    if max(image.size) > _SEARCH_SIZE // 2:
+    if max(image.size) > _SEARCH_SIZE:
         return image
     # A small photograph or a smoothed icon has many colours, or many levels of transparency. Pixel art has few.
     is_pixel_art = on_white(image).getcolors(256) and image.convert("RGBA").getchannel("A").getcolors(6)
-    is_sharp = is_pixel_art and (max(image.size) <= 128 or image.mode == "RGBA" or on_white(image).getcolors(64))
-    return ImageOps.scale(image, _SEARCH_SIZE // max(image.size), Image.Resampling(0 if is_sharp else 3))
+    if is_pixel_art and (max(image.size) <= 128 or image.mode == "RGBA" or on_white(image).getcolors(64)):
+        return ImageOps.scale(image, max(2, _SEARCH_SIZE // max(image.size)), Image.Resampling.NEAREST)
+    return ImageOps.scale(image, _SEARCH_SIZE // max(image.size))
 
 
 def _reading_order(boxes: NDArray[Any]) -> list[int]:
@@ -184,8 +182,9 @@ def _checked(marks: Marks | None, cutout: Cutout) -> _Search | None:
     mask, drawings = found
     if drawings and faults(marks, mask, drawings, figure_of(drawings[0], cutout.gaps, exact=marks.exact)):
         return None
-    if not drawings and mask.mean() > 0.01:
-        return None
+    is_tinted = marks.colour is not None and marks.colour.min() < 0.6 * marks.colour.max()
+    if not drawings and (mask.mean() > 0.01 or (is_tinted and not marks.exact)):
+        return None  # only plain paper is refused as blank
     is_flat = marks.exact or (
         marks.photograph and np.ptp(marks.photograph.plain[marks.photograph.bare], axis=0).max() < 12
     )
@@ -324,14 +323,13 @@ def _cleaned(
     pixels, holes = np.asarray(icon), ~ink & ~kept
     if not marks.exact:
         light = marks.colour if light is None else light
-        near_ground = strongest(abs(pixels - light.astype(np.float32))) < 25
-        if colouring.is_paper(marks.colour, near_ground[figure]):
+        if colouring.is_paper(marks.colour, (pixels / (light + np.float32(1)))[figure]):
             return colouring.on_white_paper(icon, light, ink), False
-        holes &= near_ground
+        holes &= strongest(abs(pixels - light.astype(np.float32))) < 25
     # A sprite's black eyes on a black ground are no holes. No figure has the bright colour of a key.
-    if np.ptp(marks.colour) < 100:
-        holes = parts_with(holes, opened(holes, max(ink.shape) // 16))
-    return Image.fromarray(np.where(widened(holes, 1)[..., None], 255, pixels).astype(np.uint8)), False
+    is_key = np.ptp(marks.colour) > 100
+    holes = widened(holes, 1) if is_key else parts_with(holes, opened(holes, max(ink.shape) // 16))
+    return Image.fromarray(np.where(holes[..., None], 255, pixels).astype(np.uint8)), False
 
 
 def _part(image: Image.Image, box: tuple[int, ...], shape: tuple[int, int], pixels: tuple[int, int]) -> Image.Image:

@@ -96,7 +96,8 @@ def flat_marks(image: Image.Image) -> Marks | None:
     contrast = strongest(abs(pixels - colour)) / 255
     # In drawn art few pixels are nearly the ground's colour. Noise, shadows and JPEG leave many.
     same, nearly = (contrast == 0).mean(), ((contrast > 0) & (contrast < _FAINTEST)).mean()
-    is_flat = counts.max() > 0.35 * len(rim) and same > 0.1 and nearly < 0.03 * (1 - same)
+    corners = (contrast[:: len(contrast) - 1, :: contrast.shape[1] - 1] == 0).sum()
+    is_flat = corners >= 2 and counts.max() > 0.35 * len(rim) and same > 0.1 and nearly < 0.03 * (1 - same)
     return Marks(contrast / _FAINTEST, everywhere, colour) if is_flat else None
 
 
@@ -137,27 +138,30 @@ def photographed_marks(image: Image.Image, within: Mask) -> Marks | None:
     low, high = (resized(nearby(light, 2), pixels.shape).astype(np.float32) for nearby in (narrowed, widened))
     # Against a floor, because a dark channel is mostly noise.
     contrast = strongest(np.maximum(low - pixels, pixels - high) / np.maximum(low, 90)) * page
-    # What stops short of the page's edge is a crowded drawing, unless it is as faint as a printed line.
-    clutter = min(_clutter(contrast, bare), max(0.2, 1.5 * float(np.percentile(contrast[edge_of(page, 8)], 97))))
-    if is_ruled := clutter > _RULED:
-        printed = ruled_lines(contrast, bare & (contrast > 0.6 * clutter), page)
-        contrast = contrast * (contrast > 1.4 * np.minimum(printed, min(2.5 * clutter, _DARKEST_RULE)))
-        clutter = float(np.clip(_clutter(contrast, bare), 0.6 * clutter, clutter))
+    grain, clutter = _clutter(contrast, bare)
+    if is_ruled := _RULED < clutter < 0.8 * _DARKEST_RULE:
+        lines = bare & (contrast > 0.6 * clutter)
+        printed = ruled_lines(contrast, lines, page)
+        # Else the lines all over the page are the drawing's own.
+        if is_ruled := bool((printed > 0.6 * contrast)[lines & ~edge_of(page, 25)].sum() > 0.3 * lines.sum()):
+            contrast = contrast * (contrast > 1.4 * np.minimum(printed, min(2.5 * clutter, _DARKEST_RULE)))
+            grain = max(0.6 * clutter, _clutter(contrast, bare)[1])
     darkest = float(np.partition(contrast, -30, axis=None)[-30])
-    strength = contrast / max(_FAINTEST, 1.2 * clutter, 0.16 * min(1, darkest))
+    strength = contrast / max(_FAINTEST, 1.3 * grain, 0.09 * min(1, darkest))
     # A broad patch that is not ground is part of a figure, however pale.
-    patches = ~widened(bare, 3) & (contrast > 0.6 * max(_FAINTEST, clutter))
+    patches = ~widened(bare, 3) & (contrast > 0.6 * max(_FAINTEST, grain))
     strength[opened(patches, 3) & (strength < _SURE)] = _SURE + 0.1
     colour = np.median(plain[ground[1]][::7], axis=0)
     return Marks(strength, page, colour, False, Photograph(plain, ground[1], edges_of(half)[1], is_ruled))
 
 
-def _clutter(contrast: Values, bare: Mask) -> float:
-    """The contrast of what is found all over the ground: grain, noise and ruled lines."""
+def _clutter(contrast: Values, bare: Mask) -> tuple[float, float]:
+    """The contrast of what is found everywhere on the ground, as grain is, and on most of it, as ruled lines are."""
     rows, columns = (side // _BLOCK for side in bare.shape)
     peaks, shares = (
         values[: rows * _BLOCK, : columns * _BLOCK].reshape(rows, _BLOCK, columns, _BLOCK)
         for values in (contrast * bare, bare)
     )
     found = peaks.max(axis=(1, 3))[shares.mean(axis=(1, 3)) > 0.6]
-    return float(np.percentile(found, 25)) if len(found) else 0
+    everywhere, mostly = np.percentile(found, (6, 25)).tolist() if len(found) else (0, 0)
+    return everywhere, mostly

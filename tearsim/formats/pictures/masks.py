@@ -73,6 +73,10 @@ def parts_with(mask: Mask, seeds: Mask, least: int = 1) -> Mask:
     return np.asarray((np.bincount(labels[mask & seeds], minlength=count + 1) >= least)[labels])
 
 
+def part_sizes(mask: Mask) -> NDArray[np.intp]:
+    return np.bincount(ndimage.label(mask, TOUCHING)[0][mask])[1:]
+
+
 def resized(values: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     """At a new number of rows and columns, interpolated. A mask stays a mask."""
     if values.dtype == bool:
