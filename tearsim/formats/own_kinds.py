@@ -18,7 +18,7 @@ from tearsim.formats.kinds_json import (
     picture_to_dict,
 )
 from tearsim.formats.pictures.coding import preview
-from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, KEEP_TILE_ADVICE, SEVERAL, TILE_DROPPED, UNCLEAR, Cutout
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, SEVERAL, TILE_DROPPED, UNCLEAR, Cutout
 from tearsim.formats.svg.decoding import decode_svg, is_svg_file
 from tearsim.language import _
 from tearsim.paper.units import Point
@@ -73,7 +73,7 @@ class CutKind:
     def warn(self, source: str) -> None:
         """Give the notes as warnings, with what a command line can do about them."""
         more = {
-            TILE_DROPPED: f" {KEEP_TILE_ADVICE}",
+            TILE_DROPPED: f" To keep it, add {KEEP_TILE} to the kind's name, as in bat{KEEP_TILE}.",
             SEVERAL: " The editor offers each as a kind.",
         }
         for remark, note in zip(self.remarks, self.notes, strict=True):
@@ -144,7 +144,9 @@ def _cut_kinds(
         if not (cutout.crop or cutout.strokes):
             from tearsim.formats.svg.art import read_art  # late: few commands need it
 
-            return [CutKind(_kind(name, category, value, read_art(svg, source, cutout), source), cutout)]
+            remarks: list[str] = []
+            kind = _kind(name, category, value, read_art(svg, source, cutout, remarks.append), source)
+            return [CutKind(kind, cutout, tuple(dict.fromkeys(remarks)))]
         content = drawn_page(svg, source, _SVG_PIXELS)
     assert not isinstance(content, str)
     from tearsim.formats.pictures.icon import cut_figures  # late: it needs SciPy

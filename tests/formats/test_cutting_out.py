@@ -1,5 +1,8 @@
 """A picture becomes a kind whose silhouette is its figure, and whose pixels show on white paper."""
 
+import struct
+from pathlib import Path
+
 import numpy as np
 import pytest
 import shapely
@@ -50,6 +53,51 @@ def test_a_photographed_figure_is_found(case):
     assert shapely.get_num_coordinates(kind.silhouette) <= 130
 
 
+@pytest.mark.parametrize("place", [(-70, 230, 130, 340), (330, 500, 430, 720), (690, -60, 900, 120)])
+@pytest.mark.parametrize("fill", [None, RED])
+def test_a_thumb_at_the_edge_is_left_out(place, fill):
+    page = drawing(SIZE, fill=fill)
+    ImageDraw.Draw(page).ellipse(place, (205, 140, 115))
+    kind, notes = kind_of(photographed(page))
+    assert (overlap(kind) > 0.9, notes) == (True, "")
+
+
+def test_a_strip_of_carpet_is_not_the_figure():
+    page = drawing(SIZE, share=0.3)
+    page.paste(
+        Image.fromarray(np.random.default_rng(0).integers(20, 150, (50, 267), np.uint8)).resize((800, 150)), (0, 450)
+    )
+    kind, notes = kind_of(photographed(page))
+    assert (overlap(kind) > 0.9, notes) == (True, "")
+
+
+def test_an_outline_that_runs_off_the_photograph_is_filled():
+    kind, notes = kind_of(photo().crop((235, 120, 600, 480)))
+    assert (kind.silhouette.area > 0.45, notes) == (True, "")
+
+
+@pytest.mark.parametrize("ground", [(255, 255, 255), (128, 128, 128), (100, 215, 80), (255, 0, 255)])
+def test_a_figure_on_a_backdrop_keeps_its_colours(ground):
+    kind, _ = kind_of(photographed(drawing(SIZE, paper=ground, fill=(230, 140, 60)), falloff=0, specks=0, noise=1))
+    assert colour_at(kind, 0, 0) == pytest.approx((230, 140, 60), abs=8)
+
+
+def test_close_lines_are_not_made_so_bold_that_they_join():
+    page = Image.new("RGB", SIZE, "white")
+    for radius in range(10, 280, 9):
+        ImageDraw.Draw(page).circle((400, 300), radius, outline="black", width=2)
+    assert 0.1 < dark_share(kind_of(page)[0]) < 0.35
+
+
+def test_a_sprite_that_fills_its_picture_is_no_tile():
+    kit = Image.new("RGBA", (10, 10))
+    for box, colour in (([0, 1, 9, 8], "black"), ([1, 0, 8, 9], "black"), ([1, 1, 8, 8], RED), ([4, 2, 5, 7], "white")):
+        ImageDraw.Draw(kit).rectangle(box, colour)
+    kind, notes = kind_of(kit)
+    assert (kind.silhouette.area, notes) == (pytest.approx(0.96, abs=0.01), "")
+    assert colour_at(kind, -0.25, 0) == pytest.approx(RED, abs=6)
+
+
 @pytest.mark.parametrize("drawn", [{"pen": PENCIL, "ruled": "lines"}, {"pen": (235,) * 3, "paper": (35, 45, 40)}])
 def test_thin_lines_become_dark_and_bold_on_clean_white(drawn):
     kind, _ = kind_of(photo(**drawn))
@@ -67,12 +115,21 @@ def turned():
     return saved(plain().rotate(90, expand=True), exif=exif)
 
 
+def odd_exif():
+    tags = struct.pack("<HHII", 0x0112, 3, 1, 6) + struct.pack("<HHI4s", 0x011A, 2, 3, b"72")  # a resolution as text
+    return saved(plain().rotate(90, expand=True), exif=b"Exif\0\0II*\0\x08\0\0\0\x02\0" + tags + bytes(4))
+
+
 FILES = {
     "transparent": lambda: saved(cut_out(), "PNG"),
     "palette": lambda: saved(cut_out().quantize(4), "PNG"),
     "grey with alpha": lambda: saved(cut_out().convert("LA"), "PNG"),
     "one colour marked clear": lambda: saved(cut_out().convert("RGB"), "PNG", transparency=(0, 0, 0)),
     "alpha that is all opaque": lambda: saved(plain().convert("RGBA"), "PNG"),
+    "gif": lambda: saved(cut_out(), "GIF"),
+    "avif": lambda: saved(cut_out(), "AVIF", speed=10),
+    "heic, turned": lambda: (Path(__file__).parents[1] / "support" / "turned-fish.heic").read_bytes(),
+    "turned, with an exif tag of the wrong type": odd_exif,
     "webp": lambda: saved(cut_out(), "WEBP"),
     "16 bits": lambda: saved(Image.fromarray(np.asarray(plain().convert("L")).astype(np.uint16) * 257), "PNG"),
     "1 bit": lambda: saved(plain().convert("L").point(lambda v: 255 * (v > 200)).convert("1"), "PNG"),

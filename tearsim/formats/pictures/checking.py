@@ -6,13 +6,35 @@ import numpy as np
 
 from tearsim.formats.pictures.drawings import find_drawings
 from tearsim.formats.pictures.marks import Marks
-from tearsim.formats.pictures.masks import Mask, convex_hull, edge_of, narrowed, part_sizes, resized, strongest, widened
+from tearsim.formats.pictures.masks import (
+    Mask,
+    convex_hull,
+    edge_of,
+    narrowed,
+    part_sizes,
+    parts_with,
+    resized,
+    strongest,
+    widened,
+)
+from tearsim.formats.pictures.silhouette import figure_of
 from tearsim.quest.icons import span
 
 _STEADY = 0.85  # intersection over union
 
 
-def steady_drawings(marks: Marks, strictness: float, *, as_one: bool) -> tuple[Mask, list[Mask]] | None:
+def sure_drawings(marks: Marks, strictness: float, gaps: float, *, as_one: bool) -> list[Mask] | None:
+    """The drawings, or None if they are doubtful. Only blank paper has none."""
+    if (found := _steady(marks, strictness, as_one=as_one)) is None:
+        return None
+    mask, drawings = found
+    if not drawings:
+        is_tinted = marks.colour is not None and marks.colour.min() < 0.75 * marks.colour.max()
+        return None if mask.mean() > 0.01 or (is_tinted and not marks.exact) else []
+    return None if _faults(marks, mask, drawings, figure_of(drawings[0], gaps, exact=marks.exact)) else drawings
+
+
+def _steady(marks: Marks, strictness: float, *, as_one: bool) -> tuple[Mask, list[Mask]] | None:
     """The marks and drawings at the faintest contrast where a small change of it leaves the first drawing as it is.
 
     Grain and smudges come and go with the contrast, and a figure stays. None if nothing does.
@@ -35,31 +57,34 @@ def steady_drawings(marks: Marks, strictness: float, *, as_one: bool) -> tuple[M
     return None
 
 
-def faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask) -> list[str]:
+def _faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask) -> list[str]:
     """What is wrong with the figure, which is the first drawing filled in."""
     page, taken, outline = marks.page, np.logical_or.reduce(drawings), edge_of(figure)
     size = span(convex_hull(figure)) + 1
-    share = size / span(convex_hull(page))
+    share, parts, cut_off = size / span(convex_hull(page)), part_sizes(figure), edge_of(page, 3)[outline].mean()
     middle = page & ~edge_of(page, max(page.shape) // 8)
-    parts = part_sizes(figure)
-    sharp, most_parts, most_cut_off = outline, len(parts), 0.6 if marks.exact else 0.3
+    found = {
+        "fills the picture": cut_off > 0.55,
+        "runs off the page": (narrowed(drawings[0], 2) & widened(~page, 4)).sum() > 0.1 * size,
+        "leaves much out": (edge_of(mask & ~taken) & middle).sum() > 0.4 * edge_of(taken).sum(),
+        "is crumbs": parts.max() < 0.25 * figure.sum(),
+        "is a speck": share < 0.07,
+        "is a sliver": figure.sum() < 0.1 * size**2 and (share < 0.25 or len(drawings) > 1),
+    }
     if photograph := marks.photograph:
-        sharp = resized(widened(photograph.sharp_edges, 1), mask.shape)
         around = page & ~widened(taken | figure, 6)
-        # A sun's rays are parts too, but they lie on clean paper. A scene's ground is busy, or has many hues.
-        if (around & ~resized(photograph.bare, mask.shape)).sum() > 0.05 * around.sum():
-            most_parts, most_cut_off = 6, 0.13
+        is_busy = (around & ~resized(photograph.bare, mask.shape)).sum() > 0.05 * around.sum()
         colours = photograph.plain[photograph.bare][::5] + np.float32(20)
         hues = colours / colours.mean(axis=1, keepdims=True)
-        if np.percentile(strongest(abs(hues - np.median(hues, axis=0))), 85) > 0.17:
-            most_parts = 2
-    found = {
-        "fills the picture": edge_of(page, 3)[outline].mean() > most_cut_off,
-        "runs off the page": (narrowed(drawings[0], 2) & widened(~page, 4)).sum() > 0.1 * size,
-        "leaves much out": (mask & middle & ~taken).sum() > 0.4 * taken.sum(),
-        "has no edge": (sharp & outline & taken).sum() < 0.75 * (outline & taken).sum(),
-        "crumbs": parts.max() < 0.25 * figure.sum() or len(parts) > most_parts,
-        "a speck": share < 0.07,
-        "a sliver": figure.sum() < 0.1 * size**2 and (share < 0.25 or len(drawings) > 1),
-    }
+        has_many_hues = np.percentile(strongest(abs(hues - np.median(hues, axis=0))), 85) > 0.17
+        sharp = resized(widened(photograph.sharp_edges, 1), mask.shape) & outline & taken
+        shade = photograph.bare & (photograph.plain[..., 1] < 0.75 * (np.median(colours[:, 1]) - 20))
+        shade &= ~parts_with(shade, edge_of(resized(page, shade.shape), 3))
+        # Loose parts and soft edges are believed on clean paper, where they may be a sun's rays or a blurred line.
+        found |= {
+            "is part of a scene": (is_busy and (len(parts) > 6 or cut_off > 0.13))
+            or (has_many_hues and len(parts) > 2),
+            "has no edge": sharp.sum() < (0.75 if is_busy or has_many_hues else 0.3) * (outline & taken).sum(),
+            "may go on into its shadow": 4 * shade.sum() > 0.7 * (taken | figure).sum(),
+        }
     return [fault for fault, is_found in found.items() if is_found]

@@ -16,7 +16,7 @@ _PAPER_WHITE = 0.93  # of the paper's own brightness: anything lighter prints as
 
 
 def is_paper(colour: Values, figure: Values) -> bool:
-    """Whether a ground is paper that was drawn on, and not a backdrop. `figure` is its pixels over the ground's light."""
+    """Whether a ground is drawn on, and no backdrop. `figure` has its pixels, divided by the ground's light."""
     shows = (strongest(abs(figure - 1)) < 0.13).mean() > 0.35
     if (strongest(figure) > 1.2).mean() > (0.25 if shows else 0.04):  # no ink is much brighter than its paper
         return False

@@ -108,7 +108,6 @@ def _object(name: str, value: object, keys: list[str]) -> Mapping[str, Any]:
 
 DEFAULT_CUTOUT = Cutout()
 TILE_DROPPED = N_("A tile behind the figure was left out.")
-KEEP_TILE_ADVICE = "To keep it, add +tile to the kind's name, as in bat+tile."
 INKED = N_("The figure is white, so it was given dark ink.")
 UNCLEAR = N_(
     "The figure could not be told from its background, so the icon is the whole picture. "

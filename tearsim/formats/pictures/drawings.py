@@ -50,6 +50,13 @@ class _Group:
         """Whether it is too small, or too like a single stroke, to be a drawing beside the other."""
         return self.size < _DETAIL * other.size or (self.is_stroke and self.hull.area < 0.25 * other.hull.area)
 
+    def reach_to(self, other: "_Group") -> float:
+        """The widest gap across which it belongs to a larger group."""
+        is_loose = self.is_stroke or self.pixels < 0.3 * self.hull.area
+        if self.is_detail_of(other):  # the smaller it is, the nearer it must be, or dust would join
+            return min(_NEARBY * other.size, (1.2 if is_loose else 0.6) * self.size)
+        return (3 if is_loose else 1) * _APART * self.size
+
 
 def find_drawings(marks: Marks, mask: Mask, *, as_one: bool) -> list[Mask]:
     """The marks of each drawing, largest first. Dust, captions and things that reach in from outside are left out."""
@@ -72,12 +79,20 @@ def find_drawings(marks: Marks, mask: Mask, *, as_one: bool) -> list[Mask]:
         return []
     groups.sort(key=lambda group: -group.pixels * group.hull.area)
     chosen = [group for group in groups if not group.is_detail_of(groups[0])]
-    if as_one or (marks.exact and len(chosen) == 1):
+    if as_one or (marks.exact and not _are_separate(chosen)):
         least = 0.01 * groups[0].pixels, 2 * _DUST * groups[0].size
         chosen = [sum((one for one in groups[1:] if one.pixels > least[0] or one.size > least[1]), groups[0])]
     if chosen[0].size < _DUST * max(mask.shape) and not marks.exact:
         return []
     return [mask & np.isin(np.arange(count + 1), group.labels)[labels] for group in chosen[:MAX_DRAWINGS]]
+
+
+def _are_separate(groups: list[_Group]) -> bool:
+    """Whether drawn art is clearly several figures, and not one with a loose shadow, weapon or letter."""
+    first, *others = (
+        group for group in groups if (group.size > 0.6 * groups[0].size and not group.is_stroke) or group is groups[0]
+    )
+    return len(others) > 1 or any(first.hull.distance(other.hull) > _NEARBY * first.size for other in others)
 
 
 def _is_page_edge(part: _Group, labels: NDArray[Any], marks: Marks) -> bool:
@@ -127,13 +142,7 @@ def _grouped(groups: list[_Group]) -> list[_Group]:
             for n in np.argsort(gaps)[:3].tolist():
                 if is_sheet and is_sticker(part):
                     continue
-                # The smaller a detail is, the nearer it must be, or dust would join.
-                reach = (
-                    min(_NEARBY * merged[n].size, (1.2 if part.is_stroke else 0.7) * part.size)
-                    if part.is_detail_of(merged[n])
-                    else 0
-                )
-                if gaps[n] <= max(reach, _APART * part.size):
+                if gaps[n] <= part.reach_to(merged[n]):
                     merged[n] += part
                     break
             else:
@@ -152,7 +161,8 @@ def _sprite_frames(mask: Mask) -> list[Mask]:
         for n in range(min(_MOST_FRAMES, max(1, length // 8)), 0, -1):
             if length % n == 0:
                 strips = ink.reshape(n, -1)
-                if (np.minimum(strips[1:, 0], strips[:-1, -1]) <= 0.75 * strips[1:].max(axis=1)).all():
+                seams, widest = np.minimum(strips[1:, 0], strips[:-1, -1]), strips.max(axis=1)
+                if (seams <= 0.75 * np.minimum(widest[1:], widest[:-1])).all():
                     yield n
 
     for columns, rows in product(counts(mask), counts(mask.T)):
@@ -161,10 +171,7 @@ def _sprite_frames(mask: Mask) -> list[Mask]:
             continue
         frames = mask.reshape(rows, height, columns, width).swapaxes(1, 2).reshape(-1, height, width)
         used = np.flatnonzero(frames.any(axis=(1, 2)))
-        touch = (mask[:, width::width] & mask[:, width - 1 : -1 : width]).any() or (
-            mask[height::height] & mask[height - 1 : -1 : height]
-        ).any()
-        if len(used) < (6 if touch and width != height else 3):
+        if len(used) < max(3, 0.6 * len(frames)):
             continue
         usual = frames[used].mean(axis=0) > 0.5
         are_alike = (frames[used] & usual).sum() > 0.6 * (frames[used] | usual).sum()

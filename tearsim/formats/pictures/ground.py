@@ -42,7 +42,7 @@ def find_ground(pixels: Pixels, plain: Pixels, within: Mask) -> tuple[Mask, Mask
     step, is_sharp = edges_of(plain)
 
     def smooth_on(area: Mask) -> Mask:
-        return area & ~widened(is_sharp & (step > 3 * np.percentile(step[area], 35)), 1)
+        return np.asarray(area & ~widened(is_sharp & (step > 3 * np.percentile(step[area], 35)), 1))
 
     page = _page(plain, smooth_on(within), within)
     smooth = smooth_on(page)  # the table's grain says nothing of the page's
@@ -58,7 +58,7 @@ def find_ground(pixels: Pixels, plain: Pixels, within: Mask) -> tuple[Mask, Mask
     crowded = lines > 0.15 * max(90, colour.max()) + 2 * np.median(lines[bare])
     strong = page & ~smooth & (step > max(0.1, 6 * float(np.percentile(step[page], 35))))
     enclosed = narrowed(filled(widened(strong & ~parts_with(strong, edge_of(page)), 5)), 7)  # in spite of gaps
-    bare &= ~widened(_soft_patches(plain, page) | too_dark | crowded | enclosed, 2)
+    bare &= ~widened(_soft_patches(plain, page) | too_dark | crowded | enclosed, 1)
     bare = parts_with(bare, edge_of(page, 8))
     return (page, bare) if bare.any() else None
 
@@ -115,6 +115,7 @@ def _ground_region(plain: Pixels, smooth: Mask, page: Mask, *, may_lie_inside: b
                 return np.asarray(region)
     outer = brightest if contact[brightest] > 0.2 * rim.sum() else int(np.argmax(contact))
     shaded, same = like(outer)
+    shaded &= colours[outer].min() < 252  # pure white is no photographed paper, so what is grey on it is drawn
     return np.asarray(((same & (contact > 0)) | (shaded & (contact > 0.08 * rim.sum())))[labels])
 
 

@@ -1,7 +1,4 @@
-"""A picture as icons: find the marks, group them into drawings, check the result, mend it by brush, and finish each.
-
-A result that fails the check is replaced by the whole picture on a token.
-"""
+"""A picture as icons: choose among the drawings that were found, apply the brush, and finish each for printing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,43 +11,38 @@ from PIL import Image, ImageDraw, ImageOps, ImageStat
 from scipy import ndimage
 
 from tearsim.formats.pictures import colouring
-from tearsim.formats.pictures.checking import faults, steady_drawings
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
 from tearsim.formats.pictures.cutout import (
     BLANK,
     INKED,
     SEVERAL,
-    TILE_DROPPED,
     UNCLEAR,
     BlankPictureError,
     Cutout,
 )
-from tearsim.formats.pictures.drawings import find_drawings
 from tearsim.formats.pictures.ground import light_under
-from tearsim.formats.pictures.marks import Marks, boxed_marks, flat_marks, opaque_marks, photographed_marks
+from tearsim.formats.pictures.marks import Marks
 from tearsim.formats.pictures.masks import (
     Mask,
     bounds,
-    convex_hull,
     drawn,
     edge_of,
     filled,
-    narrowed,
-    oblongness,
     opened,
     parts_with,
     resized,
     strongest,
     widened,
 )
+from tearsim.formats.pictures.search import SEARCH_SIZE, Search, search_picture
 from tearsim.formats.pictures.silhouette import figure_of, scorable, traced
 from tearsim.language import _
-from tearsim.quest.icons import LUMA, PALE, Area, Shape
+from tearsim.quest.icons import Area, Shape
 from tearsim.quest.pictures import Box, Picture
 
 # Pixels on the longer side.
 _DECODED_SIZE = 960
-_SEARCH_SIZE = 512
+_SMALLEST_SHEET = 48
 _FEWEST_PIXELS = 200  # across a figure: 300 to the inch at 16 mm
 _TOKEN_CORNER = 0.12  # of its shorter side
 
@@ -74,24 +66,16 @@ class CutFigure:
         return [Shape(tuple(part.exterior.coords[:-1]), self.colour) for part in shapely.get_parts(self.silhouette)]
 
 
-@dataclass(frozen=True)
-class _Search:
-    """What was found in a small copy of a picture. With no marks, the icon is the whole of it."""
-
-    shape: tuple[int, int]
-    marks: Marks | None = None
-    drawings: tuple[Mask, ...] = ()
-    remarks: tuple[str, ...] = ()
-    #: The colour that fills a transparent picture's corners, if its tile was dropped.
-    tile: tuple[int, ...] | None = None
-
-
 def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool = False) -> list[CutFigure]:
     """With `split`, every drawing in reading order. Else one: the largest, or the one that `cutout` chooses."""
     left, top, right, bottom = cutout.crop or (0, 0, 1, 1)
     least = round(_DECODED_SIZE / max(right - left, bottom - top))
     image = _cropped(content, cutout, least)
-    search = _search(image, cutout)
+    is_shrunk = isinstance(content, bytes) and image.mode == "RGB" and max(image.size) >= _DECODED_SIZE
+    # A small sprite is one figure, however loose its parts.
+    as_one = cutout.boxed or cutout.crop is not None or max(image.size) < _SMALLEST_SHEET
+    search = search_picture(image if cutout.boxed else _enlarged(image), cutout, as_one=as_one)
+    image = search.image
     height, width = search.shape
     across, down = width / (right - left), height / (bottom - top)
     frame = (-left * across, -top * down, (1 - left) * across, (1 - top) * down)
@@ -104,7 +88,7 @@ def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool = F
         chosen = [(n, replace(cutout, drawing=tuple(centres[n].tolist()))) for n in _reading_order(boxes)]
     elif len(boxes) > 1 and not cutout.strokes:
         search = replace(search, remarks=(*search.remarks, SEVERAL))
-    if len(boxes) and isinstance(content, bytes) and max(image.size) >= _DECODED_SIZE:
+    if len(boxes) and is_shrunk:
         smallest = min(np.ptp(boxes[n], axis=0).max() for n, _cutout in chosen)
         if smallest / max(search.shape) * max(image.size) < _FEWEST_PIXELS:
             image = _cropped(content, cutout, 2 * least)
@@ -126,13 +110,19 @@ def _cropped(content: bytes | Image.Image, cutout: Cutout, least: int) -> Image.
         low, high = np.reshape(cutout.crop, (2, 2)) * image.size
         low = np.minimum(low.round(), np.subtract(image.size, 1))
         image = image.crop((*low.tolist(), *np.maximum(high.round(), low + 1).tolist()))
-    if max(image.size) > _SEARCH_SIZE:
+    return image
+
+
+def _enlarged(image: Image.Image) -> Image.Image:
+    if max(image.size) > SEARCH_SIZE:
         return image
-    # A small photograph or a smoothed icon has many colours, or many levels of transparency. Pixel art has few.
-    is_pixel_art = on_white(image).getcolors(256) and image.convert("RGBA").getchannel("A").getcolors(6)
-    if is_pixel_art and (max(image.size) <= 128 or image.mode == "RGBA" or on_white(image).getcolors(64)):
-        return ImageOps.scale(image, max(2, _SEARCH_SIZE // max(image.size)), Image.Resampling.NEAREST)
-    return ImageOps.scale(image, _SEARCH_SIZE // max(image.size))
+    # Pixel art has few colours, and a hard edge. A small photograph or a smoothed icon has neither.
+    alpha = np.asarray(image.convert("RGBA").getchannel("A"))
+    edge = edge_of(alpha > 0)
+    is_hard = (alpha[edge] == alpha.max()).sum() >= 0.3 * edge.sum()
+    if is_hard and on_white(image).getcolors(256 if max(image.size) <= 128 or alpha.min() == 0 else 64):
+        return ImageOps.scale(image, max(2, SEARCH_SIZE // max(image.size)), Image.Resampling.NEAREST)
+    return ImageOps.scale(image, max(1, 300 // max(image.size)))  # any more, and no edge would be sharp
 
 
 def _reading_order(boxes: NDArray[Any]) -> list[int]:
@@ -144,102 +134,11 @@ def _reading_order(boxes: NDArray[Any]) -> list[int]:
     return [n for row in rows for n in sorted(row, key=lambda n: boxes[n, 0, 0])]
 
 
-def _reduced(image: Image.Image, size: int) -> Image.Image:
-    factor = min(1, size / max(image.size))
-    width, height = (max(8, round(side * factor)) for side in image.size)
-    return image.resize((width, height), Image.Resampling.BOX)
-
-
-def _search(image: Image.Image, cutout: Cutout) -> _Search:
-    small = _reduced(image, _SEARCH_SIZE)
-    whole = _Search((small.height, small.width))
-    if cutout.whole:
-        return whole
-    if cutout.boxed:
-        return _found(boxed_marks(on_white(small)), cutout)
-    # Exact marks are found at a larger size, because a sprite sheet's figures are small.
-    large = _reduced(image, 2 * _SEARCH_SIZE)
-    if marks := opaque_marks(large):
-        tile = None if cutout.keep_tile else _plain_tile(large, marks.mask(1))
-        if tile is None:
-            return _found(marks, cutout)
-        return replace(_search(_on_tile(image, tile), cutout), tile=tile)
-    if cutout.keep_tile:
-        return whole
-    small = on_white(small)
-    marks = (flat_marks(small) and flat_marks(on_white(large))) or photographed_marks(small, np.ones(whole.shape, bool))
-    search = _checked(marks, cutout)
-    if search and (page := _plain_page(small, search)) is not None:
-        search = _checked(photographed_marks(small, page), cutout) or search
-    return search or replace(whole, remarks=(UNCLEAR,))
-
-
-def _checked(marks: Marks | None, cutout: Cutout) -> _Search | None:
-    """None if the result is doubtful."""
-    found = marks and steady_drawings(marks, _strictness(cutout), as_one=cutout.crop is not None)
-    if not (marks and found):
-        return None
-    mask, drawings = found
-    if drawings and faults(marks, mask, drawings, figure_of(drawings[0], cutout.gaps, exact=marks.exact)):
-        return None
-    is_tinted = marks.colour is not None and marks.colour.min() < 0.6 * marks.colour.max()
-    if not drawings and (mask.mean() > 0.01 or (is_tinted and not marks.exact)):
-        return None  # only plain paper is refused as blank
-    is_flat = marks.exact or (
-        marks.photograph and np.ptp(marks.photograph.plain[marks.photograph.bare], axis=0).max() < 12
-    )
-    is_tile = is_flat and marks.colour is not None and marks.colour @ LUMA < 255 * PALE
-    return _Search((mask.shape[0], mask.shape[1]), marks, tuple(drawings), (TILE_DROPPED,) if is_tile else ())
-
-
-def _found(marks: Marks, cutout: Cutout) -> _Search:
-    mask = marks.mask(_strictness(cutout))
-    drawings = find_drawings(marks, mask, as_one=cutout.boxed or cutout.crop is not None)
-    return _Search((mask.shape[0], mask.shape[1]), marks, tuple(drawings))
-
-
-def _strictness(cutout: Cutout) -> float:
-    return float(min(1.9, 3 ** (1 - 2 * cutout.sensitivity)))
-
-
-def _on_tile(image: Image.Image, tile: tuple[int, ...]) -> Image.Image:
-    return Image.alpha_composite(Image.new("RGBA", image.size, tile), image).convert("RGB")
-
-
-def _plain_tile(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
-    """The colour of a tile that fills the picture, if it has only one other colour on it, well inside its edge."""
-    if opaque.mean() < 0.85:
-        return None
-    colours, rim = np.asarray(image)[::2, ::2, :3].astype(np.int16), edge_of(opaque[::2, ::2], max(image.size) // 100)
-    tile = np.median(colours[rim], axis=0)
-    contrast = strongest(abs(colours - tile)) * opaque[::2, ::2]
-    figure = contrast > 12
-    if figure[rim].mean() > 0.03 or not 0.03 < filled(figure).mean() < 0.55 or oblongness(convex_hull(figure)) > 0.95:
-        return None
-    is_plain = (strongest(abs(colours[figure] - np.median(colours[figure], axis=0))) < 20).mean() > 0.8
-    return (*map(int, tile), 255) if is_plain and np.median(contrast[figure]) > 80 else None
-
-
-def _plain_page(image: Image.Image, search: _Search) -> Mask | None:
-    """The inside of a figure that is only a blank, pale oblong round the real one: a page, or a photograph's edge."""
-    if len(search.drawings) != 1:
-        return None
-    shape = resized(filled(widened(search.drawings[0], 3)), (image.height, image.width))
-    if shape.mean() < 0.1 or oblongness(hull := convex_hull(shape)) < 0.93 or shape.sum() < 0.95 * hull.area:
-        return None
-    inside = shape & ~edge_of(shape, 8)
-    grey = np.asarray(image.convert("L"))
-    darkest, usual = np.percentile(grey[edge_of(inside, 10)], (3, 50))
-    is_outlined = np.percentile(narrowed(grey, 8)[edge_of(inside)], 50) < 0.6 * usual
-    has_marks = (grey[inside] < 0.85 * usual).sum() > 50
-    return inside if darkest > 0.8 * usual > 110 and has_marks and not is_outlined else None
-
-
 def _brushed(figure: Mask, cutout: Cutout, frame: Box) -> tuple[Mask, Mask]:
     """The figure after the brush strokes, and where they last kept."""
     paint = Image.new("L", figure.shape[::-1])
     pen, size = ImageDraw.Draw(paint), np.subtract(frame[2:], frame[:2])
-    for stroke in cutout.strokes:
+    for stroke in filter(lambda stroke: stroke.points, cutout.strokes):
         points, width = np.reshape(stroke.points, (-1, 2)) * size + frame[:2], max(1, stroke.width * size.max())
         pen.line(points.ravel().tolist(), 1 if stroke.keep else 2, round(width))
         for point in points.tolist():
@@ -251,7 +150,7 @@ def _brushed(figure: Mask, cutout: Cutout, frame: Box) -> tuple[Mask, Mask]:
     return filled(figure | kept) & ~removed, kept
 
 
-def _finished(image: Image.Image, search: _Search, number: int, frame: Box, cutout: Cutout) -> CutFigure:
+def _finished(image: Image.Image, search: Search, number: int, frame: Box, cutout: Cutout) -> CutFigure:
     marks, remarks = search.marks, search.remarks
     ink = search.drawings[number] if search.drawings else np.zeros(search.shape, bool)
     if marks is None:
@@ -281,7 +180,7 @@ def _finished(image: Image.Image, search: _Search, number: int, frame: Box, cuto
             return boxed(values * np.uint8(255)) > 127
         return np.asarray(_part(Image.fromarray(values), box, search.shape, pixels))
 
-    icon = _part(_on_tile(image, search.tile) if search.tile else image, box, search.shape, pixels)
+    icon = _part(image, box, search.shape, pixels)
     shown, steps = boxed(figure), 0
     if marks is not None:
         light = None
@@ -332,7 +231,7 @@ def _cleaned(
     return Image.fromarray(np.where(holes[..., None], 255, pixels).astype(np.uint8)), False
 
 
-def _part(image: Image.Image, box: tuple[int, ...], shape: tuple[int, int], pixels: tuple[int, int]) -> Image.Image:
+def _part(image: Image.Image, box: tuple[int, ...], shape: tuple[int, ...], pixels: tuple[int, int]) -> Image.Image:
     """A box of an image at a new size. The box is measured as if the image had this shape, and may reach past it."""
     wanted = np.reshape(box, (2, 2)) * np.divide(image.size, shape[::-1])
     low, high = np.floor(wanted[0]), np.ceil(wanted[1])

@@ -26,6 +26,7 @@ from tearsim.formats.pictures.masks import (
     widened,
 )
 from tearsim.formats.pictures.ruling import ruled_lines
+from tearsim.quest.icons import LUMA, PALE
 
 _CLEAR = 16  # an opacity, out of 255
 # Contrasts, where 1 is black on white.
@@ -61,9 +62,17 @@ class Marks:
     exact: bool = True
     photograph: Photograph | None = None
 
+    @property
+    def are_on_tile(self) -> bool:
+        """Whether the ground is a flat colour that would show in print, so that its maker may want it back."""
+        is_flat = not self.photograph or np.ptp(self.photograph.plain[self.photograph.bare], axis=0).max() < 12
+        return bool(self.colour is not None and self.colour @ LUMA < 255 * PALE and is_flat)
+
     def mask(self, strictness: float) -> Mask:
         weak = self.strength > strictness
-        return weak if self.exact else parts_with(weak, self.strength > _SURE * strictness, 3)
+        if self.exact:
+            return weak
+        return weak & parts_with(widened(weak, 1), self.strength > _SURE * strictness, 3)  # a faint line has breaks
 
 
 def opaque_marks(image: Image.Image) -> Marks | None:
@@ -119,9 +128,9 @@ def _checkerboard(pixels: Pixels) -> tuple[float, float] | None:
 def boxed_marks(image: Image.Image) -> Marks:
     """On evenly lit paper."""
     pixels = np.asarray(image)
-    paper = np.percentile(pixels[::4, ::4], 80, axis=(0, 1)).astype(np.float32).clip(70)
+    paper = np.percentile(pixels[::4, ::4], 95, axis=(0, 1)).astype(np.float32).clip(170)
     contrast = strongest(1 - pixels / paper)
-    level = max(_FAINTEST, 2.5 * float(np.percentile(rim_of(contrast), 60)))
+    level = np.clip(2.5 * np.percentile(rim_of(contrast), 60), _FAINTEST, 2 * _FAINTEST)
     return Marks(contrast / level, np.ones(contrast.shape, bool), paper, exact=False)
 
 

@@ -32,7 +32,8 @@ def figure_of(drawing: Mask, gaps: float, *, exact: bool) -> Mask:
     factor = -(-size // _COARSE)
     coarse = np.asarray(Image.fromarray(figure * np.uint8(255)).reduce(factor)) > 0
     cut_off = (top < 3, bottom > drawing.shape[0] - 3, left < 3, right > drawing.shape[1] - 3)
-    inside = _nearly_enclosed(coarse, gaps * max(coarse.shape) / 2, cut_off)
+    is_solid = exact and opened(coarse, 3).sum() > 0.6 * coarse.sum()  # such art is complete as it is
+    inside = _nearly_enclosed(coarse, 0 if is_solid else gaps * max(coarse.shape) / 2, cut_off)
     inside = resized(inside, figure.shape)
     if (inside & ~figure).sum() > 0.02 * figure.sum():
         figure = filled(figure | (closed(figure | inside, factor + 1) & widened(inside, 2 * factor)))

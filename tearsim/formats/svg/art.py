@@ -1,6 +1,6 @@
 """A whole SVG file as the art of one kind."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -12,7 +12,7 @@ from tearsim.errors import InputError
 from tearsim.formats.colours import WHITE, css_colour
 from tearsim.formats.kinds_json import art_to_list, picture_to_dict
 from tearsim.formats.pictures.coding import STORED_SIZE
-from tearsim.formats.pictures.cutout import INKED, KEEP_TILE_ADVICE, TILE_DROPPED, Cutout
+from tearsim.formats.pictures.cutout import INKED, TILE_DROPPED, Cutout
 from tearsim.formats.svg.areas import check_shapes
 from tearsim.formats.svg.document import NO_PAGE, SvgDocument, page_of, reading
 from tearsim.formats.svg.measures import HUGE, IDENTITY, Matrix, moved, scale, shift
@@ -33,8 +33,11 @@ _MOST_UNSEEN = 0.04
 _TILE = 0.85  # of the page: more than a circle covers, and less than a square with rounded corners
 
 
-def read_art(text: str, source: str, cutout: Cutout) -> dict[str, Any]:
-    """The `art` of a kind in a sheet file, and its `picture` if flat art would lose something."""
+def read_art(text: str, source: str, cutout: Cutout, note: Callable[[str], None]) -> dict[str, Any]:
+    """The `art` of a kind in a sheet file, and its `picture` if flat art would lose something.
+
+    `note` is given the remarks of `pictures.cutout`. All others are warnings.
+    """
     with reading(text, source) as document:
         scene = Scene(document)
         corner, size = page_of(document)
@@ -44,20 +47,22 @@ def read_art(text: str, source: str, cutout: Cutout) -> dict[str, Any]:
         page = shapely.box(*moved(np.array([corner, np.add(corner, size)]), matrix).ravel())
         tiles = {} if cutout.keep_tile or cutout.whole else _tiles(fills, page)
         for colour in tiles.values():
-            is_white = colour == WHITE.hex
-            document.note("a white background was left out" if is_white else f"{TILE_DROPPED} {KEEP_TILE_ADVICE}")
+            if colour == WHITE.hex:
+                document.note("a white background was left out")
+            else:
+                note(TILE_DROPPED)
         if tiles:
             fills, matrix = scaled_fills(painter, [mark for mark in marks if mark.node not in tiles])
         by_pixels = any(node.tag == "pattern" or is_embedded(node) for node in document.nodes) or not fills
         adjusted = cutout.whole or cutout.margin or cutout.parts != "all"
         if (document.flattened and by_pixels) or (adjusted and fills):
-            return _cut_from_pixels(document, fills, matrix, tiles, cutout)
+            return _cut_from_pixels(document, fills, matrix, tiles, cutout, note)
         if not fills:
             raise InputError("nothing in it is painted; an icon needs a shape with a fill or a stroke")
         if document.flattened:
-            return _with_picture(document, fills, matrix, tiles, cutout)
+            return _with_picture(document, fills, matrix, tiles, cutout, note)
         if all(min(shape.colour[:3]) > 255 * WHITISH for shape in fills):
-            document.note(INKED)
+            note(INKED)
             fills = [replace(shape, colour=css_colour(INK)) for shape in fills]
         return {"art": art_of(_backing(fills) + fills)}
 
@@ -87,7 +92,12 @@ def _in_file_units(box: Box, matrix: Matrix) -> Box:
 
 
 def _with_picture(
-    document: SvgDocument, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
+    document: SvgDocument,
+    fills: list[FilledShape],
+    matrix: Matrix,
+    tiles: Collection[Node],
+    cutout: Cutout,
+    note: Callable[[str], None],
 ) -> dict[str, Any]:
     """The shapes still give the silhouette, so a drop shadow or a caption beside them is not scored.
 
@@ -101,13 +111,18 @@ def _with_picture(
     document.forget_flattened()
     inside, showing = within(silhouette, image)
     if _LEAST_SEEN < showing < 1 - _MOST_UNSEEN:
-        cut = one_figure(inside, replace(cutout, keep_tile=True), document.note)
+        cut = one_figure(inside, replace(cutout, keep_tile=True), note)
         return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
     return {"art": art_of(fills), "picture": picture_to_dict(picture_over(silhouette, image))}
 
 
 def _cut_from_pixels(
-    document: SvgDocument, fills: list[FilledShape], matrix: Matrix, tiles: Collection[Node], cutout: Cutout
+    document: SvgDocument,
+    fills: list[FilledShape],
+    matrix: Matrix,
+    tiles: Collection[Node],
+    cutout: Cutout,
+    note: Callable[[str], None],
 ) -> dict[str, Any]:
     from tearsim.formats.pictures.icon import one_figure  # late: it needs SciPy
 
@@ -127,7 +142,7 @@ def _cut_from_pixels(
         box = left, top, right, bottom
     document.forget_flattened()
     keeping = replace(cutout, keep_tile=True) if tiles else cutout
-    cut = one_figure(rendered(markup, box, 2 * STORED_SIZE), keeping, document.note)
+    cut = one_figure(rendered(markup, box, 2 * STORED_SIZE), keeping, note)
     return {"art": art_to_list(cut.art), "picture": picture_to_dict(cut.picture)}
 
 

@@ -1,0 +1,111 @@
+"""Finds the drawings in a picture, by the surest way that fits it. A guess is checked, and dropped if doubtful."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+
+from tearsim.formats.pictures.checking import sure_drawings
+from tearsim.formats.pictures.coding import on_white
+from tearsim.formats.pictures.cutout import (
+    TILE_DROPPED,
+    UNCLEAR,
+    Cutout,
+)
+from tearsim.formats.pictures.drawings import find_drawings
+from tearsim.formats.pictures.marks import Marks, boxed_marks, flat_marks, opaque_marks, photographed_marks
+from tearsim.formats.pictures.masks import (
+    Mask,
+    convex_hull,
+    edge_of,
+    filled,
+    narrowed,
+    oblongness,
+    resized,
+    strongest,
+    widened,
+)
+
+SEARCH_SIZE = 512  # pixels on the longer side
+
+
+@dataclass(frozen=True)
+class Search:
+    """What was found in a small copy of a picture. With no marks, the icon is the whole of it."""
+
+    image: Image.Image
+    #: The small copy's rows and columns.
+    shape: tuple[int, ...]
+    marks: Marks | None = None
+    drawings: tuple[Mask, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+
+def _reduced(image: Image.Image, size: int) -> Image.Image:
+    factor = min(1, size / max(image.size))
+    width, height = (max(8, round(side * factor)) for side in image.size)
+    return image.resize((width, height), Image.Resampling.BOX)
+
+
+def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Search:
+    strictness = min(1.9, 3 ** (1 - 2 * cutout.sensitivity))
+
+    def trusted(marks: Marks) -> Search:
+        return Search(
+            image, marks.page.shape, marks, tuple(find_drawings(marks, marks.mask(strictness), as_one=as_one))
+        )
+
+    def checked(marks: Marks | None) -> Search | None:
+        if marks is None or (drawings := sure_drawings(marks, strictness, cutout.gaps, as_one=as_one)) is None:
+            return None
+        return Search(image, marks.page.shape, marks, tuple(drawings), (TILE_DROPPED,) if marks.are_on_tile else ())
+
+    small = _reduced(image, SEARCH_SIZE)
+    whole = Search(image, small.size[::-1])
+    if cutout.whole:
+        return whole
+    if cutout.boxed:
+        return trusted(boxed_marks(on_white(small)))
+    # Exact marks are found at a larger size, because a sprite sheet's figures are small.
+    if image.mode == "RGBA" and (marks := opaque_marks(large := _reduced(image, 2 * SEARCH_SIZE))):
+        if cutout.keep_tile or (tile := _plain_tile(large, marks.mask(1))) is None:
+            return trusted(marks)
+        square = Image.alpha_composite(Image.new("RGBA", image.size, tile), image)
+        return search_picture(square.convert("RGB"), cutout, as_one=True)
+    if cutout.keep_tile:
+        return whole
+    small = on_white(small)
+    marks = flat_marks(small) and flat_marks(on_white(_reduced(image, 2 * SEARCH_SIZE)))
+    found = checked(marks or photographed_marks(small, np.ones(whole.shape, bool)))
+    if found and (page := _plain_page(small, found)) is not None:
+        found = checked(photographed_marks(small, page)) or found
+    return found or replace(whole, remarks=(UNCLEAR,))
+
+
+def _plain_tile(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
+    """The colour of a tile that fills the picture, if it has only one other colour on it, well inside its edge."""
+    if opaque.mean() < 0.85:
+        return None
+    colours, rim = np.asarray(image)[::2, ::2, :3].astype(np.int16), edge_of(opaque[::2, ::2], max(image.size) // 100)
+    tile = np.median(colours[rim], axis=0)
+    contrast = strongest(abs(colours - tile)) * opaque[::2, ::2]
+    figure = contrast > 12
+    if figure[rim].mean() > 0.03 or not 0.03 < filled(figure).mean() < 0.55 or oblongness(convex_hull(figure)) > 0.95:
+        return None
+    is_plain = (strongest(abs(colours[figure] - np.median(colours[figure], axis=0))) < 20).mean() > 0.8
+    return (*map(int, tile), 255) if is_plain and np.median(contrast[figure]) > 80 else None
+
+
+def _plain_page(image: Image.Image, search: Search) -> Mask | None:
+    """The inside of a figure that is only a blank, pale oblong round the real one: a page, or a photograph's edge."""
+    if len(search.drawings) != 1:
+        return None
+    shape = resized(filled(widened(search.drawings[0], 3)), (image.height, image.width))
+    if shape.mean() < 0.1 or oblongness(hull := convex_hull(shape)) < 0.93 or shape.sum() < 0.95 * hull.area:
+        return None
+    inside = shape & ~edge_of(shape, 8)
+    grey = np.asarray(image.convert("L"))
+    darkest, usual = np.percentile(grey[edge_of(inside, 10)], (3, 50))
+    is_outlined = np.percentile(narrowed(grey, 8)[edge_of(inside)], 50) < 0.6 * usual
+    has_marks = (grey[inside] < 0.85 * usual).sum() > 50
+    return inside if darkest > 0.8 * usual > 110 and has_marks and not is_outlined else None
