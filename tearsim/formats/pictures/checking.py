@@ -62,11 +62,11 @@ def _faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask) -> lis
     page, taken, outline = marks.page, np.logical_or.reduce(drawings), edge_of(figure)
     size = span(convex_hull(figure)) + 1
     share, parts, cut_off = size / span(convex_hull(page)), part_sizes(figure), edge_of(page, 3)[outline].mean()
-    middle = page & ~edge_of(page, max(page.shape) // 8)
+    left_out = mask & ~taken & ~edge_of(page, max(page.shape) // 8)
     found = {
         "fills the picture": cut_off > 0.55,
         "runs off the page": (narrowed(drawings[0], 2) & widened(~page, 4)).sum() > 0.1 * size,
-        "leaves much out": (edge_of(mask & ~taken) & middle).sum() > 0.4 * edge_of(taken).sum(),
+        "leaves much out": left_out.sum() > 0.4 * taken.sum() and edge_of(left_out).sum() > 0.4 * edge_of(taken).sum(),
         "is crumbs": parts.max() < 0.25 * figure.sum(),
         "is a speck": share < 0.07,
         "is a sliver": figure.sum() < 0.1 * size**2 and (share < 0.25 or len(drawings) > 1),

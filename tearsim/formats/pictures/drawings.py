@@ -52,7 +52,7 @@ class _Group:
 
     def reach_to(self, other: "_Group") -> float:
         """The widest gap across which it belongs to a larger group."""
-        is_loose = self.is_stroke or self.pixels < 0.3 * self.hull.area
+        is_loose = self.pixels < max(0.3 * self.hull.area, 0.1 * self.size**2)
         if self.is_detail_of(other):  # the smaller it is, the nearer it must be, or dust would join
             return min(_NEARBY * other.size, (1.2 if is_loose else 0.6) * self.size)
         return (3 if is_loose else 1) * _APART * self.size
@@ -131,7 +131,7 @@ def _grouped(groups: list[_Group]) -> list[_Group]:
     largest = max((group.hull.area for group in groups), default=0)
 
     def is_sticker(group: _Group) -> bool:
-        return group.hull.area > 0.3 * largest and group.pixels > 0.45 * group.hull.area > 0.06 * group.size**2
+        return group.hull.area > 0.3 * largest and group.pixels > max(0.45 * group.hull.area, 0.12 * group.size**2)
 
     # Many solid figures of one size are a sheet of them, however closely they stand.
     is_sheet = sum(map(is_sticker, groups)) >= 4

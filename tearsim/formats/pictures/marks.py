@@ -70,9 +70,7 @@ class Marks:
 
     def mask(self, strictness: float) -> Mask:
         weak = self.strength > strictness
-        if self.exact:
-            return weak
-        return weak & parts_with(widened(weak, 1), self.strength > _SURE * strictness, 3)  # a faint line has breaks
+        return weak if self.exact else parts_with(weak, self.strength > _SURE * strictness, 3)
 
 
 def opaque_marks(image: Image.Image) -> Marks | None:
