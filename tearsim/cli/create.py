@@ -70,6 +70,11 @@ def command(
         output_format(pdf_file, ("pdf",))
     materials = read_materials(list(folder), Wording.checked(language, author, words), plot=plot, outputs=[pdf_file])
     _preview(materials, plot)
+    if pdf_file:
+        from tearsim.draw.lettering import lettered_in  # late: matplotlib is slow to import
+
+        with lettered_in(materials.wording.language):
+            pass  # it refuses a language that no font has, before the wait
     sheet = untuned_game(materials, **layout)
     with progress_bar("Tuning") as progress:
         tuning = tune_new_game(

@@ -171,7 +171,7 @@ def lay_out_game(
             renamed = (kind for kind in everything if kind not in own and kind.name not in built_in_kinds())
             sheet = replace(sheet, language=wording.language, author=wording.author, words=wording.category_words)
             return replace(sheet, own_kinds=(*own, *renamed))
-    raise InputError(
+    raise LimitError(
         f"the icons that {counted(len(everything), 'kind')} and their cards need don't fit on the paper; "
         "choose a larger size of paper, or use fewer pictures"
     )

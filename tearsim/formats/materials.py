@@ -188,7 +188,10 @@ class _MaterialsReader:
             self._check_words()
             if file := self._others.get("cards"):
                 with self._reading(file):
-                    found.deck = parse_deck(file.listed.read(), file.source, kinds=[one.cut.kind for one in found.cuts])
+                    kinds = [one.cut.kind for one in found.cuts]
+                    found.deck = parse_deck(
+                        file.listed.read(), file.source, kinds=[*kinds, *found.wording.category_words]
+                    )
         for side, file in self._others.items():
             if side in ("front", "back"):
                 with self._reading(file):

@@ -23,6 +23,7 @@ from tearsim.web.app import as_refusal, refuse, reply, status_of
 from tearsim.web.editor.routes import editor_routes
 from tearsim.web.editor.sheet_folder import SheetFolder
 from tearsim.web.guard import Guard
+from tearsim.web.maker.routes import maker_routes
 from tearsim.web.site import Site, site_of
 from tearsim.web.static_files import page, sheet_part, static_file
 from tearsim.web.table import game_routes, history_routes, practice_routes, room_routes, setup_routes
@@ -46,6 +47,7 @@ def site_app(site: Site, editor_folder: SheetFolder | None = None) -> Starlette:
         Route("/s/{share}/", _share_page),
         *_section("/play", _page(_TABLE), table),
         *_section("/editor", _page("editor/index.html"), editor_routes(editor_folder)),
+        *_section("/make", _page("maker/index.html"), maker_routes()),
         *_section("", _to_editor if site.reach == "design" else _page(_TABLE), table),
     ]
     app = Starlette(

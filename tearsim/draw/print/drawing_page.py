@@ -12,7 +12,7 @@ from tearsim.files.text import PathLike
 from tearsim.formats.drawing_page.layout import CODE_MARGIN, CODE_SIZE, LABEL, DrawingBox, PageLayout
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.formats.wording import Wording, Words
-from tearsim.language import _, current_language, using_language
+from tearsim.language import _, current_language
 from tearsim.quest.icons import brightness
 from tearsim.quest.names import Names, capitalised
 
@@ -33,10 +33,12 @@ def drawing_page(
     `page` is "a4" or "letter", by default the locale's. `words` renames categories, as in `{"weapon": "tool"}`.
     Returns the boxes, each with its `category`, its `value`, and its `box`: left, top, right and bottom in mm.
     """
-    from tearsim.draw.print.pages import Section, new_page, write_pdf  # late: matplotlib is slow to import
+    # Late: matplotlib is slow to import.
+    from tearsim.draw.lettering import lettered_in
+    from tearsim.draw.print.pages import Section, new_page, write_pdf
 
     printer, wording = Printer.checked(page, "long", (0, 0), MARGIN), Wording.checked(language, words=words)
-    with using_language(wording.language):
+    with lettered_in(wording.language):
         layout = PageLayout(printer.page, current_language())
 
         def draw() -> list[Section]:
@@ -55,11 +57,11 @@ def _paint(pen: "Pen", layout: PageLayout, names: Names) -> None:
     room = width - 2 * (CODE_MARGIN + CODE_SIZE + 6)
     for corner in range(4):
         pen.at(*layout.code_box(corner)[:2]).fill(_code(layout.code(corner)), palette.BLACK)
-    pen.text(width / 2, CODE_MARGIN + 4, _("Draw your own game"), 9, style="title", align="center", width=room)
-    advice = _("Draw one big thing in each box, and colour it in. Boxes may stay empty.")
-    pen.paragraph(width / 2, CODE_MARGIN + 10, advice, 3.4, width=room, align="center", most=2)
-    advice = _("Then photograph the whole page, with all four corner squares. Several pages can make one game.")
-    pen.paragraph(width / 2, height - CODE_MARGIN - 13, advice, 3.4, width=room, align="center", most=3)
+    pen.at(width / 2, CODE_MARGIN + 4).block(_("Draw your own game"), 9, box=(room, 12), style="title")
+    drawing = _("Draw one big thing in each box, and colour it in. Boxes may stay empty.")
+    pen.at(width / 2, CODE_MARGIN + 14).block(drawing, 3.4, box=(room, 8))
+    reading = _("Photograph the whole page, with all four corner squares. Several pages can make one game.")
+    pen.at(width / 2, height - CODE_MARGIN - CODE_SIZE / 2).block(reading, 3.4, box=(0.85 * room, 14))
     for box in layout.boxes:
         left, top, right, bottom = box.line
         pen.outline(shapely.box(left, top, right, bottom), _GREY, 0.3)
@@ -68,7 +70,7 @@ def _paint(pen: "Pen", layout: PageLayout, names: Names) -> None:
 
 def _paint_label(pen: "Pen", box: DrawingBox, names: Names) -> None:
     from tearsim.draw.pen import area_path
-    from tearsim.draw.print.theme import tinted
+    from tearsim.draw.theme import tinted
 
     left, top, right, bottom = LABEL
     size, middle = bottom - top, (top + bottom) / 2

@@ -1,8 +1,7 @@
 """A drawing from a box of the drawing page, and the plain name that it gets."""
 
 import io
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TYPE_CHECKING
@@ -15,6 +14,8 @@ from tearsim.quest.names import USUAL_NAMES, Names
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_BOXED = Cutout(boxed=True)
+
 
 @dataclass(frozen=True)
 class Drawing:
@@ -26,6 +27,7 @@ class Drawing:
     language: str
     source: str
     name: str = ""
+    cutout: Cutout = _BOXED
 
     def as_file(self) -> bytes:
         file = io.BytesIO()
@@ -34,18 +36,21 @@ class Drawing:
 
     def cut(self) -> CutKind:
         name = self.name or self.category
-        return cut_kind(name, self.category, self.image, self.source, value=self.value, cutout=Cutout(boxed=True))
+        return cut_kind(name, self.category, self.image, self.source, value=self.value, cutout=self.cutout)
 
 
 def named(drawings: Iterable[Drawing], *, taken: Iterable[str] = (), names: Names = USUAL_NAMES) -> list[Drawing]:
-    """The drawings as "monster 1", "monster 2" and so on, in the current language. A lone one needs no number."""
-    given, used = list(drawings), set(map(fold, taken))
-    counts = Counter(drawing.category for drawing in given)
-    renamed = []
-    for drawing in given:
-        word = name = fold(names.category(drawing.category))
-        if counts[drawing.category] > 1 or {word, f"{word} 1"} & used:
+    given = list(drawings)
+    chosen = plain_names([drawing.category for drawing in given], taken, names)
+    return [replace(drawing, name=name) for drawing, name in zip(given, chosen, strict=True)]
+
+
+def plain_names(categories: list[Category], taken: Iterable[str], names: Names) -> Iterator[str]:
+    """`monster 1`, `monster 2` and so on, in the current language. A lone one needs no number."""
+    used = set(map(fold, taken))
+    for category in categories:
+        word = name = fold(names.category(category))
+        if categories.count(category) > 1 or {word, f"{word} 1"} & used:
             name = next(name for n in count(1 + (word in used)) if (name := f"{word} {n}") not in used)
         used.add(name)
-        renamed.append(replace(drawing, name=name))
-    return renamed
+        yield name

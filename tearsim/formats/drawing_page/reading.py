@@ -47,6 +47,14 @@ def read_pages(data: bytes, source: str) -> list[Drawing]:
         return _from_picture(on_white(larger), source)
 
 
+def _within(source: str, text: str) -> str:
+    return f"{source}: {text}" if source else text
+
+
+def _note(source: str, message: str) -> None:
+    warnings.warn(_within(source, message), InputWarning, stacklevel=3)
+
+
 def _from_picture(picture: "Image", source: str) -> list[Drawing]:
     # Late: these need Pillow, SciPy and ZXing.
     from PIL import ImageOps
@@ -65,7 +73,7 @@ def _from_picture(picture: "Image", source: str) -> list[Drawing]:
         raise InputError(_(_CUT_OFF))
     # One spare code is the corner of the next page on the table.
     if any(len(page.codes) < 4 for page in pages) or len(codes) > 4 * len(pages) + 1:
-        warnings.warn(f"{source}: {_(_PART_OF_A_PAGE)}", InputWarning, stacklevel=2)
+        _note(source, _(_PART_OF_A_PAGE))
     return [
         Drawing(box.category, box.value, image, page.layout.language, source)
         for page in pages
@@ -82,14 +90,14 @@ def _from_pdf(data: bytes, source: str) -> list[Drawing]:
         place = _("page {number}", number=number)
         try:
             with blame(place):
-                drawings += _from_picture(picture, f"{source}: {place}")
+                drawings += _from_picture(picture, _within(source, place))
         except NoPageError:
             others.append(number)
     if len(others) == number:
         raise NoPageError(_(_NO_PAGE))
     if others:
         message = _("These pages show no drawing page, and were left out: {pages}", pages=", ".join(map(str, others)))
-        warnings.warn(f"{source}: {message}", InputWarning, stacklevel=3)
+        _note(source, message)
     return drawings
 
 
