@@ -13,6 +13,7 @@ SCRIPTS = {path: path.read_text("utf-8") for path in STATIC.rglob("*.js")}
 
 def imports(path):
     found = re.findall(r'^import \{([^}]*)\} from "([^"]*)"', SCRIPTS[path], re.M)
+    found += [(name, source) for source, name in re.findall(r'import\("(.*)"\).* module\.(\w+)', SCRIPTS[path])]
     return {((path.parent / source).resolve(), name) for names, source in found for name in re.findall(r"\w+", names)}
 
 

@@ -72,7 +72,7 @@ def test_in_a_longer_language_no_english_is_left_and_nothing_is_cut_off(url, ope
     host.press("Open a room")
     host.check(".invite .code")
     guest.page.goto(page.url)
-    guest.check(".lobby .examples")
+    guest.check(".lobby .ts-piece")
     guest.page.locator("[data-key=name]").fill("Ñ")
     guest.press("Join")
     guest.check(".chips .mine")

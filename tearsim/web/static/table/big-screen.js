@@ -77,7 +77,11 @@ export class BigScreen {
     const isGuest = location.hash !== "#/screen" && !table.seats.some((seat) => seat.mine) && !view().asking;
     this.#join.node.hidden = !(table.real_paper && (host ? isLobby : isGuest));
     const count = html("h2", {}, ngettext("{count} player", "{count} players", table.seats.length));
-    fill(this.#seats, [noticeLine(), isLobby && [count, seatChips()], requests()], "seats");
+    const isMissing = table.seats.some(
+      (seat) => (host || seat.mine) && seat.rounds?.some(({ score }) => score === null),
+    );
+    const help = isMissing && html("p", { class: "faint" }, _("Type the score of each round, or 0."));
+    fill(this.#seats, [noticeLine(), help, isLobby && [count, seatChips()], requests()], "seats");
     fill(this.#invite, table.friends && invitation(), "invite");
     fill(this.#controls, [fullScreenButton(), host && this.#hostButtons(table)], [table.phase, table.round]);
   }

@@ -88,11 +88,10 @@ export class FrontPage {
       !room && !share && joinByCode(enterCode),
       hero,
       share && sharePanel(share),
-      mayHost && [setup, this.#tiles],
-      shares,
-      smallPrint(),
+      mayHost && setup,
     );
-    root.replaceChildren(html("div", { class: "home" }, main, this.#preview.node));
+    const side = html("div", { class: "stack side" }, mayHost && this.#tiles, shares, this.#preview.node);
+    root.replaceChildren(html("div", { class: "home front" }, main, side, html("footer", {}, smallPrint())));
     setHeading();
     this.#showPlayers();
     this.update();
@@ -287,8 +286,11 @@ function askForCode() {
 function smallPrint() {
   const { room_days: rooms, history_days: history } = offers.limits;
   const lines = [
-    offers.reach === "serve" &&
-      _("No accounts. Days that an idle room is kept: {rooms}. Your history: {history}.", { rooms, history }),
+    offers.reach === "serve" && [
+      ngettext("An idle room is kept for {count} day.", "An idle room is kept for {count} days.", rooms),
+      " ",
+      ngettext("Your history is kept for {count} day.", "Your history is kept for {count} days.", history),
+    ],
     currentLanguage() !== "en" && _("The translations were made by a language model, and may have mistakes."),
     _("An unofficial table for Tearable Quest, with its own art and layouts."),
   ];

@@ -6,27 +6,28 @@ import { siteUrl } from "../common/site.js";
 import { noteRoom, ShutRoom } from "./rooms.js";
 import { fetchSheet } from "./requests.js";
 import { chooseSheet, draftSetup } from "./draft.js";
-import { BigScreen } from "./big-screen.js";
 import { keepEntries, showBar } from "./bar.js";
 import { toast } from "../common/toast.js";
 import { shortcut } from "../common/tools.js";
 import { loadShelves, shelves } from "./choices.js";
 import { Game } from "./game.js";
-import { History } from "./history.js";
 import { FrontPage } from "./front-page.js";
-import { Lesson } from "./lesson.js";
 import { complain, insist, link, tryHostKey, watch, refresh, showConnection } from "./link.js";
 import { Lobby } from "./lobby.js";
 import { showNotices } from "./notices.js";
 import { flush } from "./outbox.js";
 import { showPartyTools } from "./party.js";
-import { Practice } from "./practice.js";
 import { guardPresses } from "./presses.js";
-import { Replay } from "./replay.js";
 import { showRules } from "./rules.js";
 
 const root = document.getElementById("screen");
 const LINKED_KEY = /^#host=(.*)$/;
+// These are fetched when they are first opened, which keeps a phone's first load small.
+const Practice = () => import("./practice.js").then((module) => module.Practice);
+const Lesson = () => import("./lesson.js").then((module) => module.Lesson);
+const History = () => import("./history.js").then((module) => module.History);
+const Replay = () => import("./replay.js").then((module) => module.Replay);
+const BigScreen = () => import("./big-screen.js").then((module) => module.BigScreen);
 const SCREENS = { "#/practice": Practice, "#/learn": Lesson, "#/history": History };
 let screen = null;
 let wanted = "";
@@ -73,6 +74,9 @@ function argumentFor(Screen, game, isWanted) {
   return Screen === Practice && draftSetup().sheet !== link.view.setup.sheet ? draftSetup().sheet : undefined;
 }
 
+/** A browser does not try again for a script that failed to load. */
+const reloadOnceConnected = () => insist("site").then(() => location.reload());
+
 /** `progress` lets a lesson or a replay go on from where it was. */
 async function route(progress) {
   // A pasted link must stay in the address until the page has reloaded.
@@ -86,11 +90,11 @@ async function route(progress) {
   screen?.close?.();
   screen = null;
   if (!isFirst && Screen !== Game) toast("");
-  const argument = await argumentFor(Screen, game, () => wanted === name);
-  if (wanted !== name || screen) return;
+  const [Loaded, argument] = await Promise.all([Screen.prototype ? Screen : Screen().catch(reloadOnceConnected), argumentFor(Screen, game, () => wanted === name)]);
+  if (wanted !== name || screen || !Loaded) return;
   if (Screen === Game && !argument) return void (wanted = "");
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-  screen = new Screen(root, argument ?? progress);
+  screen = new Loaded(root, argument ?? progress);
   scrollTo(0, 0);
   if (!link.refusal) showNotices();
 }
