@@ -5,6 +5,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from tearsim.errors import InputError, quote, suggest
+from tearsim.language import N_
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point
 from tearsim.paper.wobble import HANDS, Hand, as_hand, wobbled
@@ -43,7 +44,7 @@ class Bot:
 _BOTS = (
     Bot(
         "novice",
-        "Goes for small quests close at hand, and never looks at the back.",
+        N_("Goes for small quests close at hand, and never looks at the back."),
         HANDS["shaky"],
         care=2,
         effort=0.75,
@@ -53,7 +54,7 @@ _BOTS = (
     ),
     Bot(
         "regular",
-        "Goes for big quests and treasure, with no thought for the next round.",
+        N_("Goes for big quests and treasure, with no thought for the next round."),
         HANDS["average"],
         care=2.2,
         effort=0.9,
@@ -61,7 +62,7 @@ _BOTS = (
     ),
     Bot(
         "expert",
-        "Plans ahead, and saves icons for the rounds to come.",
+        N_("Plans ahead, and saves icons for the rounds to come."),
         HANDS["steady"],
         care=2.8,
         effort=0.9,

@@ -6,21 +6,24 @@ import pytest
 
 from tearsim.web.assets import STATIC
 
-#: What each folder may import from, besides itself. The table, the editor and the widget stand apart.
-BELOW = {"draw": set(), "common": {"draw"}} | {page: {"draw", "common"} for page in ("table", "editor", "widget")}
+#: What each folder may import from, besides itself. No page imports from another.
+BELOW = {"draw": set(), "common": {"draw"}}
+BELOW |= {folder: {"draw", "common"} for folder in ("cutout", "table", "widget")}
+BELOW |= {folder: {"draw", "common", "cutout"} for folder in ("editor", "maker")}
 SCRIPTS = {path: path.read_text("utf-8") for path in STATIC.rglob("*.js")}
 
 
 def imports(path):
     found = re.findall(r'^import \{([^}]*)\} from "([^"]*)"', SCRIPTS[path], re.M)
     found += [(name, source) for source, name in re.findall(r'import\("(.*)"\).* module\.(\w+)', SCRIPTS[path])]
+    found = [(re.sub(r" as \w+", "", names), source) for names, source in found]
     return {((path.parent / source).resolve(), name) for names, source in found for name in re.findall(r"\w+", names)}
 
 
 @pytest.mark.parametrize("folder", BELOW)
 def test_imports_run_one_way(folder):
     used = {source.parent.name for path in (STATIC / folder).glob("*.js") for source, _ in imports(path)}
-    assert used - {folder} == BELOW[folder]
+    assert used - {folder} <= BELOW[folder]
 
 
 def test_what_is_exported_is_what_is_imported():

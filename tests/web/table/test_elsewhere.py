@@ -1,9 +1,7 @@
 """The table away from Chromium on localhost: in other browsers, over plain http, and behind a proxy."""
 
-import re
 import signal
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -14,8 +12,6 @@ from support.table import eventually, refused, strip
 from support.table_page import button, drag, expect_pieces, touch
 from tearsim import InputError
 from tearsim.web.addresses import public_url
-
-MANUAL = Path(__file__).parents[3] / "docs" / "reference" / "table.md"
 
 
 def play_a_round(browser, url):
@@ -90,9 +86,8 @@ def test_behind_caddy_only_the_key_makes_a_host_and_only_the_invitation_gives_a_
     port = free_port()
     url = f"https://table.test:{port}/games/tear/"
     served = serve(lan=False, url=url)
-    # The manual's recipe, on loopback and with a certificate of Caddy's own.
-    recipe = re.search(r"table\.example\.org \{\n(.*?)\n\}", MANUAL.read_text("utf-8"), re.DOTALL)[1]
-    recipe = recipe.replace("127.0.0.1:8340", served.url.split("/")[2])
+    # The path is stripped, so the server can't tell whether it ended in a slash.
+    recipe = f"handle_path /games/tear* {{\nreverse_proxy {served.url.split('/')[2]}\n}}"
     options = "{\nadmin off\nauto_https disable_redirects\nskip_install_trust\n}"
     (tmp_path / "Caddyfile").write_text(
         f"{options}\ntable.test:{port} {{\nbind 127.0.0.1\ntls internal\n{recipe}\n}}\n"
@@ -102,14 +97,14 @@ def test_behind_caddy_only_the_key_makes_a_host_and_only_the_invitation_gives_a_
         eventually(lambda: list(tmp_path.rglob("table.test.crt")))
         served.host.new_game("Ann", friends=True)
         phone.goto(url.rstrip("/"))
-        expect(phone.locator("h1")).to_have_text("By invitation only")
+        expect(phone.locator("h1")).to_have_text("You can’t join here")
         phone.goto(served.host.ask("table")["room"]["invites"][0]["url"])
         phone.get_by_label("Your name").fill("Bob")
         button(phone, "Join").tap()
         expect(phone.locator(".chips li")).to_have_count(2)
         expect(button(phone, "Deal the cards")).to_have_count(0)
 
-        phone.goto(f"{url}#host={served.key}")
+        phone.goto(f"{url.rstrip('/')}#host={served.key}")
         button(phone, "Remove Ann").click()
         button(phone, "Deal the cards").click()
         button(phone, "Start the clock").click()

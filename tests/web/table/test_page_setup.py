@@ -15,7 +15,7 @@ def test_names_and_choices_outlast_the_lesson_a_daily_game_and_a_code(served, op
     button(page, "Nobody").click()
     page.get_by_text("Change the set-up").click()
     page.get_by_label("Player 1").fill("Ann")
-    page.get_by_label("Each round").select_option(label="4 minutes")
+    page.get_by_role("combobox", name="Each round").select_option(label="4 minutes")
     expect(page.locator(".hero")).to_contain_text("3 × 4 minutes")
     button(page, "Learn by tearing").click()
     button(page, "Skip").click()
@@ -67,11 +67,14 @@ def test_a_party_gets_the_typed_players_the_sheet_just_chosen_and_a_question_bef
     assert served.host.table["title"] == "Den"
 
 
-def test_play_leads_to_the_editor_and_back_and_to_a_sheet_by_its_link(serve, open_page, tmp_path):
-    served = serve(lan=False, editor_folder=SheetFolder(tmp_path))
+def test_play_leads_to_the_editor_and_back_and_invites_friends_without_a_restart(serve, open_page):
+    served = serve(lan=False, editor_folder=SheetFolder(None))
     page = open_page(served.host_url)
     link(page, "Editor").click()
     page.wait_for_selector("#board .ts-piece")
     page.goto(f"{served.url}play/#/play/den")
     expect(page.locator(".hero")).to_contain_text("Den")
-    expect(button(page, "Invite friends")).to_be_visible()
+    button(page, "Invite friends").click()
+    guest = open_page(page.locator(".invite > a").inner_text(), phone=True)
+    assert guest.url.startswith("http://127.0.0.2:")
+    expect(guest.locator(".hero")).to_contain_text("Den")

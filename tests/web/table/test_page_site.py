@@ -80,6 +80,7 @@ def test_a_room_is_joined_by_its_code_locked_and_given_a_new_code(serve, open_pa
     stranger.reload()
     expect(stranger.locator("h1")).to_have_text("You can’t join here")
 
+    host.get_by_label("Lock the room").uncheck()
     button(host, "Remove Bob").click()
     button(host, "Remove").click()
     expect(guest.locator(".notice")).to_have_text("The host has removed you from the table.")
@@ -113,7 +114,7 @@ def test_a_shared_game_is_played_printed_and_taken_down(serve, open_page):
     for text in ("<u>No sighing.", "By <b>Ada", "<i>pests"):
         expect(page.locator("dialog")).to_contain_text(text)
 
-    own = open_page(served.url, script=f"localStorage['tearsim.token'] = '\"{maker.token}\"'")
+    own = open_page(served.url, script=f"if (location.host) localStorage['tearsim.token'] = '\"{maker.token}\"'")
     link(own, "Strips").click()
     button(own, "Take it down").click()
     own.locator("dialog .primary").click()
@@ -128,8 +129,11 @@ def test_a_class_of_24_reads_the_big_screen_and_each_phone_shows_its_own_verdict
     for name, pupil in pupils.items():
         pupil.move("join", name)
     phone = seated(open_page, served, "Zoe")
-    screen = open_page(served.host_url, viewport=PROJECTOR)
-    screen.goto(f"{served.url}#/screen")
+    lobby = open_page(served.host_url, viewport=PROJECTOR)
+    with lobby.context.expect_page() as opened:
+        link(lobby, "Big screen").click()
+    screen = opened.value
+    lobby.close()
     expect(screen.locator(".chips li")).to_have_count(24)
     expect(screen.get_by_alt_text("QR code")).to_be_in_viewport(ratio=1)
     button(screen, "Deal the cards").click()

@@ -39,7 +39,7 @@ export function saveNames([name, ...others]) {
 }
 
 /** The names to seat, with one made up for each that is blank. @param {boolean} friends */
-export const playerNames = (friends) =>
+const playerNames = (friends) =>
   draftNames().map(
     (name, n) => name.trim() || (friends && n === 0 ? _("Host") : _("Player {number}", { number: n + 1 })),
   );

@@ -33,8 +33,8 @@ export function sharePanel({ id, url, qr, name, mine }) {
   async function takeDown() {
     if (!(await confirmed(_("Take this game down?"), _("Take it down"), _("Its link will stop working.")))) return;
     await call(`shares/${id}/remove`, { body: {} });
+    addEventListener("hashchange", () => toast(_("The game has been taken down.")), { once: true });
     location.hash = "#/home";
-    toast(_("The game has been taken down."));
   }
   const buttons = [
     button(_("Print"), () => printGame(`shares/${id}/pdf`, name)),
