@@ -13,9 +13,9 @@ from scipy.spatial import KDTree
 
 from tearsim.formats.drawing_page.corners import FoundPage
 from tearsim.formats.drawing_page.layout import CODE_MARGIN, CODE_SIZE, LABEL, DrawingBox
-from tearsim.formats.drawing_page.lighting import Mask, Values, evenly_lit
+from tearsim.formats.drawing_page.lighting import evenly_lit
+from tearsim.formats.pictures.masks import TOUCHING, Mask, Pixels, Values, bounds, closed, filled, strongest, widened
 
-Pixels = NDArray[np.uint8]
 Places = NDArray[np.intp]
 
 #: Pixels to the millimetre.
@@ -73,7 +73,7 @@ def _slices(box: Places) -> tuple[slice, slice]:
 def _ridges(grey: Pixels, rows: Places, columns: Places) -> Pixels:
     """How much darker each of these pixels is than those a little above and below it."""
     strip = grey[np.ix_(rows.clip(0, grey.shape[0] - 1), columns.clip(0, grey.shape[1] - 1))]
-    return np.asarray(ndimage.grey_closing(strip, (2 * _LINE_REACH + 1, 1)) - strip)
+    return np.asarray(_closed_down(strip) - strip)
 
 
 def _find_lines(grey: Pixels, place: Places) -> list[_Line]:
@@ -118,12 +118,26 @@ def _followed(grey: Pixels, row: int, start: int, stop: int) -> tuple[Places, Pl
     return along, across.round().astype(np.intp)
 
 
-def _lost_light(part: Pixels, size: tuple[int, int]) -> tuple[Pixels, Values, Mask]:
-    """These pixels without what is thinner than `size`; the darkness that it added; and whether it was grey."""
-    under = ndimage.grey_closing(part, (*size, 1))
-    kept = part.sum(axis=2, dtype=np.float32) / np.maximum(under.sum(axis=2, dtype=np.float32), 1)
-    lost = 255 * (1 - kept)
-    return under, lost, np.ptp(part - under * kept[..., None], axis=2) < _GREY + 0.1 * lost
+def _weakest(pixels: Pixels) -> Pixels:
+    return np.asarray(np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
+
+
+def _closed_down(pixels: Pixels) -> Pixels:
+    """Without level lines. Shifting the rows is several times quicker than `ndimage.grey_closing`."""
+    for choose in (np.maximum, np.minimum):
+        before, pixels = pixels, pixels.copy()
+        for shift in range(1, _LINE_REACH + 1):
+            choose(pixels[shift:], before[:-shift], out=pixels[shift:])
+            choose(pixels[:-shift], before[shift:], out=pixels[:-shift])
+    return pixels
+
+
+def _lost_light(part: Pixels, under: Pixels) -> tuple[Values, Mask]:
+    """How much darker these pixels are than what is taken to lie under them, and whether by a grey."""
+    ones = np.ones(3, dtype=np.float32)
+    kept = (part @ ones) / np.maximum(under @ ones, 1)
+    lost, tint = 255 * (1 - kept), part - under * kept[..., None]
+    return lost, strongest(tint) + strongest(-tint) < _GREY + 0.1 * lost
 
 
 def _erase_line(pixels: Pixels, line: _Line) -> None:
@@ -131,8 +145,9 @@ def _erase_line(pixels: Pixels, line: _Line) -> None:
     turned = pixels.swapaxes(0, 1) if line.is_upright else pixels
     rows = (line.across + np.arange(-2 * _LINE_REACH, 2 * _LINE_REACH + 1)[:, None]).clip(0, len(turned) - 1)
     part = turned[rows, line.along]
-    under, lost, is_grey = _lost_light(part, (2 * _LINE_REACH + 1, 1))
-    usual = np.percentile(lost, 70, axis=1, keepdims=True)
+    under = _closed_down(part)
+    lost, is_grey = _lost_light(part, under)
+    usual = np.sort(lost[:, ::4])[:, [round(0.7 * lost.shape[1] / 4)]]
     most = ndimage.maximum_filter1d(usual, 3, axis=0)
     is_drawn = ndimage.maximum_filter(ndimage.minimum_filter((lost > 1.2 * most + 15) | ~is_grey, (1, 2)), 3)
     unprinted = (
@@ -152,10 +167,11 @@ def _erase_labels(pixels: Pixels, sides: list[list[_Line]]) -> None:
     for zone in zones:
         part = cleaned = pixels[zone]
         # Letters under colour are thin. On white, so is the small picture beside them.
-        for width in (_SCALE + 1, bottom - top + _SCALE):
-            under, lost, is_grey = _lost_light(cleaned, (width, width))
+        for reach in (_SCALE * 2 // 3, 3 * _SCALE):
+            under = closed(cleaned, reach)
+            lost, is_grey = _lost_light(cleaned, under)
             cleaned = np.where((is_grey & (lost < darkest))[..., None], under, cleaned)
-        is_cut = _through_strokes(255 - part.min(axis=2)) & (ndimage.median_filter(cleaned.min(axis=2), 5) > 235)
+        is_cut = _through_strokes(~_weakest(part)) & (closed(_weakest(cleaned), 2) > 235)
         pixels[zone] = np.where(is_cut[..., None], part, cleaned)
 
 
@@ -185,7 +201,7 @@ def _through_strokes(darkness: Pixels) -> Mask:
 def _marks_by_box(pixels: Pixels, boxes: Places) -> Iterator[Mask | None]:
     """For each box, the cells of its drawing, with what spills over its line. None if it is empty."""
     marks = _marks(pixels)
-    groups, count = ndimage.label(ndimage.maximum_filter(marks, 5))
+    groups, count = ndimage.label(widened(marks, 2))
     groups *= marks
 
     def counts(places: Places) -> Places:
@@ -212,10 +228,10 @@ def _marks_by_box(pixels: Pixels, boxes: Places) -> Iterator[Mask | None]:
 
 def _marks(pixels: Pixels) -> Mask:
     """The cells that are drawn on: those clearly darker than the paper's grain, and fainter ones joined to them."""
-    darkness = 255 - np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+    darkness = ~_weakest(pixels)
     cells = np.asarray(Image.fromarray(darkness).reduce(_CELL))
     grain = 2 * int(np.percentile(cells[::3, ::3], 30))
-    faint, _ = ndimage.label(cells > _FAINT_MARK + grain, np.ones((3, 3)))
+    faint, _ = ndimage.label(cells > _FAINT_MARK + grain, TOUCHING)
     sizes = np.bincount(faint.ravel())
     # A long faint line is pencil. A short one needs a clear spot, and the smallest are dust.
     is_mark: Mask = (np.bincount(faint[cells > _CLEAR_MARK + grain], minlength=len(sizes)) > 2) | (sizes > 30)
@@ -224,8 +240,8 @@ def _marks(pixels: Pixels) -> Mask:
 
 
 def _alone(pixels: Pixels, marks: Mask) -> Image.Image:
-    (rows, columns), *_ = ndimage.find_objects(ndimage.maximum_filter(marks, 5).astype(np.uint8))
-    near = ndimage.binary_fill_holes(ndimage.maximum_filter(marks[rows, columns], 5))
+    rows, columns = _slices(np.array(bounds(widened(marks, 2))))
+    near = filled(widened(marks[rows, columns], 2))
     part = pixels[rows.start * _CELL : rows.stop * _CELL, columns.start * _CELL : columns.stop * _CELL]
     drawing = Image.new("RGB", (part.shape[1] + 2 * _BORDER, part.shape[0] + 2 * _BORDER), "white")
     mask = Image.fromarray(near).resize((part.shape[1], part.shape[0]))
@@ -241,6 +257,6 @@ def _alone(pixels: Pixels, marks: Mask) -> Image.Image:
 
 def _pencil_gain(marks: Pixels) -> float:
     """How much to darken a drawing that is all faint grey, so that it prints. Colours stay as they are."""
-    if np.percentile(np.ptp(marks, axis=1), 90) > _GREY:
+    if np.percentile(strongest(marks) - _weakest(marks), 90) > _GREY:
         return 1
-    return float(np.clip(_PRINTABLE / max(1.0, np.percentile(255 - marks.min(axis=1), 90)), 1, 3))
+    return float(np.clip(_PRINTABLE / max(1.0, np.percentile(~_weakest(marks), 90)), 1, 3))

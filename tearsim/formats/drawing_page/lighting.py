@@ -1,12 +1,10 @@
 """Evens out the light on a straightened page, so that its paper is white in shadow too."""
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-Mask = NDArray[np.bool_]
-Values = NDArray[np.float32]
+from tearsim.formats.pictures.masks import Mask, Pixels, Values, closed, widened
 
 # The light is worked out at a pixel to the millimetre, so these lengths are both.
 _WIDEST_STROKE = 5
@@ -21,11 +19,11 @@ _GRAIN = 2  # out of 255
 _BILINEAR = Image.Resampling.BILINEAR
 
 
-def evenly_lit(page: Image.Image, scale: int, boxes: list[tuple[slice, slice]]) -> NDArray[np.uint8]:
+def evenly_lit(page: Image.Image, scale: int, boxes: list[tuple[slice, slice]]) -> Pixels:
     """The page divided by the colour of its bare paper. `boxes` are in millimetres, and a mm is `scale` pixels."""
-    unlined = ndimage.grey_closing(np.asarray(page.reduce(scale)), (_WIDEST_STROKE, _WIDEST_STROKE, 1))
+    unlined = closed(np.asarray(page.reduce(scale)), _WIDEST_STROKE // 2)
     colours = unlined.astype(np.float32) + 1
-    filled = ndimage.binary_dilation(_filled_patches(colours, boxes), iterations=2)
+    filled = widened(_filled_patches(colours, boxes), 2)
     if not filled.all():
         colours[filled] = _paper_under(colours, filled)
         colours[filled] = ndimage.uniform_filter(colours, (3, 3, 1))[filled]
@@ -33,9 +31,9 @@ def evenly_lit(page: Image.Image, scale: int, boxes: list[tuple[slice, slice]]) 
     fine = page.reduce(2)
     low, high = (
         np.asarray(Image.fromarray((bound - 1).clip(16, 255).astype(np.uint8)).resize(fine.size, _BILINEAR))
-        for bound in (ndimage.minimum_filter(colours, (3, 3, 1)), ndimage.maximum_filter(colours, (3, 3, 1)))
+        for bound in (-widened(-colours, 1), widened(colours, 1))
     )
-    green = ndimage.grey_closing(np.asarray(fine)[..., 1], (scale + 1, scale + 1)) - np.float32(_GRAIN)
+    green = closed(np.asarray(fine.getchannel("G")), scale // 2) - np.float32(_GRAIN)
     lift = (green.clip(low[..., 1], high[..., 1]) / low[..., 1])[..., None]
     paper = Image.fromarray(np.minimum(low * lift, 255).astype(np.uint8))
     even = np.asarray(page) * np.float32(255)
