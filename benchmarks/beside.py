@@ -10,19 +10,23 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FIRST_RELEASE = "abcec46"
+FIRST_RELEASE, SECOND_RELEASE = "abcec46", "a023325"
 
 
 @contextmanager
-def first_release() -> Iterator[Path]:
-    """A temporary folder with the first release's files, taken from git."""
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+def release(commit: str) -> Iterator[Path]:
+    """A temporary folder with a release's files, taken from git."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
         yield Path(folder)
+
+
+first_release, second_release = partial(release, FIRST_RELEASE), partial(release, SECOND_RELEASE)
 
 
 def environment(tree: Path) -> dict[str, str]:

@@ -12,9 +12,11 @@ from tearsim.paper.crossings import CrossingFinder
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import Segments
 from tearsim.paper.tear import Tear, as_tears
+from tearsim.paper.tearing import tear_apart
 from tearsim.paper.units import Points
 from tearsim.paper.wobble import HANDS, wobbled
 from tearsim.quest.cards import Card
+from tearsim.quest.cores import MAX_ICON_PIECE_PAIRS
 from tearsim.quest.scoring import Result, score_paper
 from tearsim.quest.settings import LEAST_TEAR, Settings, from_an_edge, torn_length, within_meter
 from tearsim.quest.sheet import Sheet
@@ -81,6 +83,14 @@ class StrokeRules:
         result = score_paper(self.sheet, self.paper, as_tears(tears), self.cards, self.settings)
         check_pieces(result)
         return result
+
+    def pieces(self, tears: Sequence[Tear]) -> tuple[Paper, ...]:
+        """The paper after these tears, unscored. It refuses whatever `score` would."""
+        _check_points(tears)
+        pieces = tear_apart(self.paper, self.sheet.front_lines(as_tears(tears)), snap=self.settings.snap).pieces
+        if len(pieces) > PIECES or len(pieces) * len(self.sheet.icons) > MAX_ICON_PIECE_PAIRS:
+            self.score(tears)
+        return pieces
 
 
 def check_pieces(result: Result) -> None:

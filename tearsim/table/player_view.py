@@ -11,7 +11,7 @@ from tearsim.table.codes import layout_words
 from tearsim.table.refusal import Refusal
 from tearsim.table.scores import ScoreRow, code_of, score_sheet, tally_of, winners_of
 from tearsim.table.state import Seat, Table
-from tearsim.table.views import View, card_view, player_title, result_view
+from tearsim.table.views import View, card_view, player_title, result_view, unscored_view
 
 
 def table_view(table: Table, holder: str, now: float, online: Collection[str]) -> View:
@@ -109,7 +109,8 @@ def paper_view(table: Table, seat: Seat, number: int, holder: str) -> View:
     if number != table.round or seat.holder != holder:
         raise Refusal("hidden", _("Others’ tears stay hidden until time is up."))
     progress = {"tears": len(seat.turn.tears), "length": seat.turn.length}
-    return result_view(table.torn(seat), verdicts=False) | progress
+    pieces = seat.turn.pieces or [piece.paper for piece in table.torn(seat).pieces]
+    return unscored_view(table.sheet, pieces) | progress
 
 
 def keeping_view(table: Table, seat: Seat, point: Point) -> View:

@@ -9,6 +9,7 @@ from tearsim.files.models import Defects
 from tearsim.formats.game_json import RoundModel
 from tearsim.formats.tears import read_tear_list, tears_to_list
 from tearsim.language import N_, _
+from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point
 from tearsim.quest.game import MAX_PLAYERS, Player, Round, new_game
@@ -177,14 +178,14 @@ def _stroke(event: events.Stroke, table: Table) -> Table:
     return apply_stroke(event, table, None)
 
 
-def apply_stroke(event: events.Stroke, table: Table, result: Result | None) -> Table:
-    """`result` is the paper after the stroke, if it has been worked out."""
+def apply_stroke(event: events.Stroke, table: Table, pieces: tuple[Paper, ...] | None) -> Table:
+    """`pieces` are the paper after the stroke, if it has been worked out."""
     seat = table.seat(event.name)
     check_stroke(table, seat, event.at)
     turn = replace(seat.turn, stroke_ids=seat.turn.stroke_ids | {event.id})
     if event.late:
         return table.with_turn(seat, replace(turn, late=(*turn.late, event)))
-    return _add_strokes(table, replace(seat, turn=turn), [event], result)
+    return _add_strokes(table, replace(seat, turn=turn), [event], pieces)
 
 
 @apply_event.register
@@ -196,11 +197,11 @@ def _accept(event: events.Accept, table: Table) -> Table:
     return _add_strokes(table, seat, late, None) if event.yes else table.with_seat(seat)
 
 
-def _add_strokes(table: Table, seat: Seat, strokes: Sequence[events.Stroke], result: Result | None) -> Table:
+def _add_strokes(table: Table, seat: Seat, strokes: Sequence[events.Stroke], pieces: tuple[Paper, ...] | None) -> Table:
     """If the round has been scored, this seat's part of it is scored again."""
     tears = (*seat.turn.tears, *(Tear(stroke.points, stroke.side) for stroke in strokes))
     length = seat.turn.length + sum(stroke.length for stroke in strokes)
-    seat = replace(seat, turn=replace(seat.turn, tears=tears, length=length, result=result))
+    seat = replace(seat, turn=replace(seat.turn, tears=tears, length=length, pieces=pieces, result=None))
     table = table.with_seat(seat)
     return table if table.phase == "tearing" else _score_seat(table, seat)
 

@@ -1,16 +1,16 @@
 """A table as a value: the game, and where each seat stands in the round."""
 
 import hashlib
+import json
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 from weakref import WeakValueDictionary
-
-from pydantic_core import to_json
 
 from tearsim.files.models import Defects
 from tearsim.formats.deck_json import read_deck
 from tearsim.formats.sheet_json import read_sheet
 from tearsim.language import _
+from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
 from tearsim.paper.units import Point
 from tearsim.quest.cards import Deck
@@ -49,7 +49,8 @@ class Turn:
     stroke_ids: frozenset[str] = frozenset()
     #: A rival's choice of the piece to keep.
     keep: Point | None = None
-    #: What the tears make of the paper, if that has been worked out.
+    #: What the tears make of the paper, if that has been worked out: unscored, and scored.
+    pieces: tuple[Paper, ...] | None = None
     result: Result | None = None
 
     @property
@@ -96,7 +97,7 @@ class Table:
 
     @classmethod
     def opened(cls, header: JournalHeader) -> Self:
-        key = hashlib.sha256(to_json(header.sheet)).hexdigest()
+        key = hashlib.sha256(json.dumps(header.sheet).encode()).hexdigest()
         sheet = _SHEETS_IN_USE[key] = _SHEETS_IN_USE.get(key) or read_sheet(header.sheet, Defects("sheet"))
         settings = Settings(**header.settings.model_dump(exclude={"notes"}))
         return cls(header, sheet, key, read_deck(header.deck, Defects("deck")), settings)

@@ -1,15 +1,15 @@
 """A stroke at a table."""
 
 from tearsim.language import _
+from tearsim.paper.paper import Paper
 from tearsim.paper.tear import Tear
 from tearsim.play.strokes import StrokeRules
-from tearsim.quest.scoring import Result
 from tearsim.table.events import Stroke
 from tearsim.table.refusal import Refusal
 from tearsim.table.state import Table
 
 
-def make_stroke(drawn: Stroke, table: Table) -> tuple[Stroke, Result]:
+def make_stroke(drawn: Stroke, table: Table) -> tuple[Stroke, tuple[Paper, ...]]:
     """The stroke as it is stored, and the paper after it. Only a stroke that can be scored is ever stored."""
     seat = table.seat(drawn.name)
     paper, turn = table.before_round(seat).paper(seat.name), seat.turn
@@ -19,4 +19,4 @@ def make_stroke(drawn: Stroke, table: Table) -> tuple[Stroke, Result]:
     earlier = [*turn.tears, *(Tear(late.points, late.side) for late in turn.late)]
     tear = rules.tear(Tear(drawn.points, drawn.side), earlier, turn.length + sum(late.length for late in turn.late))
     made = {"points": tear.points.tolist(), "length": rules.length([tear]), "late": table.is_late(seat, drawn.at)}
-    return drawn.model_copy(update=made), rules.score([*earlier, tear])
+    return drawn.model_copy(update=made), rules.pieces([*earlier, tear])

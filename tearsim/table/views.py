@@ -1,20 +1,21 @@
 """Sheets, results and cards as the JSON that static/draw/ draws. Private to our pages and the notebook widget."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import shapely
 
-from tearsim.draw.edges import slit_lines
 from tearsim.draw.palette import WHITE
 from tearsim.draw.scenery import backdrop
 from tearsim.formats.kinds_json import built_in_kinds
 from tearsim.language import N_, _
+from tearsim.paper.paper import Paper
 from tearsim.paper.segments import polylines
-from tearsim.paper.units import SIDES, Geometries, Indices, Point, Points, Side
+from tearsim.paper.units import SIDES, Geometries, Point, Side
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import CATEGORIES, Area, Icon, Kind
 from tearsim.quest.names import USUAL_NAMES, Names, title
@@ -27,7 +28,7 @@ from tearsim.table.events import GHOST, GHOST_SUFFIX
 View = dict[str, Any]
 
 _DIGITS = 3
-_BACKGROUND_DIGITS = 2
+_BACKGROUND_DIGITS = 1
 _UNIT_DIGITS = 4  # a kind's art is 1 long
 _BOT_TITLES = {"novice": N_("Novice"), "regular": N_("Regular"), "expert": N_("Expert")}
 
@@ -107,7 +108,7 @@ def _art(silhouette: Area, painted: Iterable[tuple[Area, str]], picture: Picture
 
 
 def _filled(painted: Iterable[tuple[Area, str]], digits: int) -> list[list[str]]:
-    return [[_path(area, digits), fill] for area, fill in painted]
+    return [[_compact_path(area, min(digits, _DIGITS)), fill] for area, fill in painted]
 
 
 def _picture(picture: Picture) -> View:
@@ -119,39 +120,70 @@ def _path(area: Area, digits: int) -> str:
     return "".join("M" + " ".join(map(str, ring[:-1].round(digits).ravel().tolist())) + "Z" for ring in rings)
 
 
-def result_view(result: Result, *, verdicts: bool = True) -> View:
-    """Pieces, largest first, in front coordinates. Without `verdicts` it tells only what the eye could."""
-    shapes = np.array([piece.geometry for piece in result.pieces], dtype=object)
-    rings = _lines_of_each(*shapely.get_rings(shapes, return_index=True))
-    pieces = [
-        _shape(piece, rings[n]) | (_verdict(piece, result.sheet) if verdicts else {})
-        for n, piece in enumerate(result.pieces)
-    ]
-    return {"pieces": pieces} | ({"total": result.total} if verdicts else {})
+def _compact_path(area: Area, digits: int) -> str:
+    """In steps from point to point, which compress to half the size. Pages only paint it, and never take it apart."""
+    parts = []
+    for ring in polylines(shapely.get_rings(shapely.get_parts(area))):
+        steps = np.diff(ring[:-1].round(digits), axis=0, prepend=[[0, 0]]).round(digits) + 0.0
+        x, y, *rest = (f"{step:.{digits}f}".rstrip("0").rstrip(".") or "0" for step in steps.ravel().tolist())
+        parts.append(f"M{x} {y}l{' '.join(rest)}Z")
+    return re.sub(r"(?<![\d.])0(?=\.)| (?=-)", "", "".join(parts))
 
 
-def _lines(lines: Iterable[Points]) -> list[Any]:
-    return [line.round(_DIGITS).tolist() for line in lines]
+def result_view(result: Result) -> View:
+    """Pieces with their verdicts, largest first, in front coordinates."""
+    pieces = _shapes([piece.paper for piece in result.pieces])
+    for view, piece in zip(pieces, result.pieces, strict=True):
+        view["icons"] = [icon.id for icon in (*piece.front.icons, *piece.back.icons)]
+        view["partial"] = [icon.id for icon in (*piece.front.partial, *piece.back.partial) if view["slits"]]
+        view |= _verdict(piece, result.sheet)
+    return {"pieces": pieces, "total": result.total}
 
 
-def _lines_of_each(lines: Geometries, owners: Indices) -> dict[int, list[Any]]:
-    owned = defaultdict(list)
-    for owner, line in zip(owners.tolist(), _lines(polylines(lines)), strict=True):
-        owned[owner].append(line)
-    return owned
+def unscored_view(sheet: Sheet, papers: Sequence[Paper]) -> View:
+    """Only what the eye could tell. A page clips each piece's `icons` to it, so boxes are enough to choose them."""
+    pieces, ids = _shapes(papers), [icon.id for icon in sheet.icons]
+    icons = shapely.STRtree(sheet.silhouettes)
+    for piece, icon in icons.query(_array(paper.shape for paper in papers)).T.tolist():
+        pieces[piece]["icons"].append(ids[icon])
+    slits, owners = _slits(papers)
+    for piece, icon in sorted({(owners[slit], icon) for slit, icon in icons.query(slits, "intersects").T.tolist()}):
+        pieces[piece]["partial"].append(ids[icon])
+    return {"pieces": pieces}
 
 
-def _shape(piece: Piece, rings: list[Any]) -> View:
-    """`partial` is for drawing slits over the icons that they tear, and is empty without slits."""
-    return {
-        "rings": rings,
-        "slits": _lines(slit_lines(piece.paper)),
-        "icons": [icon.id for icon in (*piece.front.icons, *piece.back.icons)],
-        "partial": [icon.id for icon in (*piece.front.partial, *piece.back.partial)]
-        if len(piece.paper.slit_lines)
-        else [],
-        "area": round(piece.area, 2),
-    }
+def _array(geometries: Iterable[shapely.Geometry]) -> Geometries:
+    return np.fromiter(geometries, dtype=object)
+
+
+def _slits(papers: Sequence[Paper]) -> tuple[Geometries, list[int]]:
+    """All their slits, and the number of each one's paper."""
+    owners = [n for n, paper in enumerate(papers) for _slit in paper.slit_lines]
+    return _array(slit for paper in papers for slit in paper.slit_lines), owners
+
+
+def _shapes(papers: Sequence[Paper]) -> list[View]:
+    """`partial` is for drawing slits over the icons that they tear. Every stroke waits for this, so it uses arrays."""
+    shapes = _array(paper.shape for paper in papers)
+    areas = shapely.area(shapes).round(2).tolist()
+    views: list[View] = [{"rings": [], "slits": [], "icons": [], "partial": [], "area": area} for area in areas]
+    rings, owners = shapely.get_rings(shapes, return_index=True)
+    for owner, ring in zip(owners.tolist(), _point_lists(rings), strict=True):
+        views[owner]["rings"].append(ring)
+    slits, slit_owners = _slits(papers)
+    if slit_owners:
+        slitted, groups = np.unique(slit_owners, return_inverse=True)
+        # Each then runs from one tip or junction to the next.
+        merged = shapely.line_merge(shapely.multilinestrings(slits, indices=groups))
+        slits, groups = shapely.get_parts(merged, return_index=True)
+        for owner, slit in zip(slitted[groups].tolist(), _point_lists(slits), strict=True):
+            views[owner]["slits"].append(slit)
+    return views
+
+
+def _point_lists(lines: Geometries) -> list[Any]:
+    points = shapely.get_coordinates(lines).round(_DIGITS).tolist()
+    return [points[first:stop] for first, stop in pairwise([0, *shapely.get_num_coordinates(lines).cumsum().tolist()])]
 
 
 def _verdict(piece: Piece, sheet: Sheet) -> View:

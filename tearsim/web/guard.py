@@ -58,7 +58,9 @@ class Guard:
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                # A first visit loads dozens of scripts and styles, to which the page's own policy applies.
+                is_script = scope["path"].startswith("/static/") and scope["path"].endswith((".js", ".css"))
+                message["headers"] = [*message["headers"], *(() if is_script else _HEADERS)]
                 MutableHeaders(scope=message).setdefault("cache-control", "private, no-cache")
             await send(message)
 

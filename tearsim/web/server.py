@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import gc
+import signal
 import socket
 import sys
 import threading
@@ -47,7 +48,14 @@ class Server(uvicorn.Server):
 
     def __init__(self, app: ASGIApp, *, on_stop: Callable[[], None] | None = None) -> None:
         config = uvicorn.Config(
-            app, log_level="error", proxy_headers=False, ws="none", timeout_graceful_shutdown=3, timeout_keep_alive=30
+            app,
+            log_level="error",
+            proxy_headers=False,
+            server_header=False,
+            date_header=False,
+            ws="none",
+            timeout_graceful_shutdown=3,
+            timeout_keep_alive=30,
         )
         super().__init__(config)
         self._on_stop = on_stop
@@ -111,6 +119,8 @@ def serve(
     # A reply holds thousands of short-lived points. Each would hasten a collection, which stalls every player.
     gc.freeze()
     gc.set_threshold(50_000)
+    # A stroke gives up the interpreter's lock in each geometry call. By default a busy thread then keeps it for 5 ms.
+    sys.setswitchinterval(0.0005)
     if sys.platform != "win32":
         import resource
 
@@ -118,5 +128,7 @@ def serve(
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
+    # uvicorn raises the signal again once it has stopped. By default that would skip the workers' clean-up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listener, suppress(KeyboardInterrupt):
         Server(app, on_stop=on_stop).run([listener])

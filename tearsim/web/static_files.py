@@ -22,7 +22,7 @@ from tearsim.web.assets import STATIC, static_text
 
 # Not left to `mimetypes`, since the Windows registry often has these wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
-_FOR_EVER = "max-age=31536000, immutable"
+_FOR_EVER = "private, max-age=31536000, immutable"
 
 
 @cache
@@ -79,7 +79,7 @@ async def sheet_part(request: Request, folder: Path) -> Response:
 
 
 def _from_gzip(request: Request, compressed: bytes, media_type: str, *, is_lasting: bool = True) -> Response:
-    headers = {"vary": "accept-encoding"} | ({"cache-control": _FOR_EVER} if is_lasting else {})
+    headers = {"cache-control": _FOR_EVER} if is_lasting else {}
     if "gzip" in request.headers.get("accept-encoding", ""):
         return Response(compressed, media_type=media_type, headers=headers | {"content-encoding": "gzip"})
     return Response(gzip.decompress(compressed), media_type=media_type, headers=headers)

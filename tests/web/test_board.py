@@ -11,7 +11,7 @@ from support.board import BoardPage
 from support.drawing import flat_deck, flat_sheet, pixels, where
 from support.pictured import BLUE, GREEN, RED, pictured_sheet
 from tearsim.draw.edges import EdgeMaker
-from tearsim.table.views import result_view
+from tearsim.table.views import result_view, unscored_view
 
 SHEET, DECK = flat_sheet(), flat_deck()
 CARDS = [DECK["ogre"], DECK["imp-5"]]
@@ -21,6 +21,10 @@ EDGES = """async (pieces) => {
   return pieces.map((piece) => EdgeMaker.of(board.sheet).edges(piece)).map(({ outline, torn, gaps }) =>
     ({ outline, gaps, back: torn.map((points) => points.map((point) => point.back)) }));
 }"""
+
+
+def unscored(result):
+    return unscored_view(result.sheet, [piece.paper for piece in result.pieces])
 
 
 @pytest.fixture
@@ -56,7 +60,7 @@ def test_the_page_works_out_the_edges_that_pictures_have(board_of):
 @pytest.mark.parametrize("side", ["front", "back"])
 def test_page_and_picture_agree_on_an_edge_pixel_by_pixel(board_of, side):
     result, board = scored(ACROSS), board_of()
-    board("(result) => board.setResult({ pieces: result.pieces.slice(0, 1) })", result_view(result, verdicts=False))
+    board("(result) => board.setResult({ pieces: result.pieces.slice(0, 1) })", unscored(result))
     board("(side) => { board.setSide(side); board.zoomBy(6); }", side)
     page = board.image()
     height, width, _ = page.shape
@@ -90,7 +94,7 @@ def test_two_hundred_pieces_and_more_are_drawn(board_of):
     cuts = np.linspace(0, 1, 16)[1:-1]
     tears = [[[100 * at, -1], [100 * at, 141]] for at in cuts] + [[[-1, 140 * at], [101, 140 * at]] for at in cuts]
     board = board_of()
-    board("(result) => board.setResult(result)", result_view(scored(*tears), verdicts=False))
+    board("(result) => board.setResult(result)", unscored(scored(*tears)))
     expect(board.page.locator(".ts-piece")).to_have_count(225)
     assert len(where(board.image(), "#00ff00"))
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from tearsim.errors import InputError, TearsimError, blame
 from tearsim.files.models import Model, read_document
 from tearsim.files.text import read_bytes, write_whole
@@ -65,7 +67,7 @@ class Journal:
 
     def append(self, events: Sequence[Event], *, sync: bool = True) -> None:
         """Without `sync` they outlive a killed server, but perhaps not a power cut."""
-        lines = (b"" if self._ends_line else b"\n") + b"".join(_line(_as_dict(event)) for event in events)
+        lines = (b"" if self._ends_line else b"\n") + b"".join(to_json(_as_dict(event)) + b"\n" for event in events)
         try:
             if self._is_old:
                 self._upgrade()

@@ -250,7 +250,7 @@ class TableSession:
         check_stroke(self.table, seat, stroke.at)
 
         def change(before: Table) -> tuple[Sequence[Event], Table]:
-            table = apply_stroke(made, before, result)
+            table = apply_stroke(made, before, pieces)
             for keep in (again := kept_again(before, table, seat.name)):
                 table = apply_event(keep, table)
             return [made, *again], table
@@ -259,7 +259,7 @@ class TableSession:
         async with throttle.turn():
             table = self.table_at(moment)
             if stroke.id not in table.seat(stroke.name).turn.stroke_ids:
-                made, result = await throttle.run(lambda: make_stroke(stroke, table))
+                made, pieces = await throttle.run(lambda: make_stroke(stroke, table))
                 await self._commit(change, (table.header.id, table.round))
 
     def keep_time(self) -> None:

@@ -18,7 +18,7 @@ from tearsim.quest.standings import Standings
 from tearsim.table.codes import game_code, layout_words
 from tearsim.table.refusal import Refusal
 from tearsim.table.scores import record_of
-from tearsim.table.views import card_view, result_view
+from tearsim.table.views import card_view, result_view, unscored_view
 from tearsim.web.app import download, drawing, query_number, read_model, reply
 from tearsim.web.history import History, layout_seed_of, record_name
 from tearsim.web.limits import MB
@@ -104,7 +104,7 @@ def _paper(asked: _Query) -> Response:
     if asked.tears < 0:
         return drawing(result_view(result))
     so_far = score_paper(result.sheet, result.paper, result.tears[: asked.tears], result.cards, result.settings)
-    return drawing(result_view(so_far, verdicts=False))
+    return drawing(unscored_view(result.sheet, [piece.paper for piece in so_far.pieces]))
 
 
 def _picture(asked: _Query) -> Response:
