@@ -174,9 +174,8 @@ async def main(rooms=100, count=20):
     stored, by_bots = (journals.count(f'"event":"{event}"'.encode()) for event in ("stroke", "rival"))
     print(f"{len(alone) + len(busy)} strokes acknowledged, {stored} on disk; {by_bots} rounds played by bots")
     for title, taken in (("one room alone", alone), (f"{rooms} rooms", busy)):
-        print(
-            f"{title}: median {1000 * np.median(taken):.1f} ms, 95th percentile {1000 * np.percentile(taken, 95):.1f} ms"
-        )
+        median, slow = 1000 * np.percentile(taken, [50, 95])
+        print(f"{title}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
     print(f"95th percentile: {np.percentile(busy, 95) / np.percentile(alone, 95):.2f}x one room's (target: at most 3x)")
     print(f"The server used {share:.0%} of a processor. Largest process: {max(peaks.values()):.0f} MB (target 1000)")
 

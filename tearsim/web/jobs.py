@@ -2,6 +2,7 @@
 
 Each kind of job has places of its own, so a tuning holds up neither a bot nor an upload. A polled job's progress, stop
 signal and result are files, which the worker and the server both reach, and which outlive a reload and a restart.
+Any server on the same folder can answer for it.
 """
 
 import asyncio
@@ -36,6 +37,8 @@ JobKind = Literal["quick", "upload", "bot", "search", "tuning"]
 
 _POLL_SECONDS = 0.5
 _REPORT_SECONDS = 0.2
+#: A server marks its unfinished jobs this often. Three missed marks mean that it has died.
+MARK_SECONDS = 3
 #: Of one kind: for one visitor, and in all.
 _MOST_WAITING, _MOST_WAITING_IN_ALL = 8, 200
 #: A tuning is asked to stop at its cap, and has this share of it again to hand in what it has.
@@ -138,7 +141,7 @@ class Jobs:
         """The id of a job that calls `function(*arguments, progress)`. Asking again with one `key` reuses it."""
         job = hashlib.sha256(f"{key} {current_language()}".encode()).hexdigest()[:32] if key else secrets.token_hex(16)
         stem = self._stem(client, job)
-        if stem not in self._polled and not stem.with_suffix(".done").exists():
+        if not (stem in self._polled or _is_alive(stem) or stem.with_suffix(".done").exists()):
             self._allowance(kind).check(client)
             self.folder.mkdir(exist_ok=True)
             for suffix in (".failed", ".stop", ".progress"):
@@ -147,6 +150,7 @@ class Jobs:
             call = partial(_answer_as_json, function, arguments, stem, 1 if client.is_limited else None, seconds)
             ticket = self._queues[kind].enter(client)
             self._polled[stem] = _PolledJob(kind, ticket, asyncio.create_task(self._finish(stem, kind, ticket, call)))
+            stem.with_suffix(".alive").touch()
         return job
 
     async def poll(self, client: Client, job: str) -> bytes:
@@ -155,10 +159,10 @@ class Jobs:
         if (polled := self._polled.get(stem)) and not (await asyncio.wait([polled.task], timeout=_POLL_SECONDS))[0]:
             if not polled.ticket.called.is_set():
                 return to_json({"state": "waiting", "ahead": self._queues[polled.kind].ahead_of(polled.ticket)})
-            state = {"state": "running", "fraction": 0, "remark": ""}
-            with suppress(OSError, ValueError):  # not written yet, or half written
-                state |= json.loads(stem.with_suffix(".progress").read_bytes())
-            return to_json(state)
+            return _running(stem)
+        if not polled and _is_alive(stem):
+            await asyncio.sleep(_POLL_SECONDS)
+            return _running(stem)
         with suppress(FileNotFoundError):
             return b'{"state":"done","result":%b}' % await asyncio.to_thread(stem.with_suffix(".done").read_bytes)
         with suppress(FileNotFoundError):
@@ -167,9 +171,15 @@ class Jobs:
 
     def stop(self, client: Client, job: str) -> None:
         """A running job is asked to hand in what it has. A waiting one gives up its place."""
-        if polled := self._polled.get(stem := self._stem(client, job)):
+        if _is_alive(stem := self._stem(client, job)) or stem in self._polled:
             stem.with_suffix(".stop").touch()
+        if polled := self._polled.get(stem):
             polled.ticket.called.set()
+
+    async def mark_alive(self) -> None:
+        for stem in self._polled:
+            with suppress(OSError):
+                stem.with_suffix(".alive").touch()
 
     async def close(self) -> None:
         tasks = [polled.task for polled in self._polled.values()]
@@ -208,6 +218,7 @@ class Jobs:
                 await asyncio.to_thread(write_whole, stem.with_suffix(".failed"), failure)
         finally:
             del self._polled[stem]
+            stem.with_suffix(".alive").unlink(missing_ok=True)
 
     async def _in_worker(self, client: Client, kind: JobKind, call: Callable[[], T]) -> T:
         for _attempt in range(2):  # a worker may have been killed from outside, also while it was idle
@@ -230,6 +241,19 @@ class Jobs:
                 self._workers.give_back(worker)
             else:
                 await asyncio.to_thread(worker.close)
+
+
+def _is_alive(stem: Path) -> bool:
+    with suppress(OSError):
+        return time.time() - stem.with_suffix(".alive").stat().st_mtime < 3 * MARK_SECONDS
+    return False
+
+
+def _running(stem: Path) -> bytes:
+    state = {"state": "running", "fraction": 0, "remark": ""}
+    with suppress(OSError, ValueError):  # not written yet, or half written
+        state |= json.loads(stem.with_suffix(".progress").read_bytes())
+    return to_json(state)
 
 
 def _answer_as_json(

@@ -29,7 +29,7 @@ from tearsim.web.addresses import client_address, is_loopback, lan_addresses
 from tearsim.web.app import FILE_BODY, read_body
 from tearsim.web.expiry import delete_expired
 from tearsim.web.guard import host_name
-from tearsim.web.jobs import JobKind, Jobs
+from tearsim.web.jobs import MARK_SECONDS, JobKind, Jobs
 from tearsim.web.library import Library, Offer
 from tearsim.web.limits import HOUR, MB, Client, Limits, allowances
 from tearsim.web.rooms.directory import RoomDirectory, moved, new_code
@@ -252,6 +252,7 @@ class Site:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS, "tearsim"))
         tasks = [
             asyncio.create_task(_every(_BEAT_SECONDS, self._beat)),
+            asyncio.create_task(_every(MARK_SECONDS, self.jobs.mark_alive)),
             asyncio.create_task(_every(_SWEEP_SECONDS, self.sweep)),
         ]
         starting = asyncio.create_task(asyncio.to_thread(self._workers.start_one))
