@@ -1,15 +1,19 @@
-"""What `balance` costs, and what rating again after one change costs beside it. All runs in this process."""
+"""The CPU time of `balance`, `rerate` and one round of `tune`, on a small game and on one with ten times the icons.
 
+All runs in this process. A number after the script's name gives another effort than 1.
+"""
+
+import resource
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from statistics import median
 from typing import TypeVar
 
 import tearsim
 
 T = TypeVar("T")
+SIZES = (105, 148), (330, 465)
 
 
 def timed(job: Callable[[], T]) -> tuple[T, float]:
@@ -17,22 +21,24 @@ def timed(job: Callable[[], T]) -> tuple[T, float]:
     return job(), time.process_time() - start
 
 
-def repriced(game: tearsim.Sheet, card_id: str, *points: int) -> tearsim.Sheet:
-    deck = game.deck
-    quests = tuple(replace(quest, points=value) for quest, value in zip(deck[card_id].quests, points, strict=True))
-    return replace(game, deck=deck.adding(tearsim.Deck((replace(deck[card_id], quests=quests),))))
+def with_richer_slimes(deck: tearsim.Deck) -> tearsim.Deck:
+    quests = tuple(replace(quest, points=quest.points + 2) for quest in deck["slime"].quests)
+    return deck.adding(tearsim.Deck((replace(deck["slime"], quests=quests),)))
+
+
+def measure(size: tuple[int, int], effort: float) -> None:
+    sheet, changed = tearsim.generate(seed=41, size=size), with_richer_slimes(tearsim.load_deck())
+    report, rating = timed(lambda: tearsim.balance(sheet, effort=effort, workers=1))
+    estimate, estimating = timed(lambda: report.rerate(deck=changed))
+    _, tuning = timed(lambda: tearsim.tune(sheet, effort=effort / 10, workers=1))
+    print(
+        f"{len(sheet.icons)} icons: balance {rating:.1f} s, its page {timed(report.to_html)[1]:.2f} s, "
+        f"rerate {estimating:.2f} s ({report.rerate()} to {estimate}), one round of tune {tuning:.1f} s"
+    )
 
 
 if __name__ == "__main__":
-    game = tearsim.load_sheet(Path(__file__).with_name("games") / "pirates.json")
-    _, whole = timed(lambda: tearsim.balance(game, workers=1).to_html())
-    report, fresh = timed(lambda: tearsim.balance(game, games=0, workers=1))
-    print(f"balance of 6 deals: {whole:.0f} CPU s, or {fresh:.0f} without whole games; it rates {report.rerate()}")
-    changes = {
-        "a card's points": repriced(game, "shark", 3, 6),
-        "one icon": replace(game, front=tuple(icon for icon in game.front if icon.id != "cannon-2")),
-    }
-    for what, changed in changes.items():
-        estimates, seconds = zip(*(timed(lambda: report.rerate(changed)) for _ in range(5)), strict=True)  # noqa: B023
-        (solved,) = tearsim.balance(changed, games=0, workers=1).ranking.values()
-        print(f"after changing {what}: {estimates[0]} at {median(seconds) / fresh:.1%} of the cost; solved, {solved}")
+    for size in SIZES:
+        measure(size, float((sys.argv[1:] or ["1"])[0]))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"at most {peak:.0f} MB")

@@ -72,6 +72,19 @@ def test_any_run_of_changes_keeps_gaps_margins_locks_counts_and_the_rules_of_poi
             assert all(card.quests[0].points > one.points for one in rivals if one.size == card.quests[0].size)
 
 
+def test_a_sheet_for_children_gets_no_curse_behind_an_icon():
+    sheet = tearsim.generate("kids", seed=1)
+    piles, random = Piles(sheet, sheet.deck), np.random.default_rng(0)
+    model = GameModel(sheet, piles, 600)
+    moves = Moves(sheet, model, Prices(piles), Spacing(sheet, sheet.deck, [], None), random)
+    state = moves.placer.state(Variant.unchanged(sheet, piles))
+    forecast = model.forecast(state.layout, piles.points)
+    for changed in filter(None, (moves.propose(state, forecast) for _ in range(300))):
+        new = changed.draft.sheet(sheet)
+        (curse,) = (new.mirror(icon.silhouette) for icon in new.back if icon.kind.category == "curse")
+        assert not any(curse.buffer(-2).intersects(icon.silhouette) for icon in new.front)
+
+
 def modelled_pieces(sheet, **quest):
     card = replace(plain.card({"front": {"cyclops": 1}, "points": 5} | quest), type="boss")
     model = GameModel(sheet, Piles(sheet, tearsim.Deck((card,))), 600)

@@ -10,18 +10,11 @@ from typing import Any, TypedDict
 import numpy as np
 
 from tearsim.design.balance.piles import GameDeal, Piles
-from tearsim.design.balance.tasks import (
-    Method,
-    ScoredPiece,
-    cards_text,
-    read_cards_text,
-    read_sheet_text,
-    scored_pieces,
-    sheet_text,
-)
+from tearsim.design.balance.tasks import Method, ScoredPiece, scored_pieces
 from tearsim.play.batch import task
 from tearsim.play.bots import bot_move
 from tearsim.play.observation import Observation, observe
+from tearsim.play.tasks import cards_text, read_cards_text, read_sheet_text, sheet_text
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import ROUNDS, Game, Player
 from tearsim.quest.scoring import Piece, Result, misprinted, score_paper

@@ -102,6 +102,11 @@ class SheetIcons:
     def treasure(self) -> Flags:
         return np.array([kind.category == "treasure" for kind in self.back.kinds], dtype=bool)
 
+    @property
+    def has_trap(self) -> bool:
+        """Whether a curse lies right behind a front icon."""
+        return bool((self.gaps[:, ~self.treasure] < -_TIED).any())
+
     @cached_property
     def values(self) -> Numbers:
         return np.array([kind.value for kind in self.back.kinds], dtype=np.float64)

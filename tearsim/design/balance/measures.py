@@ -57,6 +57,8 @@ class Figures(NamedTuple):
     scores: Numbers
     shares: Numbers
     late: Numbers
+    #: By card, the standard deviation of the points of a round with it.
+    deviations: Numbers
     #: By round, the expert's points and the novice's.
     rounds: Numbers
     novice: Numbers
@@ -130,8 +132,10 @@ class Tally:
             total = by_game @ counts
             return np.asarray(by_game @ amounts / np.where(total > 0, total, np.nan))
 
+        usual, squares = mean(scores, rounds), mean((expert[..., None] ** 2 * counted).sum(axis=1), rounds)
         return Figures(
-            scores=mean(scores, rounds),
+            scores=usual,
+            deviations=np.maximum(squares - usual**2, 0) ** 0.5,
             shares=mean(own.sum(axis=1), scores + _TINY * rounds),
             late=mean(own[:, 1:].any(axis=1), rounds > 0),
             rounds=np.nan_to_num(mean(expert * plain, plain)),

@@ -129,9 +129,11 @@ class GameModel:
             appeal = np.stack([merits[:, n], novice]) * luck * offered / lengths
             picked[:, :, n] = self._pick(appeal, lengths, groups.members)
             torn += picked[:, :, n] @ groups.members
-        by_quest = np.eye(len(prices), dtype=np.float32)[groups.quests]
-        scored = picked @ (by_quest * earned[:, None, :, None]).astype(np.float32)
-        tally = Tally(self.piles, deals.plain, deals.dealt, scored.astype(float), (picked @ by_quest).astype(float))
+        seat, game, number, group = np.nonzero(picked)
+        scored, pieces = np.zeros((2, *picked.shape[:3], len(prices)))
+        for sums, amounts in ((scored, earned[seat, group]), (pieces, 1)):
+            np.add.at(sums, (seat, game, number, groups.quests[group]), amounts)
+        tally = Tally(self.piles, deals.plain, deals.dealt, scored, pieces)
         return Forecast(tally, groups, picked.sum(axis=(1, 2)) / count)
 
     def _tags(self, layout: SheetIcons, groups: Groups) -> Indices:
@@ -191,8 +193,7 @@ class GameModel:
 
     def errors(self, sample: Sample) -> list[Numbers]:
         """For each of the figures, what the model falls short by."""
-        modelled = self.forecast(sample.layout, sample.points, sample.games).tally.figures()
-        return Tally.of(self.piles, sample.games).figures().minus(modelled)
+        return Tally.of(self.piles, sample.games).figures().minus(self.figures(sample.layout, sample.points))
 
     def figures(self, layout: SheetIcons, points: Sequence[int]) -> Figures:
         return self.forecast(layout, points).tally.figures()

@@ -6,17 +6,10 @@ from statistics import fmean
 from typing import Any, NamedTuple, TypedDict
 
 from tearsim.design.balance.piles import Piles
-from tearsim.design.balance.tasks import (
-    Method,
-    ScoredPiece,
-    cards_text,
-    read_cards_text,
-    read_sheet_text,
-    scored_pieces,
-    sheet_text,
-)
+from tearsim.design.balance.tasks import Method, ScoredPiece, scored_pieces
 from tearsim.paper.wobble import HANDS, Hand
 from tearsim.play.batch import task
+from tearsim.play.tasks import cards_text, read_cards_text, read_sheet_text, sheet_text
 from tearsim.play.wobble import Trials
 from tearsim.quest.cards import Card
 from tearsim.quest.scoring import score

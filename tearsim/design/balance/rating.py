@@ -13,8 +13,9 @@ from tearsim.design.balance.measures import BONUS_SHARES, TARGETS, Figures, Tall
 from tearsim.design.balance.par import play_alone
 from tearsim.design.balance.piles import Piles
 from tearsim.design.balance.prices import PriceRule, Prices
-from tearsim.design.balance.tasks import Method, Progress, ScoredPiece, cards_text, part_of, run_part, sheet_text
+from tearsim.design.balance.tasks import Method, Progress, ScoredPiece, part_of, run_part
 from tearsim.play.batch import Batch, task
+from tearsim.play.tasks import cards_text, sheet_text
 from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet

@@ -1,22 +1,14 @@
-"""What the batch tasks of `balance` and `tune` share: their options, and sheets, cards and pieces as JSON."""
+"""What the batch tasks of `balance` and `tune` share: their options, their progress, and scoring pieces as JSON."""
 
-import json
-import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Self, TypedDict
 
 from tearsim.errors import InputError, as_count
-from tearsim.formats.deck_json import deck_to_dict
-from tearsim.formats.loading import load_deck, load_sheet
-from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.paper.wobble import HANDS, as_hand
 from tearsim.play.batch import Batch
-from tearsim.quest.cards import Card, Deck
 from tearsim.quest.scoring import Result
 from tearsim.quest.settings import as_amount
-from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import LENGTH
 
 EFFORT = 1.0
@@ -96,30 +88,3 @@ def run_part(batch: Batch, tasks: Sequence[str], what: str, progress: Progress) 
 def part_of(progress: Progress, start: float, stop: float) -> Progress:
     """Progress for one step of the work, which fills the bar from `start` to `stop`."""
     return lambda fraction, remark: progress(start + (stop - start) * fraction, remark)
-
-
-def sheet_text(sheet: Sheet) -> str:
-    """For a task: only what decides scores, so that a new name, deck or background costs no new work."""
-    bare = Sheet("", sheet.outline, sheet.front, sheet.back, listed_corners=sheet.listed_corners)
-    data = sheet_to_dict(bare, embed_art=True)
-    for entry in (*data.get("kinds", {}).values(), *data["front"], *data["back"]):
-        entry.pop("picture", None)
-    return json.dumps(data)
-
-
-def read_sheet_text(text: str) -> Sheet:
-    return _read_once(text, threading.get_ident())
-
-
-@lru_cache(maxsize=8)
-def _read_once(text: str, _thread: int) -> Sheet:
-    """Tasks on one sheet share what it has worked out, but a cluster's threads don't share geometry."""
-    return load_sheet(json.loads(text))
-
-
-def cards_text(cards: Iterable[Card]) -> str:
-    return json.dumps(deck_to_dict(Deck(tuple(cards))))
-
-
-def read_cards_text(text: str) -> Deck:
-    return load_deck(json.loads(text))

@@ -13,10 +13,10 @@ from tearsim.design.balance.measures import BONUS_SHARES, TARGETS, Figures, Tall
 from tearsim.design.balance.model import Forecast, GameModel, Sample
 from tearsim.design.balance.piles import Piles
 from tearsim.design.balance.prices import Prices
-from tearsim.design.balance.tasks import read_cards_text, read_sheet_text
 from tearsim.design.tune.constraints import Box, Part, Spacing
 from tearsim.design.tune.drafts import Variant
 from tearsim.design.tune.moves import Moves, State
+from tearsim.play.tasks import read_cards_text, read_sheet_text
 from tearsim.quest.icons import Kind
 from tearsim.solver.geometry import Numbers
 from tearsim.solver.limits import CLEARANCE
@@ -24,9 +24,12 @@ from tearsim.solver.limits import CLEARANCE
 #: The expert's mean may change by this share.
 SCALE = 0.2
 #: With more skill than this, a game is harsh on novices.
-_HARSH = 3
-#: How far a measure strays between sets of games, by its unit: the logarithm of a ratio, or a share.
-_SPREADS = {"even": 0.035, "rounds": 0.04, "share": 0.025, "late": 0.09, "skill": 0.05, "scale": 0.035, "bonus": 0.05}
+_HARSH = 2.7
+#: How far a measure strays between runs of games: as the logarithm of a ratio, or as a share.
+_SPREADS = {"bosses": 0.04, "monsters": 0.025, "rounds": 0.04, "skill": 0.05, "scale": 0.035}
+_SPREADS |= {"share": 0.025, "late": 0.09, "bonus": 0.05}
+#: A run is taken to have so many rounds with each monster.
+_ROUNDS_JUDGED = 20
 
 # The costs of changes, in the unit of `risk`. A change must lower the risk by this much to be made at all:
 _PER_ICON, _PER_POINT = 0.008, 0.003
@@ -70,24 +73,25 @@ def risk(figures: Figures, piles: Piles, expert: float) -> float:
     late, skill = np.minimum(figures.late[piles.is_boss], 1), (figures.expert + _TINY) / (figures.novice.sum() + _TINY)
     shares = between(figures.shares[piles.is_boss], needed["least_boss_share"], needed["most_boss_share"])
     scale = np.log((figures.expert + 1) / (expert + 1))
+    # A monster whose rounds vary widely needs more margin, so steady ones are preferred.
+    variances = ((figures.deviations / (figures.scores + _TINY))[piles.is_monster] ** 2) / _ROUNDS_JUDGED
+    monster_spreads = (_SPREADS["monsters"] ** 2 + variances[:, None] + variances)[
+        ~np.eye(len(variances), dtype=bool)
+    ] ** 0.5
+    # Each with its weight, and by how many spreads it is met.
     margins = [
-        ("even", 1, evenness(figures.scores[piles.is_boss], needed["even_bosses"])),
-        ("even", 1, evenness(figures.scores[piles.is_monster], needed["even_monsters"])),
-        ("rounds", 1, evenness(figures.rounds, needed["even_rounds"])),
-        ("share", 1, shares),
-        ("late", 1 / max(len(late), 1), late - needed["boss_after_round_1"]),
-        ("skill", 1, np.log(skill / needed["skill"])),
-        ("skill", 0.02, np.log(_HARSH / skill)),
-        ("scale", 1, between(scale, math.log(1 - SCALE), math.log(1 + SCALE))),
-        ("bonus", 0.2, between(figures.shares[piles.is_bonus], *BONUS_SHARES)),
+        (1, evenness(figures.scores[piles.is_boss], needed["even_bosses"]) / _SPREADS["bosses"]),
+        (1, evenness(figures.scores[piles.is_monster], needed["even_monsters"]) / monster_spreads),
+        (1, evenness(figures.rounds, needed["even_rounds"]) / _SPREADS["rounds"]),
+        (1, shares / _SPREADS["share"]),
+        (1 / max(len(late), 1), (late - needed["boss_after_round_1"]) / _SPREADS["late"]),
+        (1, np.log(skill / needed["skill"]) / _SPREADS["skill"]),
+        (0.02, np.log(_HARSH / skill) / _SPREADS["skill"]),
+        (1, between(scale, math.log(1 - SCALE), math.log(1 + SCALE)) / _SPREADS["scale"]),
+        (0.2, between(figures.shares[piles.is_bonus], *BONUS_SHARES) / _SPREADS["bonus"]),
     ]
     # The logistic curve stands in for the normal one, whose tail would let one hopeless measure outweigh all others.
-    return float(
-        sum(
-            weight * np.logaddexp(0, -1.7 * np.nan_to_num(room / _SPREADS[unit], nan=9)).sum()
-            for unit, weight, room in margins
-        )
-    )
+    return float(sum(weight * np.logaddexp(0, -1.7 * np.nan_to_num(room, nan=9)).sum() for weight, room in margins))
 
 
 class ChangeCosts:

@@ -13,6 +13,8 @@ from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
 
+_ICONS_A_PRICE = 2
+
 
 class Placement(NamedTuple):
     """An icon of a draft. `slot` and `template` are numbers in the original sheet's `icons`."""
@@ -60,9 +62,9 @@ class Variant(NamedTuple):
         return cls(front, back, tuple(data[2]))
 
     def distance(self, other: Self) -> int:
-        """How many icons and points differ."""
-        ours, theirs = ((*one.front, *one.back, *one.points) for one in (self, other))
-        return sum(a != b for a, b in zip(ours, theirs, strict=True))
+        """How many icons differ. A quest's points count as several."""
+        icons = sum(a != b for a, b in zip((*self.front, *self.back), (*other.front, *other.back), strict=True))
+        return icons + _ICONS_A_PRICE * sum(a != b for a, b in zip(self.points, other.points, strict=True))
 
     def sheet(self, original: Sheet) -> Sheet:
         """An icon keeps its id and notes unless its kind changes. Then it gets an id that the original never had."""

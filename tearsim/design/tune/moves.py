@@ -124,6 +124,8 @@ class Moves:
         self.placer = Placer(sheet, model.finder, spacing, random)
         self._piles, self._prices, self._spacing, self._random = model.piles, prices, spacing, random
         self._kinds, self._fronts = list(sheet.supply), len(sheet.front)
+        #: A sheet that hides no curse behind an icon, as one for children, stays so.
+        self._has_no_trap = not self.placer.state(Variant.unchanged(sheet, model.piles)).layout.has_trap
         front, back = (bool(free.any()) for free in np.split(spacing.free, [self._fronts]))
         weights: dict[Move, float] = {
             self._reprice: 24 * bool(prices.free),
@@ -133,6 +135,7 @@ class Moves:
             self._move_treasure: 20 * back,
             self._nudge: 8 * back,
             self._move_curse: 6 * back,
+            self._put_back: 14 * (front or back),
         }
         self._moves, self._weights = list(weights), np.array(list(weights.values()), dtype=float)
 
@@ -141,6 +144,8 @@ class Moves:
         number = 0 if repricing and self._prices.free else self._pick(self._weights)
         changed = None if number is None else self._moves[number](state, forecast)
         if changed is None or changed.draft == state.draft:
+            return None
+        if self._has_no_trap and changed.layout.has_trap:
             return None
         same_front = changed.layout.front is state.layout.front
         return changed if same_front or self._spacing.allows(changed.layout.front.kinds) else None
@@ -238,6 +243,16 @@ class Moves:
         if self._random.random() < 0.2 and (other := self._pick(np.exp(-4 * front.apart[host] / self.placer.width))):
             place += self._random.uniform(0.1, 0.5) * (front.centres[other] - front.centres[host])
         return np.asarray(place)
+
+    def _put_back(self, state: State, _: Forecast) -> State | None:
+        """Undo the change to one icon."""
+        changed = [one.changed for one in (*state.draft.front, *state.draft.back)]
+        if (slot := self._pick(np.array(changed, dtype=float))) is None:
+            return None
+        original = self.placer.originals[slot]
+        if slot < self._fronts:
+            return self.placer.with_kind(state, slot, original.icon.kind)
+        return self.placer.moved(state, "back", slot - self._fronts, original.centre)
 
     def _nudge(self, state: State, _: Forecast) -> State | None:
         """A back icon moves a short way, which can put it in or out of a careless player's path."""

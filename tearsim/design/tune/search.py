@@ -11,12 +11,13 @@ import numpy as np
 from tearsim.design.balance.games import game_tasks
 from tearsim.design.balance.piles import Piles
 from tearsim.design.balance.rating import SEED, RatedSheet, rate
-from tearsim.design.balance.tasks import EFFORT, Method, Progress, cards_text, part_of, run_part, sheet_text
+from tearsim.design.balance.tasks import EFFORT, Method, Progress, part_of, run_part
 from tearsim.design.tune.annealing import Trial, anneal
 from tearsim.design.tune.constraints import Part
 from tearsim.design.tune.drafts import Variant
 from tearsim.draw.scenery import title_box
 from tearsim.play.batch import Batch, task
+from tearsim.play.tasks import cards_text, sheet_text
 from tearsim.quest.cards import Deck
 from tearsim.quest.sheet import Sheet
 

@@ -12,6 +12,7 @@ from tearsim.design.balance.rating import RatedSheet
 from tearsim.design.balance.report import as_progress, chosen_deck
 from tearsim.design.balance.sheet_report import SheetReport
 from tearsim.design.balance.tasks import HAND, Method, Progress, as_positive
+from tearsim.design.tune.annealing import SCALE
 from tearsim.design.tune.constraints import Part, as_locks
 from tearsim.design.tune.drafts import Change, changes
 from tearsim.design.tune.search import TuningLimit, TuningSearch
@@ -69,6 +70,8 @@ class Tuning:
             if self.stopped
             else standing(after)
         )
+        if abs((new := after.figures.expert) - (old := before.figures.expert)) > SCALE * old:
+            state += f" The expert’s mean could not be kept: it went from {old:.0f} to {new:.0f}."
         return f"The rating went from {before.rating:.0f} to {rating}, with {done}. {state}"
 
     @property
@@ -193,9 +196,13 @@ def check_tunable(sheet: Sheet, deck: Deck) -> None:
     Piles(sheet, deck)
 
 
+def _rank(rated: RatedSheet) -> tuple[bool, bool, float]:
+    return rated.passes, not rated.mispriced, rated.rating
+
+
 def _result(search: TuningSearch, method: Method) -> Tuning:
     sheet, deck, before, after, stopped = search.sheet, search.deck, search.before, search.after, not search.confirmed
-    if before is None or after is None or (after.passes, after.rating) <= (before.passes, before.rating):
+    if before is None or after is None or _rank(after) <= _rank(before):
         return Tuning(replace(sheet, deck=deck), stopped, method, before, before, ())
     found = tuple(changes(sheet, deck, search.piles, search.draft))
     return Tuning(replace(after.sheet, deck=after.deck), stopped, method, before, after, found)
