@@ -1,6 +1,7 @@
 """Splitting a picture into its drawings, doubting a cut-out, and mending one with a crop and a brush."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -74,8 +75,23 @@ def overhanging():
     return saved(picture)
 
 
-def test_a_doubtful_cut_is_the_whole_picture_on_a_token():
-    result = cut(overhanging())
+def writing():
+    page = Image.new("RGB", (800, 600), WHITE)
+    ImageDraw.Draw(page).text(
+        (90, 80), "o x o x o x o x o x o x o x o x o x o\n" * 12, "black", font_size=34, spacing=0
+    )
+    return saved(page)
+
+
+def framed():
+    page = drawing((800, 600), share=0.3)
+    ImageDraw.Draw(page).rectangle([25, 25, 775, 575], outline="black", width=4)
+    return saved(page)
+
+
+@pytest.mark.parametrize("picture", [overhanging, writing, framed])
+def test_a_doubtful_cut_is_the_whole_picture_on_a_token(picture):
+    result = cut(picture())
     assert (result.doubtful, 0.97 < kept(result).area < 0.995) == (True, True)
     assert "Crop it or mark it with the brush" in result.notes[0]
 
@@ -152,3 +168,27 @@ def test_a_box_with_only_dust_is_blank():
 def test_bad_settings_are_refused_with_the_cause(settings, cause):
     with pytest.raises(tearsim.InputError, match=cause):
         Cutout.from_json(settings)
+
+
+@pytest.mark.parametrize("seed", range(60, 120))
+def test_any_small_picture_with_any_settings_gives_a_kind_or_is_blank(seed):
+    rng = np.random.default_rng(seed)
+    size = tuple(rng.choice([1, 2, 9, 40, 130, 700], 2).tolist())
+    image = Image.new(rng.choice(["RGB", "RGBA"]), size, tuple(rng.choice([0, 255], 4).tolist()))
+    for _ in range(rng.integers(5)):
+        corners = np.sort(rng.uniform(-0.2, 1.2, (2, 2)), axis=0) * size
+        ImageDraw.Draw(image).ellipse(corners.ravel().tolist(), tuple(rng.integers(0, 256, 4).tolist()))
+    settings = {
+        "crop": [0.3, 0.98, 0.32, 1],
+        "strokes": [stroke(bool(rng.integers(2)), *rng.uniform(-1, 2, (3, 2)).tolist(), width=rng.random() ** 4)],
+        "sensitivity": rng.random(),
+        "gaps": 0.2,
+        "margin": 0.2,
+        "parts": "largest",
+        "boxed": True,
+        "keep_tile": True,
+    }
+    content = saved(image, "PNG" if image.mode == "RGBA" or seed % 2 else "JPEG")
+    with suppress(BlankPictureError):
+        result = cut(content, **{name: value for name, value in settings.items() if rng.random() < 0.25})
+        assert not result.kind.silhouette.buffer(-0.1 / 12).is_empty

@@ -45,7 +45,8 @@ def _steady(marks: Marks, strictness: float, *, as_one: bool) -> tuple[Mask, lis
         mask = marks.mask(strictness * 1.4**step)
         return mask, find_drawings(marks, mask, as_one=as_one)
 
-    if marks.exact or not at(0)[1]:
+    is_crisp = (marks.strength > 2.4 * strictness).sum() > 0.9 * at(0)[0].sum()  # nothing is near the limit
+    if marks.exact or is_crisp or not at(0)[1]:
         return at(0)
     for step in (0, 1, 2, 3, -1):
         if not at(step)[1]:
@@ -67,7 +68,7 @@ def _faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask) -> lis
         "fills the picture": cut_off > 0.55,
         "runs off the page": (narrowed(drawings[0], 2) & widened(~page, 4)).sum() > 0.1 * size,
         "leaves much out": left_out.sum() > 0.4 * taken.sum() and edge_of(left_out).sum() > 0.4 * edge_of(taken).sum(),
-        "is crumbs": parts.max() < 0.25 * figure.sum(),
+        "is crumbs": parts.max() < 0.25 * figure.sum() or is_jumble(drawings[0]),
         "is a speck": share < 0.07,
         "is a sliver": figure.sum() < 0.1 * size**2 and (share < 0.25 or len(drawings) > 1),
     }
@@ -88,3 +89,9 @@ def _faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask) -> lis
             "may go on into its shadow": 4 * shade.sum() > 0.7 * (taken | figure).sum(),
         }
     return [fault for fault, is_found in found.items() if is_found]
+
+
+def is_jumble(drawing: Mask) -> bool:
+    """Whether it is very many marks with no main one, as a page of writing or a packed atlas of sprites is."""
+    sizes = part_sizes(widened(drawing, 1))
+    return bool(len(sizes) > 60 and sizes.max() < 0.2 * sizes.sum())

@@ -98,7 +98,7 @@ def _ground_region(plain: Pixels, smooth: Mask, page: Mask, *, may_lie_inside: b
         return smooth
     rim = edge_of(page, 2)
     sizes, contact = (np.bincount(labels[found], minlength=count + 1) for found in (smooth, smooth & rim))
-    sums = [np.bincount(labels[smooth], plain[smooth, channel], count + 1) for channel in range(3)]
+    sums = [np.bincount(labels.ravel(), plain[..., channel].ravel(), count + 1) for channel in range(3)]
     colours = np.column_stack(sums) / np.maximum(sizes, 1)[:, None] + 1
 
     def like(region: int) -> tuple[Mask, Mask]:

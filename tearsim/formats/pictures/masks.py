@@ -31,8 +31,13 @@ def bounds(mask: Mask) -> tuple[int, int, int, int]:
 
 
 def filled(mask: Mask) -> Mask:
-    labels, _ = ndimage.label(np.pad(~mask, 1, constant_values=True))  # far quicker than binary_fill_holes
-    return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
+    whole = mask.copy()
+    if mask.any():
+        left, top, right, bottom = bounds(mask)
+        # Far quicker than binary_fill_holes.
+        labels, _ = ndimage.label(np.pad(~mask[top:bottom, left:right], 1, constant_values=True))
+        whole[top:bottom, left:right] = labels[1:-1, 1:-1] != labels[0, 0]
+    return whole
 
 
 def widened(values: NDArray[Any], steps: int) -> NDArray[Any]:

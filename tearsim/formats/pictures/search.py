@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from tearsim.formats.pictures.checking import sure_drawings
+from tearsim.formats.pictures.checking import is_jumble, sure_drawings
 from tearsim.formats.pictures.coding import on_white
 from tearsim.formats.pictures.cutout import (
     TILE_DROPPED,
@@ -27,6 +27,7 @@ from tearsim.formats.pictures.masks import (
 )
 
 SEARCH_SIZE = 512  # pixels on the longer side
+_FRAME = 0.65  # of the picture: a larger oblong is a frame, and no figure
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Searc
 
     small = _reduced(image, SEARCH_SIZE)
     whole = Search(image, small.size[::-1])
+    token = replace(whole, remarks=(UNCLEAR,))
     if cutout.whole:
         return whole
     if cutout.boxed:
@@ -69,7 +71,8 @@ def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Searc
     # Exact marks are found at a larger size, because a sprite sheet's figures are small.
     if image.mode == "RGBA" and (marks := opaque_marks(large := _reduced(image, 2 * SEARCH_SIZE))):
         if cutout.keep_tile or (tile := _plain_tile(large, marks.mask(1))) is None:
-            return trusted(marks)
+            found = trusted(marks)
+            return token if found.drawings and not as_one and is_jumble(found.drawings[0]) else found
         square = Image.alpha_composite(Image.new("RGBA", image.size, tile), image)
         return search_picture(square.convert("RGB"), cutout, as_one=True)
     if cutout.keep_tile:
@@ -77,9 +80,10 @@ def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Searc
     small = on_white(small)
     marks = flat_marks(small) and flat_marks(on_white(_reduced(image, 2 * SEARCH_SIZE)))
     found = checked(marks or photographed_marks(small, np.ones(whole.shape, bool)))
-    if found and (page := _plain_page(small, found)) is not None:
-        found = checked(photographed_marks(small, page)) or found
-    return found or replace(whole, remarks=(UNCLEAR,))
+    if found and (oblong := _oblong(found, whole.shape)) is not None:
+        inner = checked(photographed_marks(small, oblong)) if _is_blank_page(small, oblong) else None
+        found = inner or (None if oblong.mean() > _FRAME and TILE_DROPPED not in found.remarks else found)
+    return found or token
 
 
 def _plain_tile(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
@@ -96,16 +100,21 @@ def _plain_tile(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
     return (*map(int, tile), 255) if is_plain and np.median(contrast[figure]) > 80 else None
 
 
-def _plain_page(image: Image.Image, search: Search) -> Mask | None:
-    """The inside of a figure that is only a blank, pale oblong round the real one: a page, or a photograph's edge."""
+def _oblong(search: Search, shape: tuple[int, ...]) -> Mask | None:
+    """The inside of the only drawing, if that is a large oblong. It may be a page, or a photograph's edge."""
     if len(search.drawings) != 1:
         return None
-    shape = resized(filled(widened(search.drawings[0], 3)), (image.height, image.width))
-    if shape.mean() < 0.1 or oblongness(hull := convex_hull(shape)) < 0.93 or shape.sum() < 0.95 * hull.area:
+    outer = resized(filled(widened(search.drawings[0], 3)), shape)
+    inside = outer & ~edge_of(outer, 8)
+    if inside.mean() < 0.08:
         return None
-    inside = shape & ~edge_of(shape, 8)
+    hull = convex_hull(outer)
+    return inside if oblongness(hull) > 0.93 and outer.sum() > 0.95 * hull.area else None
+
+
+def _is_blank_page(image: Image.Image, inside: Mask) -> bool:
+    """Whether it is pale, with no outline, a blank margin, and something drawn in the middle."""
     grey = np.asarray(image.convert("L"))
     darkest, usual = np.percentile(grey[edge_of(inside, 10)], (3, 50))
-    is_outlined = np.percentile(narrowed(grey, 8)[edge_of(inside)], 50) < 0.6 * usual
-    has_marks = (grey[inside] < 0.85 * usual).sum() > 50
-    return inside if darkest > 0.8 * usual > 110 and has_marks and not is_outlined else None
+    is_outlined = np.median(narrowed(grey, 8)[edge_of(inside)]) < 0.6 * usual
+    return bool(darkest > 0.8 * usual > 110 and (grey[inside] < 0.85 * usual).sum() > 50 and not is_outlined)
