@@ -1,11 +1,9 @@
 """English plurals and articles, and lists in any language. What players read takes its nouns from `names.py`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from tearsim.language import format_list, ngettext
-from tearsim.quest.icons import Icon
 
 _NAMED = 4  # a longer list helps nobody
 _LAST_LATIN = "\u024f"
@@ -63,10 +61,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun if count == 1 else plural(noun)}"
 
 
-def some(count: int, noun: str) -> str:
-    """`a sword`, `an axe`, `2 swords`."""
-    if count != 1 or has_article(noun):
-        return counted(count, noun)
+def with_article(noun: str) -> str:
+    """`a sword`, `an axe`, `the kraken`."""
+    if has_article(noun):
+        return noun
     return (
         f"an {noun}" if noun.startswith(tuple("aeiou")) and not noun.startswith(_SAID_AS_A_CONSONANT) else f"a {noun}"
     )
@@ -79,13 +77,3 @@ def listed(names: Iterable[str]) -> str:
         # Translators: it ends a list, after "and".
         shown[_NAMED:] = [ngettext("{count} more", "{count} more", len(shown) - _NAMED)]
     return format_list(shown)
-
-
-def count_words(counts: Mapping[str, int]) -> str:
-    """`2 swords and 1 axe`."""
-    return listed(counted(count, noun) for noun, count in counts.items())
-
-
-def icon_words(icons: Iterable[Icon]) -> str:
-    """`2 swords and an axe`. Players see no ids, so icons go by their kinds."""
-    return listed(some(count, name) for name, count in Counter(icon.kind.name for icon in icons).items())

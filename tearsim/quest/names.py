@@ -140,7 +140,7 @@ class Names:
     def some(self, count: int, slot: str, adjective: Adjective | None = None) -> str:
         """As `counted`, but English says `a sword`."""
         if count == 1 and self._is_english(slot):
-            return grammar.some(1, f"{adjective} {self.one(slot)}" if adjective else self.one(slot))
+            return grammar.with_article(f"{adjective} {self.one(slot)}" if adjective else self.one(slot))
         return self.counted(count, slot, adjective)
 
     def any_of(self, count: int, category: Category) -> str:
