@@ -37,16 +37,6 @@ _GOALS = {
 }
 
 
-def recipe(quest: Quest, names: Names = USUAL_NAMES) -> str:
-    """`2 swords + 1 cyclops`."""
-    return quest.recipe(names)
-
-
-def conditions(quest: Quest, names: Names = USUAL_NAMES) -> list[str]:
-    """A phrase for each special rule of a quest."""
-    return list(quest.phrases(names))
-
-
 def goal_text(goal: Goal, names: Names = USUAL_NAMES) -> str:
     return _(_GOALS[goal.measure][goal.best == "least"], treasure=names.category("treasure"))
 

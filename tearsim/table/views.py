@@ -22,7 +22,7 @@ from tearsim.quest.names import USUAL_NAMES, Names, title
 from tearsim.quest.pictures import Picture
 from tearsim.quest.scoring import Piece, Result
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import conditions, goal_text, recipe
+from tearsim.quest.words import goal_text
 from tearsim.table.events import GHOST, GHOST_SUFFIX
 
 View = dict[str, Any]
@@ -219,7 +219,7 @@ def card_view(card: Card, names: Names = USUAL_NAMES) -> View:
 
 
 def _quest(quest: Quest, names: Names) -> View:
-    words = {"recipe": recipe(quest, names), "conditions": conditions(quest, names)}
+    words = {"recipe": quest.recipe(names), "conditions": quest.phrases(names)}
     return {"front": [list(slot) for slot in quest.front], "same": list(quest.same), "points": quest.points} | words
 
 

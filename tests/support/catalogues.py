@@ -3,6 +3,7 @@
 `make languages` runs this file. It brings each catalogue up to date, and starts one for each new code that it is given.
 """
 
+import io
 import re
 import sys
 from functools import cache
@@ -17,6 +18,9 @@ from tearsim.language import FOLDER, PLACEHOLDER
 
 PACKAGE = FOLDER.parent.parent
 KEYWORDS = {"_": (1,), "N_": (1,), "gettextParts": (1,), "ngettext": (1, 2), "_noun": (1, 2), "pgettext": ((1, "c"), 2)}
+_CALL = re.compile(rf"\b({'|'.join(KEYWORDS)})\(")
+#: Header lines for which Babel makes up a person or a date.
+_UNFILLED = re.compile('^"(Report-Msgid-Bugs-To|PO-Revision-Date|Last-Translator|Language-Team):.*\n', re.MULTILINE)
 HEADER = """\
 # tearsim in {name}. These translations are model-made, and no native speaker has checked them.
 # To correct one, edit its msgstr and keep each {{placeholder}}. See docs/reference/languages.md."""
@@ -33,9 +37,7 @@ def source_messages():
     """A catalogue of every marked message, without translations."""
     found = Catalog()
     for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.js")]):
-        if not re.search(
-            r"import.*\blanguage\b|\blanguage(\.js\"| import)|^def ngettext", path.read_text("utf-8"), re.M
-        ):
+        if not _CALL.search(path.read_text("utf-8")):
             continue
         method = "python" if path.suffix == ".py" else "javascript"
         options = {"parse_template_string": True, "jsx": False}
@@ -51,8 +53,9 @@ def read(path):
 
 
 def write(catalogue, path):
-    with path.open("wb") as file:
-        write_po(file, catalogue, width=120, ignore_obsolete=True, include_lineno=False)
+    file = io.BytesIO()
+    write_po(file, catalogue, width=120, ignore_obsolete=True, include_lineno=False)
+    path.write_bytes(_UNFILLED.sub("", file.getvalue().decode()).encode())
 
 
 def update(code):
@@ -62,8 +65,7 @@ def update(code):
     else:
         locale = Locale.parse(code.replace("-", "_"))
         header = HEADER.format(name=locale.english_name)
-        people = {"last_translator": "", "language_team": "", "msgid_bugs_address": ""}
-        catalogue = Catalog(locale, header_comment=header, project="tearsim", version="3", fuzzy=False, **people)
+        catalogue = Catalog(locale, header_comment=header, project="tearsim", version="3", fuzzy=False)
     catalogue.update(source_messages(), no_fuzzy_matching=True, update_creation_date=False)
     write(catalogue, path)
     return len(list(faults(catalogue)))

@@ -16,7 +16,6 @@ from tearsim.play.bots import BOTS
 from tearsim.quest.cards import Card
 from tearsim.quest.game import ROUNDS
 from tearsim.quest.grammar import counted, listed
-from tearsim.quest.words import recipe
 from tearsim.solver.limits import NECK
 
 Level = Literal["fix", "consider"]
@@ -161,7 +160,7 @@ def _on_card(stats: CardStats, rated: RatedSheet) -> Iterator[Recommendation]:
         # A card's lesser quests are fallbacks for people, which bots may well pass over.
         fallback = one.cause == "outbid" and any(o.pieces and o.quest.points > one.quest.points for o in stats.quests)
         if one.status == "dead" and not fallback:
-            finding = f"{card.name}’s quest “{recipe(one.quest, rated.sheet.names)}” is dead: {_cause(one)}."
+            finding = f"{card.name}’s quest “{one.quest.recipe(rated.sheet.names)}” is dead: {_cause(one)}."
             remedy = _either("raise its points" * (one.cause == "outbid"), _placing(one, rated))
             yield Recommendation("consider", "dead-quest", finding, remedy, None, card.id, _icons_for(one, rated))
 
@@ -170,7 +169,7 @@ def _on_prices(rated: RatedSheet) -> Iterator[Recommendation]:
     piles, names = rated.piles, rated.sheet.names
     for rule in {(rule.name, piles.card_of[rule.higher]): rule for rule in rated.mispriced}.values():
         card, rival = (piles.cards[piles.card_of[n]] for n in (rule.higher, rule.lower))
-        ours, theirs = (f"{piles.points[n]} for “{recipe(piles.quests[n], names)}”" for n in (rule.higher, rule.lower))
+        ours, theirs = (f"{piles.points[n]} for “{piles.quests[n].recipe(names)}”" for n in (rule.higher, rule.lower))
         first = piles.quest_number(card.id, 0)
         points = rated.prices.repaired(piles.points)[first : first + len(card.quests)]
         remedy = _either(_repricing(card, points), "lower the other")
@@ -283,7 +282,7 @@ def _placing(stats: QuestStats, rated: RatedSheet) -> str:
         return f"add {names.counts(missing)}"
     place = "in a corner" if quest.hints.corners else "away from the edge" if quest.hints.inland else "near an edge"
     behind = f", with {listed(phrases)}" if (phrases := quest.hints.placing(names)) else ""
-    return f"put {recipe(quest, names)} {'side by side ' * (quest.size > 1)}{place}{behind}"
+    return f"put {quest.recipe(names)} {'side by side ' * (quest.size > 1)}{place}{behind}"
 
 
 def _either(value: str, layout: str) -> str:

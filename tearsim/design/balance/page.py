@@ -20,7 +20,6 @@ from tearsim.quest.cards import WILDS, Card, CardType
 from tearsim.quest.grammar import counted, listed
 from tearsim.quest.icons import Area, Icon, Kind
 from tearsim.quest.sheet import Sheet
-from tearsim.quest.words import conditions, recipe
 from tearsim.solver.limits import NECK
 
 _PLANS_SHOWN = 8
@@ -53,7 +52,7 @@ def _template() -> jinja2.Template:
     environment.filters |= {"counted": counted, "listed": listed, "area_path": _area_path, "tears_path": _tears_path}
     environment.globals |= {"advice": advice, "rating": rating, "Deal": Deal, "HANDS": HANDS, "NECK": NECK}
     environment.globals |= {"TARGETS": TARGETS, "BONUS_SHARES": BONUS_SHARES, "GOOD_PLAN": GOOD_PLAN, "TRIALS": TRIALS}
-    helpers = recipe, conditions, _card_kind, _circle, _labelled, _sample_deals, _icons_taken
+    helpers = _card_kind, _circle, _labelled, _sample_deals, _icons_taken
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     return environment.get_template("page.html")
 

@@ -14,7 +14,6 @@ from tearsim.design.balance.games import BOTS, DIRECTIONS, EXPERT, NOVICE
 from tearsim.design.balance.par import Pars
 from tearsim.design.balance.rating import RatedSheet
 from tearsim.quest.game import ROUNDS
-from tearsim.quest.words import recipe
 from tearsim.solver.geometry import Numbers
 
 #: Another plan is a good one if it scores this share of the expert's.
@@ -135,7 +134,7 @@ class SheetReport:
             "share": round(stats.share, 3),
             "score": stats.score and round(stats.score, 1),
             "par": self.pars and self.pars.of_card(card),
-            "quests": [{"recipe": recipe(one.quest, names)} | one.to_dict() for one in stats.quests],
+            "quests": [{"recipe": one.quest.recipe(names)} | one.to_dict() for one in stats.quests],
         }
 
     def rows(self) -> Iterator[dict[str, Any]]:
