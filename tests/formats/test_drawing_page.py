@@ -50,6 +50,15 @@ def test_drawings_that_spill_over_lines_and_labels_keep_their_shape_and_get_none
         assert ((np.ptp(pixels, axis=1) < 20) & (pixels.max(axis=1) < 215)).sum() < 100
 
 
+def test_pale_blue_crayon_in_warm_light_beside_a_cool_shadow_is_not_taken_for_paper():
+    (page, boxes), rng = blank_page(), np.random.default_rng(0)
+    page, ring = page.copy(), figure(boxes[8]["box"], rng, 0.9)
+    draw(page, ring, "pale crayon", (110, 130, 230), rng)
+    light = np.where(np.arange(page.height)[:, None, None] < 1100, (0.45, 0.5, 0.56), (1, 0.95, 0.82))
+    taken = Image.fromarray((np.asarray(page) * light).astype(np.uint8))
+    assert_found(read_pages(saved(taken, quality=90), "page.jpg"), [("curse", ring)])
+
+
 def test_drawings_that_touch_stay_two():
     (page, boxes), rng = blank_page(), np.random.default_rng(0)
     page = page.copy()

@@ -4,14 +4,14 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from tearsim.formats.pictures.masks import Mask, Pixels, Values, closed, widened
+from tearsim.formats.pictures.masks import Mask, Pixels, Values, closed, opened, strongest, widened
 
 # The light is worked out at a pixel to the millimetre, so these lengths are both.
 _WIDEST_STROKE = 5
 _WIDEST_SPILL = 41
 _SMALLEST_PAPER = 500  # mm²
-#: On bare paper, brightness changes by less than this share in a millimetre.
-_SMOOTH = 0.015
+#: On bare paper, each channel changes by less than this share in a millimetre.
+_SMOOTH = 0.018
 #: A patch that is this much darker or more coloured than all round it is part of a drawing.
 _FILLED = 0.95
 _DIRECTIONS = 8
@@ -47,7 +47,7 @@ def _filled_patches(colours: Values, boxes: list[tuple[slice, slice]]) -> Mask:
     darkest = np.minimum(np.minimum(red, green), blue)
     # Hues show a pale drawing that lies across a shadow's edge.
     cues = np.dstack([darkest, red / green, green / red, blue / green, green / blue])
-    return np.asarray((cues < _FILLED * _levelled(cues, _surely_paper(darkest, boxes))).any(axis=2))
+    return np.asarray((cues < _FILLED * _levelled(cues, _surely_paper(colours, boxes))).any(axis=2))
 
 
 def _paper_under(colours: Values, filled: Mask) -> Values:
@@ -69,9 +69,10 @@ def _paper_under(colours: Values, filled: Mask) -> Values:
     return np.asarray(np.einsum("edp,edpc->pc", shares * weights / weights.sum(axis=0), ends))
 
 
-def _surely_paper(brightness: Values, boxes: list[tuple[slice, slice]]) -> Mask:
+def _surely_paper(colours: Values, boxes: list[tuple[slice, slice]]) -> Mask:
     """Large smooth areas that don't lie mostly in one box."""
-    smooth = np.hypot(*np.gradient(np.log(brightness))) < _SMOOTH
+    # Opening parts two areas that meet at one weak place in a drawing's edge.
+    smooth = opened(strongest(np.hypot(*np.gradient(np.log(colours), axis=(0, 1)))) < _SMOOTH, 1)
     areas, count = ndimage.label(smooth)
     sizes = np.bincount(areas.ravel())
     in_one_box = np.max([np.bincount(areas[box].ravel(), minlength=count + 1) for box in boxes], axis=0)
