@@ -35,6 +35,7 @@ from tearsim.quest.sheet import Sheet
 
 _ICONS_A_KIND = 4  # fewer than this on average, and the sheet gets a whole page
 _SHRINKS = (1, 0.85, 0.7, 0.55, 0.45)  # factors on icons and gaps, tried in turn
+_KINDS_AT_FULL_SIZE = 14
 _NARROWEST_GAP = 4
 _CARDS_NEEDED = {"boss": 1, "monster": ROUNDS}
 
@@ -162,7 +163,9 @@ def lay_out_game(
     if size is None and outline is None and sum(kind.side == "front" for kind in everything) * _ICONS_A_KIND > usual:
         size = "page"
     request = replace(plain_request(preset, seed, size, outline, everything, deck), built_in=False)
-    for shrink in _SHRINKS:
+    # Large icons would leave room for only one of each drawing of a class.
+    is_crowded = style.easy and sum(kind.side == "front" for kind in everything) > _KINDS_AT_FULL_SIZE
+    for shrink in _SHRINKS[2 * is_crowded :]:
         gap = max(_NARROWEST_GAP, round(style.gap * shrink, 1))
         if sheet := sheet_for(replace(request, scale=shrink, gap=gap), name, scenery):
             if shrink < 1:

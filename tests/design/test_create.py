@@ -144,6 +144,11 @@ def test_a_maker_gives_words_plurals_and_an_author_in_a_file_and_by_flags(cli):
     assert (refused.exit_code, "did you mean 'pez'" in refused.stderr) == (2, True)
 
 
+def test_the_drawings_of_a_class_are_made_smaller_to_appear_more_than_once():
+    sheet, notes = noted(lay_out_game, kinds_of(weapon=4, monster=16, boss=2), preset="kids")
+    assert (len(sheet.front) >= 44, "70% of their usual size" in notes) == (True, True)
+
+
 def test_an_outline_shapes_the_sheet(cli):
     Path("disc.svg").write_text(svg('<circle cx="50" cy="40" r="35"/>'))
     drawing(Path("art/monsters/imp.png"))

@@ -80,7 +80,7 @@ def test_a_folder_reads_whatever_its_letter_case_and_clutter_also_wrapped_or_zip
 
 
 def test_what_looks_meant_but_is_passed_over_gets_a_note(tmp_path):
-    contents = {"weapons/IMG_1.PSD": b"", "monstres/imp.svg": DISC}
+    contents = {"weapons/IMG_1.PSD": b"", "monstrs/imp.svg": DISC}
     contents |= {"logo.svg": DISC, "deck.csv": b""}
     contents["weapons/axe=2.svg"] = svg('<circle r="5" fill="teal"/><style>@import "a.css";</style>', "").encode()
     folder, notes = noted(load_folder, written(contents, tmp_path))
