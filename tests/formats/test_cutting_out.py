@@ -62,6 +62,14 @@ def test_a_thumb_at_the_edge_is_left_out(place, fill):
     assert (overlap(kind) > 0.9, notes) == (True, "")
 
 
+def test_the_grain_of_a_table_does_not_cling_to_an_object():
+    grain = Image.fromarray(np.random.default_rng(3).normal(1, 0.13, (200, 12)).astype(np.float32)).resize(SIZE)
+    table = Image.fromarray((np.asarray(grain)[..., None] * (150, 75, 50)).clip(0, 255).astype(np.uint8))
+    table.paste(fish := cut_out((25, 25, 30), 400), (200, 120), fish)
+    kind, notes = kind_of(table)
+    assert (overlap(kind) > 0.9, notes) == (True, "")
+
+
 def test_a_strip_of_carpet_is_not_the_figure():
     page = drawing(SIZE, share=0.3)
     page.paste(
