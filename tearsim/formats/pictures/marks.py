@@ -158,9 +158,10 @@ def photographed_marks(image: Image.Image, within: Mask) -> Marks | None:
     # A broad patch that is not ground is part of a figure, however pale.
     patches = ~widened(bare, 3) & (contrast > 0.6 * max(_FAINTEST, grain))
     strength[opened(patches, 3) & (strength < _SURE)] = _SURE + 0.1
-    if clutter > _RULED and opened(strong := contrast > 0.55 * min(1, darkest), 3).sum() > 0.7 * strong.sum():
-        strength *= strong | opened(strength > 1.4, 3)  # beside a solid object, faint streaks are the table's grain
     colour = np.median(plain[ground[1]][::7], axis=0)
+    is_table = clutter > _RULED and colour.min() < 110
+    if is_table and opened(strong := contrast > 0.55 * min(1, darkest), 3).sum() > 0.7 * strong.sum():
+        strength *= strong | opened(strength > 1.4, 3)  # beside a solid object, faint streaks are the table's grain
     return Marks(strength, page, colour, False, Photograph(plain, ground[1], edges_of(half)[1], is_ruled))
 
 
