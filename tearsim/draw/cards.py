@@ -332,8 +332,11 @@ def _paint_emblem(pen: Pen, name: str, theme: Theme) -> None:
         colour = _WILD_COLOURS[WILDS[name]]
         pen.fill(disc(0, 0, 0.47), tinted(colour, 0.16))
         pen.outline(disc(0, 0, 0.47), colour, 0.045)
-        pen.text(0, -0.12, "?", 0.52, colour, style="title", align="center")
-        pen.at(0, 0.2).block(theme.names.one(name), 0.175, colour, box=(0.7, 0.24), style="title")
+        # For a child who can't read, some of the kinds that would do.
+        paint_group(pen.at(0, -0.06), theme.specimens(WILDS[name])[:2], 0.8, 0.5, spacing=0.95)
+        pen.at(0, 0.27).block(theme.names.one(name), 0.16, colour, box=(0.6, 0.22), style="title")
+        pen.fill(disc(0.3, -0.33, 0.18), colour)
+        pen.text(0.3, -0.33, "?", 0.3, palette.WHITE, style="title", align="center")
     elif icon := theme.specimen(name):
         paint_specimen(pen, icon)
     else:

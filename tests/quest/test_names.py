@@ -4,6 +4,7 @@
 import json
 
 import pytest
+from PIL import Image, ImageDraw
 
 import tearsim
 from support.plain import across, card, icon, row, score, sheet
@@ -53,6 +54,17 @@ def test_an_english_plural_goes_only_on_an_english_name_for_an_english_reader(wr
 @pytest.mark.parametrize("noun", ["crabs", "bananas", "dinos", "kiwis", "mice", "children", "snowmen", "monster 1"])
 def test_a_plural_gets_no_second_one(noun):
     assert plural(noun) == noun
+
+
+def test_a_makers_own_picture_keeps_its_name_though_a_built_in_kind_has_it(tmp_path):
+    image = Image.new("RGBA", (60, 60))
+    ImageDraw.Draw(image).ellipse((10, 5, 50, 55), "red")
+    image.save(tmp_path / "tome.png")
+    own = tearsim.load_kind("tome", "weapon", tmp_path / "tome.png")
+    data = {"size": [50, 50], "language": "fr", "front": [icon("tome", 10, 10)]}
+    with using_language("fr"):
+        shown = [tearsim.load_sheet(data, kinds=kinds).names.one("tome") for kinds in ([own], [])]
+    assert shown == ["tome", "grimoire"]
 
 
 def test_a_german_name_keeps_its_sharp_s_through_a_saved_file(tmp_path):
