@@ -24,7 +24,7 @@ from tearsim.formats.fields import (
     point_list,
     without_defaults,
 )
-from tearsim.formats.pictures.coding import embedded_picture
+from tearsim.formats.pictures.coding import MAX_SHEET_PIXELS, embedded_picture
 from tearsim.paper.crossings import check_crowding, crowded_pairs
 from tearsim.paper.segments import FEW_VERTICES
 from tearsim.paper.tear import as_points
@@ -39,7 +39,6 @@ _SAME_POINT = 1e-12  # GEOS divides by an edge's squared length
 
 MAX_KINDS = 1_000
 MAX_SHAPES = 50_000
-MAX_SHEET_PIXELS = 100_000_000
 DataUri = Annotated[str, Field(description="A PNG, JPEG or WebP file as a data: URI in base64.")]
 
 

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from tearsim.errors import InputError, InputWarning, blame, quote, suggest
 from tearsim.files.models import Defects
@@ -36,6 +36,11 @@ _SVG_PIXELS = 1200
 
 #: A picture file's bytes, the text of an SVG file, or upright pixels.
 Content: TypeAlias = "bytes | str | Image"
+
+
+class _CutOptions(TypedDict, total=False):
+    value: int | None
+    cutout: Cutout
 
 
 @dataclass(frozen=True)
@@ -110,35 +115,20 @@ def parse_kind(
     return cut.kind
 
 
-def cut_kind(
-    name: str,
-    category: str,
-    content: Content,
-    source: str,
-    *,
-    value: int | None = None,
-    cutout: Cutout = DEFAULT_CUTOUT,
-) -> CutKind:
-    """The picture's figure as a kind. Of several drawings it is the largest, or the one that `cutout` chooses."""
-    return _cut_kinds(name, category, content, source, value, cutout, split=False)[0]
+def cut_kind(name: str, category: str, content: Content, source: str, **options: Unpack[_CutOptions]) -> CutKind:
+    """The picture's figure as a kind. Of several drawings it is the main one, or the one that `cutout` chooses."""
+    return _cut_kinds(name, category, content, source, split=False, **options)[0]
 
 
-def cut_kinds(
-    name: str,
-    category: str,
-    content: Content,
-    source: str,
-    *,
-    value: int | None = None,
-    cutout: Cutout = DEFAULT_CUTOUT,
-) -> list[CutKind]:
+def cut_kinds(name: str, category: str, content: Content, source: str, **options: Unpack[_CutOptions]) -> list[CutKind]:
     """A kind for each drawing in the picture, in reading order. All have the same name."""
-    return _cut_kinds(name, category, content, source, value, cutout, split=True)
+    return _cut_kinds(name, category, content, source, split=True, **options)
 
 
 def _cut_kinds(
-    name: str, category: str, content: Content, source: str, value: int | None, cutout: Cutout, *, split: bool
+    name: str, category: str, content: Content, source: str, *, split: bool, **options: Unpack[_CutOptions]
 ) -> list[CutKind]:
+    value, cutout = options.get("value"), options.get("cutout", DEFAULT_CUTOUT)
     name, category, cutout = _checked(name, category, cutout)
     if (svg := _svg_text(content, source)) is not None:
         if not (cutout.crop or cutout.strokes):

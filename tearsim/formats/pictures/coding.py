@@ -25,6 +25,7 @@ OTHER_SUFFIXES = (".bmp", ".tif", ".tiff", ".psd", ".xcf", ".ai", ".pdf", ".svgz
 STORED_SIZE = 640
 MAX_PIXELS = 65_000_000
 MAX_EMBEDDED_PIXELS = 16_000_000
+MAX_SHEET_PIXELS = 100_000_000
 
 # Each group is named as Pillow names the format. AVIF is a kind of HEIF, so it comes first.
 _SIGNATURE = re.compile(

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tearsim.files.text import FILE_MB
-from tearsim.formats.kinds_json import MAX_SHEET_PIXELS
-from tearsim.formats.pictures.coding import encoded
+from tearsim.formats.pictures.coding import MAX_SHEET_PIXELS, encoded
 from tearsim.quest.icons import Kind
 from tearsim.quest.pictures import Picture
 

@@ -71,8 +71,8 @@ def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Searc
     # Exact marks are found at a larger size, because a sprite sheet's figures are small.
     if image.mode == "RGBA" and (marks := opaque_marks(large := _reduced(image, 2 * SEARCH_SIZE))):
         if cutout.keep_tile or (tile := _plain_tile(large, marks.mask(1))) is None:
-            found = trusted(marks)
-            return token if found.drawings and not as_one and is_jumble(found.drawings[0]) else found
+            opaque = trusted(marks)
+            return token if opaque.drawings and not as_one and is_jumble(opaque.drawings[0]) else opaque
         square = Image.alpha_composite(Image.new("RGBA", image.size, tile), image)
         return search_picture(square.convert("RGB"), cutout, as_one=True)
     if cutout.keep_tile:
