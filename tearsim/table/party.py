@@ -133,7 +133,7 @@ class Party(Model):
         friends = is_open and (had_friends if asked.friends is None else asked.friends)
         guests = before.holders - {self.host} if before and friends else set()
         if before and before.party_ended:
-            guests &= set(online)
+            guests &= {*online, *(ask.holder for ask in before.waiting)}
         joins = self._people(before, asked.players, guests)
         if not (header.setup and header.setup.real_paper):
             joins += _rivals(before, header, asked, [join.name for join in joins])

@@ -134,7 +134,7 @@ async def _new_room(request: Request) -> Response:
         raise HTTPException(404)
     client = site.client(request)
     site.allowances["rooms"].take(client)
-    await asyncio.to_thread(site.check_disk)
+    site.check_free_space()
     code, key = await asyncio.to_thread(site.directory.create, client.id)
     url = f"{site.roots(request)[0]}r/{code}/"
     return reply({"code": code, "host_url": f"{url}#host={key}", "join_url": url}, status=201)

@@ -221,7 +221,7 @@ class Jobs:
             stem.with_suffix(".alive").unlink(missing_ok=True)
 
     async def _in_worker(self, client: Client, kind: JobKind, call: Callable[[], T]) -> T:
-        for _attempt in range(2):  # a worker may have been killed from outside, also while it was idle
+        for _attempt in range(2):  # a worker may have been killed from outside
             with suppress(BrokenExecutor):
                 return await self._attempt(client, kind, call)
         raise Refusal("over-limit", _("That needs more time or memory than this site allows."))
@@ -232,7 +232,7 @@ class Jobs:
             caps, priority = replace(caps, cpu_seconds=self._limits.tuning_seconds * (1 + _TUNING_GRACE)), LOWEST
         if not client.is_limited and kind != "bot":
             caps = Caps(math.inf, math.inf)
-        worker = self._workers.take_idle(priority) or await asyncio.to_thread(self._workers.take, priority)
+        worker = await self._workers.take(priority)
         try:
             return await worker.run(call, caps)
         finally:

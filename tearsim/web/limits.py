@@ -21,6 +21,8 @@ class Limits:
     wrong_codes_an_hour: int = 10
     rooms_an_hour: int = 20
     upload_mb_an_hour: int = 300
+    #: Uploads that are kept, and new games, each of which holds its sheet.
+    stored_mb_a_day: int = 500
     #: CPU seconds in workers, for tuning; for par and the coach; and for all else.
     tuning_seconds_an_hour: float = 900
     search_seconds_an_hour: float = 180
@@ -30,7 +32,7 @@ class Limits:
     job_seconds: float = 60
     job_mb: int = 1000
     upload_mb: int = 20
-    #: What one visitor may keep: history, uploads and shares.
+    #: What one visitor may keep in their history; and again in uploads and shares.
     disk_mb: int = 100
     shares: int = 20
     #: For the whole site. The disk's last megabytes are left to the games under way.
@@ -74,7 +76,8 @@ class Allowance:
     def spend(self, client: Client, amount: float = 1) -> None:
         now = time.monotonic()
         for key, cost in self._costs(client):
-            self._whole_at[key] = max(self._whole_at.get(key, now), now) + amount * cost
+            whole_at = max(self._whole_at.get(key, now), now) + amount * cost
+            self._whole_at[key] = min(whole_at, now + 2 * self._seconds)
 
     def take(self, client: Client, amount: float = 1) -> None:
         self.check(client)
@@ -106,6 +109,7 @@ def allowances(limits: Limits) -> dict[str, Allowance]:
         "codes": (limits.wrong_codes_an_hour, HOUR, N_("Too many wrong codes have been tried.")),
         "rooms": (limits.rooms_an_hour, HOUR, N_("You have opened too many rooms.")),
         "uploads": (limits.upload_mb_an_hour, HOUR, N_("You have uploaded too much.")),
+        "stored": (limits.stored_mb_a_day, DAY, N_("You have stored too much today.")),
         "tuning": (limits.tuning_seconds_an_hour, HOUR, computing),
         "search": (limits.search_seconds_an_hour, HOUR, computing),
         "work": (limits.work_seconds_an_hour, HOUR, computing),

@@ -5,7 +5,6 @@
 
 import asyncio
 import logging
-import os
 import shutil
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -230,17 +229,26 @@ class Site:
             self._needs_code, code = True, new_code()
             await room.change_party(lambda party: party.changed(code=code))
 
-    def check_disk(self, visitor: Visitor | None = None, adding: int = 0) -> None:
-        """Before something is stored. It reads the disk, so call it in a thread."""
-        if visitor and not visitor.client.is_limited:
-            return
-        if shutil.disk_usage(self.folder).free - adding < self.limits.free_mb * MB:
-            raise disk_refusal()
-        if visitor and (folder := visitor.library.folder):
-            kept = sum(_size(Path(root, name)) for root, _folders, names in os.walk(folder) for name in names)
-            if kept + self.shares.bytes_of(folder) + adding > self.limits.disk_mb * MB:
+    async def check_space(self, visitor: Visitor, adding: int, *, in_history: bool) -> None:
+        """Before about that many bytes are kept for a visitor, in their history or among their uploads and shares."""
+
+        def kept() -> int:
+            self.check_free_space(adding)
+            folder = visitor.library.folder
+            if in_history:
+                return sum(map(_size, folder.glob("game-*")))
+            return sum(map(_size, folder.glob("*/*"))) + self.shares.bytes_of(folder)
+
+        if visitor.client.is_limited:
+            self.allowances["stored"].check(visitor.client)
+            if await asyncio.to_thread(kept) + adding > self.limits.disk_mb * MB:
                 message = _("You keep over {size} MB here. Remove some games first.", size=self.limits.disk_mb)
                 raise Refusal("too-many", message)
+            self.allowances["stored"].spend(visitor.client, adding / MB)
+
+    def check_free_space(self, adding: int = 0) -> None:
+        if shutil.disk_usage(self.folder).free - adding < self.limits.free_mb * MB:
+            raise disk_refusal()
 
     def stop(self) -> None:
         """End the replies that would hold up the server's exit."""
@@ -340,7 +348,7 @@ async def read_upload(request: Request, *, limit: int = FILE_BODY) -> bytes:
 
 async def store(request: Request, size: int, function: Callable[..., T], *arguments: object) -> T:
     """Run a job that reads an upload and keeps about `size` bytes for the visitor, if they have the space."""
-    await asyncio.to_thread(site_of(request).check_disk, visitor_of(request), size)
+    await site_of(request).check_space(visitor_of(request), size, in_history=False)
     return await run_job(request, "upload", function, *arguments)
 
 

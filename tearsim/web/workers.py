@@ -50,6 +50,12 @@ class Worker:
             self.process = psutil.Process(self._pool.submit(_prepare, priority).result())
             self.close = stack.pop_all().close
 
+    @property
+    def is_alive(self) -> bool:
+        with suppress(psutil.NoSuchProcess):
+            return self.process.status() != psutil.STATUS_ZOMBIE
+        return False
+
     async def run(self, call: Callable[[], T], caps: Caps) -> T:
         """Raises BrokenExecutor if something else kills the process."""
         self.is_fit, self.cpu_seconds = False, 0
@@ -73,31 +79,40 @@ class Worker:
 
 
 class Workers:
-    """Started when they are needed, and stopped when they have been idle for a while. Its methods block."""
+    """Started when they are needed, and stopped when they have been idle for a while."""
 
     def __init__(self) -> None:
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
         self._starting = {LOW: threading.Lock(), LOWEST: threading.Lock()}
 
-    def take_idle(self, priority: int) -> Worker | None:
-        """The one used last, whose caches are the freshest. This does not block."""
+    async def take(self, priority: int) -> Worker:
+        if worker := self._take_idle(priority):
+            return worker
+        starting = asyncio.get_running_loop().run_in_executor(None, self._take_or_start, priority)
+        try:
+            return await asyncio.shield(starting)
+        except asyncio.CancelledError:
+            self.give_back(await starting)
+            raise
+
+    def _take_idle(self, priority: int) -> Worker | None:
+        """The one used last, whose caches are the freshest."""
         with self._lock:
-            worker = next((each for each in reversed(self._idle) if each.priority == priority), None)
+            worker = next((each for each in reversed(self._idle) if each.priority == priority and each.is_alive), None)
             self._idle = [each for each in self._idle if each is not worker]
             return worker
 
-    def take(self, priority: int) -> Worker:
+    def _take_or_start(self, priority: int) -> Worker:
         # One starts at a time. By then another is often idle again.
         with self._starting[priority]:
-            return self.take_idle(priority) or Worker(priority)
+            return self._take_idle(priority) or Worker(priority)
 
     def start_one(self) -> None:
         with self._starting[LOW]:
-            self.give_back(self.take_idle(LOW) or Worker(LOW))
+            self.give_back(self._take_idle(LOW) or Worker(LOW))
 
     def give_back(self, worker: Worker) -> None:
-        """This does not block."""
         worker.idle_since = time.monotonic()
         with self._lock:
             self._idle.append(worker)

@@ -44,6 +44,7 @@ _TICK_SECONDS = 1
 #: How long the scores wait for a stroke that is still being scored. After that it is added to them when it is ready.
 _SCORING_SECONDS = 0.5
 _RETRY_SECONDS = 1
+_BOTS_AT_ONCE = 3
 #: Past this a game takes no more moves from pages. Fifty players' real games stay under a tenth of it.
 MOST_JOURNAL_MB = 100
 
@@ -110,6 +111,9 @@ class TableSession:
         #: Held while the journal, or anything else of the room's, is written.
         self.writing = asyncio.Lock()
         self._throttles: dict[str, CpuThrottle] = defaultdict(lambda: CpuThrottle(shared.heavy_strokes))
+        #: The host's. Bots take turns by it, so that many rooms gain nothing over one.
+        self.address = str(journal)
+        self._thinking = asyncio.Semaphore(_BOTS_AT_ONCE)
         self._changed = asyncio.Event()
         self._tasks: dict[object, asyncio.Task[None]] = {}
 
@@ -283,10 +287,6 @@ class TableSession:
             for seat in table.seats:
                 if seat.bot and not seat.turn.done:
                     self._start((table.header.id, table.round, seat.name), partial(self._play_rival, table, seat))
-        # The rivals of a game that was given up leave the queue.
-        for key, task in self._tasks.items():
-            if isinstance(key, tuple) and table and key[0] != table.header.id:
-                task.cancel()
 
     def _start(self, key: object, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         if key not in self._tasks and not self.is_closed:
@@ -295,7 +295,10 @@ class TableSession:
 
     async def _play_rival(self, table: Table, seat: Seat) -> None:
         try:
-            played = await self._rivals_round(table, seat)
+            async with self._thinking:
+                if (self.table.header.id, self.table.round) != (table.header.id, table.round):
+                    return
+                played = await self._rivals_round(table, seat)
             result = await asyncio.to_thread(_try_round, table, seat, played)
         except TearsimError as error:
             warnings.warn(f"{seat.name} tears nothing in round {table.round}: {error}", InputWarning, stacklevel=1)
@@ -322,8 +325,9 @@ class TableSession:
             return next(iter(table.header.ghost[table.round - 1 :]), RoundModel(tears=[]))
         # The seed repeats after a restart, so killing the server gives a bot no second try.
         seed = zlib.crc32(f"{table.header.id} {table.round} {seat.name}".encode())
-        seen, room = await asyncio.to_thread(observe, table.game, seat.name), str(self._journal.path)
-        return await self._shared.jobs.run(Client(room, room, is_limited=False), "bot", _think, seat.bot, seen, seed)
+        seen = await asyncio.to_thread(observe, table.game, seat.name)
+        room = Client(str(self._journal.path), self.address, is_limited=False)
+        return await self._shared.jobs.run(room, "bot", _think, seat.bot, seen, seed)
 
 
 def no_game() -> Refusal:

@@ -22,7 +22,7 @@ from tearsim.table.views import card_view, result_view, unscored_view
 from tearsim.web.app import download, drawing, query_number, read_model, reply
 from tearsim.web.history import History, layout_seed_of, record_name
 from tearsim.web.limits import MB
-from tearsim.web.site import read_upload, run_job, site_of, store, visitor_of
+from tearsim.web.site import read_upload, run_job, site_of, visitor_of
 from tearsim.web.site_routes import upload_name
 from tearsim.web.static_files import sheet_in_parts
 
@@ -130,7 +130,8 @@ def _record(asked: _Query) -> Response:
 
 async def _upload(request: Request) -> Response:
     content, folder = await read_upload(request, limit=RECORD_MB * MB), visitor_of(request).library.folder
-    return reply({"id": await store(request, len(content), _add, folder, upload_name(request), content)})
+    await site_of(request).check_space(visitor_of(request), len(content), in_history=True)
+    return reply({"id": await run_job(request, "upload", _add, folder, upload_name(request), content)})
 
 
 def _add(folder: Path, name: str, content: bytes) -> str:

@@ -1,6 +1,5 @@
 """Routes for setting up: previews, uploaded decks, and the next game from a set-up, a code or a record."""
 
-import asyncio
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,6 +30,7 @@ from tearsim.table.views import card_view
 from tearsim.web.app import drawing, read_model, reply
 from tearsim.web.history import History, layout_seed_of, new_game_id
 from tearsim.web.library import Library
+from tearsim.web.limits import MB
 from tearsim.web.site import read_upload, run_job, site_of, store, visitor_of
 from tearsim.web.site_routes import upload_name
 from tearsim.web.static_files import sheet_in_parts
@@ -64,9 +64,11 @@ async def _new_game(request: Request) -> Response:
     site, visitor, room = site_of(request), visitor_of(request), room_of(request)
     visitor.device.must_host()
     asked = await read_model(request, NewGame)
-    await asyncio.to_thread(site.check_disk, visitor)
+    await site.check_space(visitor, 0, in_history=True)
     header = await _header(request, asked)
+    room.session.address = visitor.client.address
     await room.new_game(header, asked, is_open=site.is_open, keep_unfinished=site.reach != "serve")
+    site.allowances["stored"].spend(visitor.client, room.files.journal.stat().st_size / MB)
     return reply({})
 
 

@@ -101,3 +101,21 @@ def test_a_scored_round_has_a_picture_and_the_game_only_once_it_is_over(served):
         host.ask("picture", **asked)
     picture = Image.open(io.BytesIO(host.http.get("/api/picture", params=asked | {"round": 1}).content))
     assert (picture.format, picture.width) == ("PNG", 1080)
+
+
+def test_a_record_copied_under_another_name_counts_once_and_can_be_removed(serve, tmp_path):
+    save_solo_game(tmp_path / "games", 1, "Ann", 1)
+    shutil.copy(next((tmp_path / "games").glob("game-*")), tmp_path / "games" / "game-my best.json")
+    host = serve().host
+    assert host.ask("history")["bests"][0]["games"] == 1
+    host.ask("history/remove", {"id": "my best"})
+    assert [game["id"] for game in host.ask("history")["games"]] == ["2026-01-01-2030-abc123"]
+
+
+def test_a_replay_has_the_points_for_goals(served):
+    host = served.host
+    host.new_game("Ann", "Bob", deck=served.goal_deck(), bonuses=True)
+    host.play_round("Ann", strip(1))
+    host.finish_game()
+    ann, _ = host.ask("history/replay", id=host.table["id"])["players"]
+    assert (ann["rounds"], ann["goals"]) == ([11, 0, 0], [3, 0, 0])
