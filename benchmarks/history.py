@@ -18,27 +18,25 @@ from beside import median_seconds
 
 import tearsim
 from tearsim.play.simulate import play_game
+from tearsim.web.application import site_app
 from tearsim.web.server import BackgroundServer
-from tearsim.web.table.app import table_app
-from tearsim.web.table.room import Room
-from tearsim.web.table.session import TableSession
-from tearsim.web.table.storage import GameStore
+from tearsim.web.site import Site
 
 COUNTS = (10, 1000)
-RUNS = 5
+RUNS = 3
 
 
 def opener(folder, stack):
     """Start a table on the folder, and give a function that asks for its history as the page does."""
-    room = Room(TableSession(stack.enter_context(closing(GameStore(folder)))))
-    server = stack.enter_context(closing(BackgroundServer(table_app(room), on_stop=room.stop)))
+    site = Site(folder, reach="play")
+    server = stack.enter_context(closing(BackgroundServer(site_app(site), on_stop=site.stop)))
     connection = stack.enter_context(closing(http.client.HTTPConnection(server.url.split("/")[2])))
 
     def ask(path="history"):
-        connection.request("GET", f"/api/{path}", headers={"x-tearsim-token": room.session.store.host_key})
+        connection.request("GET", f"/api/{path}", headers={"x-tearsim-token": site.home.host_key})
         return json.loads(connection.getresponse().read())
 
-    ask("table")
+    ask("lesson")  # a worker has started, as after any first screen
     return ask
 
 

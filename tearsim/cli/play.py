@@ -4,6 +4,7 @@ import click
 
 from tearsim.cli import options
 from tearsim.cli.serving import checked_url, listen_for, run_site, usual_folder
+from tearsim.errors import InputError
 from tearsim.formats.loading import load_deck
 from tearsim.terminal import plain
 
@@ -68,7 +69,9 @@ def command(
         for other in home.other_games:
             lines.append(f"Another game is waiting in {other.name}: run tearsim play once more to resume it too.")
         lines.append(f"Games are kept in {site.folder}")
-        folder = SheetFolder(
-            sheet, kinds=opener.kinds, width=opener.width, deck_for=decks.deck if decks.given else None
-        )
+        try:
+            deck_for = decks.deck if decks.given else None
+            folder = SheetFolder(sheet, kinds=opener.kinds, width=opener.width, deck_for=deck_for)
+        except InputError:  # a sheet that can't be saved can still be played
+            folder = SheetFolder(None)
         run_site(site, listener, lines, browse=None if no_browser else host_link, folder=folder)

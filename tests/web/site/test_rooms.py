@@ -189,7 +189,9 @@ def test_no_route_lets_an_outsider_read_or_change_what_is_not_theirs(open_site, 
     own = {"site", "table", "history", "lesson", "shares", "screen", "jobs/ID/stop", "par/practice"}
     own |= {"room", "invite"} if who == "another room's host" else set()
     # With the code, anyone may watch: the sheet, and the rounds that are over.
-    watching = {"sheet", "pdf", "paper", "coach", "jobs/ID", "history/paper", "picture"} if who == "without a seat" else set()
+    watching = (
+        {"sheet", "pdf", "paper", "coach", "jobs/ID", "history/paper", "picture"} if who == "without a seat" else set()
+    )
     assert set(answered) <= (set() if who == "locked out" else own | watching)
     assert b"secret" not in answered.get("site", b"")
     assert (b"Bob" in answered.get("table", b"")) == (who == "without a seat")

@@ -192,6 +192,14 @@ def test_the_second_releases_sample_journal_resumes():
     assert (table.round, table.paused_at, table.header.tally["Ann"].wins) == (2, now, 1)
 
 
+def test_the_third_releases_sample_journals_resume():
+    table, _ = Journal(SAMPLE.with_name("journal-v3.jsonl")).read()
+    assert [player.total for player in tearsim.replay(table.game).players] == [0, 12]
+    assert (table.round, table.unsettled, table.game.player("Bob").rounds[0].keep) == (2, ["Ann", "Bob"], (5, 100))
+    table, _ = Journal(SAMPLE.with_name("journal-v3-real-paper.jsonl")).read()
+    assert (table.real_paper, table.seat("Bob").typed) == (True, (7, None, None))
+
+
 @pytest.mark.parametrize(
     "edit",
     [
