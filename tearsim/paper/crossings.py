@@ -26,9 +26,8 @@ class CrossingFinder:
         self._boxes = self._contacts = self._retraces = 0
 
     def add(self, new: Segments) -> None:
-        for i, j in new.index.pairs():
-            apart = (new.following[i] != j) & (new.following[j] != i)
-            self._meet(new, i[apart], new, j[apart])
+        for i, j in new.index.pairs(new.following):
+            self._meet(new, i, new, j)
         for old in self.groups:
             for i, j in old.index.query(new.index.boxes):
                 self._meet(new, i, old, j)
@@ -65,10 +64,10 @@ def _folds(segments: Segments) -> ComplexPoints:
     """The far ends of neighbours that turn back or are tiny: only those can come close to each other."""
     starts, stops = segments.ends
     steps = stops - starts
-    onward = steps[segments.following]
-    close = ((steps * onward.conj()).real <= 0) | (np.minimum(np.abs(steps), np.abs(onward)) <= _CLOSE)
-    close &= segments.following >= 0
-    return np.concatenate([starts[close], stops[segments.following[close]]])
+    is_tiny, onward = steps.real**2 + steps.imag**2 <= _CLOSE**2, segments.following
+    close = ((steps * steps[onward].conj()).real <= 0) | is_tiny | is_tiny[onward]
+    close = np.flatnonzero(close & (onward >= 0))
+    return np.concatenate([starts[close], stops[onward[close]]])
 
 
 def crowded_pairs(rings: Sequence[Points], reach: float = 0) -> Iterator[int]:

@@ -1,6 +1,5 @@
 """A piece of paper, with the slits that earlier tears left in it."""
 
-import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -63,6 +62,11 @@ class Paper(PicklesFields):
         along = shapely.dwithin(rim, shapely.points((starts + stops) / 2), _ON_THE_RIM)
         return bool((np.hypot(*(stops - starts)[along].T) > 2 * _ON_THE_RIM).any())
 
+    @cached_property
+    def rims(self) -> list[Points]:
+        """The outline, and those of the holes."""
+        return polylines(self.shape.boundary)
+
     def slit_tears(self) -> Indices:
         """For each slit line, the number of the tear that made it; -1 for a link."""
         made_by = np.full(len(self.slit_lines), -1)
@@ -83,7 +87,7 @@ class Paper(PicklesFields):
 
     def holds(self, points: Points, *, reach: float = 0) -> Indices:
         """Which of the points lie strictly inside the paper; or, given `reach`, no further off than that."""
-        shape = copy.copy(self.shape)  # a prepared shape must not be shared between threads
+        shape = shapely.force_2d(self.shape)  # a quick copy, as a prepared shape must not be shared between threads
         shapely.prepare(shape)
         if reach:
             return np.flatnonzero(shapely.dwithin(shape, shapely.points(points), reach))

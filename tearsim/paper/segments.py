@@ -19,7 +19,10 @@ Keys = NDArray[np.int64]
 #: So few vertices are cheap however they lie.
 FEW_VERTICES = 256
 _PAIRS_AT_ONCE = 1_000_000
-_CELLS_ACROSS = 2**16
+_CELLS_ACROSS, _BOX_BITS = 2**16, 30
+#: Up to this many pairs of boxes are quicker to compare than to index.
+_ALL_PAIRS = 300_000
+_RUN = 8  # segments
 
 
 def box_pairs(tree: shapely.STRtree, geometries: Geometries) -> Iterator[tuple[Indices, Indices]]:
@@ -32,8 +35,18 @@ def box_pairs(tree: shapely.STRtree, geometries: Geometries) -> Iterator[tuple[I
 
 def ranges(starts: Indices | Keys, counts: Indices) -> tuple[Indices, Indices]:
     """Many `range(start, start + count)` end to end: which range each value is from, and the values."""
-    owner = np.repeat(np.arange(len(counts)), counts)
+    owner = np.arange(len(counts)).repeat(counts)
     return owner, np.arange(len(owner)) + (starts - counts.cumsum() + counts)[owner]
+
+
+def overlaps(ours: Boxes, theirs: Boxes) -> Iterator[tuple[Indices, Indices]]:
+    """Each pair of boxes that overlap. The pairs of one of `ours` all come in one chunk."""
+    if ours.shape[1] * theirs.shape[1] > _ALL_PAIRS:
+        yield from BoxIndex(theirs).query(ours)
+        return
+    left, top, right, bottom = ours[:, :, None]
+    meet = (left <= theirs[2]) & (theirs[0] <= right) & (top <= theirs[3]) & (theirs[1] <= bottom)
+    yield np.divmod(np.flatnonzero(meet), theirs.shape[1])
 
 
 class BoxIndex:
@@ -44,39 +57,48 @@ class BoxIndex:
     """
 
     def __init__(self, boxes: Boxes) -> None:
-        self.boxes = boxes
-        self._origin = np.tile(boxes[:2].min(axis=1), 2)[:, None]
+        self.boxes, count = boxes, boxes.shape[1]
+        left, top = boxes[:2].min(axis=1)
+        self._origin = np.array([[left], [top], [left], [top]])
         width, height = boxes[2:] - boxes[:2]
-        span = (boxes[2:].max(axis=1) - self._origin[:2, 0]).max()
+        span = max(boxes[2].max() - left, boxes[3].max() - top)
         # At this size the boxes cover only a few cells each on average, whatever their shapes.
-        self._cell = max(np.sqrt((width * height).mean()), 1.5 * (width + height).mean(), span / (_CELLS_ACROSS - 2))
-        self._cells = self._cells_of(boxes)
+        sizes = (width @ height / count) ** 0.5, 1.5 * (width.sum() + height.sum()) / count, span / (_CELLS_ACROSS - 2)
+        self._per_mm = 1 / max(*sizes, GRID)
+        self._cells = ((boxes - self._origin) * self._per_mm).astype(np.int64)
         box, cell = _cover(self._cells)
-        self._cell_keys, members = np.divmod(np.sort(cell * len(width) + box), len(width))
-        self._members = members.astype(np.intp, copy=False)
-
-    def _cells_of(self, boxes: Boxes) -> Keys:
-        return np.asarray(np.clip((boxes - self._origin) / self._cell, 0, _CELLS_ACROSS - 1), dtype=np.int64)
+        entries = np.sort((cell << _BOX_BITS) + box)
+        self._cell_keys, self._members = (
+            entries >> _BOX_BITS,
+            (entries & (1 << _BOX_BITS) - 1).astype(np.intp, copy=False),
+        )
 
     @cached_property
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(np.asarray(shapely.box(*self.boxes)))
 
-    def pairs(self) -> Iterator[tuple[Indices, Indices]]:
-        """Each pair (i, j) of the index's own boxes that overlap, with i < j."""
-        after = np.arange(1, len(self._members) + 1)
-        counts = np.searchsorted(self._cell_keys, self._cell_keys, side="right") - after
-        if counts.sum(dtype=np.int64) > _PAIRS_AT_ONCE:
-            for i, j in box_pairs(self._tree, self._tree.geometries):
-                yield i[i < j], j[i < j]
+    def pairs(self, following: Indices | None = None) -> Iterator[tuple[Indices, Indices]]:
+        """Each pair (i, j) of the index's own boxes that overlap, with i < j, but for a box and its `following`."""
+        keys, members = self._cell_keys, self._members
+        following = np.full(self.boxes.shape[1], -1) if following is None else following
+        stops = np.flatnonzero(np.append(keys[1:] != keys[:-1], True)) + 1
+        after = np.arange(1, len(keys) + 1)
+        after[:-1] += following[members[:-1]] == members[1:]  # most pairs go here, before they are listed
+        counts = np.repeat(stops, np.diff(stops, prepend=0)) - after
+        some = np.flatnonzero(counts > 0)
+        if counts[some].sum(dtype=np.int64) > _PAIRS_AT_ONCE:
+            chunks = ((i[i < j], j[i < j]) for i, j in box_pairs(self._tree, self._tree.geometries))
         else:
-            entry, other = ranges(after, counts)
-            yield self._overlapping(self.boxes, self._cells, self._members[entry], other)
+            entry, other = ranges(after[some], counts[some])
+            chunks = (pairs for pairs in [self._overlapping(self.boxes, self._cells, members[some][entry], other)])
+        for i, j in chunks:
+            apart = (following[i] != j) & (following[j] != i)
+            yield i[apart], j[apart]
 
     def query(self, boxes: Boxes) -> Iterator[tuple[Indices, Indices]]:
         """Each pair (one of `boxes`, one of the index's) that overlap. One box's pairs all come in one chunk."""
-        cells = self._cells_of(boxes)
-        if (cells[2:] - cells[:2] + 1).prod(axis=0).sum() <= _PAIRS_AT_ONCE:
+        cells = np.minimum(np.maximum((boxes - self._origin) * self._per_mm, 0), _CELLS_ACROSS - 1).astype(np.int64)
+        if (cells[2] - cells[0] + 1) @ (cells[3] - cells[1] + 1) <= _PAIRS_AT_ONCE:
             box, cell = _cover(cells)
             first = np.searchsorted(self._cell_keys, cell)
             counts = np.searchsorted(self._cell_keys, cell, side="right") - first
@@ -101,9 +123,40 @@ class BoxIndex:
 def _cover(cells: Keys) -> tuple[Indices, Keys]:
     """Every (box, key of a cell that it covers)."""
     left, top, right, bottom = cells
-    box, column = ranges(left, (right - left + 1).astype(np.intp))
-    strip, key = ranges(column * _CELLS_ACROSS + top[box], (bottom - top + 1).astype(np.intp)[box])
-    return box[strip], key
+    wide = np.flatnonzero(right > left)
+    box, column = ranges(left[wide] + 1, (right - left)[wide].astype(np.intp))
+    box = np.append(np.arange(len(left)), wide[box])
+    keys, heights = np.append(left, column) * _CELLS_ACROSS + top[box], (bottom - top)[box]
+    tall = np.flatnonzero(heights > 0)
+    strip, lower = ranges(keys[tall] + 1, heights[tall].astype(np.intp))
+    return np.append(box, box[tall][strip]), np.append(keys, lower)
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Polylines cut into short runs. There are few enough of those to compare with other boxes directly."""
+
+    #: Each run's polyline, and its first and last point.
+    line: Indices
+    first: Indices
+    last: Indices
+    boxes: Boxes
+
+    @classmethod
+    def of(cls, points: ComplexPoints, first: Indices, last: Indices, reach: float) -> Self:
+        """Each polyline is a range of the points, in order. The boxes are wider by `reach` all round."""
+        line, number = ranges(np.zeros_like(first), (last - first + _RUN - 1) // _RUN)
+        starts = first[line] + _RUN * number
+        vertices = points[np.minimum(starts + np.arange(_RUN + 1)[:, None], last[line])].view(np.float64)
+        low, high = vertices.min(axis=0) - reach, vertices.max(axis=0) + reach
+        boxes = np.array([low[::2], low[1::2], high[::2], high[1::2]])
+        return cls(line, starts, np.minimum(starts + _RUN, last[line]), boxes)
+
+
+def stretches(points: ComplexPoints, first: Indices, last: Indices) -> Geometries:
+    """A line for each range of the points."""
+    line, vertex = ranges(first, last - first + 1)
+    return np.asarray(shapely.linestrings(as_xy(points[vertex]), indices=line))
 
 
 def boxes_around(spots: ComplexPoints, reach: float) -> Boxes:
@@ -112,34 +165,58 @@ def boxes_around(spots: ComplexPoints, reach: float) -> Boxes:
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    starts: Points
-    stops: Points
-    #: The number of the polyline that each segment belongs to.
+    #: The polylines end to end, and where each begins and ends among the points.
+    points: ComplexPoints
+    firsts: Indices
+    lasts: Indices
+    #: Each segment's start and stop.
+    ends: tuple[ComplexPoints, ComplexPoints]
+    #: The number of the polyline that each segment belongs to. Segment s starts at point s + line[s].
     line: Indices
-    #: The next segment of the same polyline, going round if it is closed; -1 at an open end.
-    following: Indices
 
     @classmethod
     def of(cls, lines: Sequence[Points]) -> Self:
         """`lines` is not empty, and each has two points or more."""
-        counts = np.array([len(line) - 1 for line in lines])
-        starts = np.concatenate([line[:-1] for line in lines], dtype=np.float64)
-        stops = np.concatenate([line[1:] for line in lines], dtype=np.float64)
-        last = counts.cumsum() - 1
-        first = last - counts + 1
-        following = np.arange(1, len(starts) + 1)
-        following[last] = np.where((starts[first] == stops[last]).all(axis=1), first, -1)
-        return cls(starts, stops, np.repeat(np.arange(len(lines)), counts), following)
+        counts = np.array([len(line) for line in lines])
+        points, lasts = as_complex(np.concatenate(lines, dtype=np.float64)), counts.cumsum() - 1
+        line = np.arange(len(lines)).repeat(counts - 1)
+        starts = line + np.arange(len(line))
+        return cls(points, lasts - counts + 1, lasts, (points[starts], points[starts + 1]), line)
+
+    @property
+    def starts(self) -> Points:
+        return as_xy(self.ends[0])
+
+    @property
+    def stops(self) -> Points:
+        return as_xy(self.ends[1])
 
     @cached_property
-    def ends(self) -> tuple[ComplexPoints, ComplexPoints]:
-        return as_complex(self.starts), as_complex(self.stops)
+    def following(self) -> Indices:
+        """The next segment of the same polyline, going round if it is closed; -1 at an open end."""
+        following, lines = np.arange(1, len(self.line) + 1), np.arange(len(self.firsts))
+        closed = self.points[self.firsts] == self.points[self.lasts]
+        following[self.lasts - lines - 1] = np.where(closed, self.firsts - lines, -1)
+        return following
 
     @cached_property
     def index(self) -> BoxIndex:
         """Their boxes, a grid step wider all round, so that it also finds what rounding would bring together."""
-        low, high = np.minimum(self.starts, self.stops) - GRID, np.maximum(self.starts, self.stops) + GRID
-        return BoxIndex(np.array([*low.T, *high.T]))
+        boxes, (starts, stops) = np.empty((4, len(self.line))), self.ends
+        for axis, pair in enumerate([(starts.real, stops.real), (starts.imag, stops.imag)]):
+            boxes[axis], boxes[axis + 2] = np.minimum(*pair) - GRID, np.maximum(*pair) + GRID
+        return BoxIndex(boxes)
+
+    def near(self, boxes: Boxes) -> Iterator[tuple[Indices, Indices]]:
+        """Pairs of a box and a segment that may meet it, without building the index."""
+        runs = Runs.of(self.points, self.firsts, self.lasts, GRID)
+        for box, run in overlaps(boxes, runs.boxes):
+            pair, segment = ranges((runs.first - runs.line)[run], (runs.last - runs.first)[run])
+            yield box[pair], segment
+
+    @cached_property
+    def multiline(self) -> shapely.MultiLineString:
+        return as_multiline(np.split(as_xy(self.points), self.firsts[1:]))
 
     @cached_property
     def shapes(self) -> Geometries:
@@ -167,6 +244,8 @@ def frame(start: ComplexPoints, stop: ComplexPoints, spots: ComplexPoints) -> tu
 
 def polylines(geometry: shapely.Geometry | Geometries) -> list[Points]:
     """The points of each line in a geometry, or in an array of them."""
+    if isinstance(geometry, np.ndarray) and not len(geometry):
+        return []
     points, line = shapely.get_coordinates(shapely.get_parts(geometry), return_index=True)
     return np.split(points, np.flatnonzero(np.diff(line)) + 1) if len(points) else []
 

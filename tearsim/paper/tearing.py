@@ -2,26 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tearsim.errors import InputError
 from tearsim.paper import limits
 from tearsim.paper.crossings import CrossingFinder
-from tearsim.paper.noding import noded
+from tearsim.paper.faces import find_faces
+from tearsim.paper.noding import Edges, noded
 from tearsim.paper.paper import Paper
-from tearsim.paper.segments import (
-    Segments,
-    as_multiline,
-    boxes_around,
-    polylines,
-)
-from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Points, as_complex
+from tearsim.paper.segments import Segments, boxes_around, polylines, ranges
+from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Points, as_complex, as_xy
 
 SNAP = 0.5
 CRUMB = 1.0  # mm²
 SAME_AREA = 0.01  # mm²
+#: With more tears times segments than this, the limits are checked before links are looked for too.
+_LINKS_FIRST = 20_000_000
+_FIRST_STEPS = 24
 _SECOND_LOOKS = 20  # faces; each costs an overlay with the whole paper
 
 
@@ -30,37 +31,52 @@ class Torn:
     #: Largest first, without crumbs.
     pieces: tuple[Paper, ...]
     #: Every line along which the paper now stops: rims, old slits, tears and links.
-    lines: shapely.MultiLineString
+    drawn: Segments
+    #: The same lines on the grid, and for each edge the pieces on its two sides. -1 is none.
+    edges: Edges
+    sides: Indices
+
+    @property
+    def lines(self) -> shapely.MultiLineString:
+        return self.drawn.multiline
 
 
 def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> Torn:
     """Tear along polylines in front coordinates, each of two or more distinct points."""
+    lines = [*paper.rims, *polylines(paper.slit_lines), *tears]
+    drawn, crossings = Segments.of(lines), CrossingFinder()
     if not tears:
-        return Torn((paper,) if paper.shape.area >= CRUMB else (), paper.edges)
-    lines, crossings = _link(paper, tears, snap)
-    faces, cut_edges, dangles, _ = shapely.polygonize_full(noded(crossings, lines))
-    shapes = _in_order(_on_paper(shapely.get_parts(faces), paper))
-    slits = _share_out(shapely.get_parts(np.array([cut_edges, dangles])), shapes)
-    history = (*paper.tears, *tears)
-    return Torn(tuple(Paper(shape, own, history) for shape, own in zip(shapes, slits, strict=True)), lines)
+        pieces = (paper,) if paper.shape.area >= CRUMB else ()
+        return Torn(pieces, drawn, Edges.of(drawn), np.full((len(lines), 2), len(pieces) - 1))
+    if snap and (links := _links(paper, tears, drawn, snap)):
+        drawn = Segments.of([*lines, *links])
+    crossings.add(drawn)
+    edges = noded(crossings)
+    faces = find_faces(edges)
+    areas = shapely.area(faces.shapes)
+    order = _in_order(faces.shapes, np.where(_on_paper(faces.shapes, areas, paper), areas, 0))
+    numbers = np.full(len(areas) + 1, -1)
+    numbers[order] = np.arange(len(order))
+    sides, history = numbers[faces.sides], (*paper.tears, *tears)
+    slits = np.flatnonzero((sides[:, 0] == sides[:, 1]) & (sides[:, 0] >= 0))
+    slits = slits[np.argsort(sides[slits, 0], kind="stable")]
+    slit_lines, bounds = edges.lines(slits), np.searchsorted(sides[slits, 0], np.arange(len(order) + 1)).tolist()
+    pieces = tuple(
+        Paper(shape, slit_lines[first:stop], history)
+        for shape, (first, stop) in zip(faces.shapes[order], pairwise(bounds), strict=True)
+    )
+    return Torn(pieces, drawn, edges, sides)
 
 
-def _link(paper: Paper, tears: Sequence[Points], snap: float) -> tuple[shapely.MultiLineString, CrossingFinder]:
-    rims, slits = polylines(paper.shape.boundary), polylines(paper.slit_lines)
-    lines = [*rims, *slits, *tears]
-    segments, crossings = Segments.of(lines), CrossingFinder()
-    crossings.add(segments)
-    links: list[Points] = []
-    if snap and tears:
-        # Rims and new tears are targets of their own; the slits of one old tear are one target.
-        target, made_by = np.arange(len(lines)), paper.slit_tears()
-        target[len(rims) : len(rims) + len(slits)] = np.where(made_by < 0, -1, len(lines) + made_by)
-        first_new = int(np.searchsorted(segments.line, len(rims) + len(slits)))
-        ends = _find_ends(list(tears), paper.old_ends(), first_new, snap)
-        links = _find_links(ends, paper.holds(ends.points, reach=GRID), segments, target[segments.line], snap)
-    if links:
-        crossings.add(Segments.of(links))
-    return as_multiline([*lines, *links]), crossings
+def _links(paper: Paper, tears: Sequence[Points], segments: Segments, snap: float) -> list[Points]:
+    """`segments` are those of the rims, the old slits and the tears."""
+    if len(tears) * len(segments.line) > _LINKS_FIRST:
+        CrossingFinder().add(segments)  # refuses a scribble, among whose lines the search for links would be slow
+    # Rims and new tears are targets of their own; the slits of one old tear are one target.
+    target, made_by, rims = np.arange(len(segments.firsts)), paper.slit_tears(), len(paper.rims)
+    target[rims : rims + len(made_by)] = np.where(made_by < 0, -1, len(target) + made_by)
+    ends = _find_ends(segments, rims + len(made_by), paper.old_ends(), snap)
+    return _find_links(ends, paper.holds(ends.points, reach=GRID), segments, target, snap)
 
 
 @dataclass(frozen=True)
@@ -72,49 +88,50 @@ class _Ends:
     skip_to: Indices
 
 
-def _find_ends(tears: list[Points], old_ends: Points, first_new: int, snap: float) -> _Ends:
-    """The ends of this round's tears, whose segments are numbered from `first_new`, and the old ends."""
-    points, counts = np.concatenate(tears), np.array([len(tear) for tear in tears])
-    spots, last = as_complex(points), counts.cumsum() - 1
-    first, vertex = last - counts + 1, np.arange(len(points))
-    # An end may link to its own stroke only from the first vertex that is far from it.
-    far_from_start, far_from_end = (
-        np.abs(spots - spots[end].repeat(counts)) > 2 * snap + HAIR for end in (first, last)
-    )
-    head = np.minimum.reduceat(np.where(far_from_start, vertex, last.repeat(counts)), first)
-    tail = np.maximum.reduceat(np.where(far_from_end, vertex, first.repeat(counts)), first)
-    to_segment = first_new - np.arange(len(tears))
-    skip_from, skip_to = ((np.array(pair) + to_segment).T.ravel() for pair in ((first, tail), (head, last)))
+def _find_ends(segments: Segments, first_tear: int, old_ends: Points, snap: float) -> _Ends:
+    """The ends of this round's tears, which are the lines from `first_tear` on, and the old ends."""
+    spots, first, last = segments.points, segments.firsts[first_tear:], segments.lasts[first_tear:]
+    tips, others = np.array([[first, last], [last, first]]).transpose(0, 2, 1).reshape(2, -1)
+    # An end may link to its own stroke only from the first vertex that is far from it. That is mostly one of the next.
+    far, open_ends, steps = others.copy(), np.arange(len(tips)), _FIRST_STEPS
+    while len(open_ends):
+        here, spans = tips[open_ends], (others - tips)[open_ends]
+        end, step = ranges(np.ones_like(here), np.minimum(np.abs(spans), steps))
+        vertex = here[end] + step * np.sign(spans)[end]
+        found = np.flatnonzero(np.abs(spots[vertex] - spots[here[end]]) > 2 * snap + HAIR)[::-1]
+        far[open_ends[end[found]]] = vertex[found]
+        open_ends, steps = open_ends[(far[open_ends] == others[open_ends]) & (np.abs(spans) > steps)], 16 * steps
+    line, olds = first_tear + np.arange(len(tips)) // 2, np.zeros(len(old_ends), dtype=np.intp)
     return _Ends(
-        np.concatenate([points[np.array([first, last]).T.ravel()], old_ends]),
-        np.append(skip_from, np.full(len(old_ends), 0)),
-        np.append(skip_to, np.full(len(old_ends), first_new)),
+        np.concatenate([as_xy(spots[tips]), old_ends]),
+        np.append(np.minimum(tips, far) - line, olds),
+        np.append(np.maximum(tips, far) - line, olds + first[0] - first_tear),
     )
 
 
 def _find_links(ends: _Ends, chosen: Indices, segments: Segments, target: Indices, snap: float) -> list[Points]:
-    """A link from each chosen end to each target in reach. `target` numbers the segments' owners; -1 is none."""
+    """A link from each chosen end to each target in reach. `target` numbers the lines' owners; -1 is none."""
     reach, spots = snap + HAIR, as_complex(ends.points)
     links: list[Points] = []
-    for box, segment in segments.index.query(boxes_around(spots[chosen], reach)):
+    for box, segment in segments.near(boxes_around(spots[chosen], reach)):
         end = chosen[box]
         nearest = segments.nearest(segment, ends.points[end])
         gap = np.abs(as_complex(nearest) - spots[end])
         skipped = (ends.skip_from[end] <= segment) & (segment < ends.skip_to[end])
-        near = (gap <= reach) & (target[segment] >= 0) & ~skipped
-        end, owner, nearest, gap = end[near], target[segment[near]], nearest[near], gap[near]
+        near = (gap <= reach) & (target[segments.line[segment]] >= 0) & ~skipped
+        end, owner, nearest, gap = end[near], target[segments.line[segment[near]]], nearest[near], gap[near]
         # Ties go by position, so that a tear's direction and place in the list change nothing.
         order = np.lexsort((*nearest.round(7).T, gap.round(9), owner, end))
-        best = order[(np.diff(end[order], prepend=-1) != 0) | (np.diff(owner[order], prepend=-1) != 0)]
+        best = order[np.unique((end.astype(np.int64) << 32 | owner)[order], return_index=True)[1]]
         best = best[gap[best] > HAIR]
         limits.check_contacts(len(links) + len(best))  # each link touches its target
         links += list(np.stack([ends.points[end[best]], nearest[best]], axis=1))
     return links
 
 
-def _on_paper(faces: Geometries, paper: Paper) -> Geometries:
-    """The faces that are paper: tears also close loops beyond the rim and inside holes."""
-    spots, areas = shapely.get_coordinates(shapely.point_on_surface(faces)), shapely.area(faces)
+def _on_paper(faces: Geometries, areas: Points, paper: Paper) -> NDArray[np.bool_]:
+    """Which faces are paper: tears also close loops beyond the rim and inside holes."""
+    spots = shapely.get_coordinates(shapely.point_on_surface(faces))
     is_paper = np.zeros(len(faces), dtype=bool)
     is_paper[paper.holds(spots)] = True
     if abs(areas[is_paper].sum() - paper.shape.area) > SAME_AREA:
@@ -126,28 +143,18 @@ def _on_paper(faces: Geometries, paper: Paper) -> Geometries:
         is_paper[doubtful] = shapely.area(shapely.intersection(faces[doubtful], paper.shape)) > areas[doubtful] / 2
     if abs(areas[is_paper].sum() - paper.shape.area) > 2 * GRID * paper.shape.length + SAME_AREA:
         raise InputError("these tears lie too close together to be told apart; move or remove some")
-    return faces[is_paper]
+    return is_paper
 
 
-def _in_order(faces: Geometries) -> Geometries:
-    """Largest first; of equals, the higher, then the one further left (rule P6)."""
-    areas = shapely.area(faces)
-    by_area = np.argsort(-areas)[: np.count_nonzero(areas >= CRUMB - GRID**2)]
-    faces, areas = faces[by_area], areas[by_area]
-    rank = areas.tolist()
+def _in_order(faces: Geometries, areas: Points) -> Indices:
+    """The faces that are no crumbs: largest first; of equals, the higher, then the one further left (rule P6)."""
+    order = np.argsort(-areas)[: np.count_nonzero(areas >= CRUMB - GRID**2)]
+    if (-np.diff(areas[order]) > SAME_AREA).all():
+        return order
+    rank = areas[order].tolist()
     for n in range(1, len(rank)):
         if rank[n - 1] - rank[n] <= SAME_AREA:
             rank[n] = rank[n - 1]
-    left, top, right, bottom = shapely.bounds(faces).T
-    middle = shapely.get_coordinates(shapely.centroid(faces))
-    return faces[np.lexsort((*middle.T, right, bottom, left, top, -np.array(rank)))]
-
-
-def _share_out(slits: Geometries, shapes: Geometries) -> list[Geometries]:
-    """The slits that lie in each shape."""
-    first, second = (shapely.get_coordinates(shapely.get_point(slits, n)) for n in (0, 1))
-    inside = np.asarray(shapely.points((first + second) / 2))
-    shape, slit = shapely.STRtree(inside).query(shapes, predicate="contains")
-    bounds = np.searchsorted(shape, np.arange(len(shapes) + 1)).tolist()
-    found = slits[slit]
-    return [found[bounds[n] : bounds[n + 1]] for n in range(len(shapes))]
+    left, top, right, bottom = shapely.bounds(faces[order]).T
+    middle = shapely.get_coordinates(shapely.centroid(faces[order]))
+    return np.asarray(order[np.lexsort((*middle.T, right, bottom, left, top, -np.array(rank)))])

@@ -227,7 +227,7 @@ def score_paper(
 
 def _pieces(sheet: Sheet, torn: Torn, cards: tuple[Card, ...], settings: Settings) -> tuple[Piece, ...]:
     shapes = np.array([paper.shape for paper in torn.pieces], dtype=object)
-    whole, partial = sheet.cores(settings.tolerance).carried(shapes, torn.lines)
+    whole, partial = sheet.cores(settings.tolerance).carried(shapes, torn)
     corners_of = corners_held(sheet, shapes)
     pieces = []
     for n, paper in enumerate(torn.pieces):

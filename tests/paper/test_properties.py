@@ -70,7 +70,7 @@ def test_noded_edges_meet_only_at_their_ends_and_follow_the_lines(lines):
     arrays, crossings = [np.array(line, dtype=float) for line in lines], CrossingFinder()
     crossings.add(Segments.of(arrays))
     drawn = as_multiline(arrays)
-    edges = shapely.multilinestrings(noded(crossings, drawn))
+    edges = shapely.multilinestrings((found := noded(crossings)).lines(np.arange(len(found.first))))
     for a, b in combinations(edges.geoms, 2):
         ends = shapely.multipoints([a.coords[0], a.coords[-1]]) & shapely.multipoints([b.coords[0], b.coords[-1]])
         assert ((a & b) - ends).is_empty
