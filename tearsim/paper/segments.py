@@ -1,6 +1,6 @@
 """Polylines as arrays of segments, and a grid index of their boxes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -44,9 +44,9 @@ def overlaps(ours: Boxes, theirs: Boxes) -> Iterator[tuple[Indices, Indices]]:
     if ours.shape[1] * theirs.shape[1] > _ALL_PAIRS:
         yield from BoxIndex(theirs).query(ours)
         return
-    left, top, right, bottom = ours[:, :, None]
-    meet = (left <= theirs[2]) & (theirs[0] <= right) & (top <= theirs[3]) & (theirs[1] <= bottom)
-    yield np.divmod(np.flatnonzero(meet), theirs.shape[1])
+    i, j = np.divmod(np.flatnonzero((ours[1, :, None] <= theirs[3]) & (theirs[1] <= ours[3, :, None])), theirs.shape[1])
+    meet = np.flatnonzero((ours[0][i] <= theirs[2][j]) & (theirs[0][j] <= ours[2][i]))
+    yield i[meet], j[meet]
 
 
 class BoxIndex:
@@ -81,16 +81,18 @@ class BoxIndex:
         """Each pair (i, j) of the index's own boxes that overlap, with i < j, but for a box and its `following`."""
         keys, members = self._cell_keys, self._members
         following = np.full(self.boxes.shape[1], -1) if following is None else following
-        stops = np.flatnonzero(np.append(keys[1:] != keys[:-1], True)) + 1
-        after = np.arange(1, len(keys) + 1)
-        after[:-1] += following[members[:-1]] == members[1:]  # most pairs go here, before they are listed
-        counts = np.repeat(stops, np.diff(stops, prepend=0)) - after
-        some = np.flatnonzero(counts > 0)
-        if counts[some].sum(dtype=np.int64) > _PAIRS_AT_ONCE:
+        lasts = np.flatnonzero(np.append(keys[1:] != keys[:-1], True))
+        # Most entries are alone in their cell, or have only the box that follows them there.
+        some = np.flatnonzero(keys[1:] == keys[:-1])
+        after = some + 1 + (following[members[some]] == members[some + 1])
+        some, after = some[more := keys.take(after, mode="clip") == keys[some]], after[more]
+        counts = lasts[np.searchsorted(lasts, some)] + 1 - after
+        chunks: Iterable[tuple[Indices, Indices]]
+        if counts.sum(dtype=np.int64) > _PAIRS_AT_ONCE:
             chunks = ((i[i < j], j[i < j]) for i, j in box_pairs(self._tree, self._tree.geometries))
         else:
-            entry, other = ranges(after[some], counts[some])
-            chunks = (pairs for pairs in [self._overlapping(self.boxes, self._cells, members[some][entry], other)])
+            entry, other = ranges(after, counts)
+            chunks = [self._overlapping(self.boxes, self._cells, members[some][entry], other)]
         for i, j in chunks:
             apart = (following[i] != j) & (following[j] != i)
             yield i[apart], j[apart]

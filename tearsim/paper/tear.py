@@ -12,7 +12,7 @@ from shapely.coords import CoordinateSequence
 
 from tearsim.errors import InputError, LimitError, quote, suggest, within_limit
 from tearsim.paper import limits
-from tearsim.paper.units import SIDES, Points, Side
+from tearsim.paper.units import SIDES, Points, Side, as_complex, as_xy
 
 _FAULTS_SHOWN = 10
 
@@ -26,10 +26,9 @@ class Tear:
     notes: str = ""
 
     def __post_init__(self) -> None:
-        points = as_points(self.points)
-        moved = np.ones(len(points), dtype=bool)
-        moved[1:] = (points[1:, 0] != points[:-1, 0]) | (points[1:, 1] != points[:-1, 1])
-        points = points.compress(moved, axis=0)
+        spots = as_complex(as_points(self.points))
+        repeats = (spots[1:] == spots[:-1]).nonzero()[0]
+        points = as_xy(np.delete(spots, repeats + 1) if len(repeats) else spots.copy())
         points.flags.writeable = False
         object.__setattr__(self, "points", points)
         object.__setattr__(self, "side", as_side(self.side))
@@ -93,7 +92,7 @@ def _from_pairs(points: object) -> Points:
 
 def _is_pair(point: object) -> bool:
     if isinstance(point, np.ndarray):
-        point = point.tolist()
+        point = point.tolist() if point.ndim == 1 else None
     return (
         isinstance(point, list | tuple)
         and len(point) == 2

@@ -11,9 +11,9 @@ from tearsim.errors import InputError, RuleError, quote
 from tearsim.language import _
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.paper import Paper
-from tearsim.paper.segments import Segments, as_multiline
+from tearsim.paper.segments import as_multiline, ranges, stretches
 from tearsim.paper.tearing import SNAP
-from tearsim.paper.units import Points
+from tearsim.paper.units import Points, as_complex
 from tearsim.quest.sheet import TOLERANCE
 
 NECK = 3
@@ -25,6 +25,7 @@ LONGEST_MINUTES = 5
 REACH = 5
 #: With less than this on the meter, it is empty.
 LEAST_TEAR = 0.05
+_RUN = 16  # segments that are tested against the rim together
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,14 +82,16 @@ def within_meter(paper: Paper, line: Points, left: float) -> Points:
     """The line as far as `left` millimetres of tearing take it."""
     if left < LEAST_TEAR:
         raise RuleError(_("The meter is empty: no more tearing this round."))
+    if np.abs(np.diff(as_complex(line))).sum() <= left:
+        return line
     lengths = _torn_lengths(paper, line)
     last = int(np.searchsorted(lengths.cumsum(), left, side="right"))
     if last == len(lengths):
         return line
     left -= lengths[:last].sum()
     start, stop = line[last : last + 2]
-    stretches = shapely.get_parts(shapely.intersection(shapely.LineString([start, stop]), paper.shape))
-    spans = (np.hypot(*(shapely.get_coordinates(stretch) - start).T) for stretch in stretches)
+    on_paper = shapely.get_parts(shapely.intersection(shapely.LineString([start, stop]), paper.shape))
+    spans = (np.hypot(*(shapely.get_coordinates(stretch) - start).T) for stretch in on_paper)
     for enters, leaves in sorted((span.min(), span.max()) for span in spans):
         reached = min(leaves, enters + left)
         left -= leaves - enters
@@ -99,10 +102,17 @@ def within_meter(paper: Paper, line: Points, left: float) -> Points:
 
 def _torn_lengths(paper: Paper, line: Points) -> Points:
     """For each segment, how much of it is on the paper. Few cross the rim, and only those need cutting."""
-    segments = Segments.of([line])
-    lengths: Points = np.zeros(len(segments.starts))
-    inside = paper.holds(segments.starts)
-    lengths[inside] = np.hypot(*(segments.stops - segments.starts)[inside].T)
-    crossing = segments.tree.query(paper.shape.boundary, predicate="intersects")
-    lengths[crossing] = shapely.length(shapely.intersection(segments.shapes[crossing], paper.shape))
+    spots, rim = as_complex(line), paper.shape.boundary
+    lengths: Points = np.zeros(len(line) - 1)
+    inside = paper.holds(line[:-1])
+    lengths[inside] = np.abs(np.diff(spots)[inside])
+    shapely.prepare(rim)
+    firsts = np.arange(0, len(lengths), _RUN)
+    lasts = np.minimum(firsts + _RUN, len(lengths))
+    meets = shapely.intersects(rim, stretches(spots, firsts, lasts))
+    if meets.any():
+        near = ranges(firsts[meets], (lasts - firsts)[meets])[1]
+        segments = stretches(spots, near, near + 1)
+        crosses = shapely.intersects(rim, segments)
+        lengths[near[crosses]] = shapely.length(shapely.intersection(segments[crosses], paper.shape))
     return lengths

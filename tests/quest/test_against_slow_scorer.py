@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 
 import tearsim
 from support.plain import DECK, icon
@@ -41,6 +41,7 @@ def compare(page, lines, cards):
 
 
 @given(tears)
+@example([[[0, 0], [10, 0]], [[0, -0.01], [0.02, 0.01]]])  # a speck torn from a corner
 def test_the_scorers_agree_on_awkward_tears(lines):
     compare(random_sheet(np.random.default_rng(len(lines))), lines, CARDS)
 
