@@ -1,57 +1,61 @@
-"""The three bots: their mean points in 12 games on each built-in sheet, and the cost of a round beside `solve`."""
+"""A game of three bots beside the second release: its CPU time, and each bot's mean on the same deals.
 
+    bots.py [GAMES]
+
+The solver was tuned on the meadow and the den, so two generated sheets are played too.
+"""
+
+import json
 import statistics
 import sys
-import time
-from collections.abc import Callable
-from functools import partial
-from itertools import pairwise
+import tempfile
+from pathlib import Path
 
-import tearsim
-from tearsim.play.bots import BOTS, bot_move
-from tearsim.play.coach import coach
-from tearsim.play.observation import observe
+from beside import ROOT, python_in, second_release
 
 GAMES = 12
-LEAST_GAP, LEAST_EXPERT, MOST_COST = 8, 45, 2
+MOST_TIME, MOST_MEGABYTES = 1 / 3, 1000
+#: Runs in either release. A first small solve pays for the imports.
+PLAY = """
+import json, resource, sys, time, tearsim
+sheet, games = tearsim.load_sheet(sys.argv[1]), int(sys.argv[2])
+tearsim.solve(tearsim.load_sheet("den"), [tearsim.load_deck()["skeleton"]], effort=0)
+start = time.process_time()
+played = tearsim.simulate(sheet, ["novice", "regular", "expert"], games=games, seed=1, workers=1)
+seconds = (time.process_time() - start) / games
+memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+print(json.dumps({"seconds": seconds, "megabytes": memory, "totals": {p.bot: p.totals for p in played.players}}))
+"""
 
 
-def cpu_seconds(job: Callable[[], object]) -> float:
-    start = time.process_time()
-    job()
-    return time.process_time() - start
+def gains(runs: list[tuple[dict, dict]], bot: str) -> list[int]:
+    return [a - b for new, old in runs for a, b in zip(new["totals"][bot], old["totals"][bot], strict=True)]
 
 
-def strength(name: str, *, bonuses: bool) -> tuple[bool, tearsim.Simulation]:
-    simulation = tearsim.simulate(tearsim.load_sheet(name), BOTS, games=GAMES, bonuses=bonuses)
-    means = [player.mean for player in simulation.players]
-    figures = ", ".join(f"{each.bot} {each.mean:.1f} ± {each.error:.1f}" for each in simulation.players)
-    print(f"{name}, {'with' if bonuses else 'no'} bonus cards: {figures}", flush=True)
-    return min(b - a for a, b in pairwise(means)) >= LEAST_GAP and means[-1] >= LEAST_EXPERT, simulation
-
-
-def costs(simulations: list[tearsim.Simulation]) -> bool:
-    """Each job takes its turn on the same deals. A bot's first round, on the whole sheet, is its longest."""
-    ratios: dict[str, list[float]] = {name: [] for name in (*BOTS, "the coach")}
-    for game in (game for simulation in simulations for game in list(simulation.games())[:2]):
-        dealt = {"boss": game.boss, "monsters": game.monsters, "bonuses": game.bonuses, "settings": game.settings}
-        seen = observe(tearsim.new_game(game.sheet, game.deck, game.names, **dealt), game.names[0])
-        solving = cpu_seconds(partial(tearsim.solve, game.sheet, seen.cards, effort=1))
-        for bot in BOTS:
-            ratios[bot].append(cpu_seconds(partial(bot_move, bot, seen, 0)) / solving)
-        ratios["the coach"].append(cpu_seconds(partial(coach, game.players[0].rounds[0].torn)) / solving)
-    medians = {name: statistics.median(each) for name, each in ratios.items()}
-    print("a first round, in solves of effort 1:", ", ".join(f"{name} {ratio:.2f}" for name, ratio in medians.items()))
-    return all(medians[bot] <= MOST_COST for bot in BOTS)
-
-
-def main() -> None:
-    held, simulations = zip(
-        *(strength(name, bonuses=bonuses) for name in ("meadow", "den") for bonuses in (True, False)), strict=True
+def main(games: int) -> None:
+    runs = []
+    with second_release() as second, tempfile.TemporaryDirectory() as folder:
+        generated = [Path(folder, f"seed-{seed}.json") for seed in (11, 12)]
+        for path in generated:
+            python_in(second, "-m", "tearsim", "generate", "--seed", path.stem[5:], "--out", path)
+        for sheet in ("meadow", "den", *generated):
+            new, old = (json.loads(python_in(tree, "-c", PLAY, sheet, games)) for tree in (ROOT, second))
+            runs.append((new, old))
+            means = ", ".join(
+                f"{bot} {statistics.mean(totals):.1f} ({statistics.mean(old['totals'][bot]):.1f})"
+                for bot, totals in new["totals"].items()
+            )
+            print(f"{Path(sheet).stem}: {new['seconds']:.2f} CPU s a game ({old['seconds']:.2f}); {means}", flush=True)
+    ratio = sum(new["seconds"] for new, _ in runs) / sum(old["seconds"] for _, old in runs)
+    megabytes, expert = max(new["megabytes"] for new, _ in runs), gains(runs, "expert")
+    gain, error = statistics.mean(expert), statistics.stdev(expert) / len(expert) ** 0.5
+    print(
+        f"The second release is in brackets. Now: {ratio:.2f} of its time (target {MOST_TIME:.2f}), {megabytes:.0f} MB"
     )
-    if not (costs(list(simulations)) and all(held)):
-        sys.exit(f"Missed: gaps of {LEAST_GAP}, an expert of {LEAST_EXPERT}, or a cost of {MOST_COST} solves.")
+    print(f"The expert gains {gain:+.1f} ± {error:.1f} points a game")
+    if ratio > MOST_TIME or megabytes > MOST_MEGABYTES or gain < -2 * error:
+        sys.exit("Missed a target.")
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if sys.argv[1:] else GAMES)

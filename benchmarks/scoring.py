@@ -1,4 +1,4 @@
-"""Scoring beside the first release, and what a neck adds on finger jitter. Medians of CPU time."""
+"""Scoring beside the second release, and what a neck adds on finger jitter. Medians of CPU time."""
 
 import json
 import resource
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from beside import ROOT, environment, first_release, python_in
+from beside import ROOT, environment, python_in, second_release
 from race import SHEET, hand_tears
 
 import tearsim
@@ -70,14 +70,14 @@ def time_rounds():
     return {name: 1000 * medians(job, runs=runs)[0] for name, (job, runs) in rounds.items()}
 
 
-def beside_the_first_release():
-    with first_release() as first:
+def beside_the_second_release():
+    with second_release() as second:
         script = f"import sys; sys.path.append({str(ROOT / 'benchmarks')!r}); import json, scoring; "
         script += "print(json.dumps(scoring.time_rounds()))"
-        runs = [[json.loads(python_in(tree, "-c", script)) for tree in (first, ROOT)] for _ in range(RUNS)]
+        runs = [[json.loads(python_in(tree, "-c", script)) for tree in (second, ROOT)] for _ in range(RUNS)]
     for name in runs[0][0]:
         old, new = (statistics.median(run[n][name] for run in runs) for n in (0, 1))
-        print(f"{name}: {new:.1f} ms, the first release {old:.1f} ms: {new / old:.2f} times")
+        print(f"{name}: {new:.1f} ms, the second release {old:.1f} ms: {new / old:.2f} times")
 
 
 def compare(name, job, runs=RUNS):
@@ -114,5 +114,5 @@ def neck_costs():
 
 
 if __name__ == "__main__":
-    beside_the_first_release()
+    beside_the_second_release()
     neck_costs()

@@ -1,4 +1,7 @@
-"""The solver on five fixed sheets, beside the first release. A judge that shares no code with it scores each plan."""
+"""The solver on five fixed sheets, beside the second release. A judge that shares no code with it scores each plan.
+
+solve.py [RUNS]
+"""
 
 import json
 import statistics
@@ -6,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from beside import ROOT, first_release, python_in
+from beside import ROOT, python_in, second_release
 
 sys.path.insert(0, str(ROOT / "tests"))
 
@@ -31,12 +34,12 @@ print(json.dumps(found))
 
 
 def solved(tree: Path, **options: float) -> list[dict]:
-    """Each sheet's plan, with the judge's `points` and its `tears`."""
+    """Each sheet's plan, with the judge's `points`."""
     with tempfile.TemporaryDirectory() as folder:
         plans = json.loads(python_in(tree, "-c", SOLVE, json.dumps(options), folder, *SHEETS))
         for n, (sheet, plan) in enumerate(zip(SHEETS, plans, strict=True)):
             out = Path(folder) / f"{n}.json"
-            plan.update(points=judge(sheet, out)[0], tears=json.loads(out.read_text())["tears"])
+            plan["points"] = judge(sheet, out)[0]
             if not plan["total"] <= plan["points"] <= plan["bound"]:
                 sys.exit(f"{sheet.name}: the judge gives {plan['points']} points to a plan of {plan['total']}")
     return plans
@@ -46,24 +49,26 @@ def median(runs: list[list[dict]], key: str) -> float:
     return statistics.median(sum(plan[key] for plan in plans) for plans in runs)
 
 
-def compare(first: Path, **options: float) -> None:
+def compare(second: Path, runs: int, target: int | None, **options: float) -> bool:
     """The two releases take turns, each run with another seed."""
-    pairs = [(solved(ROOT, **options, seed=seed), solved(first, **options, seed=seed)) for seed in range(RUNS)]
+    pairs = [(solved(ROOT, **options, seed=seed), solved(second, **options, seed=seed)) for seed in range(runs)]
     now, then = map(list, zip(*pairs, strict=True))
-    print(f"{options}: {median(now, 'points')} points, first release {median(then, 'points')}")
-    print(f"  seed 0 by sheet: {[plan['points'] for plan in now[0]]}; bounds {median(now, 'bound')}", flush=True)
-    if "effort" in options:
-        same = [a["tears"] == b["tears"] for ours, theirs in pairs for a, b in zip(ours, theirs, strict=True)]
-        ratio = median(now, "seconds") / median(then, "seconds")
-        print(f"  {sum(same)} of {len(same)} plans are the first release's, in {ratio:.2f} times its CPU time")
+    points, time = median(now, "points"), median(now, "seconds") / median(then, "seconds")
+    print(f"{options}: {points} points (target {target}), the second release {median(then, 'points')}")
+    print(f"  {time:.2f} times its CPU time; bounds {median(now, 'bound')}", flush=True)
+    return points >= (target or median(then, "points"))
 
 
-def main() -> None:
-    with first_release() as first:
-        compare(first, effort=1)
-        compare(first, seconds=0.5)
-        compare(first, seconds=2)
+def main(runs: int) -> None:
+    with second_release() as second:
+        held = [
+            compare(second, runs, None, effort=1),
+            compare(second, runs, 140, seconds=0.2),
+            compare(second, runs, 141, seconds=2),
+        ]
+    if not all(held):
+        sys.exit("Missed a target.")
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if sys.argv[1:] else RUNS)

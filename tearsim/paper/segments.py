@@ -22,7 +22,8 @@ _PAIRS_AT_ONCE = 1_000_000
 _CELLS_ACROSS, _BOX_BITS = 2**16, 30
 #: Up to this many pairs of boxes are quicker to compare than to index.
 _ALL_PAIRS = 300_000
-_RUN = 8  # segments
+#: The segments in a run, which are tested together before any is tested alone.
+RUN = 16
 
 
 def box_pairs(tree: shapely.STRtree, geometries: Geometries) -> Iterator[tuple[Indices, Indices]]:
@@ -81,12 +82,11 @@ class BoxIndex:
         """Each pair (i, j) of the index's own boxes that overlap, with i < j, but for a box and its `following`."""
         keys, members = self._cell_keys, self._members
         following = np.full(self.boxes.shape[1], -1) if following is None else following
-        lasts = np.flatnonzero(np.append(keys[1:] != keys[:-1], True))
         # Most entries are alone in their cell, or have only the box that follows them there.
         some = np.flatnonzero(keys[1:] == keys[:-1])
         after = some + 1 + (following[members[some]] == members[some + 1])
         some, after = some[more := keys.take(after, mode="clip") == keys[some]], after[more]
-        counts = lasts[np.searchsorted(lasts, some)] + 1 - after
+        counts = np.searchsorted(keys, keys[some], side="right") - after
         chunks: Iterable[tuple[Indices, Indices]]
         if counts.sum(dtype=np.int64) > _PAIRS_AT_ONCE:
             chunks = ((i[i < j], j[i < j]) for i, j in box_pairs(self._tree, self._tree.geometries))
@@ -147,12 +147,12 @@ class Runs:
     @classmethod
     def of(cls, points: ComplexPoints, first: Indices, last: Indices, reach: float) -> Self:
         """Each polyline is a range of the points, in order. The boxes are wider by `reach` all round."""
-        line, number = ranges(np.zeros_like(first), (last - first + _RUN - 1) // _RUN)
-        starts = first[line] + _RUN * number
-        vertices = points[np.minimum(starts + np.arange(_RUN + 1)[:, None], last[line])].view(np.float64)
+        line, number = ranges(np.zeros_like(first), (last - first + RUN - 1) // RUN)
+        starts = first[line] + RUN * number
+        vertices = points[np.minimum(starts + np.arange(RUN + 1)[:, None], last[line])].view(np.float64)
         low, high = vertices.min(axis=0) - reach, vertices.max(axis=0) + reach
         boxes = np.array([low[::2], low[1::2], high[::2], high[1::2]])
-        return cls(line, starts, np.minimum(starts + _RUN, last[line]), boxes)
+        return cls(line, starts, np.minimum(starts + RUN, last[line]), boxes)
 
 
 def stretches(points: ComplexPoints, first: Indices, last: Indices) -> Geometries:

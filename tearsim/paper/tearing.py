@@ -25,6 +25,10 @@ _LINKS_FIRST = 20_000_000
 _FIRST_STEPS = 24
 _SECOND_LOOKS = 20  # faces; each costs an overlay with the whole paper
 
+# Once it has freed a block this large, glibc keeps as much between rounds. Otherwise it returns a round's few megabytes
+# to the system each time, and faulting them back in takes a sixth of the next round.
+np.empty(4 << 20, dtype=np.uint8)
+
 
 @dataclass(frozen=True, eq=False)
 class Torn:
@@ -54,7 +58,7 @@ def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> 
     edges = noded(crossings)
     faces = find_faces(edges)
     areas = shapely.area(faces.shapes)
-    order = _in_order(faces.shapes, np.where(_on_paper(faces.shapes, areas, paper), areas, 0))
+    order = _in_order(faces.shapes, np.where(_on_paper(faces.shapes, areas, paper), areas, -np.inf))
     numbers = np.full(len(areas) + 1, -1)
     numbers[order] = np.arange(len(order))
     sides, history = numbers[faces.sides], (*paper.tears, *tears)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tearsim.errors import RuleError, within_limit
-from tearsim.language import _
+from tearsim.errors import LimitError, RuleError
+from tearsim.language import N_, _, format_number
 from tearsim.paper.crossings import CrossingFinder
 from tearsim.paper.paper import Paper
 from tearsim.paper.segments import Segments
@@ -94,26 +94,30 @@ class StrokeRules:
 
 
 def check_pieces(result: Result) -> None:
-    within_limit(len(result.pieces), PIECES, "pieces in a round at a table")
+    _check(len(result.pieces), PIECES, N_("That is over the limit of {limit} pieces in a round."))
 
 
 def _check_points(tears: Iterable[Tear]) -> None:
-    within_limit(sum(len(tear.points) for tear in tears), ROUND_POINTS, "points in a round's tears at a table")
+    points = sum(len(tear.points) for tear in tears)
+    _check(points, ROUND_POINTS, N_("That is over the limit of {limit} points along a round's tears."))
 
 
 def _check_crossings(line: Points) -> None:
     """Refuse a scribble after its first stretch, before it has cost much."""
-    within_limit(len(line), STROKE_POINTS, "points in one tear at a table")
-    # A line whose steps all head within a right angle of its course can't meet itself.
-    steps = np.diff(line, axis=0)
-    if (steps @ (line[-1] - line[0]) > 0).all():
-        return
+    _check(len(line), STROKE_POINTS, N_("That is over the limit of {limit} points along one tear."))
+    # Each pair of segments meets in at most five spots, so a short line needs no count.
+    if 5 * len(line) ** 2 // 2 <= STROKE_CROSSINGS or (np.diff(line, axis=0) @ (line[-1] - line[0]) > 0).all():
+        return  # nor does one whose every step brings it nearer its end
     finder = CrossingFinder()
     for first in range(0, len(line) - 1, _POINTS_AT_ONCE):
         finder.add(Segments.of([line[first : first + _POINTS_AT_ONCE + 1]]))
-        within_limit(
-            sum(map(len, finder.meetings)), STROKE_CROSSINGS, "crossings and sharp turns in one tear at a table"
-        )
+        turns = sum(map(len, finder.meetings))
+        _check(turns, STROKE_CROSSINGS, N_("That is over the limit of {limit} crossings and sharp turns in one tear."))
+
+
+def _check(count: int, limit: int, message: str) -> None:
+    if count > limit:
+        raise LimitError(_(message, limit=format_number(limit)))
 
 
 def _end_rounded_down(line: Points) -> Points:

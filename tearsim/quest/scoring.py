@@ -25,6 +25,7 @@ from tearsim.quest.words import Explanation, explain
 FlatRow = dict[str, str | int | float | bool | None]
 
 _BLANK = Face()
+_IN_REGISTER = (0, 0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -169,7 +170,7 @@ def score(
     snap: float = SNAP,
     tolerance: float = TOLERANCE,
     neck: float = 0,
-    back_offset: Point = (0, 0),
+    back_offset: Point = _IN_REGISTER,
 ) -> Result:
     """Tear a sheet, or a piece of an earlier result, and score every piece against the cards in play.
 
@@ -193,6 +194,8 @@ def as_paper(subject: object) -> tuple[Sheet, Paper]:
 
 def misprinted(sheet: Sheet, back_offset: Point) -> Sheet:
     """The sheet with its back's icons moved right and down, as seen on the back."""
+    if back_offset is _IN_REGISTER:
+        return sheet
     try:
         right, down = as_points([back_offset])[0].tolist()
     except InputError:
@@ -229,22 +232,23 @@ def _pieces(sheet: Sheet, torn: Torn, cards: tuple[Card, ...], settings: Setting
     shapes = np.array([paper.shape for paper in torn.pieces], dtype=object)
     whole, partial = sheet.cores(settings.tolerance).carried(shapes, torn)
     corners_of = corners_held(sheet, shapes)
-    pieces = []
+    pieces, has_rest = [], False
     for n, paper in enumerate(torn.pieces):
         front, back = faces_of(sheet, whole.get(n, []), partial.get(n, []))
         corners = corners_of.get(n, [])
         verdict = judge(paper, front, back, corners, sheet=sheet, cards=cards, neck=settings.neck)
-        pieces.append(Piece(paper, front, back, len(corners), verdict, sheet, cards, settings))
-    if (rest := next((n for n, piece in enumerate(pieces) if piece.reason), None)) is not None:
-        pieces[rest] = replace(pieces[rest], _leftover=pieces[rest].area / shapely.area(shapes).sum())
+        leftover = paper.shape.area / shapely.area(shapes).sum() if verdict.reason and not has_rest else 0
+        pieces.append(Piece(paper, front, back, len(corners), verdict, sheet, cards, settings, leftover))
+        has_rest = has_rest or bool(verdict.reason)
     return tuple(pieces)
 
 
 def faces_of(sheet: Sheet, whole: list[int], partial: list[int]) -> tuple[Face, Face]:
     if not whole and not partial:
         return _BLANK, _BLANK
-    wholes, partials = (tuple(map(sheet.icons.__getitem__, numbers)) for numbers in (whole, partial))
-    w, p = bisect_left(whole, len(sheet.front)), bisect_left(partial, len(sheet.front))
+    icons, fronts = sheet.icons, len(sheet.front)
+    wholes, partials = tuple([icons[n] for n in whole]), tuple([icons[n] for n in partial])
+    w, p = bisect_left(whole, fronts), bisect_left(partial, fronts)
     return Face(wholes[:w], partials[:p]), Face(wholes[w:], partials[p:])
 
 

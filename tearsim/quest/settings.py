@@ -11,7 +11,7 @@ from tearsim.errors import InputError, RuleError, quote
 from tearsim.language import _
 from tearsim.paper.limits import COORDINATE
 from tearsim.paper.paper import Paper
-from tearsim.paper.segments import as_multiline, ranges, stretches
+from tearsim.paper.segments import RUN, as_multiline, ranges, stretches
 from tearsim.paper.tearing import SNAP
 from tearsim.paper.units import Points, as_complex
 from tearsim.quest.sheet import TOLERANCE
@@ -25,7 +25,6 @@ LONGEST_MINUTES = 5
 REACH = 5
 #: With less than this on the meter, it is empty.
 LEAST_TEAR = 0.05
-_RUN = 16  # segments that are tested against the rim together
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,8 +106,8 @@ def _torn_lengths(paper: Paper, line: Points) -> Points:
     inside = paper.holds(line[:-1])
     lengths[inside] = np.abs(np.diff(spots)[inside])
     shapely.prepare(rim)
-    firsts = np.arange(0, len(lengths), _RUN)
-    lasts = np.minimum(firsts + _RUN, len(lengths))
+    firsts = np.arange(0, len(lengths), RUN)
+    lasts = np.minimum(firsts + RUN, len(lengths))
     meets = shapely.intersects(rim, stretches(spots, firsts, lasts))
     if meets.any():
         near = ranges(firsts[meets], (lasts - firsts)[meets])[1]

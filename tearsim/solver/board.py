@@ -2,6 +2,7 @@
 
 A *pad* is an icon grown by the clearance. A piece holds the pads of its own icons and keeps off all other front pads.
 A *target* is anything that a piece may go out of its way for: the icons in `Sheet.icons`, and then the corners.
+A *strip* is paper as wide as the neck that joins targets. The *board unit* is about the size of one icon.
 """
 
 from collections.abc import Iterable, Sequence
@@ -34,11 +35,11 @@ _LEAST_INSET = 0.1
 _ANCHOR_PRECISION = 1 / 30
 #: The board unit is at least this share of the mean distance between icons.
 _LEAST_UNIT = 1 / 3
-#: Vertices to the board unit along pads and rims, and the most that a rim gets.
+#: Pads and rims get this many vertices for each board unit of their length, and a rim at most so many.
 _VERTICES_A_UNIT, _RIM_VERTICES = 4, 20_000
 #: Paper with this many more vertices than its sheet is ragged, as a finger's strokes leave it.
 _RAGGED_VERTICES = 800
-#: Ragged paper is shrunk by this many millimetres, and its edges may move by the other two before and after.
+#: Ragged paper is shrunk by the first of these, in millimetres, and simplified by the others before and after that.
 _INSET, _SMOOTHING_BEFORE, _SMOOTHING_AFTER = 0.35, 0.2, 0.1
 
 
@@ -60,7 +61,7 @@ def numbered_kinds(sheet: Sheet) -> tuple[list[Kind], list[int]]:
 
 
 def shares(sheet: Sheet, quests: Sequence[Quest]) -> dict[Kind, float]:
-    """For each kind on the front, the most that one icon's equal share of a quest can be."""
+    """For each kind on the front, the most points that a quest which takes it pays for each icon."""
     return {
         kind: max((max(quest.points, 0) / quest.size for quest in quests if quest.takes({kind: 1})), default=0)
         for kind in sheet.supply
@@ -114,7 +115,7 @@ class Board:
         over = ~shapely.contains(self.inner, pads) & ~shapely.is_empty(pads)
         pads[over] = shapely.intersection(pads[over], self.inner)
         if not self.limits.old_edges:
-            # What a pad has beyond an edge or a slit from its icon needs no protecting.
+            # An old edge or a slit may cut a pad in two. Only the part with the icon is kept.
             for n in np.flatnonzero(over[: self.icons]).tolist():
                 parts = shapely.get_parts(pads[n])
                 pads[n] = (

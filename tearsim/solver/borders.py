@@ -1,7 +1,8 @@
 """The borders between candidates and the waste around them.
 
 Every vertex of a candidate or a foreign pad gets its owner's label. In their Delaunay triangulation, the edges that
-join two labels line up as rows of portals, and the shortest path through each row is a tear. So neighbours share one.
+join two labels are *portals*. They line up in rows, and the shortest path through each row is a tear. Two neighbours
+have one row between them, so they share that tear.
 """
 
 from collections.abc import Sequence
@@ -26,7 +27,7 @@ _FRAME = 20 * np.array([1, 1j, -1, -1j])
 
 @dataclass
 class End:
-    """A fork, where three borders meet, by its number; or else the vertex of the rim at or just before the end."""
+    """Where a border ends: at a fork, where three borders meet, or on the rim just after one of its vertices."""
 
     fork: int | None = None
     rim: int | None = None
@@ -35,7 +36,7 @@ class End:
 @dataclass
 class Border:
     path: list[Bend]
-    #: A closed loop's are neither fork nor rim.
+    #: For a closed loop, both are empty.
     start: End
     end: End
 

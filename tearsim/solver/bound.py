@@ -55,7 +55,7 @@ class Crofton:
         coords = coords_of(self._hulls[self._present])
         counts = shapely.get_num_coordinates(self._hulls[self._present])
         owner, lasts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - 1
-        #: Each icon's projection in each direction, measured without the gaps where a line would meet no icon.
+        #: Where each icon's projection begins and ends in each direction, leaving out stretches that no icon covers.
         self._low, self._high = np.full((2, len(icons), _DIRECTIONS), np.nan)
         #: For pairs of icons, the tearing that it takes to part them.
         self.parting = Counter[tuple[int, int]]()
@@ -96,7 +96,7 @@ class Crofton:
 
 
 def _apart(icons: Geometries, margin: float, paper: BaseGeometry) -> Geometries:
-    """Convex stand-ins on the paper that don't meet: each a padded icon's hull if that fits, or less, or None."""
+    """Disjoint convex shapes, one for each icon: its padded hull, or where that is crowded a smaller one or None."""
     parts, owner = shapely.get_parts(icons, return_index=True)
     order = np.lexsort((-shapely.area(parts), owner))
     bodies = parts[order[np.diff(owner[order], prepend=-1) != 0]]
@@ -282,7 +282,7 @@ class _Program:
         return hints.area == math.inf or shapely.union_all(sheet.silhouettes[list(group)]).area <= hints.area
 
     def _add_shares(self, quest: Quest) -> None:
-        """With too many groups to list, each icon earns its share alone and stays with the costliest to part from."""
+        """For too many groups to list: each icon earns its share of the quest, and pays only its cheapest partings."""
         for n in sorted(self.reach.safe):
             if n < self.fronts and quest.takes({self.sheet.icons[n].kind: 1}):
                 parted = sum(sorted(self.neighbours[n].values(), reverse=True)[quest.size - 1 :])

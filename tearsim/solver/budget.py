@@ -30,7 +30,7 @@ class SearchBudget:
     progress: Progress | None = None
     #: The budget that this one is a share of.
     whole: "SearchBudget | None" = None
-    #: Whether the points that it finds are those of the whole task, and so worth reporting.
+    #: Whether it covers the whole task. Only then are its points reported as progress.
     complete: bool = False
     steps: float = 0
     points: int = 0

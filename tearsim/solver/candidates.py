@@ -15,7 +15,7 @@ from tearsim.solver.board import Board
 from tearsim.solver.corridors import ShortestPaths
 from tearsim.solver.geometry import Flags, coords_of, grown
 
-#: A new candidate's `spread` and `rim_bias`.
+#: A new candidate's `spread` and `rim_bias`, in board units.
 _SPREAD, _RIM_BIAS = 0.9, 0.25
 #: The length, in millimetres, of a centre line that would otherwise be a point.
 _DOT = 1e-3
@@ -38,8 +38,9 @@ class Candidate:
     shape: shapely.Polygon
     #: Icons whose pads the shape overlaps.
     touched: Indices
-    #: How far beyond the shape it may spread, and how much nearer to the rim a foreign icon must be to keep it off.
+    #: How far beyond the shape the piece may reach, in millimetres.
     spread: float
+    #: A stretch of the rim goes to whatever is nearest, and this candidate counts as so many millimetres nearer.
     rim_bias: float
     #: Whether its zone follows the shape's hollows, for a small area, rather than the shape's convex hull.
     tight: bool = False
@@ -174,7 +175,7 @@ def _bridges(board: Board, target: int) -> list[ComplexPoints]:
 
 
 def _spur(board: Board, target: int) -> ComplexPoints | None:
-    """A strip that brings the body to a target which is tied to one of the piece's icons, if there is room for one."""
+    """A strip from one of the piece's icons to a target behind it, so that the body reaches it. None if no room."""
     if not (ties := board.ties[target]):
         return None
     start, end = board.anchors[min(ties)], board.anchors[target]

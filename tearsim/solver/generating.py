@@ -18,27 +18,29 @@ from tearsim.solver.groups import GroupQueue, Groups, find_groups
 
 #: A larger sheet is searched in regions of about this many icons.
 _REGION_ICONS = 170
-#: A strip this near an edge or a tear shares it. Each end of a corridor there takes a part off its cost.
+#: A strip within this many board units of an edge or a tear needs less tearing. Each end there takes a share off.
 _EDGE_RANGE, _EDGE_DISCOUNT = 1.5, 0.25
-#: The outline of a piece with one target, and how much less it is beside an edge.
+#: In board units: the outline of a piece with one target, and the saving beside an edge.
 _LONE_OUTLINE, _LONE_EDGE_SAVING = 2.7, 1.2
 #: The cost of touching a back icon that the quest forbids.
 _FORBIDDEN = 1e4
 #: A pass makes at most this many packings, and a packing ends after so many groups that can't be added to it.
 _MOST_PACKINGS, _MOST_MISSES = 24, 8
-#: A packing may be too long by this many board units. A piece in it shares tears, and counts this much of its own.
-_SPARE_LENGTH, _IN_COMPANY = 3, 0.9
+#: A packing may be too long by this many board units.
+_SPARE_LENGTH = 3
+#: Pieces share tears, so each adds only this share of its own tearing to a packing.
+_OWN_SHARE = 0.9
 
-#: Perturbed costs: the number of sine waves in the noise on corridors, its greatest strength, and that on pairs.
+#: Later passes add noise to corridors (a sum of this many sine waves, up to this strong) and to each pair of targets.
 _WAVES, _CORRIDOR_NOISE, _PAIR_NOISE = 6, 0.2, 0.25
 #: Radians over which the waves' phases are drawn: a full turn or a little more.
 _PHASES = 7
-#: The range of the factor on a point's worth.
+#: They also multiply the rate by a factor in this range.
 _RATE_NOISE = (0.6, 1.3)
 #: The chance that a treasure is on offer in a pass, and that the pass avoids curses.
 _TREASURE_CHANCE, _CURSE_CHANCE = 0.85, 0.75
 
-#: Steps of the search budget.
+#: What each kind of work costs, in steps of the search budget.
 _GRAPH_STEPS, _PATHS_STEPS, _GROUPS_STEPS, _BUILD_STEPS = 5, 3, 0.3, 0.3
 
 
@@ -58,7 +60,7 @@ class _Costs:
 
 
 class CandidateGenerator:
-    """Each pass draws new corridor costs and builds candidates from the cheapest groups of one region."""
+    """Each pass covers one region, and builds its candidates as *packings*: greedy sets that might be a plan."""
 
     def __init__(self, board: Board, random: np.random.Generator) -> None:
         self.board, self.random = board, random
@@ -121,7 +123,7 @@ class CandidateGenerator:
                 continue
             queue.take()
             shapes.append(built.shape)
-            length -= groups.length[row] * _IN_COMPANY
+            length -= groups.length[row] * _OWN_SHARE
             if is_new:
                 yield built
 

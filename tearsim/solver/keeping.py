@@ -22,7 +22,7 @@ _TREASURE_SHARE = 0.5
 _SMOOTHING = 0.08
 #: How often the kept piece is trimmed before a set of tears is given up.
 _TRIMS = 3
-#: Millimetres that a trim keeps from the body's full width, and by which a lobe is grown to meet it.
+#: Millimetres: a trim runs this far outside the body, and the paper beyond is grown by so much to find where.
 _TRIM_GAP, _LOBE_OVERLAP = 0.02, 1e-3
 
 

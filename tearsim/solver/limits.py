@@ -24,7 +24,7 @@ CLEARANCE = 1.0
 NECK = 3.0
 #: Millimetres by which a plan that is exactly at a limit may seem to miss it.
 SLACK = 0.005
-#: Further than the solver's tears run past an edge.
+#: A little more than the solver's tears overshoot an edge, in millimetres.
 _AT_AN_EDGE = 0.02
 
 

@@ -20,12 +20,12 @@ from tearsim.solver.search import Search, best_outcome
 #: A bound that is worked out when it is called.
 Bound = Callable[[], int]
 
-#: By the clock, the bound gets this share of the time left, and the search for a shakier hand this much of a search.
-_BOUND_SHARE, _SHAKIER_SHARE = 0.3, 0.15
-#: Improving a player's own tears gets this much of a search.
-_START_SHARE = 0.5
+#: With a time limit, the bound gets this share of the time that is left.
+_BOUND_SHARE = 0.3
+#: Relative to the main search: the time for each shakier hand's search, and for improving a player's own tears.
+_SHAKIER_SHARE, _START_SHARE = 0.15, 0.5
 
-#: The share of an icon's points to count on if it is saved for a later round: usually, and when saving all.
+#: An icon that is saved for a later round counts this share of its points. Some playouts count them in full.
 _SAVING, _SAVING_ALL = 0.3, 1.0
 #: The range of the random factor on `_SAVING` in later playouts.
 _SAVING_NOISE = (0.2, 2.2)
@@ -59,7 +59,7 @@ def solve_round(
 
 
 def _weights(shakier: Sequence[float], budget: SearchBudget) -> list[float]:
-    """By effort, a shakier hand's search is exactly the one that it gets by itself, so it can't come out ahead."""
+    """By effort, each shakier hand gets a full search, so that its own par can never be higher than this one."""
     return [1, *[_SHAKIER_SHARE if budget.timed else 1] * len(shakier)]
 
 

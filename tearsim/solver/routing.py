@@ -20,7 +20,7 @@ from tearsim.solver.geometry import Bend, Rings, coords_of, fermat, reverse, seg
 #: Ends and forks are moved this many times at most, or until none moves as far as `_SETTLED` millimetres.
 _PASSES = 8
 _SETTLED = 0.05
-#: A fork whose best place is on a bend goes this share of the way there, or passes it by so many millimetres.
+#: A fork can't sit on a bend. It stops at this share of the way there, or steps round it by so many millimetres.
 _APPROACH, _SIDESTEP = 0.9, 2e-4
 #: The share of an entry's length, at each end, that may lie on a candidate.
 _TIP = 0.001
@@ -32,7 +32,7 @@ _GRID, _DECIMALS = 1e-3, 4
 _RETRACE_SAMPLES = 16
 #: Slits of at least this many millimetres are worth finishing, and at most so many of the longest are tried.
 _LEAST_SLIT, _MOST_SLITS = 1, 6
-#: Stands for the rim among the forks that a cluster of borders has.
+#: Used as a fork's number for a border that ends on the rim.
 _RIM = -1
 
 Stretch = list[complex]

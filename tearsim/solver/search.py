@@ -25,49 +25,49 @@ from tearsim.solver.selection import CAPACITY, Choice, Pool
 _PATIENCE = 12
 #: Up to this many icons, a first plan is so quick that it is made even if time has run out.
 _QUICK_ICONS = 400
-#: More icons that can be prepared in a second.
+#: Each second that is left allows this many icons more.
 _ICONS_A_SECOND = 1500
 
-#: The chance that a pass adds to a good set, and the most pieces that it takes out of that set first.
+#: A *base* is a good set that a pass starts from. This is the chance that it does, and the most pieces it replaces.
 _BASE_CHANCE, _MOST_REMOVED = 0.8, 3
 _MOST_BASES = 8
-#: A set that is at most this many times the length allowed is still a base.
+#: A set that is too long is still kept as a base if it is within this factor of the length allowed.
 _NEAR_MISS = 1.06
-#: Millimetres from a candidate's shape within which a tear is part of its outline.
+#: A tear within this many millimetres of a candidate counts as part of its outline.
 _ON_OUTLINE = 0.1
-#: The most candidates from a pass that starts afresh, and from one that adds to a set.
+#: The most candidates from a pass without a base, and from one with.
 _FRESH_CANDIDATES, _ADDED_CANDIDATES = 50, 12
 #: However little budget there is, the pool gets this many.
 _LEAST_CANDIDATES = 10
-#: The share of the remaining budget that a pass may spend on candidates.
-_GENERATING_SHARE, _BROAD_GENERATING_SHARE = 0.6, 0.8
-#: The last point costs this much more tearing than the average one, since the cheapest are taken first.
+#: The share of the remaining budget that the first pass may spend on candidates, and that later ones may.
+_FIRST_SHARE, _LATER_SHARE = 0.8, 0.6
+#: The *rate* is the tearing that one point is worth: this many times the best plan's average, as cheap points go first.
 _MARGINAL_RATE = 1.2
-#: A point's worth in board units before there is a plan, and at most.
+#: The rate, in board units, before there is a plan; and the highest rate.
 _FIRST_RATE, _HIGHEST_RATE = 2, 4
 
-#: How many candidates of a base, or else of the newest, get another zone in each pass.
+#: Each pass tries another zone for this many candidates of a base; without a base, for so many of the newest.
 _VARIED, _VARIED_NEWEST = 6, 4
-#: The range of a varied spread, in powers of two of the board unit, and of its rim bias, as a share of the spread.
+#: That zone's spread is 2 to a power in the first range, in board units. Its rim bias is a share of it in the second.
 _SPREAD_POWERS, _RIM_BIASES = (-1, 2.5), (-0.4, 0.7)
-#: A full pool drops the candidate of the worst value, times noise from this to 1.
+#: A full pool drops the candidate with the most tearing for each point, each multiplied by noise from this to 1.
 _EVICTION_NOISE = 0.7
 
 _BEAM_WIDTH = 120
 #: The noise on each outline's length when sets are chosen, in board units.
 _LENGTH_NOISE = 0.1
-#: Sets are kept up to this many times the length allowed. Out of budget, only those under the second are trusted.
+#: As shares of the length allowed: the longest estimate that is worth trying, and the longest that is likely to fit.
 _HOPEFUL, _SURE = 1.04, 0.95
-#: Sets laid out after each pass, and how many of the next are estimated again after each.
+#: Each pass lays out at most this many sets. After each, so many of the next best are estimated again.
 _TRIES, _REESTIMATED = 8, 40
-#: A broad search overruns its budget a little while its plan has less than this share of what a set promises.
+#: The search overruns its budget a little while its plan has less than this share of an untried set's merit.
 _FAR_SHORT = 0.8
-#: Each last resort is a set of at most this share of the one before's length.
+#: Each fallback tries a set this much shorter than the last.
 _FALLBACK = 0.88
-#: Millimetres that a laid-out set may lose when its lines become strokes.
+#: Merging a set's lines into strokes can shorten them by this many millimetres.
 _MERGING_GAIN = 1
 
-#: Steps of the search budget.
+#: What each kind of work costs, in steps of the search budget.
 _OUTLINE_STEPS, _VARY_STEPS, _CHOICE_STEPS, _SCORING_STEPS = 0.7, 1, 2, 5
 _CANDIDATES_A_STEP = 100
 
@@ -172,7 +172,7 @@ class Search:
         lines = laid.outlines if beside and (laid := self._laid[base]) else []
         torn = [line for line in lines if any(line.dwithin(other.shape, _ON_OUTLINE) for other in beside)]
         rate = _MARGINAL_RATE * self.task.limits.length / total if total else _FIRST_RATE * unit
-        share = budget.share(_GENERATING_SHARE if total else _BROAD_GENERATING_SHARE)
+        share = budget.share(_LATER_SHARE if total else _FIRST_SHARE)
         candidates = self.generator.generate(beside, torn, min(rate, _HIGHEST_RATE * unit), share)
         for candidate in islice(candidates, _ADDED_CANDIDATES if beside else _FRESH_CANDIDATES):
             if found := outlined(candidate):
@@ -213,7 +213,7 @@ class Search:
             sure = length * (_SURE if budget.over else 1)
             choices.sort(key=lambda choice: (max(choice.length, sure), -choice.merit, choice.length))
             if not self._try(choices[0], budget):
-                # The cause is unknown, and sets like it would fail too: do without one of its candidates for now.
+                # Similar sets would fail too, so this pass skips all that have one of its candidates, at random.
                 dropped = self.random.choice(choices[0].members)
                 choices = choices[:1] + [choice for choice in choices if dropped not in choice.members]
             choices = [pool.choice(choice.members) for choice in choices[1:_REESTIMATED]] + choices[_REESTIMATED:]
@@ -241,7 +241,7 @@ class Search:
         return tuple(self.pool.candidates[n] for n in choice.members)
 
     def _try(self, choice: Choice, budget: SearchBudget) -> bool:
-        """Lay a set out and, if it fits, score it. False if it fails in a way that the pool can't learn from."""
+        """Route a set's tears and, if they fit, score them. False if it fails and the pool can't record why."""
         candidates, length = self._candidates(choice), self.task.limits.length
         clash = self.pool.clashes(choice.members)
         laid = self._laid[candidates] = None if clash else network(self.board, candidates)

@@ -13,23 +13,25 @@ from tearsim.solver.geometry import Numbers, coords_of
 from tearsim.solver.routing import Network
 
 CAPACITY = 1500
-#: Points along each outline, by which outlines are compared; and the strides for a first, rough comparison.
+#: Outlines are compared at this many points. A first, rough comparison takes every 5th of one and 4th of the other.
 _SAMPLES, _ROUGH_THEIRS, _ROUGH_MINE = 28, 5, 4
 #: The most points along a candidate's strips that are used to find overlaps.
 _FOOTPRINT_SAMPLES = 200
-#: In board units: outlines of the same targets count as equal within the first, and as neighbours within the second.
-_SAME_LENGTH, _NEIGHBOURING = 1 / 50, 2
-#: Two outlines' closeness falls from this by 1 for each `_CLOSE` board units between them, and is cut to 0 to 1.
+#: Two outlines of the same targets count as the same if their lengths are within this many board units.
+_SAME_LENGTH = 1 / 50
+#: Outlines that are further apart than this many board units share no tear.
+_NEIGHBOURING = 2
+#: Two points' closeness is `_CLOSENESS` less their distance in units of `_CLOSE` board units, clipped to 0 to 1.
 _CLOSENESS, _CLOSE = 1.25, 0.55
-#: The share of the stretch where two outlines are close that one tear serves for both.
+#: Where two outlines run close together, one tear serves both along this share of the way.
 _SHARED = 0.75
-#: In board units: added to what a pair shares to give its weight when an estimate is corrected.
+#: When an estimate is corrected, each pair's weight is the length that it shares plus this many board units.
 _LEAST_WEIGHT = 1 / 4
 #: A tag leaves this many bits free, so that sums of tags don't overflow.
 _SPARE_BITS = 12
 #: Sets are compared at this many levels of merit.
 _LEVELS = 40
-#: Millimetres that a point of merit counts for between sets that are otherwise equal.
+#: Breaks ties between sets in favour of more merit, in millimetres a point.
 _MERIT_BIAS = 1e-3
 #: How many sets are looked at for each place in the beam.
 _OVERSAMPLING = 8
@@ -46,7 +48,11 @@ class Choice:
 
 
 class Pool:
-    """A set's estimate is its outlines, less what each pair shares, plus an entry to each from the rim or another."""
+    """Candidates, and what it takes to estimate the tearing of any set of them.
+
+    That is their outlines, less what each pair shares, plus an *entry* to each: a tear from the rim or a neighbour.
+    A candidate's *merit* is its points, less what its icons would have been worth in later rounds.
+    """
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -60,14 +66,14 @@ class Pool:
         self._gap = np.zeros((CAPACITY, CAPACITY), dtype=np.float32)
         self._samples = np.zeros((CAPACITY, _SAMPLES), dtype=np.complex64)
         self._users: dict[complex, set[int]] = defaultdict(set)
-        #: Alike for candidates to the same targets, so that a sum names a set of pieces however they are shaped.
+        #: A hash of each candidate's targets. Sets with equal sums differ only in their pieces' shapes.
         self._tags = np.zeros(CAPACITY, dtype=np.int64)
 
     def __len__(self) -> int:
         return len(self.candidates)
 
     def is_novel(self, candidate: Candidate, alone: Network) -> bool:
-        """Whether its tears are about as short as those of the candidates to the same targets, but not the same."""
+        """Whether it differs from each candidate with the same targets, without being much longer."""
         alike = np.flatnonzero(self._tags[: len(self)] == _tag(candidate))
         excess = alone.length - (self.outline + self.entry)[alike]
         return bool((np.abs(excess) > self.board.unit * _SAME_LENGTH).all() and (excess < self.board.unit).all())
@@ -178,7 +184,7 @@ def _best(merits: Numbers, lengths: Numbers, names: np.ndarray, width: int) -> n
     level = np.round(merits * min(1, _LEVELS / merits.max())).astype(np.intp)
     shortest = np.full(level.max() + 1, np.inf)
     np.minimum.at(shortest, level, lengths)
-    # A level is no better than a higher one that is shorter still.
+    # Each set is compared with the shortest at its own level or any higher one.
     lag = lengths - np.minimum.accumulate(shortest[::-1])[::-1][level] - _MERIT_BIAS * merits
     looked_at = _OVERSAMPLING * width
     near = np.argpartition(lag, looked_at)[:looked_at] if len(lag) > looked_at else np.arange(len(lag))

@@ -10,6 +10,7 @@ from support.plain import behind, icon, score, sheet
 from support.random_tears import tear, tears
 from tearsim.paper import tearing
 from tearsim.paper.crossings import CrossingFinder
+from tearsim.paper.faces import find_faces
 from tearsim.paper.noding import noded
 from tearsim.paper.segments import BoxIndex, Segments, as_multiline
 from tearsim.paper.units import GRID
@@ -44,6 +45,14 @@ def test_pieces_are_valid_and_never_overlap(lines, page):
     shapes = [piece.geometry for piece in pieces(lines, page)]
     assert shapely.is_valid(shapes).all()
     assert all(a.disjoint(b) or a.touches(b) for a, b in combinations(shapes, 2))
+
+
+@given(tears)
+def test_faces_are_those_that_shapely_polygonizes(lines):
+    edges = tearing.tear_apart(SHEET.paper, [np.array(line, dtype=float) for line in lines]).edges
+    theirs = shapely.get_parts(shapely.polygonize(edges.lines(np.arange(len(edges.first)))))
+    ours = find_faces(edges).shapes
+    assert sorted(shapely.to_wkb(shapely.normalize(ours))) == sorted(shapely.to_wkb(shapely.normalize(theirs)))
 
 
 @given(tears, st.randoms(use_true_random=False))

@@ -75,6 +75,6 @@ def slow_score(sheet, tears, cards, snap=0.5, tolerance=0.1):
             carried = [(kind, piece.contains_properly(core)) for kind, core in cores if (piece & core).area > 1e-9]
             whole = [kind for kind, is_whole in carried if is_whole]
             partial = [kind for kind, is_whole in carried if not is_whole]
-            corners = sum(piece.covers(patch.buffer(-2e-4)) for patch in patches)
+            corners = sum((patch - piece).buffer(-10 * RIBBON).is_empty for patch in patches)
             points = max(worth(quest, whole, partial, corners) for card in cards for quest in card.get("quests", ()))
             yield points, whole, partial, corners, piece.area
