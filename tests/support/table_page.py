@@ -104,12 +104,22 @@ _CUT_OFF = """() => {
             isCut ||= holds && (box.left < frame.left - 1 || box.right > frame.right + 1);
             isCut ||= holds && !scrolls && (box.top < frame.top - slack || box.bottom > frame.bottom + slack);
         }
+        for (const word of parent.closest("button:not(.card, .verdict)") ? text.data.matchAll(/\\p{L}+/gu) : []) {
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            isCut ||= range.getClientRects().length > 1;
+        }
         if (isCut) faults.push(text.data);
+    }
+    for (const row of root.querySelectorAll(".picker, .bar, .action")) {
+        const boxes = [...row.querySelectorAll("button, input, select, a")].map((node) => node.getBoundingClientRect());
+        const overlap = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top < b.bottom && b.top < a.bottom;
+        if (boxes.some((a, n) => boxes.slice(0, n).some((b) => overlap(a, b)))) faults.push(row.textContent);
     }
     return faults;
 }"""
 
 
 def cut_off(page):
-    """The texts that leave the screen, their button or their panel, or that a box hides."""
+    """The texts that leave the screen, their button or their panel, or that are hidden, split or overlaid."""
     return page.evaluate(_CUT_OFF)

@@ -209,7 +209,7 @@ def test_a_phone_shows_what_the_back_is_worth_and_which_icon_is_what(served, ope
     button(page, "Close").tap()
     button(page, "Rules").tap()
     expect(page.locator("dialog.rules .legend")).to_be_visible()
-    expect(page.locator(".categories dt")).to_have_text(["Weapons", "Monsters", "Bosses", "Treasure", "Curses"])
+    expect(page.locator(".categories dt")).to_have_text(["Weapons", "Monsters", "Bosses", "Treasures", "Curses"])
     expect(page.locator(".categories dd")).to_have_text(
         ["axebowswordtome", "birdskeletonslime", "cyclops", "chest", "curse"]
     )
@@ -240,7 +240,7 @@ def test_a_sheets_own_art_pictures_and_cards_show_also_from_its_journal(serve, o
     (tmp_path / "games").mkdir()
     shutil.copy(first.journal, tmp_path / "games")
 
-    page = open_page(serve().url)
+    page = open_page(serve().host_url)
     card = page.locator(".card.boss")
     expect(card.locator("[fill='#123456']")).to_have_count(2)
     expect(page.locator(".board .ts-near [fill='#123456']")).to_have_count(6)

@@ -178,7 +178,7 @@ def test_the_history_replays_a_game_and_offers_its_ghost_its_code_and_its_record
     button(page, "Enter a code").click()
     page.get_by_label("Code", exact=True).fill("AAAA-AAAA")
     button(page, "Play it").click()
-    expect(page.locator(".problem")).to_contain_text("fits no sheet and deck")
+    expect(page.locator(".problem")).to_contain_text("fits no game")
     page.get_by_label("Code", exact=True).fill(code)
     button(page, "Play it").click()
     button(page, "Start the clock").wait_for()

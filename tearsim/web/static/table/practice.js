@@ -226,13 +226,15 @@ export class Practice {
       button(_("Set-up"), options),
       button(_("Show par"), () => showPracticePar(this.sheet, this.#state, this.#paper), { disabled: !this.#state.cards.length }),
       button(_("Count up"), count, { disabled: !this.#paper.total }),
+    ];
+    const downloads = [
       button(_("Picture"), () => savePicture("practice/picture", { body: this.#state }), { "aria-label": _("Save a picture") }),
       button(_("Download"), download, { "aria-label": _("Download the tears") }),
     ];
     const verdicts = this.#state.tears.length
       ? verdictList(this.sheet, pieces, this.#picked, pick)
       : html("p", { class: "faint" }, _(this.#state.cards.length ? WELCOME : NO_CARDS));
-    fill(this.#desk.pad, html("section", { class: "panel stack pieces" }, html("div", { class: "row" }, buttons), verdicts));
+    fill(this.#desk.pad, html("section", { class: "panel stack pieces" }, html("div", { class: "row" }, buttons), verdicts, html("div", { class: "row" }, downloads)));
   }
 }
 

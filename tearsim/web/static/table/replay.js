@@ -74,6 +74,7 @@ export class Replay {
   constructor(root, progress) {
     this.#desk = new Desk(root);
     this.#desk.mode = "replay";
+    this.#slider.disabled = true;
     this.#desk.node.append(this.#slider);
     this.#slider.addEventListener("input", () => this.#seek(Number(this.#slider.value), false));
     setHeading(_("Replay"));
@@ -100,6 +101,7 @@ export class Replay {
     if (!game || !this.#isOpen) return;
     this.#game = /** @type {Recording} */ (game);
     this.sheet = game.sheet;
+    this.#slider.disabled = false;
     this.#desk.board.setSheet(game.sheet);
     const names = this.#game.players.map(({ name }) => name);
     this.#follow(progress?.player ?? Math.max(0, names.indexOf(recall("name"))), 1);
