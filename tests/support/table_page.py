@@ -111,8 +111,9 @@ _CUT_OFF = """() => {
         }
         if (isCut) faults.push(text.data);
     }
-    for (const row of root.querySelectorAll(".picker, .bar, .action")) {
-        const boxes = [...row.querySelectorAll("button, input, select, a")].map((node) => node.getBoundingClientRect());
+    for (const row of root.querySelectorAll(".picker, .bar, .action, .big-screen")) {
+        const parts = row.matches(".big-screen") ? ":scope > :is(header, section)" : "button, input, select, a";
+        const boxes = [...row.querySelectorAll(parts)].map((node) => node.getBoundingClientRect());
         const overlap = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top < b.bottom && b.top < a.bottom;
         if (boxes.some((a, n) => boxes.slice(0, n).some((b) => overlap(a, b)))) faults.push(row.textContent);
     }

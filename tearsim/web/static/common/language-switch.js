@@ -11,9 +11,10 @@ export function languageSwitch(redraw, path) {
   function open() {
     const choices = Object.entries(offeredLanguages()).map(([code, name]) => {
       const choose = async () => {
+        const before = currentLanguage();
         await chooseLanguage(code, path);
         node.close();
-        await redraw();
+        if (currentLanguage() !== before) await redraw();
       };
       return button(name, choose, { lang: code, "aria-pressed": String(code === currentLanguage()) });
     });
