@@ -2,10 +2,8 @@
 
 from itertools import product
 
-import shapely
-
 from tearsim.draw.palette import WHITE
-from tearsim.draw.pen import Pen, area_path
+from tearsim.draw.pen import Bounds, Pen, area_path
 from tearsim.draw.scenery import BLEED, backdrop
 from tearsim.paper.units import Side
 from tearsim.quest.pictures import Picture
@@ -26,7 +24,7 @@ def paint_background(
     elif (picture := sheet.background(side)) and not save_ink:
         pen.fill(whole, WHITE)
         if bleed:
-            _reflect(pen, picture, whole)
+            _reflect(pen, picture, whole.bounds)
         pen.picture(picture)
         if under.picture_opacity < 1:
             pen.fill(whole, WHITE, alpha=1 - under.picture_opacity)
@@ -35,10 +33,10 @@ def paint_background(
         pen.text(name.x, name.y, name.text, name.size, name.colour, style="title", align="center", width=name.width)
 
 
-def _reflect(pen: Pen, picture: Picture, whole: shapely.Geometry) -> None:
+def _reflect(pen: Pen, picture: Picture, whole: Bounds) -> None:
     """Mirror images round a picture. Enlarging it would move it against the icons."""
     left, top, right, bottom = picture.box
-    x0, y0, x1, y1 = whole.bounds
+    x0, y0, x1, y1 = whole
     across = [x for x, short in ((left + _OVERLAP, left > x0), (right - _OVERLAP, right < x1)) if short]
     down = [y for y, short in ((top + _OVERLAP, top > y0), (bottom - _OVERLAP, bottom < y1)) if short]
     for x, y in list(product([*across, None], [*down, None]))[:-1]:
