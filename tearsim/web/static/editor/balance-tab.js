@@ -308,6 +308,13 @@ export class BalanceTab {
     const summary = html("summary", {}, `Show the ${counted(changes.length, "change")}`);
     const details = html("details", { ontoggle: () => this.#update() }, summary, this.#list(changes));
     const stages = tuning.improved ? ["before", "after"] : ["before"];
+    const advice = html(
+      "div",
+      { class: "findings" },
+      tuning.advice.map((/** @type {Json} */ { finding, remedy }) =>
+        html("p", { class: "finding warning" }, html("span", {}, finding, html("small", {}, remedy))),
+      ),
+    );
     const isRated = tuning.before !== null;
     const rating = html(
       "div",
@@ -318,7 +325,6 @@ export class BalanceTab {
           tuning.error,
         ),
       note(tuning.summary),
-      (tuning.advice ?? []).map((/** @type {string} */ words) => html("p", { class: "finding warning" }, words)),
     );
     const node = html(
       "div",
@@ -327,6 +333,7 @@ export class BalanceTab {
       waiting,
       stale,
       html("div", { class: "pair" }, play, print),
+      advice,
       isRated && this.#markBars(stages.map((when) => tuning.marks[when])),
       undo,
       redo,
@@ -338,7 +345,7 @@ export class BalanceTab {
       undo.hidden = !hasIt(desk.draft) || !desk.past.length || hasIt(desk.past.at(-1));
       redo.hidden = hasIt(desk.draft) || !hasIt(desk.future.at(-1));
       stale.hidden = tuning.unfinished || !redo.hidden || playSignature(desk, desk.draft) === tuning.about;
-      rating.hidden = !stale.hidden; // it is about another game
+      rating.hidden = advice.hidden = !stale.hidden; // they are about another game
       this.#marks.show(!undo.hidden && details.hasAttribute("open") ? changes : []);
     };
     return { node, update };

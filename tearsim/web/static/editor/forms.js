@@ -77,8 +77,7 @@ export async function keptDialog(desk, { name, what, read, outlastsCancel }, ...
   keep(true);
   for (const type of ["input", "change", "click"]) node.addEventListener(type, () => node.open && keep(true));
   const outcome = await closed;
-  const wasStopped = node.querySelector(".dialog-foot [aria-busy]"); // Cancel was meant for the slow action
-  if (node.returnValue === "done" || (node.returnValue === "cancel" && !wasStopped && !outlastsCancel?.())) {
+  if (node.returnValue === "done" || (node.returnValue === "cancel" && !outlastsCancel?.())) {
     discard(desk, key);
   } else {
     keep(false);

@@ -48,7 +48,7 @@ export class KindRow {
     /** @type {Record<string, HTMLInputElement>} */
     const boxes = {
       name: html("input", { required: Boolean(oldName), maxlength: 100, placeholder: "What is it?" }),
-      plural: html("input", { maxlength: 100, placeholder: "automatic" }),
+      plural: html("input", { maxlength: 100, placeholder: "auto" }),
       category: Object.assign(choice([["", "Choose…"], ...categories]), { required: true }),
       value: numberBox(1, { min: 1, step: 1, required: true }),
     };
@@ -124,7 +124,9 @@ export class KindRow {
     if (set.value == null) value.value = known?.value || 1;
     value.disabled = !category.value || sideOf(desk.stock, category.value) === "front";
     this.#valueField.hidden = value.disabled;
-    this.#replaces.hidden = !known || Boolean(this.state.oldName);
+    const { looks, icons } = desk.draft;
+    const isInUse = Object.hasOwn(looks, this.name) || icons.some(({ kind }) => kind === this.name);
+    this.#replaces.hidden = !isInUse || Boolean(this.state.oldName);
   }
 
   /** The art for the row's cut-out. The server is asked only if that has changed. @returns {Promise<Json>} */

@@ -96,13 +96,13 @@ function welcomeBack(desk, { file, draft: opened }) {
 await attempt(async () => {
   const start = `api/start?${new URLSearchParams({ locale: navigator.language })}`;
   const [server, { sharing }] = await Promise.all([ask(start), ask("api/site")]);
-  const { id, work, resumed, opened } = await chooseWork(server);
+  const { id, work, resumed, opened, isCopy } = await chooseWork(server);
   const { remarks } = opened;
   const desk = new Desk({ ...server.stock, sharing, usualPage: server.page }, work);
   desk.work = id;
   followFile(desk);
   part("notices").append(await noticesOfOtherWork(desk, server));
-  keepWork(desk);
+  keepWork(desk, isCopy);
   build(desk);
   if (resumed) welcomeBack(desk, opened);
   if (remarks.length) showRemarks(remarks);

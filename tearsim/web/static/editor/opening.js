@@ -66,7 +66,7 @@ function continued({ file, draft }, { file: known, draft: last, past, future, te
 
 /**
  * What this tab goes on with: `work` for a Desk, its `id`, whether it is `resumed`, and the sheet as `opened` from
- * disk, which has only `remarks` if it can't be read.
+ * disk, which has only `remarks` if it can't be read. With `isCopy`, its `kept` entries are another tab's.
  * @param {{folder: string, start: string}} server
  */
 export async function chooseWork({ folder, start }) {
@@ -90,7 +90,8 @@ export async function chooseWork({ folder, start }) {
   if (!opened.file) opened = { ...(await readSheet({ folder, source: "" })), remarks: opened.remarks };
   const earlier = own ?? (place.source ? alike.find(({ unsaved }) => !unsaved) : undefined);
   const isOurs = earlier && isSameFile(earlier.file, opened.file);
-  return { id, work: isOurs ? await withKept(continued(opened, earlier), own) : opened, resumed: false, opened };
+  const work = isOurs ? await withKept(continued(opened, earlier), earlier) : opened;
+  return { id, work, resumed: false, opened, isCopy: !own };
 }
 
 /**

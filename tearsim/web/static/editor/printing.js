@@ -52,7 +52,7 @@ function printForm(desk) {
   const content = html(
     "div",
     { class: "stack" },
-    html("div", { class: "four" }, field("Paper", boxes.page), field("Language", boxes.language), field("Copies", boxes.copies), field("Print shop's bleed, mm", boxes.bleed)),
+    html("div", { class: "four" }, field("Paper", boxes.page), field("Language", boxes.language), field("Copies", boxes.copies), field("Shop's bleed, mm", boxes.bleed)),
     group(
       "The sheet",
       html("div", { class: "row" }, tick("As many on a page as fit", boxes.fill), tick("With its title", boxes.title), tick("Save ink", boxes.save_ink)),

@@ -102,8 +102,9 @@ export async function keepOriginals(pairs) {
 /**
  * Store the desk as it changes. Saved work is stored too, for its Undo and in case its file is deleted or damaged.
  * @param {Desk} desk
+ * @param {boolean} isCopy Whether its `kept` entries are not yet stored under its id.
  */
-export function keepWork(desk) {
+export function keepWork(desk, isCopy) {
   /** What the database lacks: "" for the draft, and names of `kept` entries. Each has the write that is to store it. */
   const unstored = new Map();
   let isOurs = true;
@@ -145,6 +146,7 @@ export function keepWork(desk) {
   }
 
   desk.on("draft file disk tears work", keepDraft);
+  if (isCopy) Object.keys(desk.kept).forEach(keepEntry);
   desk.addEventListener("kept", (event) => keepEntry(/** @type {CustomEvent} */ (event).detail));
   addEventListener("beforeunload", (event) => isOurs && isOnlyHere() && event.preventDefault());
 

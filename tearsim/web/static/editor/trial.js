@@ -52,7 +52,7 @@ export class Trial {
       this.#picker.node,
       tick("Tears start at an edge", this.#fromEdge),
       tick(`Necks under ${desk.stock.neck} mm break, as at the table`, this.#necksBreak),
-      html("div", { class: "go-on" }, this.#parButton, soundButton()),
+      html("div", { class: "go-on" }, this.#parButton, soundButton("Sound")),
       html("div", { class: "pair" }, this.#undo, this.#clear),
       tearFileButtons(desk, () => this.#rules, (tears) => this.load(tears)),
       html("div", { class: "checks stack" }, this.#total, this.#verdicts),

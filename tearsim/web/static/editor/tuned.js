@@ -1,6 +1,7 @@
 // Taking a tuned game into a draft that may have been edited while it was tuned.
 
 import { sideOf, withDeck, withPage, withPaper } from "./edits.js";
+import { boxOfStrays } from "./placing.js";
 import { renamesSince, withKindRenamed } from "./renaming.js";
 import { hashOf } from "./storage.js";
 
@@ -39,16 +40,20 @@ export function playSignature(desk, draft) {
   return hashOf(layoutOf(draft) + asText([shapeOf(draft), draft.paper.corners, kinds, cards]));
 }
 
+/** With the back still behind the front. @type {(draft: Draft, other: Draft) => Draft} */
+function onPaperOf(draft, other) {
+  const { size, outline, corners } = other.paper;
+  if (shapeOf(draft) === shapeOf(other)) return draft;
+  return outline ? withPaper(draft, { outline, corners }) : withPage(draft, size);
+}
+
 /**
- * A draft of the time when tuning began, with the names, the paper and the categories that the desk's has now.
- * @type {(desk: Desk, earlier: Draft, renames: Draft["renames"]) => Draft}
+ * A draft of the time when tuning began, with the names, the paper and the categories that `now` has.
+ * @type {(desk: Desk, now: Draft, earlier: Draft, renames: Draft["renames"]) => Draft}
  */
-function caughtUp({ draft: now, stock, view }, earlier, renames) {
-  let draft = renamesSince(renames, now).reduce((each, rename) => withKindRenamed(stock.deck, each, rename), earlier);
-  const { size, outline, corners } = now.paper;
-  if (shapeOf(draft) !== shapeOf(now)) {
-    draft = outline ? withPaper(draft, { outline, corners }) : withPage(draft, size);
-  }
+function caughtUp({ stock, view }, now, earlier, renames) {
+  const named = renamesSince(renames, now).reduce((each, rename) => withKindRenamed(stock.deck, each, rename), earlier);
+  const draft = onPaperOf(named, now);
   const icons = draft.icons.map((icon) => {
     const category = view.kinds[icon.kind]?.category;
     return category ? { ...icon, side: sideOf(stock, category) } : icon;
@@ -57,15 +62,17 @@ function caughtUp({ draft: now, stock, view }, earlier, renames) {
 }
 
 /** Whether taking the tuned icons would replace edits. @type {(desk: Desk, start: Draft) => boolean} */
-export const hasMovedIcons = (desk, start) => layoutOf(caughtUp(desk, start, start.renames)) !== layoutOf(desk.draft);
+export const hasMovedIcons = (desk, start) => layoutOf(caughtUp(desk, desk.draft, start, start.renames)) !== layoutOf(desk.draft);
 
 /**
  * The desk's draft with the tuned icons and points. Cards that were edited since the `start` stay as they are.
  * @type {(desk: Desk, start: Draft, tuned: Draft) => Draft}
  */
 export function withTuning(desk, start, tuned) {
-  const { draft } = desk;
-  const [before, after] = [start, tuned].map((earlier) => caughtUp(desk, earlier, start.renames));
+  // The paper may have been shrunk for a layout that now gives way.
+  const needsItsPaper = hasMovedIcons(desk, start) && boxOfStrays({ ...desk, draft: onPaperOf(tuned, desk.draft) });
+  const draft = needsItsPaper ? onPaperOf(desk.draft, tuned) : desk.draft;
+  const [before, after] = [start, tuned].map((earlier) => caughtUp(desk, draft, earlier, start.renames));
   /** @type {(from: Draft, id: string) => Json | undefined} */
   const cardIn = (from, id) => deckOf(desk, from).cards.find((/** @type {Json} */ card) => card.id === id);
   /** @type {(card?: Json) => string} */
@@ -75,7 +82,7 @@ export function withTuning(desk, start, tuned) {
     return priced ? { ...card, quests: priced.quests, points: priced.points } : card;
   });
   // A new game may have other cards altogether, and its icons are of no use to the old ones.
-  const deck = desk.deck.cards.some((/** @type {Json} */ { id }) => cardIn(before, id))
+  const deck = desk.deck.cards.some((/** @type {Json} */ { id, type }) => type !== "bonus" && cardIn(before, id))
     ? { ...desk.deck, cards }
     : deckOf(desk, after);
   // A kind may have got new art meanwhile.
