@@ -10,7 +10,6 @@ from starlette.routing import Route
 from tearsim.draw.print.printer import default_page
 from tearsim.files.models import M, Model
 from tearsim.formats.builtin import SHEET_NAMES
-from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
 from tearsim.web.app import FILE_BODY, read_body, read_model, reply
 from tearsim.web.editor import work
@@ -62,9 +61,9 @@ def editor_routes(folder: SheetFolder | None) -> list[Route]:
 
     def on_folder(name: str, model: type[M], answer: Callable[[SheetFolder, M], object]) -> Route:
         async def endpoint(request: Request) -> Response:
-            if not (own := folder_for(request)):
-                raise Refusal("moved", "The editor has no folder here. Save as… downloads the sheet.")
-            return reply(await run_in_threadpool(answer, own, await read_model(request, model, limit=_DRAFT_BODY)))
+            visitor_of(request).must_have_files()
+            assert folder
+            return reply(await run_in_threadpool(answer, folder, await read_model(request, model, limit=_DRAFT_BODY)))
 
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 

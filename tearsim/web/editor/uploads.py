@@ -21,6 +21,7 @@ from tearsim.formats.builtin import DECK_NAME, SHEET_NAMES
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.drawing_page.drawings import Drawing, named
 from tearsim.formats.drawing_page.reading import NoPageError, read_pages
+from tearsim.formats.fields import without_defaults
 from tearsim.formats.folder import MAX_PICTURES, kind_named, sort_files
 from tearsim.formats.kinds_json import kind_to_dict, picture_to_dict
 from tearsim.formats.loading import load_sheet, parse_deck, parse_sheet, parse_tears
@@ -119,7 +120,7 @@ class WordsReader(Reader):
 
     def read(self, data: bytes) -> View:
         found = Wording.from_text(decode(data, self.file), self.file)
-        words = {word.category: {"name": word.name, "plural": word.plural} for word in found.category_words}
+        words = {one.category: {"name": one.name} | without_defaults(plural=one.plural) for one in found.category_words}
         return {"language": found.language, "author": found.author, "words": words, "kinds": found.words}
 
 

@@ -120,8 +120,8 @@ def test_a_drawing_page_is_printed_filled_dropped_and_becomes_a_printed_game(edi
     assert "spoon" in "".join(leaf.extract_text() for leaf in pypdf.PdfReader(pdf.path()).pages).lower()
 
 
-@pytest.mark.parametrize("zipped", [False, True])
-def test_a_folder_gives_kinds_cards_words_and_a_background(edit, path, zipped):
+@pytest.mark.parametrize("button", ["Choose a folder…", "Choose pictures…"])
+def test_a_folder_or_its_zip_gives_kinds_cards_words_and_a_background(edit, path, button):
     for sides, name in enumerate(["Weapons/oar.png", "monsters/old/eel.png"], 3):
         photograph(Path("deep-sea", name), sides)
     Image.new("RGB", (60, 80), "#c0e0ff").save("deep-sea/back.png")
@@ -129,13 +129,7 @@ def test_a_folder_gives_kinds_cards_words_and_a_background(edit, path, zipped):
     Path("deep-sea/words.txt").write_text("author = Ana\neel = pez, peces\nweapon = tool")
     Path("deep-sea/cards - Sheet1.csv").write_text("card,type,needs,points\nNet,monster,oar + 2 peces,4")
     designer = edit(None, deck=None)
-    designer.choose(
-        *(
-            ("Choose pictures…", shutil.make_archive("deep-sea", "zip", "deep-sea"))
-            if zipped
-            else ("Choose a folder…", "deep-sea")
-        )
-    )
+    designer.choose(button, "deep-sea" if "folder" in button else shutil.make_archive("deep-sea", "zip", "deep-sea"))
     expect(designer.page.get_by_role("dialog")).to_contain_text("Passed over: notes.txt")
     designer.answer("Only add the icons")
     designer.save_as("sea.json")

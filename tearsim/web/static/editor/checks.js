@@ -20,7 +20,7 @@ export function keepChecking(desk) {
     const { draft } = desk;
     let findings;
     await attempt(
-      async () => (findings = await ask("api/check", { body: { draft: desk.sent } })),
+      async () => (findings = await ask("api/check", { body: { draft: desk.sentBare } })),
       (trouble) => (findings = { trouble, faults: [], errors: [], warnings: [] }),
     );
     asking = false;

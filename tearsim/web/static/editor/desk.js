@@ -85,6 +85,13 @@ export class Desk extends EventTarget {
     return { paper, icons, given, stencils: Object.fromEntries(Object.entries(stencils).filter(([key]) => used.has(key))) };
   }
 
+  /** As `sent`, without the pictures of kinds and the scans, for questions that follow each edit. */
+  get sentBare() {
+    const { paper: { kinds = {}, scans, ...paper }, ...rest } = this.sent;
+    const bare = Object.entries(kinds).map(([name, { picture, ...kind }]) => [name, kind]);
+    return { ...rest, paper: { ...paper, kinds: Object.fromEntries(bare) } };
+  }
+
   pick(ids) {
     this.#run = null;
     this.set("picked", new Set(this.tab === "tear" ? [] : ids));

@@ -87,7 +87,7 @@ export class Trial {
   }
 
   get #question() {
-    return { draft: this.#desk.sent, ...this.#rules };
+    return { draft: this.#desk.sentBare, ...this.#rules };
   }
 
   async #solve() {

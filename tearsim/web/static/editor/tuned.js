@@ -62,7 +62,8 @@ function caughtUp({ stock, view }, now, earlier, renames) {
 }
 
 /** Whether taking the tuned icons would replace edits. @type {(desk: Desk, start: Draft) => boolean} */
-export const hasMovedIcons = (desk, start) => layoutOf(caughtUp(desk, desk.draft, start, start.renames)) !== layoutOf(desk.draft);
+export const hasMovedIcons = (desk, start) =>
+  layoutOf(caughtUp(desk, desk.draft, start, start.renames)) !== layoutOf(desk.draft);
 
 /**
  * The desk's draft with the tuned icons and points. Cards that were edited since the `start` stay as they are.
