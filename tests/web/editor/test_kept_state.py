@@ -86,6 +86,28 @@ def test_edits_made_during_a_tuning_stay_and_its_result_waits_through_a_reload(e
     expect(page.get_by_role("checkbox", name="Cyclops")).to_be_checked()
 
 
+def test_tuned_icons_bring_their_page_back_if_it_was_shrunk_for_another_layout(edit, lopsided):
+    before = tearsim.load_sheet(lopsided)
+    designer = edit(deck=None)
+    page = designer.page
+    tunings = start_tuning(designer)
+    designer.button("Untitled sheet").click()
+    page.get_by_role("dialog").get_by_label("Page").select_option("other")
+    page.get_by_role("dialog").get_by_label("Width").fill("50")
+    designer.answer("Apply")
+    designer.tab("Edit")
+    page.get_by_role("button", name="Shrink the layout").click()
+    designer.tab("Balance")
+    designer.button("Cancel").click()
+    # The game as it was stands in for a tuned one.
+    result = {"improved": True, "before": None, "summary": "", "changes": [], "advice": []}
+    result["draft"] = tunings.orders[0]["draft"] | {"looks": {}}
+    page.route("**/api/jobs/*", lambda route: route.fulfill(json={"state": "done", "result": result}))
+    page.get_by_role("button", name="Put the tuned icons").click()
+    designer.save()
+    assert tearsim.load_sheet(lopsided) == before
+
+
 @pytest.mark.parametrize("mishap", ["reload", "Escape"])
 def test_half_filled_forms_come_back(edit, path, mishap):
     designer = edit()

@@ -13,6 +13,8 @@ import tearsim
 from support.drawing_pages import filled_page
 from support.editor import DECK, SHEET, Designer, Tunings, icons, photograph, write
 
+FISH = Path(__file__).parents[2] / "support" / "turned-fish.heic"
+
 
 def on_picture(designer, x, y):
     """The pixel at these shares of the picture under the brush, once its cut has come."""
@@ -83,18 +85,18 @@ def test_each_drawing_of_a_picture_is_a_kind_a_doubtful_one_says_so_and_any_name
     Image.merge("RGB", [Image.effect_noise((12, 12), 90) for _ in "rgb"]).resize((240, 240)).save("blur.avif")
     designer = edit()
     page = designer.page
-    designer.drop("doodle.gif", "blur.avif", photograph("e=mc2.png"), photograph("gem=0.png"))
-    expect(page.locator(".import .cutout image")).to_have_count(6)
+    designer.drop("doodle.gif", "blur.avif", photograph("e=mc2.png"), photograph("gem=0.png"), FISH)
+    expect(page.locator(".import .cutout image")).to_have_count(7)
     expect(page.get_by_role("group", name="blur.avif")).to_contain_text("Crop it")
     designer.button("Done").click()
     expect(page.get_by_label("Category").first).to_be_focused()
-    for box in page.get_by_label("Category").all()[:6]:
+    for box in page.get_by_label("Category").all()[:7]:
         box.select_option("monster")
     page.get_by_role("group", name="blur.avif").get_by_label("Name").fill("")
     designer.answer("Done")
     designer.save()
     added = {kind.name for kind in tearsim.load_sheet(path).own_kinds} - set(SHEET["kinds"])
-    assert added == {"doodle 1", "doodle 2", "doodle 3", "monster 1", "e=mc2", "gem=0"}
+    assert added == {"doodle 1", "doodle 2", "doodle 3", "monster 1", "e=mc2", "gem=0", "turned-fish"}
 
 
 def test_a_drawing_page_is_printed_filled_dropped_and_becomes_a_printed_game(edit):
@@ -222,3 +224,21 @@ def test_on_a_site_a_game_is_opened_from_the_device_downloaded_and_shared(serve,
     designer.button("Take it down").click()
     expect(page.get_by_role("dialog")).to_contain_text("taken down")
     assert page.request.get(link).status == 404
+
+
+def test_it_works_under_a_sub_path(command, run_app, open_page, path):
+    app, strays = command(path), []
+
+    async def proxy(scope, receive, send):
+        if scope["type"] == "http":
+            strays.extend([] if scope["path"].startswith("/club/") else [scope["path"]])
+            scope = scope | {"path": scope["path"].removeprefix("/club")}
+        await app(scope, receive, send)
+
+    designer = Designer(open_page(f"{run_app(proxy)}club/editor/"))
+    designer.button("Add star").click()
+    designer.save()
+    designer.reload()
+    with designer.page.expect_navigation():
+        designer.button("To the table").click()
+    assert (strays, "/club/play/" in designer.page.url, "star-2" in icons(path)) == ([], True, True)
