@@ -82,15 +82,25 @@ class Phone:
         self._streams = None
 
 
-def move(game, number, event, **details):
-    return json.dumps({"game": game, "round": number, "move": {"event": event, **details}}).encode()
+def move(game, number, event, beside=(), **details):
+    return json.dumps({"game": game, "round": number, **dict(beside), "move": {"event": event, **details}}).encode()
 
 
-def strokes(game, name, seed, count):
+def strokes(game, name, seed, count, *, says_have=True):
+    """As the page sends them. The second release's page did not say which paper it had."""
     for n, line in enumerate(race.hand_tears(np.random.default_rng(seed), count)):
         spots = np.linspace(0, len(line) - 1, POINTS)
         points = np.column_stack([np.interp(spots, range(len(line)), axis) for axis in line.T]).round(2)
-        yield move(game, 1, "stroke", name=name, id=str(n), side="front", points=points.tolist())
+        yield move(
+            game,
+            1,
+            "stroke",
+            {"have": n} if says_have else {},
+            name=name,
+            id=str(n),
+            side="front",
+            points=points.tolist(),
+        )
 
 
 async def seated(phones, rivals=()):

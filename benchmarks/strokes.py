@@ -35,7 +35,7 @@ async def stroke_costs(players):
                 await host.ask("api/new-game", {"setup": SETUP})
                 game = (await host.ask("api/table"))["table"]["id"]
                 await host.ask("api/move", move(game, 1, "start"))
-                bodies, began = list(strokes(game, "0", seed, STROKES)), sum(process.cpu_times()[:2])
+                bodies, began = list(strokes(game, "0", seed, STROKES, says_have=n == 1)), sum(process.cpu_times()[:2])
                 for body in bodies:
                     await host.send("api/move", body)
                 used[n] += (sum(process.cpu_times()[:2]) - began) * bool(seed)

@@ -1,13 +1,18 @@
 """What one device may see of the table. Face-down cards and others' unfinished tears never get past here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 
+import numpy as np
+import shapely
+
 from tearsim.language import _, current_language
+from tearsim.paper.paper import Paper
 from tearsim.paper.units import Point
 from tearsim.quest.names import title
 from tearsim.quest.standings import Standings
 from tearsim.table.codes import layout_words
+from tearsim.table.events import Stroke
 from tearsim.table.refusal import Refusal
 from tearsim.table.scores import ScoreRow, code_of, score_sheet, tally_of, winners_of
 from tearsim.table.state import Seat, Table
@@ -111,6 +116,28 @@ def paper_view(table: Table, seat: Seat, number: int, holder: str) -> View:
     progress = {"tears": len(seat.turn.tears), "length": seat.turn.length}
     pieces = seat.turn.pieces or [piece.paper for piece in table.torn(seat).pieces]
     return unscored_view(table.sheet, pieces) | progress
+
+
+def stroke_view(before: Table, made: Stroke, pieces: Sequence[Paper], have: int | None) -> View:
+    """The paper after a stroke. Most pieces stay as they were, so a page that has them gets only their old numbers.
+
+    `have` is the number of tears in the paper that the page holds.
+    """
+    turn = before.seat(made.name).turn
+    held = turn.pieces if turn.pieces and have == len(turn.tears) else ()
+    numbers = {measures: n for n, measures in enumerate(_measures(held))}
+    known = [numbers.get(measures) for measures in _measures(pieces)]
+    changed = iter(unscored_view(before.sheet, [p for p, n in zip(pieces, known, strict=True) if n is None])["pieces"])
+    listed = [next(changed) if n is None else n for n in known]
+    return {"pieces": listed, "tears": len(turn.tears) + 1, "length": turn.length + made.length}
+
+
+def _measures(pieces: Sequence[Paper]) -> Iterator[tuple[float, ...]]:
+    """Enough to tell any piece from the others, and from itself with one more slit."""
+    shapes = np.array([piece.shape for piece in pieces], dtype=object)
+    slits = (float(shapely.length(piece.slit_lines).sum()) if len(piece.slit_lines) else 0 for piece in pieces)
+    middles = shapely.get_coordinates(shapely.centroid(shapes)).T.tolist()
+    return zip(shapely.area(shapes).tolist(), shapely.length(shapes).tolist(), *middles, slits, strict=True)
 
 
 def keeping_view(table: Table, seat: Seat, point: Point) -> View:

@@ -72,8 +72,8 @@ class Journal:
             if self._is_old:
                 self._upgrade()
             with self.path.open("r+b") as file:
-                file.truncate(self.size)
-                file.seek(self.size)
+                if file.seek(0, os.SEEK_END) != self.size:
+                    file.seek(file.truncate(self.size))
                 file.write(lines)
                 file.flush()
                 if sync:

@@ -16,6 +16,7 @@ from tearsim.table.moves import Device, authorise
 from tearsim.table.party import NewGame, Party
 from tearsim.table.scores import record_of
 from tearsim.table.state import Table
+from tearsim.table.views import View
 from tearsim.web.history import keep_record, record_name
 from tearsim.web.limits import HOUR
 from tearsim.web.rooms.files import RoomFiles
@@ -158,13 +159,15 @@ class Room:
         if self.session.current and events(self.session.current):
             await self.session.commit(events)
 
-    async def move(self, move: Event, device: Device, moment: Moment, *, force: bool) -> None:
-        """Make a page's move. Seating outlives a game, so it is not tied to the moment."""
+    async def tear(self, stroke: Stroke, device: Device, moment: Moment, have: int | None) -> View | None:
         self.session.check_size()
-        if isinstance(move, Stroke):
-            self.visible_table(device)
-            device.must_hold(self.session.table_at(moment).seat(move.name))
-            return await self.session.tear(move, moment)
+        self.visible_table(device)
+        device.must_hold(self.session.table_at(moment).seat(stroke.name))
+        return await self.session.tear(stroke, moment, have)
+
+    async def move(self, move: Event, device: Device, moment: Moment, *, force: bool) -> None:
+        """Make any other move of a page's. Seating outlives a game, so it is not tied to the moment."""
+        self.session.check_size()
         if isinstance(move, Join | Ask):
             self.party.check_unlocked(device, self.session.current)
         else:
@@ -175,7 +178,7 @@ class Room:
         before, after = await self.session.commit(
             lambda table: authorise(move, table, device, force=force), None if is_seating else moment
         )
-        return await self.change_party(lambda party: party.after_move(move, device, before, after))
+        await self.change_party(lambda party: party.after_move(move, device, before, after))
 
     async def new_game(self, header: JournalHeader, asked: NewGame, *, is_open: bool, keep_unfinished: bool) -> None:
         def next_game(before: Table | None) -> tuple[JournalHeader, Sequence[Event]]:

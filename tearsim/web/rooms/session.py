@@ -16,11 +16,13 @@ from typing import Any
 from tearsim.errors import InputError, InputWarning, TearsimError
 from tearsim.formats.game_json import RoundModel
 from tearsim.language import _
+from tearsim.paper.paper import Paper
 from tearsim.play.bots import bot_move
 from tearsim.play.observation import Observation, observe
 from tearsim.quest.scoring import Result
 from tearsim.table.events import GHOST, Accept, Event, JournalHeader, RivalTurn, Stroke, Tick
 from tearsim.table.moves import deal_cards
+from tearsim.table.player_view import stroke_view
 from tearsim.table.refusal import Refusal
 from tearsim.table.rules import (
     apply_event,
@@ -33,6 +35,7 @@ from tearsim.table.rules import (
 )
 from tearsim.table.state import Seat, Table
 from tearsim.table.strokes import make_stroke
+from tearsim.table.views import View
 from tearsim.web.history import new_game_id
 from tearsim.web.jobs import Jobs
 from tearsim.web.limits import Client, busy
@@ -246,12 +249,19 @@ class TableSession:
         if self._journal.size > MOST_JOURNAL_MB * 1_000_000:
             raise Refusal("over-limit", _("This game has too many moves. Start a new one."))
 
-    async def tear(self, stroke: Stroke, moment: Moment | None) -> None:
-        """Make the tear, unless it was made already. It is on time if it arrived on time, however long it waits."""
+    async def tear(self, stroke: Stroke, moment: Moment, have: int | None) -> View | None:
+        """Make the tear, unless it was made already. It is on time if it arrived on time, however long it waits.
+
+        Gives the paper after it, if that is still the seat's own business. See `stroke_view` for `have`.
+        """
         stroke, seat = stroke.model_copy(update={"at": self.clock.now()}), self.table.seat(stroke.name)
         if stroke.id in seat.turn.stroke_ids:
-            return
+            return None
         check_stroke(self.table, seat, stroke.at)
+
+        def torn(table: Table) -> tuple[Stroke, tuple[Paper, ...], View]:
+            made, pieces = make_stroke(stroke, table)
+            return made, pieces, stroke_view(table, made, pieces, have)
 
         def change(before: Table) -> tuple[Sequence[Event], Table]:
             table = apply_stroke(made, before, pieces)
@@ -262,9 +272,11 @@ class TableSession:
         throttle = self._throttles[seat.name]
         async with throttle.turn():
             table = self.table_at(moment)
-            if stroke.id not in table.seat(stroke.name).turn.stroke_ids:
-                made, pieces = await throttle.run(lambda: make_stroke(stroke, table))
-                await self._commit(change, (table.header.id, table.round))
+            if stroke.id in table.seat(stroke.name).turn.stroke_ids:
+                return None
+            made, pieces, view = await throttle.run(partial(torn, table))
+            _before, after = await self._commit(change, moment)
+            return view if after.phase == "tearing" and not made.late else None
 
     def keep_time(self) -> None:
         """Note the time, and end the turns whose time is up. The server calls this a few times a second."""

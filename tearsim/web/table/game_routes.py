@@ -35,6 +35,8 @@ class _Move(Model):
     round: int = 0
     move: AnyEvent
     force: bool = False
+    #: With a stroke: the number of tears in the paper that the page holds.
+    have: int | None = None
 
 
 class _Whose(Model):
@@ -88,9 +90,12 @@ async def _paper_of(request: Request, table: Table, name: str, number: int) -> R
 async def _move(request: Request) -> Response:
     """A stroke is answered with the paper after it, or as `late`. Any other move is answered with the view."""
     room, sent = room_of(request), await read_model(request, _Move)
-    await room.move(sent.move, visitor_of(request).device, (sent.game, sent.round), force=sent.force)
+    device, moment = visitor_of(request).device, (sent.game, sent.round)
     if not isinstance(sent.move, Stroke):
+        await room.move(sent.move, device, moment, force=sent.force)
         return drawing(room_view(request))
+    if paper := await room.tear(sent.move, device, moment, sent.have):
+        return drawing(paper)
     table = room.session.table
     if any(late.id == sent.move.id for late in table.seat(sent.move.name).turn.late):
         return reply({"late": True})

@@ -6,6 +6,7 @@ import pytest
 
 from support.table import DECK, SHEET, RefusedError, eventually, refused, strip
 from tearsim.web.addresses import client_address
+from tearsim.web.rooms import session
 
 PRACTICE = {"sheet": "strips.json", "deck": "deck.json", "cards": ["giant"]}
 FILE_MB = len(json.dumps(SHEET)) / 1e6
@@ -125,6 +126,16 @@ def test_a_nearly_full_disk_is_left_to_the_games_under_way(open_site):
             action()
     ann.move("start")
     assert bob.tear("Bob", strip(1))["tears"] == 1
+
+
+def test_a_game_with_too_many_moves_takes_no_more_and_a_new_one_can_start(open_site, monkeypatch):
+    host = open_site().open_room().host
+    host.new_game("Ann")
+    with monkeypatch.context() as patch, refused("over-limit", "too many moves"):
+        patch.setattr(session, "MOST_JOURNAL_MB", 0)
+        host.move("start")
+    host.new_game("Ann")
+    host.move("start")
 
 
 def test_par_and_the_coach_share_a_budget_that_leaves_play_alone(open_site):

@@ -79,6 +79,33 @@ def test_a_repeated_stroke_is_acknowledged_again_and_torn_once(served):
     assert (first["tears"], len(first["pieces"]), round(first["length"])) == (1, 2, 120)
 
 
+def test_a_page_that_has_the_paper_is_sent_only_the_pieces_that_changed(served):
+    host = served.host
+    host.new_game("Ann", meter=False)
+    host.move("ready", "Ann")
+    # Two strips, a slit in one, and two cuts that make pieces of one size.
+    tears = [
+        strip(1),
+        strip(2),
+        [[-1, 10], [30, 15]],
+        [[-1, 100], [121, 100]],
+        [[0, 100], [120, 160]],
+        [[-1, 2], [9, 2]],
+    ]
+    held, counts = [], []
+    for number, points in enumerate(tears):
+        stroke = {"event": "stroke", "name": "Ann", "id": f"new {number}", "side": "front", "points": points}
+        answer = host.ask("move", {"game": host.table["id"], "round": 1, "move": stroke, "have": number})
+        counts.append(sum(isinstance(piece, dict) for piece in answer["pieces"]))
+        held = [held[piece] if isinstance(piece, int) else piece for piece in answer["pieces"]]
+        whole = host.ask("paper", name="Ann", round=1)["pieces"]
+        assert [(p["area"], len(p["slits"]), p["partial"]) for p in held] == [
+            (p["area"], len(p["slits"]), p["partial"]) for p in whole
+        ]
+    assert counts == [2, 2, 1, 2, 2, 1]
+    assert ["sword-1"] in [piece["partial"] for piece in held]
+
+
 @pytest.mark.parametrize(
     ("points", "code"),
     [

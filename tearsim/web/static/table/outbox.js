@@ -10,6 +10,7 @@ export const outbox = new EventTarget();
 const LIMIT_SECONDS = 5;
 
 let sending = null;
+let last = null;
 
 /** All tabs and rooms share the store, so it is read afresh each time. */
 const stored = () => recall("outbox", []);
@@ -34,12 +35,22 @@ export function flush() {
   return sending;
 }
 
+/** The server names the pieces that a stroke left alone by their numbers in its last answer. */
+async function sendStroke(letter) {
+  const turn = `${letter.game} ${letter.round} ${letter.move.name}`;
+  const held = last?.turn === turn ? last.paper : null;
+  const answer = await insist("move", { body: { ...letter, have: held?.tears } });
+  if (answer.tears === undefined) return answer;
+  last = { turn, paper: { ...answer, pieces: answer.pieces.map((piece) => (typeof piece === "number" ? held.pieces[piece] : piece)) } };
+  return last.paper;
+}
+
 async function sendAll() {
   while (link.view?.room && letters().length) {
     const [{ room, ...letter }] = letters();
     let paper = null;
     try {
-      paper = await insist("move", { body: letter });
+      paper = await sendStroke(letter);
     } catch (refusal) {
       if (refusal.code === "late") toast(_("A tear from round {round} was never sent, and the game has moved on without it.", { round: letter.round }));
       else if (letter.game === link.view.table?.id) complain(refusal);
