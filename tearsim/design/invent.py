@@ -61,38 +61,38 @@ class _Pattern:
 
 _TOGETHER, _STEADY = N_("They never travel alone."), N_("Steady hands bring in the lot.")
 _PLAIN_MONSTERS = (
-    _Pattern("{name}", _TOGETHER, {"WK": 1, "WKK": 3, "WKKK": 7}),
-    _Pattern("{name}", N_("It takes two to bring one down."), {"WK": 1, "WwK": 3, "WwKK": 6}),
-    _Pattern("{name}", _TOGETHER, {"WK": 1, "WKm": 2, "WKKm": 6}),
-    _Pattern("{name}", _STEADY, {"KK": 1, "WKK": 3, "WWKK": 7}),
+    _Pattern("{name}", _TOGETHER, {"WK": 2, "WKK": 4, "WKKK": 7}),
+    _Pattern("{name}", N_("It takes two to bring one down."), {"WK": 2, "WwK": 3, "WwKK": 6}),
+    _Pattern("{name}", _TOGETHER, {"WK": 2, "WKm": 3, "WKKm": 6}),
+    _Pattern("{name}", _STEADY, {"KK": 2, "WKK": 4, "WWKK": 7}),
 )
 _SPECIAL_MONSTERS = (
-    _Pattern("{name}", _STEADY, {"WK": 1, "WKK": 3, "wKKK": 7}, {"min_length": 70}),
-    _Pattern("{name}", N_("It keeps away from the edge."), {"WK": 1, "WKK": 3, "WKKm": 7}, {"inland": True}),
-    _Pattern("{name}", N_("It needs room to stretch."), {"WK": 1, "WKm": 2, "WwKK": 6}, {"min_area": 1200}),
-    _Pattern("{name}", N_("It sleeps on all that it owns."), {"WK": 1, "WKK": 3, "WKKm": 5}, {"treasure_factor": 2}),
+    _Pattern("{name}", _STEADY, {"WK": 2, "WKK": 4, "wKKK": 7}, {"min_length": 70}),
+    _Pattern("{name}", N_("It keeps away from the edge."), {"WK": 2, "WKK": 4, "WKKm": 7}, {"inland": True}),
+    _Pattern("{name}", N_("It needs room to stretch."), {"WK": 2, "WKm": 3, "WwKK": 6}, {"min_area": 1200}),
+    _Pattern("{name}", N_("It sleeps on all that it owns."), {"WK": 2, "WKK": 4, "WKKm": 6}, {"treasure_factor": 2}),
 )
 _PLAIN_BOSSES = (
     _Pattern(N_("{name} on Guard"), N_("One blow is never enough."), {"WWK": 8}),
-    _Pattern(N_("{name} with Friends"), _TOGETHER, {"mmK": 7}, {"same": ("monster",)}),
-    _Pattern(N_("{name} in Disguise"), N_("No trick works twice."), {"wwK": 7}, {"different": ("weapon",)}),
-    _Pattern(N_("{name} on the Hunt"), N_("Pick your weapon."), {"WmK": 7}),
+    _Pattern(N_("{name} with Friends"), _TOGETHER, {"mmK": 6}, {"same": ("monster",)}),
+    _Pattern(N_("{name} in Disguise"), N_("No trick works twice."), {"wwK": 6}, {"different": ("weapon",)}),
+    _Pattern(N_("{name} on the Hunt"), N_("Pick your weapon."), {"WmK": 6}),
 )
 _SPECIAL_BOSSES = (
     _Pattern(N_("{name} with the Loot"), N_("It sleeps on all that it owns."), {"wmK": 5}, {"treasure_factor": 2}),
     _Pattern(N_("{name} in Hiding"), N_("It keeps away from the edge."), {"wK": 6}, {"inland": True}),
-    _Pattern(N_("{name} on the Run"), N_("Catch it if you can."), {"WmK": 8}, {"min_length": 70}),
+    _Pattern(N_("{name} on the Run"), N_("Catch it if you can."), {"WmK": 7}, {"min_length": 70}),
     _Pattern(N_("{name} at Home"), N_("It needs room to stretch."), {"WK": 7}, {"min_area": 1200}),
 )
 _PLAIN_BONUSES = (
-    _Pattern(N_("Duel"), N_("Pick your weapon."), {"wm": 2}),
-    _Pattern(N_("Horde"), _TOGETHER, {"mmmm": 4}),
-    _Pattern(N_("Armoury"), N_("No trick works twice."), {"www": 4}, {"different": ("weapon",)}),
-    _Pattern(N_("Twins"), _TOGETHER, {"mm": 2}, {"same": ("monster",)}),
-    _Pattern(N_("Dare"), _STEADY, {"wm": 4}, {"whole_curses": 1, "curse_factor": 0}),
+    _Pattern(N_("Duel"), N_("Pick your weapon."), {"wm": 3}),
+    _Pattern(N_("Horde"), _TOGETHER, {"mmmm": 5}),
+    _Pattern(N_("Armoury"), N_("No trick works twice."), {"www": 5}, {"different": ("weapon",)}),
+    _Pattern(N_("Twins"), _TOGETHER, {"mm": 3}, {"same": ("monster",)}),
+    _Pattern(N_("Dare"), _STEADY, {"wm": 5}, {"whole_curses": 1, "curse_factor": 0}),
 )
 _GEOMETRIC_BONUSES = (
-    _Pattern(N_("Island"), _STEADY, {"wm": 3}, {"inland": True}),
+    _Pattern(N_("Island"), _STEADY, {"wm": 4}, {"inland": True}),
     _Pattern(N_("Parade"), _TOGETHER, {"mmm": 4}, {"min_length": 70}),
     _Pattern(N_("Camp"), _STEADY, {"wwm": 4}, {"min_area": 1200}),
 )

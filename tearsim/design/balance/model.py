@@ -25,7 +25,7 @@ from tearsim.solver.geometry import Flags, Numbers
 
 GAMES = 32
 #: The spread of the logarithm of a group's appeal from game to game.
-_NOISE = 0.15
+_NOISE = 0.2
 # These were fitted to the bots' games.
 #: By bot, a factor on the tearing.
 _TEARING = 0.9, 1.12
@@ -57,18 +57,18 @@ class Sample:
 class Forecast:
     tally: Tally
     groups: Groups
-    #: By bot and group, the pieces in a game.
+    #: By bot, round and group, the share of games in which it is torn out.
     taken: Numbers
 
     @cached_property
     def used(self) -> Numbers:
-        """By bot and front icon, the share of games in which it is torn out."""
+        """The same by bot, round and front icon."""
         return self.taken @ self.groups.members
 
     @cached_property
     def collected(self) -> Numbers:
-        """By back icon, the share of games in which the expert takes it as treasure."""
-        return np.asarray(np.minimum(self.taken[0] @ self.groups.holds, 1))
+        """By round and back icon, the share of games in which the expert takes it as treasure."""
+        return self.taken[0] @ self.groups.holds
 
 
 class _Deals:
@@ -134,7 +134,7 @@ class GameModel:
         for sums, amounts in ((scored, earned[seat, group]), (pieces, 1)):
             np.add.at(sums, (seat, game, number, groups.quests[group]), amounts)
         tally = Tally(self.piles, deals.plain, deals.dealt, scored, pieces)
-        return Forecast(tally, groups, picked.sum(axis=(1, 2)) / count)
+        return Forecast(tally, groups, picked.mean(axis=1))
 
     def _tags(self, layout: SheetIcons, groups: Groups) -> Indices:
         return (groups.members @ self._icon_tags[layout.front.sites]).astype(np.intp) % _TAGS
@@ -175,7 +175,7 @@ class GameModel:
             for one, weight in zip(samples, weights, strict=True):
                 forecast = self.forecast(one.layout, one.points, one.games)
                 quests += weight * forecast.tally.pieces.mean(axis=1).sum(axis=1)
-                np.add.at(groups.T, self._tags(one.layout, forecast.groups), weight * forecast.taken.T)
+                np.add.at(groups.T, self._tags(one.layout, forecast.groups), weight * forecast.taken.sum(axis=1).T)
             self._tearing *= ((quests + 4) / (real_quests + 4)) ** 0.2
             self._bias += 0.15 * (real_groups - groups) / (real_groups + groups + 3)
 

@@ -26,7 +26,7 @@ SCALE = 0.2
 #: With more skill than this, a game is harsh on novices.
 _HARSH = 2.7
 #: How far a measure strays between runs of games: as the logarithm of a ratio, or as a share.
-_SPREADS = {"bosses": 0.04, "monsters": 0.025, "rounds": 0.04, "skill": 0.05, "scale": 0.035}
+_SPREADS = {"bosses": 0.04, "monsters": 0.025, "rounds": 0.055, "skill": 0.05, "scale": 0.035}
 _SPREADS |= {"share": 0.025, "late": 0.09, "bonus": 0.05}
 #: A run is taken to have so many rounds with each monster.
 _ROUNDS_JUDGED = 20
@@ -42,7 +42,7 @@ _PER_BLOCKED, _PER_IDLE, _PER_DEAD = 1.0, 0.01, 0.06
 
 #: The size of a clump, in icons' widths.
 _CLUMP = 2.5
-_COLDEST = 0.002
+_COLDEST = 0.004
 #: Games on a draft say as much about one that differs in a single icon as this many games on that one would.
 _GAMES_A_CHANGE = 120
 _MOST_SAMPLES = 6
@@ -113,7 +113,7 @@ class ChangeCosts:
         cost = _PER_ICON * sum(placement.changed for placement in (*draft.front, *draft.back))
         cost += _PER_POINT * np.abs(np.subtract(draft.points, original.points)).sum() * 8 / max(8, *original.points)
         cost += _PER_DEAD * np.exp(-forecast.tally.pieces.sum(axis=(0, 1, 2)) / 2).sum()
-        cost += _PER_IDLE * (state.layout.treasure & (forecast.collected == 0)).sum()
+        cost += _PER_IDLE * (state.layout.treasure & ~forecast.collected.any(axis=0)).sum()
         return float(cost + self._looks(state) + self._blocked(state))
 
     def _looks(self, state: State) -> float:
@@ -202,7 +202,7 @@ def anneal(
     loss, forecast = scored(state)
     draft, least = state.draft, loss
     for step in range(steps):
-        if (changed := moves.propose(state, forecast, repricing=step < steps / 5)) is None:
+        if (changed := moves.propose(state, forecast, repricing=step < steps / 6)) is None:
             continue
         (new_loss, guess), temperature = scored(changed), heat * (_COLDEST / heat) ** (step / steps)
         if loss - new_loss > temperature * math.log(1 - random.random()):

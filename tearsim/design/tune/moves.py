@@ -1,4 +1,4 @@
-"""Random changes to a draft, aimed at the icons and quests that its modelled games leave unused."""
+"""Random changes to a draft, aimed by what its modelled games take and leave."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -114,6 +114,13 @@ class Placer:
         return state.with_icon(side, number, placement, hull)
 
 
+def _favouring(forecast: Forecast, by_round: Numbers, sign: int) -> Numbers:
+    """Weights for icons, from their use by round. A `sign` of 1 favours the richest round's, and -1 the poorest's."""
+    points = forecast.tally.points[0].sum(axis=(0, 2))
+    tilt = sign * (points - points.mean()) / (np.ptp(points) + 1)
+    return np.asarray(np.maximum(tilt @ by_round, 0) + 0.02)
+
+
 Move = Callable[[State, Forecast], State | None]
 
 
@@ -128,14 +135,14 @@ class Moves:
         self._has_no_trap = not self.placer.state(Variant.unchanged(sheet, model.piles)).layout.has_trap
         front, back = (bool(free.any()) for free in np.split(spacing.free, [self._fronts]))
         weights: dict[Move, float] = {
-            self._reprice: 24 * bool(prices.free),
+            self._reprice: 14 * bool(prices.free),
             self._change_kind: 16 * front,
             self._exchange_kinds: 16 * front,
             self._make_group: 12 * front,
-            self._move_treasure: 20 * back,
-            self._nudge: 8 * back,
-            self._move_curse: 6 * back,
-            self._put_back: 14 * (front or back),
+            self._move_treasure: 28 * back,
+            self._nudge: 5 * back,
+            self._move_curse: 10 * back,
+            self._put_back: 8 * (front or back),
         }
         self._moves, self._weights = list(weights), np.array(list(weights.values()), dtype=float)
 
@@ -157,8 +164,11 @@ class Moves:
     def _free(self, state: State, side: Side) -> Numbers:
         return self._spacing.free[[placement.slot for placement in state.placements(side)]].astype(float)
 
-    def _unused_icon(self, state: State, forecast: Forecast, floor: float = 0.3) -> int | None:
-        return self._pick(self._free(state, "front") * (1 + floor - forecast.used[0]))
+    def _icon_to_change(self, state: State, forecast: Forecast) -> int | None:
+        """Above all one that is seldom taken, or else one that makes the richest round richer."""
+        used = forecast.used[0]
+        weights = 1.1 - used.sum(axis=0) if self._random.random() < 0.5 else _favouring(forecast, used, 1)
+        return self._pick(self._free(state, "front") * weights)
 
     def _reprice(self, state: State, _: Forecast) -> State:
         """One quest, one card or two cards, up or down."""
@@ -170,13 +180,13 @@ class Moves:
         return State(state.draft._replace(points=self._prices.repaired(points.tolist(), upward=step > 0)), state.layout)
 
     def _change_kind(self, state: State, forecast: Forecast) -> State | None:
-        if (number := self._unused_icon(state, forecast)) is None:
+        if (number := self._icon_to_change(state, forecast)) is None:
             return None
         return self.placer.with_kind(state, number, self._kinds[self._random.integers(len(self._kinds))])
 
     def _exchange_kinds(self, state: State, forecast: Forecast) -> State | None:
         """Mostly with a neighbour, which changes the groups least."""
-        if (one := self._unused_icon(state, forecast)) is None:
+        if (one := self._icon_to_change(state, forecast)) is None:
             return None
         front = state.layout.front
         nearness = np.exp(-front.apart[one] / self.placer.width) if self._random.random() < 0.6 else 1
@@ -190,12 +200,12 @@ class Moves:
         quest = self._piles.quests[
             self._pick(1 / (1 + forecast.tally.pieces.mean(axis=1).sum(axis=(0, 1))) ** 0.5) or 0
         ]
-        first = self._unused_icon(state, forecast)
+        first = self._icon_to_change(state, forecast)
         if quest.hints.corners:
             first = self._pick(np.exp(-3 * np.minimum(front.to_corner / self.placer.width, 50)))
         if first is None or not 0 < quest.size <= len(front):
             return None
-        members, used = [first], forecast.used[0]
+        members, used = [first], forecast.used[0].sum(axis=0)
         while len(members) < quest.size:
             fits = [quest.takes({kind: 1}) for kind in front.kinds]
             appeal = fits - used - 2 * front.apart[members].min(axis=0) / self.placer.width
@@ -223,18 +233,19 @@ class Moves:
         return new
 
     def _move_treasure(self, state: State, forecast: Forecast) -> State | None:
-        layout = state.layout
-        bare = ~layout.tied.any(axis=1)
-        host = self._pick((1.3 - forecast.used[0]) * (0.1 + bare))
+        """Above all to behind an icon that the poorer rounds take."""
+        bare = ~state.layout.tied.any(axis=1)
+        host = self._pick(_favouring(forecast, forecast.used[0], -1) * (0.1 + bare))
         return self._put_behind(state, forecast, host or 0, None)
 
     def _put_behind(self, state: State, forecast: Forecast, host: int, quest: Quest | None) -> State | None:
-        """Treasure, or a back icon that the quest asks for: above all one that is seldom taken."""
+        """Treasure, or a back icon that the quest asks for: above all one that is idle, or enriches the richest round."""
         layout = state.layout
         wanted = (
             [quest.hints.wants(kind) for kind in layout.back.kinds] if quest and quest.hints.behind else layout.treasure
         )
-        number = self._pick(self._free(state, "back") * wanted * (1.15 - forecast.collected))
+        spare = _favouring(forecast, forecast.collected, 1) + 0.2 * ~forecast.collected.any(axis=0)
+        number = self._pick(self._free(state, "back") * wanted * spare)
         return None if number is None else self.placer.moved(state, "back", number, self._behind(layout.front, host))
 
     def _behind(self, front: FaceIcons, host: int) -> Points:
@@ -262,8 +273,9 @@ class Moves:
         return self.placer.moved(state, "back", number, state.layout.back.centres[number] + shift)
 
     def _move_curse(self, state: State, forecast: Forecast) -> State | None:
-        """Above all to behind an icon that the novice takes."""
+        """Above all to behind an icon that the novice takes, or that the richest round does."""
         if (number := self._pick(self._free(state, "back") * ~state.layout.treasure)) is None:
             return None
-        host = self._pick(forecast.used[1] + 0.05) or 0
+        careless = self._random.random() < 0.5
+        host = self._pick(forecast.used[1].sum(axis=0) if careless else _favouring(forecast, forecast.used[0], 1)) or 0
         return self.placer.moved(state, "back", number, self._behind(state.layout.front, host))

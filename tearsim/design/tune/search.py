@@ -30,7 +30,7 @@ _STEPS, _FEWEST_STEPS = 600, 80
 #: Games without bonus cards in a round.
 _GAMES = 12
 #: At the search's start and at its end: the temperature that annealing starts at, and the cost of an untried change.
-_HEATS, _CAUTIONS = (0.05, 0.01), (0.0, 0.06)
+_HEATS, _CAUTIONS = (0.06, 0.02), (0.0, 0.03)
 #: A draft is played again, instead of a new one that promises less than this.
 _LEAST_GAIN = 0.05
 #: The search ends once a draft has had so many games and has this little risk; or has had so many, and none is better.
