@@ -186,7 +186,7 @@ class _Inventor:
         for number, recipes in enumerate(islice(cycle(self._shuffled(choices)), count)):
             weapon, own = next(self._weapons), kinds[number::count]
             quests = [_Pattern("", "", one).filled(kind, weapon)[0] for kind, one in zip(own, cycle(recipes))]
-            quests.sort(key=lambda quest: quest.size)
+            quests.sort(key=lambda quest: (quest.size, quest.points))
             yield self._card("monster", N_("{name} and Company"), own[0], "", tuple(quests))
 
     def boss_cards(self) -> Iterator[Card]:

@@ -145,6 +145,7 @@ def test_suggested_points_close_the_gap():
 def test_a_card_that_no_price_would_save_is_blamed_on_its_recipe():
     found = advice(cards=deck(dragon=[9]), dragon=0)
     assert found["hard-recipe", "dragon"].remedy.startswith("The recipe is the trouble")
+    assert ("weak-card", "dragon") in advice(cards=deck(dragon=[6], slime=[9]), dragon=1)
     assert advice(dragon=0)["dead-card", "dragon"].points == (10,)
 
 

@@ -1,12 +1,13 @@
 """What to change on a sheet and its cards, the most pressing first."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from statistics import median_low
 from typing import Any, Literal, get_args
 
-from tearsim.design.balance.cards import CardStats, QuestStats
+from tearsim.design.balance.cards import SHARES, CardStats, QuestStats
 from tearsim.design.balance.games import EXPERT, NOVICE
 from tearsim.design.balance.measures import TARGETS
 from tearsim.design.balance.rating import RATED_OFFSET, RatedSheet
@@ -20,8 +21,8 @@ from tearsim.solver.limits import NECK
 
 Level = Literal["fix", "consider"]
 
-#: A mark under these gets advice, and so does a share of games with a second good plan.
-_FORGIVING, _MISPRINT_PROOF, _CHOICE = 0.8, 0.8, 0.25
+#: A mark under these gets advice, and so does a second plan's share of the expert's points.
+_FORGIVING, _MISPRINT_PROOF, _CHOICE = 0.8, 0.8, 0.5
 #: So does a larger share of unused icons, or of games in which the expert has no paper left for a round.
 _UNUSED_FRONT, _UNUSED_TREASURE, _OUT_OF_PAPER = 0.35, 0.25, 0.25
 #: The advice names this many of the icons or kinds that cause a fault.
@@ -139,11 +140,12 @@ def _on_card(stats: CardStats, rated: RatedSheet) -> Iterator[Recommendation]:
     main = min(stats.quests, key=lambda one: (-one.share, one.length is None, one.quest.size))
     if stats.status == "dead":
         finding = f"{card.name} is dead: {_cause(main)}."
+    elif SHARES[card.type][0] <= stats.share <= SHARES[card.type][1]:
+        scores = f"{stats.score or 0:.0f} points, and all rounds {rated.figures.expert / ROUNDS:.0f}"
+        finding = f"{card.name} is {stats.status}: its rounds average {scores}."
     else:
-        usual = rated.figures.expert / ROUNDS
         finding = (
-            f"{card.name} is {stats.status}: it takes {stats.share:.0%} of the points in its rounds, "
-            f"which average {stats.score or 0:.0f} where the usual round has {usual:.0f}."
+            f"{card.name} is {stats.status}: it takes {math.floor(100 * stats.share)}% of the points in its rounds."
         )
     if stats.needs_recipe:
         remedy = (
@@ -217,7 +219,7 @@ def _on_games(report: SheetReport) -> Iterator[Recommendation]:
 
 def _on_choices(report: SheetReport) -> Iterator[Recommendation]:
     for key, code, when in (("opening", "one-opening", "round 1"), ("last_round", "no-late-choice", f"round {ROUNDS}")):
-        if (others := report.games[key]) and others["good"] < _CHOICE:
+        if (others := report.games[key]) and others["share"] < _CHOICE:
             finding = f"There is seldom a second good plan in {when}: another scores {others['share']:.0%} of the best."
             yield Recommendation(
                 "consider", code, finding, "Add icons or wilds, so that a quest can be met in more places."

@@ -1,5 +1,6 @@
 """How each card and quest fares in whole games, and the points that would suit it better."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
@@ -14,12 +15,19 @@ from tearsim.quest.cards import Card, Quest
 Status = Literal["dominant", "fair", "weak", "dead"]
 Cause = Literal["unsupplied", "unreachable", "outbid"]
 
+#: The least and the most of its rounds' points that a card may take.
+SHARES = {
+    "boss": (TARGETS["least_boss_share"].needed, TARGETS["most_boss_share"].needed),
+    "monster": (0, math.inf),
+    "bonus": BONUS_SHARES,
+}
 #: The share of its rounds' points that a boss or a bonus card is repriced toward.
 _AIMED_SHARE = {"boss": 0.3, "bonus": 0.2}
 #: Of two cards that are too uneven, one is at least this far from the median.
 _OUTLYING = 0.93
 #: Bounds on the factor of one suggested change: a card that pays more is also torn more often.
 _LEAST_FACTOR, _MOST_FACTOR = 0.4, 2.5
+_NEAR_HIGHEST = 0.85
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class CardStats:
     quests: tuple[QuestStats, ...]
     #: The front icons of the piece that it takes most often.
     favourite: tuple[str, ...]
-    #: Whether it is weak or dead, and no points within the deck's range would mend that.
+    #: Whether it is weak or dead, though no piece can be found for it or no card pays more.
     needs_recipe: bool
 
     @property
@@ -78,7 +86,8 @@ def card_stats(rated: RatedSheet, card: Card) -> CardStats:
     factor = 2 if status == "dead" else 1 + change / max(earned, 0.5)
     reachable = bool(pieces) or any(rated.alone.get(n) for n in numbers)
     best = max(quest.points for quest in card.quests)
-    needs_recipe = factor > 1 and (not reachable or min(factor, _MOST_FACTOR) * best > 1.3 * rated.prices.highest)
+    is_dearest = best >= max(*piles.points, _NEAR_HIGHEST * rated.prices.highest)
+    needs_recipe = factor > 1 and (is_dearest or not reachable)
     points = list(piles.points)
     for n in numbers if factor != 1 and reachable else ():
         scaled = round(points[n] * min(max(factor, _LEAST_FACTOR), _MOST_FACTOR))
@@ -110,12 +119,10 @@ def _standing(rated: RatedSheet, card: Card, *, scored: bool) -> tuple[Status, f
     score, share = (float(figure[piles.numbers[card.id]]) for figure in (figures.scores, figures.shares))
     if not scored:
         return "fair" if np.isnan(score) else "dead", 0
-    if card.type != "monster":
-        boss = TARGETS["least_boss_share"].needed, TARGETS["most_boss_share"].needed
-        least, most = boss if card.type == "boss" else BONUS_SHARES
-        if not least <= share <= most:
-            aim = _AIMED_SHARE[card.type]
-            return "weak" if share < least else "dominant", score * (aim - share) / (1 - aim)
+    least, most = SHARES[card.type]
+    if not least <= share <= most:
+        aim = _AIMED_SHARE[card.type]
+        return "weak" if share < least else "dominant", score * (aim - share) / (1 - aim)
     if card.type != "bonus":
         others = figures.scores[piles.is_boss if card.type == "boss" else piles.is_monster]
         even, middle = TARGETS["even_bosses" if card.type == "boss" else "even_monsters"].needed, np.nanmedian(others)
