@@ -32,7 +32,7 @@ _SPREADS |= {"share": 0.025, "late": 0.09, "bonus": 0.05}
 _ROUNDS_JUDGED = 20
 
 # The costs of changes, in the unit of `risk`. A change must lower the risk by this much to be made at all:
-_PER_ICON, _PER_POINT = 0.008, 0.003
+_PER_ICON, _PER_POINT = 0.008, 0.008
 #: An icon that is smaller than its kind's others, or than the one that it replaces, for each tenth.
 _PER_TENTH_SMALLER = 0.008
 #: Each unit of clumping beyond the original's. Patches of one kind, or bare parts of the back, don't look hand-placed.

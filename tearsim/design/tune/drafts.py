@@ -13,7 +13,8 @@ from tearsim.quest.cards import Deck
 from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
 
-_ICONS_A_PRICE = 2
+#: Changing a quest by as much as the richest one pays is like changing this many icons.
+_ICONS_A_TOP_PRICE = 20
 
 
 class Placement(NamedTuple):
@@ -61,10 +62,11 @@ class Variant(NamedTuple):
         front, back = (tuple(Placement(*entry) for entry in face) for face in data[:2])
         return cls(front, back, tuple(data[2]))
 
-    def distance(self, other: Self) -> int:
-        """How many icons differ. A quest's points count as several."""
+    def distance(self, other: Self) -> float:
+        """How many icons differ, plus as many as the differences in points are like."""
         icons = sum(a != b for a, b in zip((*self.front, *self.back), (*other.front, *other.back), strict=True))
-        return icons + _ICONS_A_PRICE * sum(a != b for a, b in zip(self.points, other.points, strict=True))
+        points = sum(abs(a - b) for a, b in zip(self.points, other.points, strict=True))
+        return icons + _ICONS_A_TOP_PRICE * points / max(10, *self.points)
 
     def sheet(self, original: Sheet) -> Sheet:
         """An icon keeps its id and notes unless its kind changes. Then it gets an id that the original never had."""

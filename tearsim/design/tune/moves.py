@@ -239,7 +239,7 @@ class Moves:
         return self._put_behind(state, forecast, host or 0, None)
 
     def _put_behind(self, state: State, forecast: Forecast, host: int, quest: Quest | None) -> State | None:
-        """Treasure, or a back icon that the quest asks for: above all one that is idle, or enriches the richest round."""
+        """Treasure, or a back icon that the quest asks for: above all an idle one, or one of the richest round."""
         layout = state.layout
         wanted = (
             [quest.hints.wants(kind) for kind in layout.back.kinds] if quest and quest.hints.behind else layout.treasure

@@ -30,7 +30,7 @@ _STEPS, _FEWEST_STEPS = 600, 80
 #: Games without bonus cards in a round.
 _GAMES = 12
 #: At the search's start and at its end: the temperature that annealing starts at, and the cost of an untried change.
-_HEATS, _CAUTIONS = (0.06, 0.02), (0.0, 0.03)
+_HEATS, _CAUTIONS = (0.06, 0.02), (0.008, 0.03)
 #: A draft is played again, instead of a new one that promises less than this.
 _LEAST_GAIN = 0.05
 #: The search ends once a draft has had so many games and has this little risk; or has had so many, and none is better.
@@ -124,7 +124,12 @@ class TuningSearch:
     def _anneal(self, number: int, done: float, batch: Batch, progress: Progress, *, propose: bool) -> Variant | None:
         """Choose the best draft so far, and return the one to play next, if any."""
         heat, caution = (float(np.interp(done, (0, 1), ends)) for ends in (_HEATS, _CAUTIONS))
-        given: dict[str, Any] = {"history": self._trials, "heat": heat, "caution": caution, **self._given}
+        given: dict[str, Any] = {
+            "history": self._trials,
+            "heat": heat,
+            "caution": caution * (number > 1),
+            **self._given,
+        }
         steps = max(round(_STEPS * self._limit.share), _FEWEST_STEPS) * propose
         tasks = [
             task(anneal, steps=steps, seed=[self._method.seed, chain, number], **given) for chain in range(_CHAINS)
