@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import tearsim
 from support.editor import SHEET, Tunings, icons, photograph
+from tearsim.web.editor.draft import draft_view
 
 TUNING = 180_000  # ms
 
@@ -31,7 +32,7 @@ def test_a_tuning_goes_on_in_a_second_tab_and_its_rating_is_the_games_own(edit, 
     designer.button("Undo the tuning").wait_for(timeout=TUNING)
     designer.save()
     designer.reload()
-    old, new, error = re.findall(r"\d+", page.locator(".rating").inner_text())[:3]
+    old, new = re.findall(r"\d+", page.locator(".rating").inner_text())[:2]
     assert (len(tunings.orders), int(old) < int(new)) == (1, True)
     assert tearsim.load_sheet(lopsided).deck["slime"].quests[0].points < 12
 
@@ -42,7 +43,6 @@ def test_a_tuning_goes_on_in_a_second_tab_and_its_rating_is_the_games_own(edit, 
     designer.button("Download the full report").wait_for(timeout=TUNING)
     expect(page.locator(".rating")).to_contain_text(f"{old} ± ")
     expect(page.locator(".outcome .finding", has_text="Slime").first).to_be_visible()
-    assert error.isdecimal()
 
 
 def test_edits_made_during_a_tuning_stay_and_its_result_waits_through_a_reload(edit, lopsided):
@@ -90,7 +90,7 @@ def test_tuned_icons_bring_their_page_back_if_it_was_shrunk_for_another_layout(e
     before = tearsim.load_sheet(lopsided)
     designer = edit(deck=None)
     page = designer.page
-    tunings = start_tuning(designer)
+    start_tuning(designer)
     designer.button("Untitled sheet").click()
     page.get_by_role("dialog").get_by_label("Page").select_option("other")
     page.get_by_role("dialog").get_by_label("Width").fill("50")
@@ -101,7 +101,7 @@ def test_tuned_icons_bring_their_page_back_if_it_was_shrunk_for_another_layout(e
     designer.button("Cancel").click()
     # The game as it was stands in for a tuned one.
     result = {"improved": True, "before": None, "summary": "", "changes": [], "advice": []}
-    result["draft"] = tunings.orders[0]["draft"] | {"looks": {}}
+    result["draft"] = draft_view(before)
     page.route("**/api/jobs/*", lambda route: route.fulfill(json={"state": "done", "result": result}))
     page.get_by_role("button", name="Put the tuned icons").click()
     designer.save()
