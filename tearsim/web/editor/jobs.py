@@ -57,8 +57,10 @@ class TuneOrder(Order):
 
     def run(self, progress: Progress) -> View:
         sheet, deck = self.draft.game()
-        options = self.model_dump(exclude={"draft", "notes"}) | {"workers": progress.workers}
-        tuning = tune(sheet, deck=deck, progress=progress.report, cancel=progress.should_stop, **options)
+        options = self.model_dump(exclude={"draft", "notes"})
+        tuning = tune(
+            sheet, deck=deck, workers=progress.workers, progress=progress.report, cancel=progress.should_stop, **options
+        )
         return tuning.to_dict() | {"draft": draft_view(tuning.sheet)}
 
 

@@ -129,7 +129,8 @@ class MakeGame(AboutDraft):
         blank = self.draft.blank()
         kinds = [kind for kind in blank.own_kinds if kind.art]
         deck = None if self.invent else self.draft.chosen_deck(blank)
-        options = self.model_dump(include={"preset", "seed", "size"}) | {"wording": Wording(blank.language)}
+        options = self.model_dump(include={"preset", "seed", "size"})
+        options["wording"] = Wording(blank.language)
         with captured_warnings() as remarks:
             sheet = lay_out_game(kinds, deck=deck, name=blank.name or None, scenery=blank.scenery or None, **options)
         return {"draft": draft_view(sheet), "remarks": remarks}
@@ -204,7 +205,7 @@ def _in_form_terms(defect: Defect) -> str:
     """The form numbers its quests from 1, and has labels where a file has keys."""
     path = defect.path[2:]  # within the card
     places = [f"Quest {path[1] + 1}"] if len(path) > 1 and isinstance(path[1], int) else []
-    places += [CONDITIONS[key].label for key in path[2:3] if key in CONDITIONS]
+    places += [rule.label for key, rule in CONDITIONS.items() if key in path[2:3]]
     return ": ".join([*places, defect.cause])
 
 

@@ -21,6 +21,7 @@ import tearsim
 from support.editor import DECK, SHEET, write
 from tearsim.formats import builtin
 from tearsim.web.editor.draft import Draft, draft_view
+from tearsim.web.editor.sheet_folder import SheetFolder
 
 ODD = {key: value for key, value in SHEET.items() if key != "size"} | {
     "outline": [[-5, 0], [100, 0], [110, 60], [100, 120], [-5, 120]],
@@ -211,11 +212,13 @@ def test_a_visitor_of_a_site_reaches_no_file_by_any_name(path, serve):
     assert sorted(entry.name for entry in path.parent.iterdir()) == ["deck.json", "odd.json"]
 
 
-def test_a_request_through_a_proxy_reaches_no_file(path, page_on):
-    page, before = page_on(path), path.read_bytes()
-    page.draft["icons"].pop()
-    page.headers["x-forwarded-for"] = "192.0.2.7"
-    assert ("error" in page.save(), "odd.json" in str(page.get("sheets")), path.read_bytes()) == (True, False, before)
+def test_a_guest_of_play_has_the_editor_but_not_the_hosts_files(path, serve):
+    url, before = serve(editor_folder=SheetFolder(str(path))).url, path.read_bytes()
+    host, guest = Page(url), Page(url, **{"x-forwarded-for": "192.0.2.7", "x-tearsim-token": "a-guests-own-token"})
+    assert (host.get("sheets")["sheets"], guest.get("sheets")["sheets"]) == (["odd.json"], [])
+    assert guest.post("open", json={"folder": host.server["folder"], "source": "odd.json"})["draft"]["icons"] == []
+    assert guest.save("odd.json", folder=host.server["folder"], overwrite=True)["error"]["code"] == "no-files"
+    assert (str(path.parent) in str(guest.server), path.read_bytes()) == (False, before)
 
 
 @pytest.mark.parametrize(
