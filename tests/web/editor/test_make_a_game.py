@@ -114,6 +114,8 @@ def test_a_drawing_page_is_printed_filled_dropped_and_becomes_a_printed_game(edi
     page.get_by_label("Its name").fill("Kitchen")
     designer.answer("Make the game")
     expect(page.get_by_text("Moving treasure")).to_be_visible()
+    designer = designer.new_tab()  # which takes the new game over, with its tuning
+    page.close()
     designer.button("Cancel").click()
     tunings.is_held = False
     designer.button("Print the game…").click(timeout=120_000)
