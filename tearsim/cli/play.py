@@ -6,6 +6,8 @@ from tearsim.cli import options
 from tearsim.cli.serving import checked_url, listen_for, run_site, usual_folder
 from tearsim.errors import InputError
 from tearsim.formats.loading import load_deck
+from tearsim.quest.icons import Kind
+from tearsim.quest.names import Word
 from tearsim.terminal import plain
 
 USUAL_PORT = 8340
@@ -44,10 +46,9 @@ def command(
     url = checked_url(url, lan=lan)
     sheets = {plain(Path(sheet).name): opener.sheet(sheet)} if sheet else {}
     # A table of cards may name the sheet's own kinds in the plural.
-    kinds = [
-        *opener.kinds,
-        *(kind for each in sheets.values() for kind in (*each.own_kinds, *each.supply, *each.words)),
-    ]
+    kinds: list[Kind | Word] = [*opener.kinds]
+    for each in sheets.values():
+        kinds += [*each.own_kinds, *each.supply, *each.words]
     given = {plain(decks.deck_file.name): load_deck(decks.deck_file, kinds=kinds)} if decks.deck_file else {}
     added = {plain(str(path)): load_deck(path, kinds=kinds) for path in decks.added_files}
     offer = Offer(sheets, given, added, opener.kinds, opener.width)

@@ -63,7 +63,7 @@ def game_code(game: Game, layout_seed: int | None) -> str:
 
 
 @dataclass(frozen=True)
-class Code:
+class GameCode:
     """What a code says before its sheet and deck are known."""
 
     layout_seed: int | None

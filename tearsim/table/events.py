@@ -64,7 +64,7 @@ class Setup(Choices):
     real_paper: bool = False
 
 
-class Tally(Model):
+class TallyRow(Model):
     """One player's results over a party's games."""
 
     games: int = 0
@@ -93,7 +93,7 @@ class JournalHeader(Document):
     setup: Setup | None = None
     source: Literal["setup", "code", "ghost", "daily"] = "setup"
     #: The party's games before this one.
-    tally: dict[str, Tally] = Field(default={})
+    tally: dict[str, TallyRow] = Field(default={})
     #: The seed of a fresh or daily layout.
     layout_seed: int | None = None
     #: The cards of a code, a ghost's record or the daily sheet. Without it they are shuffled.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tearsim.quest.game import Game
 from tearsim.quest.standings import Standings
 from tearsim.table.codes import game_code
-from tearsim.table.events import Tally
+from tearsim.table.events import TallyRow
 from tearsim.table.moves import name_key
 from tearsim.table.state import Table
 
@@ -42,17 +42,17 @@ def winners_of(table: Table) -> list[str]:
     return [name for name, rank in ranks.items() if rank == max(ranks.values())]
 
 
-def tally_of(table: Table, *, with_this_game: bool) -> dict[str, Tally]:
+def tally_of(table: Table, *, with_this_game: bool) -> dict[str, TallyRow]:
     """The party's results, under each player's latest spelling of their name. Nobody wins a game played alone."""
     results = list(table.header.tally.items())
     if with_this_game and not table.party_ended:
         winners = winners_of(table) if len(table.seats) > 1 else []
         for name, row in score_sheet(table).items():
-            results.append((name, Tally(games=1, wins=int(name in winners), points=row.total)))
-    rows: dict[str, tuple[str, Tally]] = {}
+            results.append((name, TallyRow(games=1, wins=int(name in winners), points=row.total)))
+    rows: dict[str, tuple[str, TallyRow]] = {}
     for name, new in results:
-        _, old = rows.get(name_key(name), (name, Tally()))
-        added = Tally(games=old.games + new.games, wins=old.wins + new.wins, points=old.points + new.points)
+        _, old = rows.get(name_key(name), (name, TallyRow()))
+        added = TallyRow(games=old.games + new.games, wins=old.wins + new.wins, points=old.points + new.points)
         rows[name_key(name)] = name, added
     return dict(rows.values())
 

@@ -19,10 +19,11 @@ from tearsim.errors import TearsimError
 from tearsim.language import page_catalogue
 from tearsim.table.refusal import Refusal
 from tearsim.web import site_routes
+from tearsim.web.admission import admit, client_of, wrong_code
 from tearsim.web.app import as_refusal, refuse, reply, status_of
 from tearsim.web.editor.routes import editor_routes
 from tearsim.web.editor.sheet_folder import SheetFolder
-from tearsim.web.guard import Guard
+from tearsim.web.guard import RequestGuard
 from tearsim.web.maker.routes import maker_routes
 from tearsim.web.site import Site, site_of
 from tearsim.web.static_files import page, sheet_part, static_file
@@ -53,7 +54,7 @@ def site_app(site: Site, editor_folder: SheetFolder | None = None) -> Starlette:
     app = Starlette(
         routes=routes,
         middleware=[
-            Middleware(Guard, is_on_lan=lambda: bool(site.lan), url=site.url),
+            Middleware(RequestGuard, is_on_lan=lambda: bool(site.lan), url=site.url),
             Middleware(GZipMiddleware, minimum_size=1000, compresslevel=1),
         ],
         exception_handlers=dict.fromkeys((TearsimError, HTTPException, ClientDisconnect, Exception), _on_error),
@@ -75,14 +76,14 @@ def _section(base: str, its_page: Endpoint, routes: Sequence[Route]) -> list[Bas
 
 
 def _admitting(app: ASGIApp) -> ASGIApp:
-    async def admit(scope: Scope, receive: Receive, send: Send) -> None:
+    async def admitting(scope: Scope, receive: Receive, send: Send) -> None:
         if "/api/" not in scope["path"]:
             raise HTTPException(404)
         request = Request(scope)
-        request.state.visitor = await site_of(request).admit(request)
+        request.state.visitor = await admit(site_of(request), request)
         await app(scope, receive, send)
 
-    return admit
+    return admitting
 
 
 def _root(request: Request) -> str:
@@ -109,11 +110,11 @@ async def _to_editor(_: Request) -> Response:
 async def _room_page(request: Request) -> Response:
     """The page loads whatever the status, and then says what is wrong, or follows a member's room to its new code."""
     site, code = site_of(request), request.path_params["code"].upper()
-    client, status = site.client(request), 200
+    client, status = client_of(request), 200
     try:
         site.allowances["codes"].check(client)
         if not (site.directory.exists(code) if site.directory else site.home and code == site.home.party.code):
-            raise site.wrong_code(client)
+            raise wrong_code(site, client)
     except Refusal as refusal:
         status = status_of(refusal)
     return page(_TABLE, _root(request), status=status)
@@ -132,7 +133,7 @@ async def _new_room(request: Request) -> Response:
     site = site_of(request)
     if site.directory is None:
         raise HTTPException(404)
-    client = site.client(request)
+    client = client_of(request)
     site.allowances["rooms"].take(client)
     site.check_free_space()
     code, key = await asyncio.to_thread(site.directory.create, client.id)
@@ -155,6 +156,5 @@ async def _part(request: Request) -> Response:
 async def _on_error(request: Any, error: Exception) -> Response:
     """A file of the site's own is named without the way to it."""
     refusal = as_refusal(error)
-    if site_of(request).reach == "serve":
-        refusal.message = refusal.message.replace(f"{site_of(request).folder}{os.sep}", "")
+    refusal.message = refusal.message.replace(f"{site_of(request).folder}{os.sep}", "")
     return refuse(refusal)

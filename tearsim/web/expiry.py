@@ -6,12 +6,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tearsim.web.limits import DAY, Limits
+from tearsim.web.limits import DAY, SiteLimits
 
 _JOB_DAYS = _PART_DAYS = 1
 
 
-def delete_expired(folder: Path, limits: Limits) -> None:
+def delete_expired(folder: Path, limits: SiteLimits) -> None:
     """Other servers may be doing the same, so any file may be gone by the time it is reached."""
     for name, days in (("jobs", _JOB_DAYS), ("parts", _PART_DAYS)):
         for path in (folder / name).glob("[0-9a-f]" * 32 + "*"):

@@ -29,7 +29,7 @@ _HEADERS = [
 _MOST_HELD = 300 * MB
 
 
-class Guard:
+class RequestGuard:
     """Turns away other sites' pages, also those that point a name of their own at this machine.
 
     `url` is where a proxy serves the site.

@@ -29,7 +29,7 @@ from tearsim.quest.game import Game
 from tearsim.quest.icons import fold
 from tearsim.quest.names import title
 from tearsim.quest.standings import Standings
-from tearsim.table.codes import Code, game_code, layout_words
+from tearsim.table.codes import GameCode, game_code, layout_words
 from tearsim.table.moves import name_key
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View, player_title
@@ -206,7 +206,7 @@ def _read_upload(name: str, content: bytes) -> Game:
 
 
 def layout_seed_of(record: Game) -> int | None:
-    return Code.read(record.code).layout_seed if record.code else None
+    return GameCode.read(record.code).layout_seed if record.code else None
 
 
 def _summarise(game: Game) -> View:

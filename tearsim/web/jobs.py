@@ -29,7 +29,7 @@ from tearsim.files.text import write_whole
 from tearsim.language import _, current_language
 from tearsim.table.refusal import Refusal
 from tearsim.web.app import as_refusal
-from tearsim.web.limits import Allowance, Client, Limits, busy
+from tearsim.web.limits import Allowance, Client, SiteLimits, busy
 from tearsim.web.workers import LOW, LOWEST, Caps, Workers
 
 T = TypeVar("T")
@@ -122,7 +122,7 @@ class _PolledJob:
 
 
 class Jobs:
-    def __init__(self, folder: Path, workers: Workers, limits: Limits, allowances: Mapping[str, Allowance]) -> None:
+    def __init__(self, folder: Path, workers: Workers, limits: SiteLimits, allowances: Mapping[str, Allowance]) -> None:
         self.folder, self._workers, self._limits, self._allowances = folder, workers, limits, allowances
         half = max(1, (os.cpu_count() or 1) // 2)
         places: dict[JobKind, int] = {"quick": 2, "upload": 2, "bot": half, "search": half, "tuning": half}
@@ -228,6 +228,8 @@ class Jobs:
 
     async def _attempt(self, client: Client, kind: JobKind, call: Callable[[], T]) -> T:
         caps, priority = Caps(self._limits.job_seconds, self._limits.job_mb), LOW
+        if kind == "quick":
+            caps = replace(caps, cpu_seconds=self._limits.quick_seconds)
         if kind == "tuning":
             caps, priority = replace(caps, cpu_seconds=self._limits.tuning_seconds * (1 + _TUNING_GRACE)), LOWEST
         if not client.is_limited and kind != "bot":

@@ -12,7 +12,7 @@ MB = 1_000_000
 
 
 @dataclass(frozen=True)
-class Limits:
+class SiteLimits:
     """docs/hosting.md states these. Allowances are for one visitor, and refill evenly."""
 
     #: One network address gets this many visitors' allowances, since a class shares one.
@@ -30,6 +30,8 @@ class Limits:
     #: For one job.
     tuning_seconds: float = 300
     job_seconds: float = 60
+    #: For a question that a page waits on, such as a preview or a tear in practice.
+    quick_seconds: float = 15
     job_mb: int = 1000
     upload_mb: int = 20
     #: What one visitor may keep in their history; and again in uploads and shares.
@@ -102,7 +104,7 @@ def busy() -> Refusal:
     return Refusal("busy", _(_REQUESTS))
 
 
-def allowances(limits: Limits) -> dict[str, Allowance]:
+def allowances(limits: SiteLimits) -> dict[str, Allowance]:
     computing = N_("You have used up your computing time on this site.")
     rates = {
         "requests": (limits.requests_a_minute, MINUTE, _REQUESTS),

@@ -9,7 +9,7 @@ import shutil
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -24,26 +24,25 @@ from tearsim.table.moves import Device
 from tearsim.table.party import Party
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
-from tearsim.web.addresses import client_address, is_loopback, lan_addresses
+from tearsim.web.addresses import is_loopback, lan_addresses
 from tearsim.web.app import FILE_BODY, read_body
 from tearsim.web.expiry import delete_expired
 from tearsim.web.guard import host_name
 from tearsim.web.jobs import MARK_SECONDS, JobKind, Jobs
 from tearsim.web.library import Library, Offer
-from tearsim.web.limits import HOUR, MB, Client, Limits, allowances
-from tearsim.web.rooms.directory import RoomDirectory, moved, new_code
+from tearsim.web.limits import HOUR, MB, Client, SiteLimits, allowances
+from tearsim.web.rooms.directory import RoomDirectory, new_code
 from tearsim.web.rooms.files import HomeTable, RoomFiles
 from tearsim.web.rooms.journal import disk_refusal
-from tearsim.web.rooms.room import Patience, Room, digest
-from tearsim.web.rooms.session import RunningTime, Shared
+from tearsim.web.rooms.room import Room, Timeouts
+from tearsim.web.rooms.session import RunningTime, SessionServices
 from tearsim.web.shares import SHARED, Shares
 from tearsim.web.workers import Workers
 
 T = TypeVar("T")
 Reach = Literal["play", "design", "serve"]
 
-_SHORTEST_TOKEN = 16
-_BEAT_SECONDS = 0.2
+_CLOCK_SECONDS = 0.2
 _SWEEP_SECONDS = HOUR / 6
 #: Most of them wait for the disk.
 _THREADS = 32
@@ -80,12 +79,12 @@ class Site:
         reach: Reach,
         offer: Offer | None = None,
         url: str | None = None,
-        limits: Limits | None = None,
+        limits: SiteLimits | None = None,
         workers: Workers | None = None,
         seconds: Callable[[], float] | None = None,
     ) -> None:
         self.folder, self.reach, self.url = folder.absolute(), reach, url
-        self.offer, self.limits, self.patience = offer or Offer(), limits or Limits(), Patience()
+        self.offer, self.limits, self.timeouts = offer or Offer(), limits or SiteLimits(), Timeouts()
         self.lan: Sequence[str] = ()
         self.find_lan_addresses: Callable[[], list[str]] = lan_addresses
         self.allowances, self.shares = allowances(self.limits), Shares(self.folder / "shares")
@@ -94,14 +93,14 @@ class Site:
         self.sheet_views: dict[tuple[str, str], asyncio.Future[bytes]] = {}
         self._workers, self._owns_workers = workers or Workers(), workers is None
         self.jobs = Jobs(self.folder / "jobs", self._workers, self.limits, self.allowances)
-        self._shared = Shared(self.jobs, seconds or RunningTime())
+        self._services = SessionServices(self.jobs, seconds or RunningTime())
         #: Closed when the server stops.
         self.stack = AsyncExitStack()
         self.home_table: HomeTable | None = None
         self.home: Room | None = None
         self.directory: RoomDirectory | None = None
         #: On a LAN, the bare address leads to the home room until its host changes the code.
-        self._needs_code = url is not None
+        self.needs_code = url is not None
         try:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             if reach == "serve":
@@ -117,7 +116,7 @@ class Site:
             raise InputError(cause, source=str(folder)) from None
 
     def _open_room(self, files: RoomFiles, code: str) -> Room:
-        return Room(files, code, self._shared, self.patience, self._history_folders)
+        return Room(files, code, self._services, self.timeouts, self._history_folders)
 
     def _first_setup(self, room: Room) -> Setup | None:
         """The last one, unless the command line names other files."""
@@ -152,81 +151,11 @@ class Site:
             return [self.url] if self.url else list(self.lan)
         return list(self.lan) if self.lan and is_loopback(host_name(asked)) else [asked]
 
-    def client(self, request: Request) -> Client:
-        """Its id is empty without a token."""
-        token, peer = request.headers.get("x-tearsim-token", ""), request.client.host if request.client else ""
-        address = client_address(peer, ",".join(request.headers.getlist("x-forwarded-for")))
-        return Client(digest(token) if len(token) >= _SHORTEST_TOKEN else "", address)
-
-    async def find_room(self, request: Request, client: Client) -> Room | None:
-        """The room of the request's path, if it has one. An unknown code is counted and refused."""
-        code = request.path_params.get("code")
-        if self.directory is None or code is None:
-            room = self.home
-        elif code != code.upper() and self.directory.exists(code.upper()):
-            self.allowances["codes"].check(client)
-            raise moved(code.upper())  # so that a proxy routes all of a room's requests alike
-        elif (room := await self.directory.find(code, client.id)) is None:
-            raise self.wrong_code(client)
-        if room:
-            await room.wake()
-        return room
-
-    def wrong_code(self, client: Client) -> Refusal:
-        self.allowances["codes"].take(client)
-        return Refusal("no-room", _("No room has that code. It may have changed, or the room may have expired."))
-
-    def device(self, request: Request, client: Client, room: Room) -> Device:
-        """Whoever sits at the server's machine may host, but not take a game with friends away from its host."""
-        table = room.session.current
-        is_free = not self.lan or table is None or table.phase == "over"
-        return room.party.device(client.id, may_host=is_free and not self.url and self._is_local(request, client))
-
-    def _is_local(self, request: Request, client: Client) -> bool:
-        """A proxy's requests come from this machine too, but they name its public address somewhere."""
-        named = [f"http://{request.headers.get('host', '')}", *request.headers.getlist("origin")]
-        named += request.headers.getlist("referer")
-        is_direct = is_loopback(client.address) and "x-forwarded-for" not in request.headers
-        return self.reach != "serve" and is_direct and all(is_loopback(host_name(url)) for url in named)
-
-    async def admit(self, request: Request) -> Visitor:
-        """Count the request, and let its visitor in or refuse them."""
-        client = self.client(request)
-        room = await self.find_room(request, client)
-        device = self.device(request, client, room) if room else Device(client.id, is_host=False, may_host=True)
-        is_owner = self.reach != "serve" and device.may_host
-        if not (client.id or is_owner):
-            raise Refusal("no-token", "The request has no token.")
-        counted = Client("host", "host", is_limited=False) if is_owner else client
-        is_member = room is not None and client.id in room.party.members(room.session.current)
-        # A player is not held up by a neighbour who uses up their address's allowance.
-        self.allowances["requests"].take(replace(counted, address="") if is_member else counted)
-        if room:
-            self.check_invited(request, counted, room, device)
-            room.hear(device)
-        library = Library(self.folder if is_owner else self.folder / "visitors" / client.id, self.offer, self.shares)
-        return Visitor(client.id, counted, library, room, device, is_owner and self._is_local(request, client))
-
-    def check_invited(self, request: Request, client: Client, room: Room, device: Device) -> None:
-        code, party = request.path_params.get("code"), room.party
-        if device.may_host or device.holder in party.members(room.session.current):
-            if code not in (None, party.code):
-                raise moved(party.code)
-            return
-        if code is None and (self._needs_code or not self.lan):
-            raise Refusal("not-invited", _("This table is by invitation. Ask the host for the link."))
-        if code is not None:
-            self.allowances["codes"].check(client)
-            if code.upper() != party.code:
-                raise self.wrong_code(client)
-        if device.holder not in party.notices:
-            party.check_unlocked(device, room.session.current)
-
     async def change_code(self, room: Room) -> None:
         if self.directory:
             await self.directory.change_code(room)
         else:
-            self._needs_code, code = True, new_code()
+            self.needs_code, code = True, new_code()
             await room.change_party(lambda party: party.changed(code=code))
 
     async def check_space(self, visitor: Visitor, adding: int, *, in_history: bool) -> None:
@@ -259,7 +188,7 @@ class Site:
     async def running(self) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS, "tearsim"))
         tasks = [
-            asyncio.create_task(_every(_BEAT_SECONDS, self._beat)),
+            asyncio.create_task(_every(_CLOCK_SECONDS, self._keep_time)),
             asyncio.create_task(_every(MARK_SECONDS, self.jobs.mark_alive)),
             asyncio.create_task(_every(_SWEEP_SECONDS, self.sweep)),
         ]
@@ -280,7 +209,7 @@ class Site:
             if self._owns_workers:
                 await asyncio.to_thread(self._workers.stop_idle, 0)
 
-    async def _beat(self) -> None:
+    async def _keep_time(self) -> None:
         for room in (rooms := self.rooms):
             room.keep_time()
         if self.directory and rooms:
@@ -312,9 +241,10 @@ def _size(path: Path) -> int:
     return 0
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def qr_code(url: str) -> str:
-    return segno.make(url, micro=False).svg_data_uri(scale=6, light="#fff")
+    # Trying all eight masks would hold up every room for 10 ms.
+    return segno.make(url, micro=False, mask=2).svg_data_uri(scale=6, light="#fff")
 
 
 def site_of(request: Request) -> Site:

@@ -56,7 +56,7 @@ class Place:
 class Served(Place):
     """It offers the strips sheet. Its clock moves only when `seconds` is changed.
 
-    A device that has been heard once stays online, however slow the machine, unless a test shortens `site.patience`.
+    A device that has been heard once stays online, however slow the machine, unless a test shortens `site.timeouts`.
     """
 
     def __init__(self, folder, workers, *, reach="play", lan=True, sheets=(), added=(), editor_folder=None, **options):
@@ -71,7 +71,7 @@ class Served(Place):
         )
         site.lan = ["http://table.invalid/"] if lan and reach == "play" else []
         site.find_lan_addresses = lambda: ["127.0.0.2"]
-        site.patience.offline = site.patience.idle = 3600
+        site.timeouts.offline = site.timeouts.idle = 3600
         self._server = BackgroundServer(site_app(site, editor_folder), on_stop=site.stop)
         self.run = self._server.run
         super().__init__(self._server.url, site.home and site.home.host_key, [])

@@ -59,7 +59,7 @@ def served(serve):
 @pytest.fixture
 def quick_presence(served):
     """A silent device counts as offline after two seconds."""
-    served.site.patience.poll, served.site.patience.offline = 0.3, 2
+    served.site.timeouts.poll, served.site.timeouts.offline = 0.3, 2
 
 
 @pytest.fixture

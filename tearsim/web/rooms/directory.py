@@ -23,7 +23,7 @@ from tearsim.files.text import write_whole
 from tearsim.language import _
 from tearsim.table.party import Party
 from tearsim.table.refusal import Refusal
-from tearsim.web.limits import DAY, Limits, busy
+from tearsim.web.limits import DAY, SiteLimits, busy
 from tearsim.web.rooms.files import RoomFiles
 from tearsim.web.rooms.journal import disk_refusal
 from tearsim.web.rooms.room import Room, digest
@@ -43,7 +43,7 @@ def moved(code: str) -> Refusal:
 
 
 class RoomDirectory:
-    def __init__(self, folder: Path, limits: Limits, open_room: Callable[[RoomFiles, str], Room]) -> None:
+    def __init__(self, folder: Path, limits: SiteLimits, open_room: Callable[[RoomFiles, str], Room]) -> None:
         self._rooms, self._codes, self._wanted = (folder / name for name in ("rooms", "codes", "wanted"))
         for each in (self._rooms, self._codes, self._wanted):
             each.mkdir(exist_ok=True)

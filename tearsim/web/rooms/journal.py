@@ -32,7 +32,7 @@ def disk_refusal() -> Refusal:
     return Refusal("disk", _("This can’t be saved: the server’s disk is full or failing."))
 
 
-class _Line(Model):
+class _JournalLine(Model):
     line: AnyEvent
 
 
@@ -124,7 +124,7 @@ def _is_json(line: bytes) -> bool:
 
 def _event(line: bytes) -> Event:
     try:
-        return _Line.model_validate({"line": json.loads(line)}).line
+        return _JournalLine.model_validate({"line": json.loads(line)}).line
     except (ValueError, RecursionError):
         raise InputError("not an event that tearsim knows") from None
 

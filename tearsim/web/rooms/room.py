@@ -21,7 +21,7 @@ from tearsim.web.history import keep_record, record_name
 from tearsim.web.limits import HOUR
 from tearsim.web.rooms.files import RoomFiles
 from tearsim.web.rooms.journal import disk_refusal
-from tearsim.web.rooms.session import Moment, Shared, TableSession, no_game
+from tearsim.web.rooms.session import Moment, SessionServices, TableSession, no_game
 
 #: After so long without a move, whoever comes starts a new party.
 _PARTY_SECONDS = 12 * HOUR
@@ -30,7 +30,7 @@ _MOST_HELD = 2
 
 
 @dataclass
-class Patience:
+class Timeouts:
     """In seconds."""
 
     #: How long a page's question "what has changed?" is held open.
@@ -52,15 +52,15 @@ class Room:
         self,
         files: RoomFiles,
         code: str,
-        shared: Shared,
-        patience: Patience,
+        services: SessionServices,
+        timeouts: Timeouts,
         folders_of: Callable[[Party, set[str]], list[Path]],
     ) -> None:
-        self.files, self._patience, self._folders_of = files, patience, folders_of
+        self.files, self._timeouts, self._folders_of = files, timeouts, folders_of
         self.host_key = files.host_key()
         party, host = files.read_party(), digest(self.host_key)
         self.party = party if party and party.host == host else Party(code=code, host=host)
-        self.session = TableSession(files.journal, shared, self._record_if_final)
+        self.session = TableSession(files.journal, services, self._record_if_final)
         self.last_asked = time.monotonic()
         self._heard: dict[str, float] = {}
         self._absent: set[str] = set()
@@ -99,12 +99,12 @@ class Room:
 
     @property
     def online(self) -> set[str]:
-        since = time.monotonic() - self._patience.offline
+        since = time.monotonic() - self._timeouts.offline
         return {holder for holder, heard in list(self._heard.items()) if heard > since}
 
     @property
     def is_idle(self) -> bool:
-        return time.monotonic() - self.last_asked > self._patience.idle and not self.session.is_active
+        return time.monotonic() - self.last_asked > self._timeouts.idle and not self.session.is_active
 
     def keep_time(self) -> None:
         """Also tells the pages when a seat's device goes or comes back."""
@@ -121,7 +121,7 @@ class Room:
             return False
         self._held[visitor] += 1
         try:
-            await self.session.wait(revision, self._patience.poll)
+            await self.session.wait(revision, self._timeouts.poll)
         finally:
             self._held -= Counter([visitor])
         self.session.check_open()

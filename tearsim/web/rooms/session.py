@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tearsim.errors import InputError, InputWarning, TearsimError
 from tearsim.formats.game_json import RoundModel
@@ -41,6 +41,8 @@ from tearsim.web.jobs import Jobs
 from tearsim.web.limits import Client, busy
 from tearsim.web.rooms.journal import Journal
 from tearsim.web.rooms.throttle import CpuThrottle
+
+T = TypeVar("T")
 
 #: The most of a round that a killed server can forget, and that a frozen one can take from the players.
 _TICK_SECONDS = 1
@@ -93,7 +95,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class Shared:
+class SessionServices:
     """What all of a server's sessions use."""
 
     jobs: Jobs
@@ -104,16 +106,16 @@ class Shared:
 class TableSession:
     """`on_write` is called in the writing thread with each new state, before anybody hears of it."""
 
-    def __init__(self, journal: Path, shared: Shared, on_write: Callable[[Table], None]) -> None:
-        self._journal, self._shared, self._on_write = Journal(journal), shared, on_write
+    def __init__(self, journal: Path, services: SessionServices, on_write: Callable[[Table], None]) -> None:
+        self._journal, self._services, self._on_write = Journal(journal), services, on_write
         self.current, self._noted = self._recover()
-        self.clock = Clock(self._noted, shared.seconds)
+        self.clock = Clock(self._noted, services.seconds)
         #: Counts the changes that all may see. It never repeats one from before a restart.
         self.revision = time.time_ns() // 1_000_000
         self.is_closed = False
         #: Held while the journal, or anything else of the room's, is written.
         self.writing = asyncio.Lock()
-        self._throttles: dict[str, CpuThrottle] = defaultdict(lambda: CpuThrottle(shared.heavy_strokes))
+        self._throttles: dict[object, CpuThrottle] = defaultdict(lambda: CpuThrottle(services.heavy_strokes))
         #: The host's. Bots take turns by it, so that many rooms gain nothing over one.
         self.address = str(journal)
         self._thinking = asyncio.Semaphore(_BOTS_AT_ONCE)
@@ -245,6 +247,12 @@ class TableSession:
                 self.play_rivals()
             return before, table
 
+    async def throttled(self, holder: str, work: Callable[[], T]) -> T:
+        """For a view that takes geometry. All who only watch share one throttle."""
+        throttle = self._throttles[holder if holder in self.table.holders else "", "views"]
+        async with throttle.turn():
+            return await throttle.run(work)
+
     def check_size(self) -> None:
         if self._journal.size > MOST_JOURNAL_MB * 1_000_000:
             raise Refusal("over-limit", _("This game has too many moves. Start a new one."))
@@ -339,7 +347,7 @@ class TableSession:
         seed = zlib.crc32(f"{table.header.id} {table.round} {seat.name}".encode())
         seen = await asyncio.to_thread(observe, table.game, seat.name)
         room = Client(str(self._journal.path), self.address, is_limited=False)
-        return await self._shared.jobs.run(room, "bot", _think, seat.bot, seen, seed)
+        return await self._services.jobs.run(room, "bot", _think, seat.bot, seen, seed)
 
 
 def no_game() -> Refusal:

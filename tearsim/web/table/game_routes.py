@@ -84,7 +84,8 @@ async def _paper(request: Request) -> Response:
 
 async def _paper_of(request: Request, table: Table, name: str, number: int) -> Response:
     holder = visitor_of(request).device.holder
-    return await asyncio.to_thread(lambda: drawing(paper_view(table, table.seat(name), number, holder)))
+    seat = table.seat(name)
+    return await room_of(request).session.throttled(holder, lambda: drawing(paper_view(table, seat, number, holder)))
 
 
 async def _move(request: Request) -> Response:
@@ -105,7 +106,8 @@ async def _move(request: Request) -> Response:
 async def _keeping(request: Request) -> Response:
     asked, table = await read_model(request, _Keeping), _table_of(request)
     visitor_of(request).device.must_hold(seat := table.seat(asked.name))
-    return reply(await asyncio.to_thread(keeping_view, table, seat, (asked.point[0], asked.point[1])))
+    point = asked.point[0], asked.point[1]
+    return reply(await room_of(request).session.throttled(seat.holder, lambda: keeping_view(table, seat, point)))
 
 
 async def _coach(request: Request) -> Response:

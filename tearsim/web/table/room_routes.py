@@ -14,6 +14,7 @@ from tearsim.table.moves import Device
 from tearsim.table.player_view import table_view
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View
+from tearsim.web.admission import check_invited, client_of, device_of, find_room
 from tearsim.web.app import drawing, query_number, read_model, reply
 from tearsim.web.rooms.room import Room
 from tearsim.web.rooms.session import no_game
@@ -87,7 +88,7 @@ async def _table(request: Request) -> Response:
         if query_number(request, "unsent") == 0:
             await room.settle(visitor.device)
         waited = await room.wait_for_change(visitor.id, query_number(request, "after"))
-        site_of(request).check_invited(request, visitor.client, room, _device_now(visitor, room))
+        check_invited(site_of(request), request, visitor.client, room, _device_now(visitor, room))
     return drawing(room_view(request) | ({} if waited else {"crowded": True}))
 
 
@@ -98,11 +99,11 @@ def _device_now(visitor: Visitor, room: Room) -> Device:
 async def become_host(request: Request) -> Response:
     """For a visitor who shows the host's key, or who may host."""
     site = site_of(request)
-    client, key = site.client(request), (await read_model(request, _Key)).key
+    client, key = client_of(request), (await read_model(request, _Key)).key
     site.allowances["requests"].take(client)
-    if (room := await site.find_room(request, client)) is None:
+    if (room := await find_room(site, request, client)) is None:
         raise no_game()
-    if not client.id or not (site.device(request, client, room).may_host if key is None else room.is_key(key)):
+    if not client.id or not (device_of(site, request, client, room).may_host if key is None else room.is_key(key)):
         site.allowances["codes"].take(client)
         raise Refusal("not-host", _("To host, open the host’s link."))
     await room.make_host(client.id)

@@ -21,7 +21,7 @@ from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import ROUNDS, new_game
 from tearsim.quest.settings import Settings
 from tearsim.quest.sheet import Sheet
-from tearsim.table.codes import SEEDS, Code
+from tearsim.table.codes import SEEDS, GameCode
 from tearsim.table.events import FixedDeal, JournalHeader, Setup
 from tearsim.table.kids import is_for_kids, meter_scale
 from tearsim.table.party import GhostChoice, NewGame
@@ -110,7 +110,7 @@ def _from_setup(library: Library, setup: Setup) -> JournalHeader:
 
 
 def _from_code(library: Library, text: str) -> JournalHeader:
-    code = Code.read(text)
+    code = GameCode.read(text)
     for sheet_label in library.sheet_labels:
         for deck_label in (None, *library.deck_labels):
             with suppress(TearsimError):  # a damaged upload, or a sheet and deck that don't go together

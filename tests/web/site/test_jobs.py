@@ -9,7 +9,7 @@ import pytest
 from tearsim import InputError
 from tearsim.table.refusal import Refusal
 from tearsim.web.jobs import Jobs
-from tearsim.web.limits import Client, Limits, allowances
+from tearsim.web.limits import Client, SiteLimits, allowances
 
 ANN, BOB, CY = Client("ann", "school"), Client("bob", "school"), Client("cy", "home")
 
@@ -18,7 +18,7 @@ ANN, BOB, CY = Client("ann", "school"), Client("bob", "school"), Client("cy", "h
 def open_jobs(tmp_path, workers, monkeypatch):
     """`open_jobs(**limits)` is a server's jobs, with one place for tuning."""
     monkeypatch.setattr("os.cpu_count", lambda: 2)
-    return lambda **limits: Jobs(tmp_path, workers(), Limits(**limits), allowances(Limits(**limits)))
+    return lambda **limits: Jobs(tmp_path, workers(), SiteLimits(**limits), allowances(SiteLimits(**limits)))
 
 
 def until_stopped():

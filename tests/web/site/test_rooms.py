@@ -91,9 +91,9 @@ def test_an_idle_room_leaves_memory_and_comes_back_whole(open_site):
     ann, bob = site.open_room().with_friend(minutes=None)
     ann.move("start")
     paper = bob.tear("Bob", strip(1))
-    site.site.patience.idle = 0
+    site.site.timeouts.idle = 0
     eventually(lambda: not site.site.rooms)
-    site.site.patience.idle = 3600
+    site.site.timeouts.idle = 3600
     assert bob.ask("paper", name="Bob", round=1)["pieces"] == paper["pieces"]
 
 
@@ -103,7 +103,7 @@ def test_things_expire_after_their_stated_times(open_site):
     ann, bob = room.with_friend()
     finish(ann, bob)
     share = ann.ask("shares", SHEET)
-    site.site.patience.idle = 0
+    site.site.timeouts.idle = 0
     eventually(lambda: not site.site.rooms)
     maker = site.device(ann.token)
 

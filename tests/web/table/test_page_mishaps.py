@@ -226,7 +226,7 @@ def test_practice_keeps_unsent_tears_asks_before_clearing_and_shows_its_handicap
 
 
 def test_other_tabs_leave_connections_for_a_stroke(served, open_page):
-    served.site.patience.poll = 600
+    served.site.timeouts.poll = 600
     served.host.new_game("Ann", minutes=None)
     served.host.move("ready", "Ann")
     page = open_page(served.host_url)
