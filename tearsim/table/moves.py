@@ -139,6 +139,8 @@ def _seating(move: Join | Ask, table: Table, device: Device) -> Join | Ask:
 def deal_cards(table: Table) -> DealCards:
     """The header's fixed deal, or a shuffled one. Solo play has no goals (rule G9), so it may need other bonuses."""
     header, names = table.header, [seat.name for seat in table.seats]
+    if not names:
+        raise Refusal("rule", _("A game needs at least one player."))
     monsters, bonuses = (header.deal.monsters, header.deal.bonuses) if header.deal else (None, None)
     seed = secrets.randbits(64)
     if bonuses and len(names) == 1 and any(table.deck[card_id].goal for card_id in bonuses):

@@ -12,11 +12,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tearsim.design.generate.fresh import fresh_sheet
-from tearsim.errors import InputError, TearsimError
+from tearsim.errors import InputError, RuleError, TearsimError
 from tearsim.formats.deck_json import deck_to_dict
 from tearsim.formats.game_json import SettingsModel
 from tearsim.formats.sheet_json import sheet_to_dict
-from tearsim.language import _
+from tearsim.language import ENGLISH, _, current_language
 from tearsim.quest.cards import Card, Deck
 from tearsim.quest.game import ROUNDS, new_game
 from tearsim.quest.settings import Settings
@@ -102,7 +102,14 @@ def _from_setup(library: Library, setup: Setup) -> JournalHeader:
         sheet = fresh_sheet(sheet, seed, deck=deck)
     # A trial deal tells the host now, and not once all have joined, if the deck is short of cards.
     settings = setup.settings(sheet)
-    trial = new_game(sheet, deck, ["a", "b"], boss=setup.boss, bonuses=setup.bonuses, seed=seed or 0, settings=settings)
+    try:
+        trial = new_game(
+            sheet, deck, ["a", "b"], boss=setup.boss, bonuses=setup.bonuses, seed=seed or 0, settings=settings
+        )
+    except RuleError:
+        if current_language() == ENGLISH:  # the causes are worded for a designer, in English only
+            raise
+        raise RuleError(_("These cards can’t make a game on this sheet.")) from None
     header = _new_header(sheet, deck, settings, [trial.boss, *trial.monsters, *trial.bonuses], seed)
     return header.model_copy(
         update={"setup": setup} | ({"source": "daily"} if setup.layout == "daily" else {"deal": None})

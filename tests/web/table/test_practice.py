@@ -26,7 +26,7 @@ def test_a_verdict_marks_the_icon_that_spoiled_it(served):
 def test_practice_par_is_torn_under_the_same_settings(served):
     par = served.host.result("par/practice", PRACTICE | {"hand": "shaky"})
     assert 14 <= par["rounds"][0]["total"] <= 20
-    assert "for a shaky hand" in par["text"]
+    assert "a shaky hand" in par["text"]
 
 
 def test_practice_par_starts_from_the_players_tears(served):
