@@ -11,7 +11,7 @@ from functools import lru_cache
 from tearsim.errors import InputError, LimitError, quote, suggest
 from tearsim.language import _, format_list
 from tearsim.play.bots import BOTS
-from tearsim.quest.game import new_game
+from tearsim.quest.game import ROUNDS, new_game
 from tearsim.table import events
 from tearsim.table.events import Admit, Ask, DealCards, Event, Join
 from tearsim.table.refusal import Refusal
@@ -137,7 +137,7 @@ def _seating(move: Join | Ask, table: Table, device: Device) -> Join | Ask:
 
 
 def deal_cards(table: Table) -> DealCards:
-    """The header's fixed deal, or a shuffled one. Solo play has no goals (rule G9), so it may need other bonuses."""
+    """The header's fixed deal, or a shuffled one. Solo play has no goals (rule G9), so other bonuses or none."""
     header, names = table.header, [seat.name for seat in table.seats]
     if not names:
         raise Refusal("rule", _("A game needs at least one player."))
@@ -146,13 +146,14 @@ def deal_cards(table: Table) -> DealCards:
     if bonuses and len(names) == 1 and any(table.deck[card_id].goal for card_id in bonuses):
         # All who play this deal alone get the same other cards, so their scores compare.
         seed, bonuses = zlib.crc32(" ".join(bonuses).encode()), None
+    usable = [card for card in table.deck.suited("bonus", table.sheet) if len(names) > 1 or not card.goal]
     game = new_game(
         table.sheet,
         table.deck,
         names,
         boss=header.boss,
         monsters=monsters,
-        bonuses=header.bonuses if bonuses is None else bonuses,
+        bonuses=header.bonuses and len(usable) >= ROUNDS if bonuses is None else bonuses,
         seed=seed,
     )
     return DealCards(monsters=[card.id for card in game.monsters], bonuses=[card.id for card in game.bonuses])

@@ -57,8 +57,6 @@ def _round_view(table: Table) -> View:
     """What stays the same all round."""
     game, header, names = table.dealt, table.header, table.sheet.names
     turned_up = [game.cards(number + 1) for number in range(table.round)] if game else []
-    has_other_bonuses = game and header.deal and [card.id for card in game.bonuses] != header.deal.bonuses
-    note = _("Goal cards need a rival, so this game has other bonus cards than its deal.")
     return {
         "id": header.id,
         "round": table.round,
@@ -72,8 +70,17 @@ def _round_view(table: Table) -> View:
         "bonuses": header.bonuses,
         "boss": card_view(table.deck[header.boss], names),
         "cards": [[card_view(card, names) for card in cards] for cards in turned_up],
-        "notes": [note] if has_other_bonuses else [],
+        "notes": _deal_notes(table),
     }
+
+
+def _deal_notes(table: Table) -> list[str]:
+    game, header = table.dealt, table.header
+    if game and header.bonuses and not game.bonuses:
+        return [_("Goal cards need a rival, so this game has no bonus cards.")]
+    if game and header.deal and [card.id for card in game.bonuses] != header.deal.bonuses:
+        return [_("Goal cards need a rival, so this game has other bonus cards than its deal.")]
+    return []
 
 
 def _seat_view(table: Table, seat: Seat, holder: str, now: float, online: Collection[str]) -> View:

@@ -182,6 +182,12 @@ def test_a_code_with_goals_can_be_played_alone(served):
     assert "other bonus cards" in served.host.table["notes"][0]
 
 
+def test_alone_with_only_goals_in_the_deck_a_game_has_no_bonus_cards_and_says_so(served):
+    served.host.new_game("Ann", deck=served.goal_deck(), bonuses=True)
+    table = served.host.table
+    assert (len(table["cards"][0]), "no bonus cards" in table["notes"][0]) == (2, True)
+
+
 def test_the_daily_sheet_is_the_same_at_every_table_and_a_fresh_one_is_new_each_game(serve):
     here, there, meadow = serve().host, serve(folder="elsewhere").host, {"sheet": "meadow"}
     today = datetime.now(UTC).date()
