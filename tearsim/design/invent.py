@@ -60,29 +60,32 @@ class _Pattern:
 
 
 _TOGETHER, _STEADY = N_("They never travel alone."), N_("Steady hands bring in the lot.")
+#: Recipes keep to the card's own kind. With wild monsters, round 1 would use up the icons of later cards.
 _PLAIN_MONSTERS = (
     _Pattern("{name}", _TOGETHER, {"WK": 2, "WKK": 4, "WKKK": 7}),
-    _Pattern("{name}", N_("It takes two to bring one down."), {"WK": 2, "WwK": 3, "WwKK": 6}),
-    _Pattern("{name}", _TOGETHER, {"WK": 2, "WKm": 3, "WKKm": 6}),
-    _Pattern("{name}", _STEADY, {"KK": 2, "WKK": 4, "WWKK": 7}),
+    _Pattern("{name}", N_("Pick your weapon."), {"wK": 2, "wKK": 4, "wKKK": 7}),
+    _Pattern("{name}", _TOGETHER, {"KK": 2, "KKK": 4, "wKKK": 7}),
+    _Pattern("{name}", _STEADY, {"KK": 2, "WKK": 4, "wKKK": 7}),
+    _Pattern("{name}", N_("It takes two to bring one down."), {"WWK": 3, "wKKK": 7}),
 )
 _SPECIAL_MONSTERS = (
     _Pattern("{name}", _STEADY, {"WK": 2, "WKK": 4, "wKKK": 7}, {"min_length": 70}),
-    _Pattern("{name}", N_("It keeps away from the edge."), {"WK": 2, "WKK": 4, "WKKm": 7}, {"inland": True}),
-    _Pattern("{name}", N_("It needs room to stretch."), {"WK": 2, "WKm": 3, "WwKK": 6}, {"min_area": 1200}),
-    _Pattern("{name}", N_("It sleeps on all that it owns."), {"WK": 2, "WKK": 4, "WKKm": 6}, {"treasure_factor": 2}),
+    _Pattern("{name}", N_("It keeps away from the edge."), {"WK": 2, "wKK": 4, "wKKK": 8}, {"inland": True}),
+    _Pattern("{name}", N_("It needs room to stretch."), {"wK": 2, "WKK": 4, "wKKK": 7}, {"min_area": 1200}),
+    _Pattern("{name}", N_("It sleeps on all that it owns."), {"WK": 2, "WKK": 4, "wKKK": 6}, {"treasure_factor": 2}),
 )
+#: A boss that is easier to tear than these is used up in round 1.
 _PLAIN_BOSSES = (
     _Pattern(N_("{name} on Guard"), N_("One blow is never enough."), {"WWK": 8}),
-    _Pattern(N_("{name} with Friends"), _TOGETHER, {"mmK": 6}, {"same": ("monster",)}),
-    _Pattern(N_("{name} in Disguise"), N_("No trick works twice."), {"wwK": 6}, {"different": ("weapon",)}),
-    _Pattern(N_("{name} on the Hunt"), N_("Pick your weapon."), {"WmK": 6}),
+    _Pattern(N_("{name} at Night"), _STEADY, {"wwK": 7}, {"same": ("weapon",)}),
+    _Pattern(N_("{name} in Disguise"), N_("No trick works twice."), {"wwK": 5}, {"different": ("weapon",)}),
+    _Pattern(N_("{name} on the Hunt"), N_("Pick your weapon."), {"WwK": 6}),
 )
 _SPECIAL_BOSSES = (
-    _Pattern(N_("{name} with the Loot"), N_("It sleeps on all that it owns."), {"wmK": 5}, {"treasure_factor": 2}),
-    _Pattern(N_("{name} in Hiding"), N_("It keeps away from the edge."), {"wK": 6}, {"inland": True}),
-    _Pattern(N_("{name} on the Run"), N_("Catch it if you can."), {"WmK": 7}, {"min_length": 70}),
-    _Pattern(N_("{name} at Home"), N_("It needs room to stretch."), {"WK": 7}, {"min_area": 1200}),
+    _Pattern(N_("{name} with the Loot"), N_("It sleeps on all that it owns."), {"WWK": 6}, {"treasure_factor": 2}),
+    _Pattern(N_("{name} in Hiding"), N_("It keeps away from the edge."), {"WwK": 7}, {"inland": True}),
+    _Pattern(N_("{name} on the Run"), N_("Catch it if you can."), {"WWK": 8}, {"min_length": 70}),
+    _Pattern(N_("{name} at Home"), N_("It needs room to stretch."), {"WK": 6}, {"min_area": 1200}),
 )
 _PLAIN_BONUSES = (
     _Pattern(N_("Duel"), N_("Pick your weapon."), {"wm": 3}),

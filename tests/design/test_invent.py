@@ -56,7 +56,8 @@ def test_seeds_vary_the_recipes_and_use_every_geometric_rule():
         keys = {key for deck in decks for card in cards(deck, card_type) for q in card.quests for key in q.to_dict()}
         assert {"min_area", "min_length", "inland"} <= keys
     for deck in decks:
-        assert len({tuple(len(quest.front) for quest in card.quests) for card in cards(deck, "monster")}) > 1
+        ladders = {repr(card.quests).replace(card.id, "") for card in cards(deck, "monster")}
+        assert len(ladders) == 4
 
 
 @pytest.mark.parametrize("counts", COUNTS, ids=str)

@@ -68,7 +68,7 @@ class Forecast:
     @cached_property
     def collected(self) -> Numbers:
         """By round and back icon, the share of games in which the expert takes it as treasure."""
-        return self.taken[0] @ self.groups.holds
+        return np.asarray(self.taken[0] @ self.groups.holds)
 
 
 class _Deals:
