@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from support.table import DECK
 from support.table_page import button, link, seated
 from tearsim.web.editor.sheet_folder import SheetFolder
 
@@ -23,7 +24,11 @@ def test_names_and_choices_outlast_the_lesson_a_daily_game_and_a_code(served, op
     button(page, "Start the clock").wait_for()
     assert (names(served), served.host.table["settings"]["minutes"]) == (["Ann"], 4)
 
-    served.host.new_game("Ann", "Bob", deck=served.goal_deck(), bonuses=True, minutes=5)
+    goal = {"type": "bonus", "goal": {"measure": "pieces", "best": "most"}, "points": 3}
+    cards = [*DECK["cards"], *(goal | {"id": f"goal-{n}"} for n in range(3))]
+    deck = served.host.ask("upload/deck", {"cards": cards}, name="mixed.json")["label"]
+    while not served.host.table["cards"][0][-1]["goal"]:
+        served.host.new_game("Ann", "Bob", deck=deck, bonuses=True, minutes=5)
     served.host.finish_game()
     code = served.host.table["code"]
     served.host.new_game("Ann", minutes=3)

@@ -87,8 +87,16 @@ def test_a_room_is_joined_by_its_code_locked_and_given_a_new_code(serve, open_pa
     expect(guest.locator(".chips")).to_have_count(0)
     guest.get_by_label("Your name").fill("Bob")
     button(guest, "Ask for a seat").tap()
-    button(host, "No: Bob").click()
-    expect(guest.locator(".notice")).to_have_text("The host did not give you a seat.")
+    button(host, "Seat: Bob").click()
+    expect(guest.locator(".chips .mine")).to_contain_text("Bob")
+
+    button(host, "Deal the cards").click()
+    stranger.goto(guest.url)
+    button(stranger, "Take a seat…").tap()
+    stranger.get_by_label("Your name").fill("Eve")
+    button(stranger, "Ask for a seat").tap()
+    button(host, "No: Eve").click()
+    expect(stranger.locator(".notice")).to_have_text("The host did not give you a seat.")
 
 
 def test_a_shared_game_is_played_printed_and_taken_down(serve, open_page):
@@ -120,7 +128,7 @@ def test_a_shared_game_is_played_printed_and_taken_down(serve, open_page):
     own.locator("dialog .primary").click()
     expect(own.locator(".toast")).to_have_text("The game has been taken down.")
     page.goto(served.url)
-    expect(page.locator(".hero")).to_contain_text("Meadow")
+    expect(page.locator("[data-key=Sheet]")).to_have_value("strips.json")
 
 
 def test_a_class_of_24_reads_the_big_screen_and_each_phone_shows_its_own_verdicts_first(served, open_page):

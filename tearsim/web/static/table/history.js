@@ -12,7 +12,7 @@ import { call, offers } from "./typed.js";
 import { view } from "./view.js";
 
 /**
- * @typedef {{name: string, rival: string | null, total: number, rounds: number[], goals: number[]}} Player
+ * @typedef {{name: string, title: string, rival: string | null, total: number, rounds: number[], goals: number[]}} Player
  * @typedef {{name: string, games: number, wins: number, total: number, round: number, piece: number, game: string}} Best
  *
  * @typedef {object} Summary
@@ -33,12 +33,6 @@ const READING_PAUSE_SECONDS = 0.3;
 
 /** The browser's own region, unless the switch has chosen another language. */
 const dateLocale = () => (navigator.language.startsWith(currentLanguage()) ? navigator.language : currentLanguage());
-
-/** The name to show: a bot's is translated. @param {Player} player @returns {string} */
-export function playerTitle({ name, rival }) {
-  const bot = offers.bots.find((/** @type {{name: string}} */ bot) => bot.name === rival);
-  return bot ? [bot.title, ...name.split(" ").slice(1)].join(" ") : name;
-}
 
 /** @param {Summary} game */
 export const dateOf = ({ date, id }) =>
@@ -167,16 +161,9 @@ function gameLink(game) {
   if (game.error) return html("div", {}, date, html("p", { class: "problem" }, game.error));
   const scores = [...game.players]
     .sort((a, b) => b.total - a.total)
-    .map((player) => {
-      const { name, total } = player;
+    .map(({ name, title, total }) => {
       const isWinner = game.players.length > 1 && game.winners.includes(name);
-      return html(
-        "span",
-        { class: isWinner ? "winner" : "" },
-        html("bdi", {}, playerTitle(player)),
-        " ",
-        html("b", {}, total),
-      );
+      return html("span", { class: isWinner ? "winner" : "" }, html("bdi", {}, title), " ", html("b", {}, total));
     });
   const parts = [html("span", { class: "scores" }, scores), html("small", {}, dealOf(game)), date];
   return html("a", { href: replayAddress(game.id) }, parts);

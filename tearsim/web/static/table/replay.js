@@ -11,7 +11,7 @@ import { setHeading } from "./controls.js";
 import { Desk } from "./desk.js";
 import { seating } from "./draft.js";
 import { codeLine } from "./ending.js";
-import { dateOf, dealOf, playerTitle } from "./history.js";
+import { dateOf, dealOf } from "./history.js";
 import { complain, insist } from "./link.js";
 import { savePicture, saveRecord } from "./picture.js";
 import { fetchSheet } from "./requests.js";
@@ -194,7 +194,6 @@ export class Replay {
     const game = /** @type {Recording} */ (this.#game);
     const seats = game.players.map((player) => ({
       ...player,
-      title: playerTitle(player),
       rounds: player.rounds.map((score, n) => ({ score, goal: player.goals[n] })),
     }));
     /** @param {string} name @param {number} round */
