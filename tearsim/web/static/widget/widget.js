@@ -103,7 +103,7 @@ class WidgetView {
     if (this.#pending.delete(id)) {
       this.#board.setPending([...this.#pending.values()]);
       this.#showVerdicts();
-      this.#say(`Not torn: ${refusal}.`, "bad");
+      this.#say(`Not torn: ${refusal}`, "bad");
     } else if (id === this.#preview?.id) {
       if (preview) this.#list(preview, " if you let go");
       setTimeout(() => id === this.#preview?.id && this.#previewAgain(), PREVIEW_GAP);
