@@ -160,7 +160,7 @@ def refuses_a_scribble(notebook, view):
     view.draw([[-2, 60], [20, 60]])
     view.board.evaluate(MOVES, pixels)
     view.mouse.up()
-    expect(view.host.get_by_role("status")).to_contain_text("Not torn: over the limit of 3,000 crossings")
+    expect(view.host.get_by_role("status")).to_contain_text("Not torn: That is over the limit of 3,000 crossings")
     view.expect(STRIP_POINTS[0], 2)
     expect(view.host.locator(".ts-ink")).to_have_attribute("d", "")
     assert notebook.python("len(one.tears)") == "1"

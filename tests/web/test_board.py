@@ -180,7 +180,7 @@ def test_a_freed_piece_slides_out_of_its_notch_and_moves_only_if_motion_is_wante
 
 LISTEN = """async () => {
   const { soundButton } = await import("/draw/sound.js");
-  document.body.append(Object.assign(soundButton(), { style: "position: fixed; top: 0" }));
+  document.body.append(Object.assign(soundButton("Sound"), { style: "position: fixed; top: 0" }));
   window.levels = [];
   const { setTargetAtTime } = AudioParam.prototype;
   AudioParam.prototype.setTargetAtTime = function (value, ...rest) {
