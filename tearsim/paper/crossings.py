@@ -66,8 +66,8 @@ def _folds(segments: Segments) -> ComplexPoints:
     steps = stops - starts
     is_tiny, onward = steps.real**2 + steps.imag**2 <= _CLOSE**2, segments.following
     close = ((steps * steps[onward].conj()).real <= 0) | is_tiny | is_tiny[onward]
-    close = np.flatnonzero(close & (onward >= 0))
-    return np.concatenate([starts[close], stops[onward[close]]])
+    folds = np.flatnonzero(close & (onward >= 0))
+    return np.concatenate([starts[folds], stops[onward[folds]]])
 
 
 def crowded_pairs(rings: Sequence[Points], reach: float = 0) -> Iterator[int]:

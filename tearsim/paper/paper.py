@@ -56,7 +56,7 @@ class Paper(PicklesFields):
         """Whether more than single points of its outline lie on the edge of the sheet that it was torn from."""
         outline, rim = shapely.get_coordinates(self.shape.exterior), sheet.shape.exterior
         shapely.prepare(rim)
-        on_rim = shapely.dwithin(rim, shapely.points(outline), _ON_THE_RIM)
+        on_rim = np.asarray(shapely.dwithin(rim, shapely.points(outline), _ON_THE_RIM))
         sides = np.flatnonzero(on_rim[:-1] & on_rim[1:])
         starts, stops = outline[sides], outline[sides + 1]
         along = shapely.dwithin(rim, shapely.points((starts + stops) / 2), _ON_THE_RIM)

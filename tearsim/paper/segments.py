@@ -210,7 +210,10 @@ class Segments:
         return BoxIndex(boxes)
 
     def near(self, boxes: Boxes) -> Iterator[tuple[Indices, Indices]]:
-        """Pairs of a box and a segment that may meet it, without building the index."""
+        """Pairs of a box and a segment that may meet it. For a few boxes, it doesn't build the index."""
+        if boxes.shape[1] * len(self.line) > _PAIRS_AT_ONCE:
+            yield from self.index.query(boxes)
+            return
         runs = Runs.of(self.points, self.firsts, self.lasts, GRID)
         for box, run in overlaps(boxes, runs.boxes):
             pair, segment = ranges((runs.first - runs.line)[run], (runs.last - runs.first)[run])

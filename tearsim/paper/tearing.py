@@ -20,8 +20,9 @@ from tearsim.paper.units import GRID, HAIR, Geometries, Indices, Points, as_comp
 SNAP = 0.5
 CRUMB = 1.0  # mm²
 SAME_AREA = 0.01  # mm²
-#: With more tears times segments than this, the limits are checked before links are looked for too.
-_LINKS_FIRST = 20_000_000
+#: Once so many segments lie near tears' ends, the limits on crossings are checked before the search goes on.
+_CROWDED_ENDS = 1_000_000
+#: How many vertices from an end are looked at first.
 _FIRST_STEPS = 24
 _SECOND_LOOKS = 20  # faces; each costs an overlay with the whole paper
 
@@ -50,9 +51,9 @@ def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> 
     lines = [*paper.rims, *polylines(paper.slit_lines), *tears]
     drawn, crossings = Segments.of(lines), CrossingFinder()
     if not tears:
-        pieces = (paper,) if paper.shape.area >= CRUMB else ()
-        return Torn(pieces, drawn, Edges.of(drawn), np.full((len(lines), 2), len(pieces) - 1))
-    if snap and (links := _links(paper, tears, drawn, snap)):
+        whole = (paper,) if paper.shape.area >= CRUMB else ()
+        return Torn(whole, drawn, Edges.of(drawn), np.full((len(lines), 2), len(whole) - 1))
+    if snap and (links := _links(paper, drawn, snap)):
         drawn = Segments.of([*lines, *links])
     crossings.add(drawn)
     edges = noded(crossings)
@@ -72,10 +73,8 @@ def tear_apart(paper: Paper, tears: Sequence[Points], *, snap: float = SNAP) -> 
     return Torn(pieces, drawn, edges, sides)
 
 
-def _links(paper: Paper, tears: Sequence[Points], segments: Segments, snap: float) -> list[Points]:
+def _links(paper: Paper, segments: Segments, snap: float) -> list[Points]:
     """`segments` are those of the rims, the old slits and the tears."""
-    if len(tears) * len(segments.line) > _LINKS_FIRST:
-        CrossingFinder().add(segments)  # refuses a scribble, among whose lines the search for links would be slow
     # Rims and new tears are targets of their own; the slits of one old tear are one target.
     target, made_by, rims = np.arange(len(segments.firsts)), paper.slit_tears(), len(paper.rims)
     target[rims : rims + len(made_by)] = np.where(made_by < 0, -1, len(target) + made_by)
@@ -117,7 +116,11 @@ def _find_links(ends: _Ends, chosen: Indices, segments: Segments, target: Indice
     """A link from each chosen end to each target in reach. `target` numbers the lines' owners; -1 is none."""
     reach, spots = snap + HAIR, as_complex(ends.points)
     links: list[Points] = []
+    pairs = 0
     for box, segment in segments.near(boxes_around(spots[chosen], reach)):
+        if pairs <= _CROWDED_ENDS < pairs + len(box):
+            CrossingFinder().add(segments)
+        pairs += len(box)
         end = chosen[box]
         nearest = segments.nearest(segment, ends.points[end])
         gap = np.abs(as_complex(nearest) - spots[end])

@@ -55,11 +55,11 @@ def _result_of(answer: str) -> Any:
 
 def _key_of(line: str) -> str:
     """Differs for any change to the task, or to the code that would answer it."""
-    return hashlib.sha256(_code_digest() + line.encode()).hexdigest()
+    return hashlib.sha256(code_digest() + line.encode()).hexdigest()
 
 
 @cache
-def _code_digest() -> bytes:
+def code_digest() -> bytes:
     """Of every module in the package, so that none is missed when the code is rearranged."""
     digest = hashlib.sha256(" ".join(map(version, ("numpy", "scipy", "shapely"))).encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):

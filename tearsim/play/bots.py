@@ -47,7 +47,7 @@ _BOTS = (
         N_("Goes for small quests close at hand, and never looks at the back."),
         HANDS["shaky"],
         care=2,
-        effort=0.75,
+        effort=0.65,
         speed=0.7,
         looks_at_back=False,
         largest_quest=3,
@@ -57,7 +57,7 @@ _BOTS = (
         N_("Goes for big quests and treasure, with no thought for the next round."),
         HANDS["average"],
         care=2.2,
-        effort=0.9,
+        effort=0.8,
         speed=0.8,
     ),
     Bot(

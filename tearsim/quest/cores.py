@@ -16,6 +16,7 @@ from tearsim.paper.tearing import Torn
 from tearsim.paper.units import GRID, HAIR, Geometries, Indices
 
 MAX_ICON_PIECE_PAIRS = 500_000
+_MOST_RUN_PAIRS = 100_000
 
 
 Carried = dict[int, list[int]]
@@ -54,18 +55,27 @@ class Cores:
             for icons, _ in box_pairs(shapely.STRtree(pieces), self.shapes):
                 pairs += len(icons)
                 within_limit(pairs, MAX_ICON_PIECE_PAIRS, "pairs of an icon and a piece whose boxes overlap")
-        edge, icon, is_torn = self._entered(torn)
+        first_copy = np.zeros(len(pieces), dtype=np.intp)
+        if (found := self._entered(torn)) is None:
+            return self.placed(pieces, first_copy, self._touched(np.arange(len(self.shapes)), torn)[None])
+        edge, icon, is_torn = found
         piece = torn.sides[edge].T.ravel()
         entered = piece[piece >= 0], np.append(icon, icon)[piece >= 0]
-        return self._shared_out(pieces, np.zeros(len(pieces), dtype=np.intp), is_torn[None], entered)
+        return self._shared_out(pieces, first_copy, is_torn[None], entered)
 
-    def _entered(self, torn: Torn) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-        """Pairs of an edge and an icon whose inside it meets; and for each icon, whether its core is touched."""
+    def _entered(self, torn: Torn) -> tuple[Indices, Indices, NDArray[np.bool_]] | None:
+        """Pairs of an edge and an icon whose inside it meets; and for each icon, whether its core is touched.
+
+        None if long edges pass so many icons' boxes that testing whole pieces is quicker.
+        """
         edges, count = torn.edges, len(self.shapes)
         insides, outsides = self._prepared()
         runs = Runs.of(edges.points, edges.first, edges.last, 0)
         hits, grazed = [np.empty(0, dtype=np.int64)], np.zeros(count, dtype=bool)
+        pairs = 0
         for icon, run in overlaps(self._boxes, runs.boxes):
+            if (pairs := pairs + len(run)) > _MOST_RUN_PAIRS:
+                return None
             # One vertex settles most pairs, and only the rest need a line.
             pair, middle = (
                 runs.line[run].astype(np.int64) * count + icon,
@@ -85,8 +95,14 @@ class Cores:
         is_torn[icon] = True
         # Rounding moved the edges, so where one only just reaches a core or misses it, the lines as drawn decide.
         if len(doubtful := np.flatnonzero(grazed & ~is_torn)):
-            is_torn[doubtful[shapely.STRtree(self.shapes[doubtful]).query(torn.lines, predicate="intersects")]] = True
+            is_torn |= self._touched(doubtful, torn)
         return edge, icon, is_torn
+
+    def _touched(self, icons: Indices, torn: Torn) -> NDArray[np.bool_]:
+        """For each icon, whether it is one of these and a line as drawn touches its core."""
+        touched = np.zeros(len(self.shapes), dtype=bool)
+        touched[icons[shapely.STRtree(self.shapes[icons]).query(torn.lines, predicate="intersects")]] = True
+        return touched
 
     @cached_property
     def _boxes(self) -> Boxes:

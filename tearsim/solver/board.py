@@ -18,21 +18,18 @@ from tearsim.paper.units import ComplexPoints, Geometries, Indices
 from tearsim.quest.cards import Card, Quest
 from tearsim.quest.icons import Kind
 from tearsim.quest.sheet import CORNER_REACH, Sheet
-from tearsim.solver.geometry import Flags, Numbers, Rings, coords_of, grown
+from tearsim.solver.geometry import Flags, Rings, coords_of, grown
 from tearsim.solver.limits import SLACK, Task
 from tearsim.solver.recipes import Recipe
+from tearsim.solver.shapes import icon_shapes
 
 #: Half the width that a slit is given, so that the paper is one plain polygon.
 SLIT = 0.002
 _THINNEST_STRIP = 0.4
 #: A strip is this much wider than the neck, to allow for the chords of its bends.
 _STRIP_EXCESS = 1.008
-#: An outline with more vertices than this is simplified, and its pad is wider by a share of the icon's size.
-_PLAIN_VERTICES, _ROUGHNESS = 24, 0.006
 #: An inland piece keeps its clearance from the printed edge, and at least this many millimetres.
 _LEAST_INSET = 0.1
-#: An anchor is placed to within this share of its icon's size.
-_ANCHOR_PRECISION = 1 / 30
 #: The board unit is at least this share of the mean distance between icons.
 _LEAST_UNIT = 1 / 3
 #: Pads and rims get this many vertices for each board unit of their length, and a rim at most so many.
@@ -87,13 +84,15 @@ class Board:
         self.fronts, self.icons = len(sheet.front), len(sheet.icons)
         #: Half the width of a strip that joins icons.
         self.half = _STRIP_EXCESS * max(limits.neck, _THINNEST_STRIP) / 2
-        self._spans = np.ptp(shapely.bounds(sheet.silhouettes).reshape(-1, 2, 2), axis=1).max(axis=1)
+        self._cores = sheet.cores(task.settings.tolerance)
+        self._shapes = icon_shapes(sheet, self._cores)
         spacing = (sheet.paper.shape.area / self.fronts) ** 0.5
         #: The size of a typical icon with its pad, or more on a sparse sheet. The rules of thumb all scale with it.
-        self.unit = max(float(np.median(self._spans[: self.fronts])) + 2 * limits.clearance, spacing * _LEAST_UNIT)
+        self.unit = max(
+            float(np.median(self._shapes.spans[: self.fronts])) + 2 * limits.clearance, spacing * _LEAST_UNIT
+        )
         self.step = self.unit / _VERTICES_A_UNIT
         self.corners = np.flatnonzero(shapely.contains(paper.shape, sheet.corner_patches))
-        self._cores = sheet.cores(task.settings.tolerance)
         self.pads = self._pads()
         self.pad_tree = shapely.STRtree(self.pads[: self.icons])
         self.pad_rings = Rings.of(shapely.segmentize(self.pads[: self.icons], self.step))
@@ -124,24 +123,13 @@ class Board:
         return pads
 
     def _icon_pads(self) -> Geometries:
-        """Round each icon's convex hull, which has far fewer vertices, unless another icon or an edge is in its way."""
-        icons, fronts = self.sheet.silhouettes, np.arange(self.icons) < self.fronts
-        clearance = max(self.limits.clearance, 4 * SLACK)
-
-        def padded(shapes: Geometries, spans: Numbers) -> Geometries:
-            roughness = np.where(shapely.get_num_coordinates(shapes) <= _PLAIN_VERTICES, 0, _ROUGHNESS * spans)
-            return np.asarray(grown(shapely.simplify(shapes, roughness), clearance + roughness))
-
-        hulls, pads = shapely.convex_hull(icons), np.full(self.icons, shapely.Polygon())
-        near = shapely.dwithin(self.shape, hulls, clearance)
-        pads[near] = padded(hulls[near], self._spans[near])
-        a, b = shapely.STRtree(pads).query(pads[fronts], predicate="intersects")
-        a, b = a[a != b], b[a != b]
-        parted = ~shapely.dwithin(icons[a], icons[b], 2 * clearance)
-        exact = np.union1d(a[parted], b[parted])
-        edged = np.flatnonzero(near & shapely.intersects(self.edge, hulls))
-        exact = np.union1d(exact, edged[shapely.contains(self.shape, self._cores.shapes[edged])])
-        pads[exact] = padded(icons[exact], self._spans[exact])
+        """Empty for icons that are off the paper. Where an edge runs into an icon's hull, its own outline is padded."""
+        hulls, clearance = self._shapes.hulls, max(self.limits.clearance, 4 * SLACK)
+        pads = self._shapes.pads(clearance)
+        pads[~shapely.intersects(self.shape, pads)] = shapely.Polygon()
+        edged = np.flatnonzero(shapely.intersects(self.edge, hulls))
+        edged = edged[shapely.contains(self.shape, self._cores.shapes[edged])]
+        pads[edged] = self._shapes.exact_pads(edged, clearance)
         return pads
 
     @cached_property
@@ -162,9 +150,8 @@ class Board:
         """For each usable target, the point that strips run to."""
         anchors = np.zeros(len(self.pads), dtype=np.complex128)
         icons = np.flatnonzero(self.usable[: self.icons])
-        radii = shapely.maximum_inscribed_circle(self.sheet.silhouettes[icons], self._spans[icons] * _ANCHOR_PRECISION)
-        anchors[icons] = coords_of(radii)[::2]
-        if not self.room.is_empty:
+        anchors[icons] = self._shapes.anchors(icons)
+        if self.usable[self.icons :].any() and not self.room.is_empty:
             tips = shapely.points(np.reshape(self.sheet.corners, (-1, 2))[self.corners])
             anchors[self.icons :] = coords_of(shapely.shortest_line(self.room, tips))[::2]
         return anchors

@@ -88,7 +88,11 @@ def _rim_labels(board: Board, rim: ComplexPoints, waste: ComplexPoints, candidat
     if any(inland := [candidate.quest.hints.inland for candidate in candidates]):
         gaps[np.outer(inland, ~shapely.contains_xy(board.inland, rim.real, rim.imag))] = np.inf
     nearest = gaps.argmin(axis=0)
-    to_waste = KDTree(as_xy(waste), balanced_tree=False).query(as_xy(rim))[0] if len(waste) else np.inf
+    to_waste = (
+        KDTree(as_xy(waste), leafsize=32, balanced_tree=False, compact_nodes=False).query(as_xy(rim))[0]
+        if len(waste)
+        else np.inf
+    )
     taken = gaps.min(axis=0) - np.array([candidate.rim_bias for candidate in candidates])[nearest] < to_waste
     return np.where(taken, nearest, WASTE)
 

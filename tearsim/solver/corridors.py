@@ -20,7 +20,7 @@ _NEIGHBOURS = 7
 #: A graph of up to this many nodes has edges of any length.
 _FEW_NODES = 250
 #: An edge between two anchors may be this many times as long as others.
-_ANCHOR_REACH = 2
+_ANCHOR_REACH = 1.5
 _MOST_SPOTS = 150
 #: Strips stay within this many board units of the anchors' convex hull.
 _DETOUR_ROOM = 2.5
@@ -131,14 +131,16 @@ class ShortestPaths:
         self.corridors = corridors
         count, nodes = len(corridors.targets), len(corridors.coords)
         low, high = corridors.over.T
-        self.cost = np.empty((count, nodes))
+        self.cost = np.full((count, nodes), np.inf)
         self._previous = np.empty((count, nodes), dtype=np.intp)
         tails, heads = np.append(corridors.first, corridors.second), np.append(corridors.second, corridors.first)
         order = np.argsort(tails, kind="stable")
         starts = np.searchsorted(tails[order], np.arange(nodes + 1))
         graph = csr_array((np.ones(len(order)), heads[order].astype(np.int32), starts.astype(np.int32)), (nodes, nodes))
         edges = order % max(len(costs), 1)
-        for n in range(count):
+        # No strip starts from a target that is behind a front icon, as it comes with that icon.
+        sources = np.flatnonzero((np.arange(count) < len(corridors.kinds)) | (corridors.tie_counts == 0))
+        for n in sources.tolist():
             owed = penalties.copy()
             if n < len(corridors.kinds):
                 owed[corridors.backs[corridors.behind[n]]] = 0
@@ -148,12 +150,14 @@ class ShortestPaths:
             (self.cost[n],), (self._previous[n],) = dijkstra(graph, indices=[n], return_predecessors=True)
 
         # Two targets' paths meet at a node, or at the two ends of an edge that passes over both.
-        self.between = np.empty((count, count))
+        self.between = np.full((count, count), np.inf)
         self._meeting = np.empty((count, count, 2), dtype=np.intp)
-        for n in range(count):
-            sums = self.cost + self.cost[n]
-            self._meeting[n] = sums.argmin(axis=1)[:, None]
-            self.between[n] = sums.min(axis=1)
+        for k, n in enumerate(sources.tolist()):
+            others = sources[k:]
+            sums = self.cost[others] + self.cost[n]
+            meeting = sums.argmin(axis=1)
+            self._meeting[n, others] = self._meeting[others, n] = meeting[:, None]
+            self.between[n, others] = self.between[others, n] = sums[np.arange(len(others)), meeting]
         shared = np.tile(low != high, 2)
         a, b, tails, heads = np.tile(low, 2)[shared], np.tile(high, 2)[shared], tails[shared], heads[shared]
         sums = self.cost[a, tails] + np.tile(costs, 2)[shared] + self.cost[b, heads]

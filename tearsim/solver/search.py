@@ -62,6 +62,8 @@ _HOPEFUL, _SURE = 1.04, 0.95
 _TRIES, _REESTIMATED = 8, 40
 #: The search overruns its budget a little while its plan has less than this share of an untried set's merit.
 _FAR_SHORT = 0.8
+#: The most sets that are tried for a goal's sake.
+_GOAL_TRIES = 2
 #: Each fallback tries a set this much shorter than the last.
 _FALLBACK = 0.88
 #: Merging a set's lines into strokes can shorten them by this many millimetres.
@@ -135,7 +137,7 @@ class Search:
             return
         length = self.task.limits.length
         choices = self.pool.choices(length * _SURE, _BEAM_WIDTH, np.zeros(len(self.pool)))
-        for candidates in aim.sets(self.pool, choices, self._best_set, merit):
+        for candidates in islice(aim.sets(self.pool, choices, self._best_set, merit), _GOAL_TRIES):
             budget.spend(len(candidates) + _SCORING_STEPS)
             laid = network(self.board, candidates)
             if laid and laid.length <= length and (outcome := self._played(tears_for(self.board, laid))):

@@ -68,7 +68,7 @@ def test_a_worker_that_dies_is_a_clear_error():
 def test_only_new_tasks_are_done_again_and_all_are_after_the_code_changes(tmp_path, monkeypatch):
     for numbers in ([1, 2], [1, 2, 3]):
         run(squares(numbers, log=str(tmp_path)), resume=tmp_path / "p")
-    monkeypatch.setattr(batches, "_code_digest", lambda: b"another release")
+    monkeypatch.setattr(batches, "code_digest", lambda: b"another release")
     run(squares([1], log=str(tmp_path)), resume=tmp_path / "p")
     assert [number for number, _ in calls(tmp_path)] == [1, 2, 3, 1]
 
@@ -82,7 +82,7 @@ def test_a_cut_or_damaged_line_costs_only_its_task(tmp_path):
 
 
 def test_the_sample_progress_file_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "_code_digest", lambda: b"")
+    monkeypatch.setattr(batches, "code_digest", lambda: b"")
     journal = Path(shutil.copy(TESTS / "samples" / "progress-v1.txt", tmp_path))
     assert run(squares([3]), resume=journal) == [{"square": 3}]
     assert len(journal.read_text().splitlines()) == 2
