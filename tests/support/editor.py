@@ -67,8 +67,9 @@ class Tunings:
         page.context.route("**/api/jobs/*", self._hold)
 
     def _shorten(self, route):
+        """Without locks too, so that even a short search finds a better game."""
         self.orders.append(route.request.post_data_json)
-        route.continue_(post_data=json.dumps(self.orders[-1] | {"effort": 0.02, "seed": 0}))
+        route.continue_(post_data=json.dumps(self.orders[-1] | {"effort": 0.02, "seed": 0, "lock": []}))
 
     def _shorten_rating(self, route):
         """To as few games as such a short tuning rates by."""

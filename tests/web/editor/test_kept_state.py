@@ -80,7 +80,7 @@ def test_edits_made_during_a_tuning_stay_and_its_result_waits_through_a_reload(e
     assert sheet.back[0].at == (148 - sheet.front[0].at[0], sheet.front[0].at[1])
     assert ([kind.name for kind in sheet.own_kinds], sheet.deck["imp"].quests[0].front) == (["elf"], (("elf", 1),))
     points = {card.id: card.quests[0].points for card in sheet.deck.cards}
-    assert (points["cyclops"], points["bird"], points["slime"] < 12) == (1, 77, True)
+    assert (tunings.orders[0]["lock"], points["bird"], points["slime"] < 12) == (["cyclops"], 77, True)
     page.get_by_text("Options", exact=True).click()
     expect(page.get_by_label("Tuning may change")).to_have_value("points")
     expect(page.get_by_role("checkbox", name="Cyclops")).to_be_checked()

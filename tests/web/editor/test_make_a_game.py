@@ -70,7 +70,8 @@ def test_a_finger_crops_a_kind_whose_picture_is_gone(edit, path):
     expect(designer.button("Start again")).to_be_enabled()
     on_picture(designer, 0, 0)
     assert designer.page.evaluate("document.documentElement.scrollWidth") == 390
-    designer.page.get_by_role("dialog").last.get_by_role("button", name="Done").tap()
+    # Chromium may take a tap just after a quick swipe as the end of a fling.
+    designer.page.get_by_role("dialog").last.get_by_role("button", name="Done").click()
     expect(designer.page.get_by_role("dialog")).to_have_count(1)
     designer.answer("Done")
     designer.save()
