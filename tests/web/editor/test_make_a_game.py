@@ -220,6 +220,8 @@ def test_on_a_site_a_game_is_opened_from_the_device_downloaded_and_shared(serve,
     designer.reload()
     expect(page.locator("#state")).to_have_text("small.json · saved")
 
+    page.set_viewport_size({"width": 320, "height": 640})  # the header has one more button here
+    assert designer.button("Save").bounding_box()["y"] == designer.button("Undo").bounding_box()["y"]
     designer.button("Share…").click()
     designer.button("Make a link").click()
     link = page.locator(".share a").inner_text()
