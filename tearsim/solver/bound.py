@@ -29,7 +29,7 @@ from tearsim.solver.recipes import Recipe
 #: Past these sizes, looser arguments take over.
 _MOST_ICONS = 1500
 _MOST_VERTICES = 200_000
-_MOST_GROUPS = 3000
+MOST_GROUPS = 3000
 #: By the clock, the program takes this many icons for each second left, and may overrun by `_GRACE` seconds.
 _ICONS_A_SECOND, _GRACE = 350, 0.5
 #: Up to this many groups the program is solved in whole numbers, with at most so many branches.
@@ -238,7 +238,7 @@ class _Program:
                 self.own_cost[a] += length
                 self.own_cost[b] += length
         for quest in quests:
-            self._add_quest(quest, _FEW_GROUPS if budget and budget.over else _MOST_GROUPS)
+            self._add_quest(quest, _FEW_GROUPS if budget and budget.over else MOST_GROUPS)
 
     def _add_quest(self, quest: Quest, most: int) -> None:
         groups = self.reach.groups(quest, most)

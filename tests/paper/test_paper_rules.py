@@ -3,6 +3,7 @@
 import math
 
 import pytest
+import shapely
 
 import tearsim
 from support.plain import DECK, across, areas, behind, box, down, icon, ids, row, score, sheet
@@ -182,3 +183,15 @@ def test_p8_a_piece_needs_all_the_paper_near_a_corner_and_tearing_makes_none(x, 
 )
 def test_p3_a_rim_between_the_lines_of_the_grid_loses_and_gains_no_paper(outline, tears, expected):
     assert [round(piece.area) for piece in score(sheet(outline=outline), tears).pieces] == expected
+
+
+def test_p7_long_slits_past_a_thousand_icons_tear_just_those_that_they_enter():
+    front = [icon("slime", 10 + n % 32 * 10, 10 + n // 32 * 10, size=2) for n in range(1024)]
+    slits = [[[2 + n / 20, 2], [318 + n / 20, 328]] for n in range(120)]
+    page = sheet(front, size=[330, 330])
+    (piece,) = score(page, slits, snap=0).pieces
+    entered = [
+        each.id for each in page.front if each.silhouette.buffer(-0.1).intersects(shapely.MultiLineString(slits))
+    ]
+    assert ids(piece.front.partial) == entered
+    assert 0 < len(entered) == 1024 - len(piece.front.whole)

@@ -31,7 +31,7 @@ def test_tears_that_the_solver_never_saw_stay_within_the_bound_for_their_own_len
     loops = shapely.union_all([hull.boundary for hull in hulls]) & page.paper.shape
     points = sure_points(tearsim.score(page, shapely.get_parts(loops), [ANYTHING], neck=2, snap=0), 0.5)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(bound, "_MOST_GROUPS", most)
+        patch.setattr(bound, "MOST_GROUPS", most)
         tight = bound.tight_bound(page, [ANYTHING], Limits(loops.length, 0.5, 2))
     assert points <= tight <= bound.counting_bound(page, [ANYTHING])
 
