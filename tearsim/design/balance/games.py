@@ -61,18 +61,41 @@ class PlayedGame(GameDeal):
 
 
 def game_tasks(
-    sheet: Sheet, deck: Deck, method: Method, count: int, *, offsets: Sequence[int] = (), probe: bool = False
+    sheet: Sheet,
+    deck: Deck,
+    method: Method,
+    count: int,
+    *,
+    offsets: Sequence[int] = (),
+    probe: bool = False,
+    with_novice: float = math.inf,
 ) -> list[str]:
+    """The novice plays only the first `with_novice` games."""
     piles = Piles(sheet, deck)
     given = {"sheet": sheet_text(sheet), "cards": cards_text(deck.cards), "method": asdict(method), "offsets": offsets}
     return [
-        task(play_one, deal=piles.deal(method.seed, n), number=n, probe=probe and n < _PROBED_GAMES, **given)
+        task(
+            play_one,
+            deal=piles.deal(method.seed, n),
+            number=n,
+            players=BOTS if n < with_novice else [EXPERT],
+            probe=probe and n < _PROBED_GAMES,
+            **given,
+        )
         for n in range(count)
     ]
 
 
 def play_one(
-    *, sheet: str, cards: str, method: dict[str, Any], deal: GameDeal, number: int, offsets: list[int], probe: bool
+    *,
+    sheet: str,
+    cards: str,
+    method: dict[str, Any],
+    deal: GameDeal,
+    number: int,
+    players: list[str],
+    offsets: list[int],
+    probe: bool,
 ) -> PlayedGame:
     """A task. The expert has the method's steadiest hand, and the novice its shakiest."""
     how, page, deck = Method(**method), read_sheet_text(sheet), read_cards_text(cards)
@@ -84,11 +107,11 @@ def play_one(
         tuple(deck[one] for one in deal["monsters"]) or (_NO_CARD,) * ROUNDS,
         tuple(deck[one] for one in deal["bonuses"]),
         Settings(neck=NECK, from_edge=True, meter=how.length),
-        tuple(map(Player, BOTS)),
+        tuple(map(Player, players)),
     )
     seeds, others = iter(np.random.SeedSequence([how.seed, number]).generate_state(2 * ROUNDS).tolist()), []
     for n in range(ROUNDS):
-        for bot, hand in zip(BOTS, (how.hands[0], how.hands[-1]), strict=True):
+        for bot, hand in zip(players, (how.hands[0], how.hands[-1]), strict=False):
             seen, seed = observe(game, bot), next(seeds)
             move = bot_move(bot, seen, seed, hand=hand)
             game = game.play(bot, move.tears, keep=move.keep)

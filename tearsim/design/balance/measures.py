@@ -103,6 +103,8 @@ class Tally:
     #: By game, whether it has no bonus cards; and by game, round and card, whether that is in play.
     plain: Flags
     dealt: Flags
+    #: By bot and game, whether it took part.
+    played: Flags
     #: By bot, game, round and quest.
     points: Numbers
     pieces: Numbers
@@ -111,13 +113,19 @@ class Tally:
     def of(cls, piles: Piles, games: Sequence[PlayedGame]) -> Self:
         points, pieces = np.zeros((2, len(BOTS), len(games), ROUNDS, len(piles.quests)))
         for number, game in enumerate(games):
-            for seat, bot in enumerate(BOTS):
-                for n, torn in enumerate(game["bots"][bot]["pieces"]):
+            for seat, part in enumerate(game["bots"].values()):
+                for n, torn in enumerate(part["pieces"]):
                     for piece in torn:
                         place = seat, number, n, piles.quest_number(piece["card"], piece["quest"])
                         points[place] += piece["points"]
                         pieces[place] += 1
-        return cls(piles, np.array([not game["bonuses"] for game in games]), piles.dealt(games), points, pieces)
+        played = np.array([[bot in game["bots"] for game in games] for bot in BOTS])
+        return cls(piles, np.array([not game["bonuses"] for game in games]), piles.dealt(games), played, points, pieces)
+
+    @property
+    def pieces_a_game(self) -> Numbers:
+        """By bot and quest."""
+        return np.asarray(self.pieces.sum(axis=(1, 2)) / self.played.sum(axis=1, keepdims=True))
 
     def figures(self, weights: Numbers | None = None) -> Figures:
         """`weights` is by game. With several rows of them, each figure gets a row for each."""
@@ -139,6 +147,6 @@ class Tally:
             shares=mean(own.sum(axis=1), scores + _TINY * rounds),
             late=mean(own[:, 1:].any(axis=1), rounds > 0),
             rounds=np.nan_to_num(mean(expert * plain, plain)),
-            novice=np.nan_to_num(mean(novice * plain, plain)),
+            novice=np.nan_to_num(mean(novice * plain, plain & self.played[1, :, None])),
             pieces=mean((self.pieces.mean(axis=0) * counted[..., piles.card_of]).sum(axis=1), rounds[:, piles.card_of]),
         )

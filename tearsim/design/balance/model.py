@@ -133,7 +133,7 @@ class GameModel:
         scored, pieces = np.zeros((2, *picked.shape[:3], len(prices)))
         for sums, amounts in ((scored, earned[seat, group]), (pieces, 1)):
             np.add.at(sums, (seat, game, number, groups.quests[group]), amounts)
-        tally = Tally(self.piles, deals.plain, deals.dealt, scored, pieces)
+        tally = Tally(self.piles, deals.plain, deals.dealt, np.ones(picked.shape[:2], dtype=bool), scored, pieces)
         return Forecast(tally, groups, picked.mean(axis=1))
 
     def _tags(self, layout: SheetIcons, groups: Groups) -> Indices:
@@ -168,13 +168,13 @@ class GameModel:
 
     def learn(self, samples: Sequence[Sample], weights: Numbers) -> None:
         """Bring the modelled bots' choices closer to the real ones. Each sample counts as `weights` games."""
-        real = [(Tally.of(self.piles, one.games).pieces.mean(axis=1).sum(axis=1), self._torn(one)) for one in samples]
+        real = [(Tally.of(self.piles, one.games).pieces_a_game, self._torn(one)) for one in samples]
         real_quests, real_groups = (np.tensordot(weights, part, 1) for part in zip(*real, strict=True))
         for _ in range(_LEARNING_PASSES):
             quests, groups = np.zeros_like(real_quests), np.zeros_like(real_groups)
             for one, weight in zip(samples, weights, strict=True):
                 forecast = self.forecast(one.layout, one.points, one.games)
-                quests += weight * forecast.tally.pieces.mean(axis=1).sum(axis=1)
+                quests += weight * forecast.tally.pieces_a_game
                 np.add.at(groups.T, self._tags(one.layout, forecast.groups), weight * forecast.taken.sum(axis=1).T)
             self._tearing *= ((quests + 4) / (real_quests + 4)) ** 0.2
             self._bias += 0.15 * (real_groups - groups) / (real_groups + groups + 3)
@@ -185,10 +185,10 @@ class GameModel:
             zip((icon.id for icon in sample.sheet.front), self._icon_tags[sample.layout.front.sites], strict=True)
         )
         torn = np.zeros((len(BOTS), _TAGS))
-        for game in sample.games:
-            for seat, bot in enumerate(BOTS):
-                for piece in (piece for pieces in game["bots"][bot]["pieces"] for piece in pieces):
-                    torn[seat, sum(tags[icon] for icon in piece["front"]) % _TAGS] += 1 / len(sample.games)
+        for seat, bot in enumerate(BOTS):
+            parts = [game["bots"][bot] for game in sample.games if bot in game["bots"]]
+            for piece in (piece for part in parts for pieces in part["pieces"] for piece in pieces):
+                torn[seat, sum(tags[icon] for icon in piece["front"]) % _TAGS] += 1 / len(parts)
         return torn
 
     def errors(self, sample: Sample) -> list[Numbers]:

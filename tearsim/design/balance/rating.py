@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tearsim.design.balance.games import BOTS, NOVICE, PlayedGame, game_tasks
+from tearsim.design.balance.games import PlayedGame, game_tasks
 from tearsim.design.balance.measures import BONUS_SHARES, TARGETS, Figures, Tally, Target
 from tearsim.design.balance.par import play_alone
 from tearsim.design.balance.piles import Piles
@@ -106,7 +106,7 @@ class RatedSheet:
     def pieces(self) -> dict[int, list[ScoredPiece]]:
         """Those of both bots, by the number of their quest."""
         found = defaultdict(list)
-        for pieces in (pieces for game in self.games for bot in BOTS for pieces in game["bots"][bot]["pieces"]):
+        for pieces in (pieces for game in self.games for part in game["bots"].values() for pieces in part["pieces"]):
             for piece in pieces:
                 found[self.piles.quest_number(piece["card"], piece["quest"])].append(piece)
         return dict(found)
@@ -143,7 +143,7 @@ class RatedSheet:
             "bonus": np.nan_to_num(bonus, nan=1).mean(axis=-1) if piles.is_bonus.any() else 1,
             "quests": len(self.pieces) / len(piles.quests),
             "icons": np.mean([self.uses[icon.id] > 0 for icon in self.wanted]),
-            "hands": np.mean([np.array(game["bots"][NOVICE]["points"]) > 0 for game in self.games]),
+            "hands": np.mean(self.tally.points[1, self.tally.played[1]].sum(axis=-1) > 0),
             "print": np.clip(1 + lost / max(self.tally.points[0].sum(), 1), 0, 1),
         }
         return {key: marks[key] * (figures.expert > 0) for key in MARKS}

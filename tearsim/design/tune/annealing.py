@@ -88,7 +88,7 @@ def risk(figures: Figures, piles: Piles, expert: float) -> float:
         (1, np.log(skill / needed["skill"]) / _SPREADS["skill"]),
         (0.02, np.log(_HARSH / skill) / _SPREADS["skill"]),
         (1, between(scale, math.log(1 - SCALE), math.log(1 + SCALE)) / _SPREADS["scale"]),
-        (0.2, between(figures.shares[piles.is_bonus], *BONUS_SHARES) / _SPREADS["bonus"]),
+        (0.1, between(figures.shares[piles.is_bonus], *BONUS_SHARES) / _SPREADS["bonus"]),
     ]
     # The logistic curve stands in for the normal one, whose tail would let one hopeless measure outweigh all others.
     return float(sum(weight * np.logaddexp(0, -1.7 * np.nan_to_num(room, nan=9)).sum() for weight, room in margins))

@@ -14,7 +14,7 @@ from tearsim.quest.icons import Icon
 from tearsim.quest.sheet import Sheet
 
 #: Changing a quest by as much as the richest one pays is like changing this many icons.
-_ICONS_A_TOP_PRICE = 20
+_ICONS_A_TOP_PRICE = 30
 
 
 class Placement(NamedTuple):

@@ -27,14 +27,14 @@ _FULL_RATING_EFFORT = 0.2
 #: Each round anneals this many times, whatever the number of workers, and plays the most promising result.
 _CHAINS = 2
 _STEPS, _FEWEST_STEPS = 600, 80
-#: Games without bonus cards in a round.
-_GAMES = 12
+#: Games in a round, and how many of them the novice plays too.
+_GAMES, _NOVICE_GAMES = 22, 6
 #: At the search's start and at its end: the temperature that annealing starts at, and the cost of an untried change.
-_HEATS, _CAUTIONS = (0.06, 0.02), (0.008, 0.03)
+_HEATS, _CAUTIONS = (0.06, 0.02), (0.01, 0.03)
 #: A draft is played again, instead of a new one that promises less than this.
 _LEAST_GAIN = 0.05
 #: The search ends once a draft has had so many games and has this little risk; or has had so many, and none is better.
-_SAFE_GAMES, _SAFE_RISK, _MOST_GAMES = 36, 0.12, 90
+_SAFE_GAMES, _SAFE_RISK, _MOST_GAMES = 44, 0.12, 120
 #: On a usual processor, for one game.
 _GAME_SECONDS = 0.6
 #: The work to come may take this much longer than the like of it did.
@@ -127,7 +127,7 @@ class TuningSearch:
         given: dict[str, Any] = {
             "history": self._trials,
             "heat": heat,
-            "caution": caution * (number > 1),
+            "caution": caution,
             **self._given,
         }
         steps = max(round(_STEPS * self._limit.share), _FEWEST_STEPS) * propose
@@ -148,7 +148,11 @@ class TuningSearch:
 
     def _play(self, draft: Variant, number: int, batch: Batch, progress: Progress) -> None:
         method = replace(self._method, seed=SEED + 1 + 1000 * self._method.seed + number)
-        tasks = game_tasks(*self._game(draft), method, self.piles.game_count(math.ceil(_GAMES * self._limit.share)))
+        sheet, deck = self._game(draft)
+        # The measures go by games without bonus cards, and only skill needs the novice.
+        deck = replace(deck, cards=tuple(card for card in deck.cards if card.type != "bonus"))
+        how_many = Piles(sheet, deck).game_count(math.ceil(_GAMES * self._limit.share))
+        tasks = game_tasks(sheet, deck, method, how_many, with_novice=_NOVICE_GAMES)
         games = run_part(batch, tasks, "games", progress)
         earlier = [game for trial in self._trials if trial["draft"] == draft for game in trial["games"]]
         # The original stays first, as its games set the scale.
