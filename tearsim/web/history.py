@@ -34,6 +34,7 @@ from tearsim.table.moves import name_key
 from tearsim.table.refusal import Refusal
 from tearsim.table.views import View, player_title
 
+_CACHE = "history.cache"
 _PAGE = 10
 _MOST_BESTS = 50
 #: A cache with another number is not read. Raise it when a summary's keys change.
@@ -68,14 +69,24 @@ def keep_record(game: Game, game_id: str, folders: Sequence[Path]) -> None:
         raise InputError(f"can't be written: {error.strerror}", source=str(first)) from None
 
 
-class History:
-    """A folder's records as they are when this is made."""
+def open_history(folder: Path) -> "History":
+    """A worker uses one again for as long as the folder lists the same files and its cache is unchanged."""
+    names: list[str] = []
+    with suppress(OSError):
+        names = os.listdir(folder)  # noqa: PTH208 - a Path for each of thousands is slow
+    return _history_as_of(folder, tuple(names), tuple(_stamp(folder / _CACHE)))
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._cache = folder, folder / "history.cache"
-        names: list[str] = []
-        with suppress(OSError):
-            names = os.listdir(folder)  # noqa: PTH208 - a Path for each of thousands is slow
+
+@lru_cache(maxsize=4)
+def _history_as_of(folder: Path, names: tuple[str, ...], _cache_stamp: tuple[int, ...]) -> "History":
+    return History(folder, names)
+
+
+class History:
+    def __init__(self, folder: Path, names: Sequence[str]) -> None:
+        self._folder, self._cache = folder, folder / _CACHE
+        #: The personal bests, and how many records they don't cover yet. None after a change.
+        self._totals: View | None = None
         #: Newest first.
         self._ids = sorted((n[5:-5] for n in names if n.startswith("game-") and n.endswith(".json")), reverse=True)
 
@@ -98,9 +109,10 @@ class History:
                 if time.monotonic() > deadline:
                     break
         games = [_worded(self._summary(game_id)) for game_id in self._ids[first : first + _PAGE]]
-        read = [self._summaries[game_id] for game_id in self._ids if game_id in self._summaries]
-        bests = _personal_bests(_without_copies(read))
-        return {"games": games, "count": len(self._ids), "bests": bests, "unread": len(self._ids) - len(read)}
+        if self._totals is None:
+            read = [self._summaries[game_id] for game_id in self._ids if game_id in self._summaries]
+            self._totals = {"bests": _personal_bests(_without_copies(read)), "unread": len(self._ids) - len(read)}
+        return {"games": games, "count": len(self._ids)} | self._totals
 
     def game(self, game_id: str) -> Game:
         path = self._path(game_id)
@@ -152,7 +164,7 @@ class History:
             summary |= _summarise(_load(path, tuple(stamp)))
         except InputError as error:
             summary |= {"error": str(error).replace(str(path), path.name), "finished": False}
-        self._summaries[game_id] = summary
+        self._summaries[game_id], self._totals = summary, None
         with suppress(OSError), self._cache.open("a", encoding="utf-8") as cache:
             cache.write(json.dumps(summary) + "\n")
         return summary

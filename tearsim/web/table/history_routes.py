@@ -20,7 +20,7 @@ from tearsim.table.refusal import Refusal
 from tearsim.table.scores import record_of
 from tearsim.table.views import card_view, result_view, unscored_view
 from tearsim.web.app import download, drawing, query_number, read_model, reply
-from tearsim.web.history import History, layout_seed_of, record_name
+from tearsim.web.history import layout_seed_of, open_history, record_name
 from tearsim.web.limits import MB
 from tearsim.web.site import read_upload, run_job, site_of, visitor_of
 from tearsim.web.site_routes import upload_name
@@ -50,7 +50,7 @@ class _Query:
 
     @property
     def game(self) -> Game:
-        return self.live or History(self.folder).game(self.id)
+        return self.live or open_history(self.folder).game(self.id)
 
     def played(self, game: Game) -> Round:
         rounds = game.player(self.name).rounds
@@ -81,12 +81,12 @@ def _in_worker(answer: Callable[[_Query], Response]) -> Callable[[Request], Awai
 
 def _list(asked: _Query) -> Response:
     """With `more`, it first reads on in the records that the personal bests don't cover yet."""
-    return reply(History(asked.folder).page(max(0, asked.first), reading_seconds=_READING_SECONDS * asked.more))
+    return reply(open_history(asked.folder).page(max(0, asked.first), reading_seconds=_READING_SECONDS * asked.more))
 
 
 def _replay(asked: _Query) -> Response:
     """The summary, the sheet, the cards, and each player's tears in front coordinates."""
-    history = History(asked.folder)
+    history = open_history(asked.folder)
     game = history.game(asked.id)
     sheet = game.sheet
     tears = [
@@ -135,7 +135,7 @@ async def _upload(request: Request) -> Response:
 
 
 def _add(folder: Path, name: str, content: bytes) -> str:
-    return History(folder).add(name, content)
+    return open_history(folder).add(name, content)
 
 
 async def _remove(request: Request) -> Response:
@@ -145,7 +145,7 @@ async def _remove(request: Request) -> Response:
 
 
 def _delete(folder: Path, game_id: str) -> None:
-    History(folder).remove(game_id)
+    open_history(folder).remove(game_id)
 
 
 ROUTES = [

@@ -28,7 +28,7 @@ from tearsim.table.party import GhostChoice, NewGame
 from tearsim.table.rules import write_round
 from tearsim.table.views import card_view
 from tearsim.web.app import drawing, read_model, reply
-from tearsim.web.history import History, layout_seed_of, new_game_id
+from tearsim.web.history import layout_seed_of, new_game_id, open_history
 from tearsim.web.library import Library
 from tearsim.web.limits import MB
 from tearsim.web.site import read_upload, run_job, site_of, store, visitor_of
@@ -135,7 +135,7 @@ def _from_code(library: Library, text: str) -> JournalHeader:
 
 
 def _from_record(library: Library, ghost: GhostChoice) -> JournalHeader:
-    game = History(library.folder).game(ghost.id)
+    game = open_history(library.folder).game(ghost.id)
     rounds = [write_round(played.result.tears, played.keep) for played in game.player(ghost.name).rounds]
     if not rounds:
         raise InputError(_("That round has not been played."))
