@@ -47,7 +47,7 @@ _BOTS = (
         N_("Goes for small quests close at hand, and never looks at the back."),
         HANDS["shaky"],
         care=2,
-        effort=0.65,
+        effort=0.6,
         speed=0.7,
         looks_at_back=False,
         largest_quest=3,

@@ -27,7 +27,7 @@ from tearsim.solver.shapes import icon_shapes
 SLIT = 0.002
 _THINNEST_STRIP = 0.4
 #: A strip is this much wider than the neck, to allow for the chords of its bends.
-_STRIP_EXCESS = 1.008
+_STRIP_EXCESS = 1.016
 #: An inland piece keeps its clearance from the printed edge, and at least this many millimetres.
 _LEAST_INSET = 0.1
 #: The board unit is at least this share of the mean distance between icons.

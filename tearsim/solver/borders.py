@@ -61,10 +61,10 @@ def borders(board: Board, candidates: Sequence[Candidate]) -> tuple[list[Border]
 
 
 def _waste(board: Board, candidates: Sequence[Candidate]) -> ComplexPoints:
+    if len(candidates) == 1:
+        return np.append(board.pad_rings.coords[candidates[0].foreign], candidates[0].zone_outline)
     vertices = np.unique(np.concatenate([candidate.foreign for candidate in candidates]))
     coords, owners = board.pad_rings.coords[vertices], board.pad_rings.owner[vertices]
-    if len(candidates) == 1:
-        return np.append(coords, candidates[0].zone_outline)
     keep = ~np.isin(owners, [target for candidate in candidates for target in candidate.targets])
     zone_outline = np.concatenate([candidate.zone_outline for candidate in candidates])
     outlined = np.repeat(np.arange(len(candidates)), [len(candidate.zone_outline) for candidate in candidates])
@@ -116,9 +116,8 @@ class _Tracer:
         facing = (mesh.neighbors[neighbours] == mixed[:, None, None]).argmax(axis=2)
         self.coords: list[complex] = coords.tolist()
         #: For each side: its left and right vertex on the way out, and the same side of the next triangle or -1.
-        self.portals: list[tuple[int, int]] = list(
-            zip(vertices[:, [2, 0, 1]].ravel().tolist(), vertices[:, [1, 2, 0]].ravel().tolist(), strict=True)
-        )
+        self.lefts: list[int] = vertices[:, [2, 0, 1]].ravel().tolist()
+        self.rights: list[int] = vertices[:, [1, 2, 0]].ravel().tolist()
         self.across: list[int] = np.maximum(3 * number[neighbours] + facing, -1).ravel().tolist()
         #: Whether each side is a portal that no border has passed yet.
         self.open: list[bool] = portals.ravel().tolist()
@@ -132,7 +131,7 @@ class _Tracer:
         for side in sides:
             if self.open[side] and self.across[side] < 0:
                 self.open[side] = False
-                found.append(self._border(self._exit(side), [self.portals[side][::-1]], End()))
+                found.append(self._border(self._exit(side), [(self.rights[side], self.lefts[side])], End()))
         found += [self._loop(side) for side in sides if self.open[side]]
         return None if None in found else [border for border in found if border]
 
@@ -153,7 +152,7 @@ class _Tracer:
         """Add portals until a fork, the rim (-1) or the start, and return that triangle."""
         while True:
             self.open[side] = False
-            portals.append(self.portals[side])
+            portals.append((self.lefts[side], self.rights[side]))
             if (entry := self.across[side]) < 0:
                 return -1
             self.open[entry] = False

@@ -146,7 +146,7 @@ def build_candidate(paths: ShortestPaths, quest: Quest, nodes: list[int], strips
     lines += [line for target in held if target >= board.fronts and (line := _spur(board, target)) is not None]
     lines += [line for target in held for line in _bridges(board, target)]
     centre_lines = as_multiline([as_xy(line) for line in lines])
-    shape = shapely.union_all([centre_lines.buffer(board.half, quad_segs=8), *board.pads[targets]])
+    shape = shapely.union_all([centre_lines.buffer(board.half, quad_segs=5), *board.pads[targets]])
     if not isinstance(shape, shapely.Polygon) or not board.shape.covers(shape):
         return None
     if quest.hints.inland and not board.inland.contains(shape):

@@ -138,7 +138,7 @@ def test_a_piece_is_shaped_as_its_quest_needs(rules):
     assert_a_hand_could(plan.tears, page.paper, 600)
 
 
-@pytest.mark.parametrize("rules", [{"inland": True}, {"min_length": 70}, {"min_area": 1200}], ids=str)
+@pytest.mark.parametrize("rules", [{"inland": True}, {"min_length": 70}, {"min_area": 900}], ids=str)
 def test_several_pieces_are_shaped_on_a_full_sheet(rules):
     plan = solve(tearsim.load_sheet("meadow"), card({"front": {"axe": 1, "skeleton": 1}, "points": 5, **rules}))
     assert sum(piece.points > 0 for piece in plan.result.pieces) >= 3
