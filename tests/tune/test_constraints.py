@@ -51,6 +51,7 @@ def test_any_run_of_changes_keeps_gaps_margins_locks_counts_and_the_rules_of_poi
         faces = (state.layout.front, state.layout.back)
         least = np.minimum(least, [face.to_rim.min() for face in faces])
 
+    assert np.allclose(state.layout.gaps, moves.placer.state(state.draft).layout.gaps)
     tearsim.save_sheet(state.draft.sheet(sheet), tmp_path / "s.json")
     new, cards = tearsim.load_sheet(tmp_path / "s.json"), state.draft.deck(deck, piles)
     assert len(set(new.icons) - set(sheet.icons)) > len(sheet.icons) / 3 and cards != deck

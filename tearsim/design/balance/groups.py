@@ -30,8 +30,10 @@ _WIDTHS_A_POINT = 1.4
 _ANY_PIECE, _PERIMETER, _WIDTHS, _GAPS = 2.3, 0.6, 0.15, 2.8
 #: The same for icons' widths along an edge, the distance to the nearest edge, and a width in a corner.
 _ALONG_EDGE, _TO_EDGE, _IN_CORNER = -2.0, 0.8, -0.9
-#: The same for a width beside each point of a curse, and a detour to treasure.
-_ROUND_CURSE, _DETOUR = 2.2, 0.3
+#: The same for a width beside each point of a curse.
+_ROUND_CURSE = 2.2
+#: The same for a detour to treasure.
+_DETOUR = 0.3
 #: Ignoring the back: the detour, in widths, past which no treasure is taken; and the chance of a curse that is grazed.
 _CHANCE_DETOUR, _CHANCE_CURSE = 1.65, 0.3
 
@@ -81,13 +83,21 @@ class FaceIcons:
 class SheetIcons:
     """Both faces, and what lies behind what."""
 
-    def __init__(self, front: FaceIcons, back: FaceIcons) -> None:
+    def __init__(self, front: FaceIcons, back: FaceIcons, gaps: Numbers | None = None) -> None:
         self.front, self.back = front, back
+        #: By front and back icon.
+        self.gaps = gaps_between(front.reach, back.reach) if gaps is None else gaps
 
-    @cached_property
-    def gaps(self) -> Numbers:
-        """By front and back icon."""
-        return gaps_between(self.front.reach, self.back.reach)
+    def with_hull(self, number: int, hull: Hull) -> "SheetIcons":
+        """With one icon replaced. Only its own gaps are measured again."""
+        gaps, on_front = self.gaps.copy(), hull.icon.side == "front"
+        hulls = (self.front if on_front else self.back).hulls
+        face = FaceIcons([*hulls[:number], hull, *hulls[number + 1 :]])
+        if on_front:
+            gaps[number] = gaps_between(hull.reach[None], self.back.reach)[0]
+            return SheetIcons(face, self.back, gaps)
+        gaps[:, number] = gaps_between(self.front.reach, hull.reach[None])[:, 0]
+        return SheetIcons(self.front, face, gaps)
 
     @cached_property
     def tied(self) -> Flags:

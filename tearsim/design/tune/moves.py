@@ -42,11 +42,9 @@ class State:
         return self.layout.front if side == "front" else self.layout.back
 
     def with_icon(self, side: Side, number: int, placement: Placement, hull: Hull) -> Self:
-        placements, hulls = list(self.placements(side)), list(self.face(side).hulls)
-        placements[number], hulls[number] = placement, hull
-        faces = (FaceIcons(hulls), self.layout.back) if side == "front" else (self.layout.front, FaceIcons(hulls))
-        drafted: dict[str, Any] = {side: tuple(placements)}
-        return type(self)(self.draft._replace(**drafted), SheetIcons(*faces))
+        placements = self.placements(side)
+        drafted: dict[str, Any] = {side: (*placements[:number], placement, *placements[number + 1 :])}
+        return type(self)(self.draft._replace(**drafted), self.layout.with_hull(number, hull))
 
 
 class Placer:
