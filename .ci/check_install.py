@@ -16,6 +16,7 @@ import tomllib
 import urllib.request
 import venv
 from pathlib import Path
+from urllib.parse import urljoin
 
 ROOT = Path(__file__).resolve().parent.parent
 LOWEST = "--lowest" in sys.argv
@@ -30,6 +31,10 @@ COMMANDS = {
     "balance den --deck one-deal.csv --effort 0.05 --games 0 --out den.html": "den.html",
     "tune den --deck one-deal.csv --effort 0.01 --workers 1 --out tuned.json": "tuned.json",
     "create garden --effort 0 --out garden.json --pdf garden.pdf": "garden.pdf",
+    "drawing-page --language es --out page.pdf": "page.pdf",
+    "create drawing-page.jpg --language de --effort 0 --out drawn.json --plot cutouts.png": "cutouts.png",
+    "print drawn.json --bleed 3 --out shop.pdf": "shop.pdf",
+    "show den --kind fish=monster:turned-fish.heic --out den.png": "den.png",
     "list garden.json --csv cards.csv": "cards.csv",
     "list --deck deck-libreoffice.xlsx": None,
     "check garden.json --deck cards.csv": None,
@@ -63,7 +68,8 @@ def lowest_versions():
 def check_commands(folder):
     (folder / "one-deal.csv").write_text(ONE_DEAL, "utf-8")
     shutil.copytree(ROOT / "examples/garden", folder / "garden")
-    shutil.copy(ROOT / "tests/samples/deck-libreoffice.xlsx", folder)
+    for name in ("tests/samples/deck-libreoffice.xlsx", "tests/support/turned-fish.heic", "examples/drawing-page.jpg"):
+        shutil.copy(ROOT / name, folder)
     for command, made in COMMANDS.items():
         run = subprocess.run([folder / "env/bin/tearsim", *command.split()], cwd=folder, capture_output=True, text=True)
         assert run.returncode == 0, f"{command}: {run.stderr}"
@@ -78,8 +84,9 @@ def check_page(folder, command):
     with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
         try:
             address = next(found[0] for line in server.stdout if (found := re.search(r"http://[\w.]+:\d+", line)))
-            parts = re.findall(r'"/?(static/[^"]+)"', direct.open(address).read().decode())
-            assert parts and all(direct.open(f"{address}/{part}").read() for part in parts), command
+            page = direct.open(address)
+            parts = re.findall(r'"([./]*static/[^"]+)"', page.read().decode())
+            assert parts and all(direct.open(urljoin(page.url, part)).read() for part in parts), command
         finally:
             server.terminate()
 
@@ -115,6 +122,7 @@ with tempfile.TemporaryDirectory() as scratch:
     check_data(place)
     check_commands(place)
     check_page(place, "play --games games")
-    check_page(place, "design own.svg")
+    check_page(place, "design own.svg --games games")
+    check_page(place, "serve --data site")
     (check_extras if LOWEST else check_missing_extras)(place)
     print("The installed tearsim works.")

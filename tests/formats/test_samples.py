@@ -18,15 +18,22 @@ def read(path):
     return json.loads(path.read_text("utf-8"))
 
 
+def upgraded(data):
+    """A document, and those inside it, with the newest version's number."""
+    model = MODELS[data["format"].removeprefix("tearsim-")]
+    return data | {"version": model.VERSION} | {key: upgraded(data[key]) for key in ("sheet", "deck") if key in data}
+
+
 @pytest.mark.parametrize(("name", "version"), VERSIONS)
 def test_a_sample_opens_and_saves_again_with_nothing_lost(name, version, tmp_path):
     loaded = getattr(tearsim, f"load_{name}")(SAMPLES / f"{name}-v{version}.json")
     getattr(tearsim, f"save_{name}")(loaded, tmp_path / "again.json")
-    assert read(tmp_path / "again.json") == read(SAMPLES / f"{name}-v{version}.json")
+    assert read(tmp_path / "again.json") == upgraded(read(SAMPLES / f"{name}-v{version}.json"))
 
 
-def test_the_sample_svg_of_version_2_opens_whole():
-    assert tearsim.load_sheet(SAMPLES / "sheet-v2.svg") == tearsim.load_sheet(SAMPLES / "sheet-v2.json")
+@pytest.mark.parametrize("name", ["sheet-v2", "sheet-v3"])
+def test_a_sample_svg_opens_whole(name):
+    assert tearsim.load_sheet(SAMPLES / f"{name}.svg") == tearsim.load_sheet(SAMPLES / f"{name}.json")
 
 
 @pytest.mark.parametrize("tears", ["tears-v1.json", "tears.csv"])

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pypdfium2
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 import tearsim
@@ -37,10 +37,12 @@ def save(name, png):
 
 
 def printed():
-    """The first three pages of the example game."""
-    sheet, pdf, png = tearsim.create(ROOT / "examples" / "garden", effort=0), io.BytesIO(), io.BytesIO()
-    tearsim.print_sheet(sheet, pdf, cards=sheet.deck)
-    pages = [page.render(scale=0.75).to_pil() for page in list(pypdfium2.PdfDocument(pdf.getvalue()))[:3]]
+    """The example's photograph, and the sheet and cards that it becomes."""
+    photograph = ROOT / "examples" / "drawing-page.jpg"
+    sheet, pdf, png = tearsim.create(photograph, name="Our game", effort=0), io.BytesIO(), io.BytesIO()
+    tearsim.print_sheet(sheet, pdf, cards=sheet.deck, page="a4")
+    front, _, cards, *_ = [page.render(scale=0.75).to_pil() for page in pypdfium2.PdfDocument(pdf.getvalue())]
+    pages = [ImageOps.fit(Image.open(photograph), front.size), front, cards]
     (width, height), gap = pages[0].size, 12
     row = Image.new("RGB", (3 * width + 4 * gap, height + 2 * gap), "#1f3a40")
     for n, page in enumerate(pages):
