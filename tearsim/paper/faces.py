@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 
 from tearsim.paper.noding import Edges
-from tearsim.paper.segments import ranges
 from tearsim.paper.units import Geometries, Indices, as_xy
 
 
@@ -36,16 +35,16 @@ def find_faces(edges: Edges) -> Faces:
 
     counts = (edges.last - edges.first)[halves >> 1]
     counts[ring_starts + sizes - 1] += 1  # the point that closes the ring
-    half, step = ranges(np.zeros_like(counts), counts)
-    vertices = tails[halves][half] + step * (1 - 2 * (halves & 1))[half]
-    ring_of_vertex = np.repeat(np.arange(len(rings)), np.add.reduceat(counts, ring_starts))
-    shapes = np.asarray(shapely.linearrings(as_xy(edges.points[vertices]), indices=ring_of_vertex))
+    begins, ways = counts.cumsum() - counts, 1 - 2 * (halves & 1)
+    vertices = (tails[halves] - ways * begins).repeat(counts) + ways.repeat(counts) * np.arange(counts.sum())
+    offsets = np.append(begins[ring_starts], len(vertices)), np.arange(len(rings) + 1)
+    filled = shapely.from_ragged_array(shapely.GeometryType.POLYGON, as_xy(edges.points[vertices]), offsets)
 
     # A walk has at most one shell. One without goes round the outside of some edges, which lie in another face.
     shells, owner = np.flatnonzero(areas > 0), np.array(walk_of_ring)
     face_of_walk = np.full(len(tails), -1)
     face_of_walk[owner[shells]] = np.arange(len(shells))
-    polygons = np.asarray(shapely.polygons(shapes[shells]))
+    polygons = filled[shells]
     walks = np.array(walk_of_half)
     outer = np.flatnonzero((walks == np.arange(len(walks))) & (face_of_walk < 0))
     if len(outer) > 1:
@@ -58,7 +57,7 @@ def find_faces(edges: Edges) -> Faces:
         parts = np.append(shells[np.unique(face_of_walk[owner[holes]])], holes[np.argsort(halves[ring_starts[holes]])])
         parts = parts[np.argsort(face_of_walk[owner[parts]], kind="stable")]
         holed, which = np.unique(face_of_walk[owner[parts]], return_inverse=True)
-        polygons[holed] = shapely.polygons(shapes[parts], indices=which)
+        polygons[holed] = shapely.polygons(shapely.get_exterior_ring(filled[parts]), indices=which)
     return Faces(polygons, face_of_walk[walks].reshape(-1, 2))
 
 

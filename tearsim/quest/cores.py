@@ -32,7 +32,7 @@ class Cores:
     #: Larger by more than rounding, so that an edge which misses one is no tear of the core.
     outsides: Geometries
     #: A point in each part of each core, and the icon that it belongs to.
-    marks: shapely.STRtree
+    marks: Geometries
     marked: Indices
     empty: Indices
     _local: threading.local = field(default_factory=threading.local)
@@ -44,7 +44,7 @@ class Cores:
         shapes = shapely.buffer(silhouettes, HAIR - tolerance) if tolerance > HAIR else silhouettes
         insides = shapely.buffer(shapes, -GRID)
         parts, marked = shapely.get_parts(insides, return_index=True)
-        marks = shapely.STRtree(shapely.point_on_surface(parts))
+        marks = shapely.point_on_surface(parts)
         outsides = silhouettes if tolerance > 2 * GRID else shapely.buffer(silhouettes, 2 * GRID, quad_segs=2)
         return cls(shapes, insides, outsides, marks, marked, np.flatnonzero(shapely.is_empty(insides)))
 
@@ -128,10 +128,13 @@ class Cores:
     ) -> tuple[Carried, Carried]:
         """`entered` has each piece and icon where the piece's edge enters the icon. A point places any other part."""
         count = max(1, len(self.shapes))
-        piece, mark = self.marks.query(pieces, predicate="contains")
-        pairs, parts_here = np.unique(piece * count + self.marked[mark], return_counts=True)
+        parts, is_placed = np.bincount(self.marked, minlength=count), np.zeros(count, dtype=bool)
+        is_placed[entered[1]] = len(torn) == 1  # in another copy, the same icon may be whole
+        marks = np.flatnonzero(~(is_placed & (parts == 1))[self.marked])
+        piece, mark = shapely.STRtree(self.marks[marks]).query(pieces, predicate="contains")
+        pairs, parts_here = np.unique(piece * count + self.marked[marks[mark]], return_counts=True)
         piece, icon = np.divmod(pairs, count)
-        whole = (parts_here == np.bincount(self.marked)[icon]) & ~torn[copy[piece], icon]
+        whole = (parts_here == parts[icon]) & ~torn[copy[piece], icon]
         return _by_piece(pairs[whole], count), _by_piece(
             np.union1d(pairs[~whole], entered[0] * count + entered[1]), count
         )
