@@ -35,7 +35,7 @@ _ON_OUTLINE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
-class Edges:
+class DrawnEdges:
     """One piece's edges, in front coordinates."""
 
     #: It may cross itself where the true outline all but touches itself.
@@ -71,7 +71,7 @@ class EdgeMaker:
     def of_sheet(cls, sheet: Sheet) -> Self:
         return cls.of(sheet.paper.shape, *np.split(sheet.silhouettes, [len(sheet.front)]))
 
-    def edges(self, paper: Paper) -> Edges:
+    def edges(self, paper: Paper) -> DrawnEdges:
         rims = [as_complex(ring) for ring in polylines(shapely.get_rings(paper.shape))]
         slits = [as_complex(line) for line in slit_lines(paper)]
         sampled = [_sampled(line, self._is_torn(line)) for line in rims]
@@ -97,7 +97,7 @@ class EdgeMaker:
             for side, sign in zip(SIDES, (1, -1), strict=True)
         }
         shell, *holes = (drawn[line] for line in lines[: len(rims)])
-        return Edges(
+        return DrawnEdges(
             shapely.Polygon(shapely.linearrings(shell), [shapely.linearrings(hole) for hole in holes]),
             [drawn[stretch] for stretch in stretches],
             {side: [skin[stretch] for stretch in stretches] for side, skin in skins.items()},

@@ -9,7 +9,7 @@ from shapely.affinity import rotate, translate
 
 from tearsim.draw import palette
 from tearsim.draw.backgrounds import paint_background
-from tearsim.draw.edges import EdgeMaker, Edges
+from tearsim.draw.edges import DrawnEdges, EdgeMaker
 from tearsim.draw.faces import IconPainter, seen_from
 from tearsim.draw.layout import MOST_APART, MOST_NUMBERED, PieceLayout, notable
 from tearsim.draw.marks import BadgePlacer, Marker, matters
@@ -40,7 +40,7 @@ class PiecePainter:
 
     def __init__(self, sheet: Sheet, *, torn: bool = True, icons: IconPainter | None = None) -> None:
         self.sheet, self.torn, self.icons = sheet, torn, icons or IconPainter.of(sheet)
-        self._edges: dict[Paper, Edges] = {}
+        self._edges: dict[Paper, DrawnEdges] = {}
 
     def suited_to(self, papers: Sequence[Paper]) -> "PiecePainter":
         """This painter, or one with clean edges if there are too many to fray in good time."""
@@ -102,7 +102,7 @@ class PiecePainter:
     def _edge_maker(self) -> EdgeMaker:
         return EdgeMaker.of_sheet(self.sheet)
 
-    def _edges_of(self, paper: Paper) -> Edges:
+    def _edges_of(self, paper: Paper) -> DrawnEdges:
         if paper not in self._edges:
             self._edges[paper] = self._edge_maker.edges(paper)
         return self._edges[paper]

@@ -42,7 +42,7 @@ class Title:
 
 
 @dataclass(frozen=True)
-class Backdrop:
+class Scenery:
     """In the coordinates of one face. Paint `colour` or the designer's picture, then `shapes`, then `title`."""
 
     colour: str | None
@@ -64,13 +64,13 @@ def scenery_name(sheet: Sheet) -> str:
     return "den" if bosses.get("dragon", 0) > bosses.get("cyclops", 0) else "meadow"
 
 
-def backdrop(sheet: Sheet, side: Side, *, save_ink: bool = False, title: bool = True, bleed: float = BLEED) -> Backdrop:
+def backdrop(sheet: Sheet, side: Side, *, save_ink: bool = False, title: bool = True, bleed: float = BLEED) -> Scenery:
     """With `save_ink` there is only the title, in an outline."""
     return _backdrop(sheet, side, _title_text(sheet) if title else "", save_ink, bleed)
 
 
 @lru_cache(maxsize=8)
-def _backdrop(sheet: Sheet, side: Side, title: str, save_ink: bool, bleed: float) -> Backdrop:
+def _backdrop(sheet: Sheet, side: Side, title: str, save_ink: bool, bleed: float) -> Scenery:
     name, picture = scenery_name(sheet), sheet.background(side)
     paper, silhouettes = _face(sheet, side)
     accent = LANDSCAPES[name].accent
@@ -84,9 +84,9 @@ def _backdrop(sheet: Sheet, side: Side, title: str, save_ink: bool, bleed: float
     elif name != "plain" and not save_ink:
         colour, shapes = _drawn(sheet, side, name, box, bleed)
     if box is None:
-        return Backdrop(colour, _visible(shapes), None, opacity)
+        return Scenery(colour, _visible(shapes), None, opacity)
     plaque, lettering = _plaque(title, box, paper, accent, bleed, outlined=save_ink)
-    return Backdrop(colour, _visible(shapes + plaque), lettering, opacity)
+    return Scenery(colour, _visible(shapes + plaque), lettering, opacity)
 
 
 def _visible(shapes: list[Layer]) -> tuple[Layer, ...]:

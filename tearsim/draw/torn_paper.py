@@ -13,7 +13,7 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 from PIL import Image
 
-from tearsim.draw.edges import EdgeMaker, Edges, noise
+from tearsim.draw.edges import DrawnEdges, EdgeMaker, noise
 from tearsim.draw.pen import Bounds, Pen, Shapes, area_path, line_path
 from tearsim.paper.paper import Paper
 from tearsim.paper.units import Points, Side
@@ -69,7 +69,7 @@ def paint_grain(pen: Pen, bounds: Bounds) -> None:
         pen.picture(_Grain(tiles, pixels))
 
 
-def paint_core(inside: Pen, pieces: Sequence[Edges], side: Side) -> None:
+def paint_core(inside: Pen, pieces: Sequence[DrawnEdges], side: Side) -> None:
     """The thin pale line along every torn edge. Paint it under the icons, since it doesn't keep clear of them."""
     lines = [edge + _CORE_SHARE * (skin - edge) for edge, skin in _stretches(pieces, side)]
     inside.stroke(_joined(lines), _CORE, _CORE_WIDTH)
@@ -81,7 +81,7 @@ def paint_slits(inside: Pen, lines: Sequence[Points]) -> None:
     inside.stroke(_joined(lines), inside.theme.gap, _SLIT_WIDTH)
 
 
-def paint_edges(pen: Pen, pieces: Sequence[Edges], side: Side) -> None:
+def paint_edges(pen: Pen, pieces: Sequence[DrawnEdges], side: Side) -> None:
     """What lies over the print: bevels, fibres and slits."""
     outlines = [edges.outline for edges in pieces]
     stretches = _stretches(pieces, side)
@@ -97,7 +97,7 @@ def paint_edges(pen: Pen, pieces: Sequence[Edges], side: Side) -> None:
     inside.paint((Path(gap), pen.theme.gap) for edges in pieces for gap in edges.gaps)
 
 
-def _stretches(pieces: Sequence[Edges], side: Side) -> list[tuple[Points, Points]]:
+def _stretches(pieces: Sequence[DrawnEdges], side: Side) -> list[tuple[Points, Points]]:
     return [pair for edges in pieces for pair in zip(edges.torn, edges.skins[side], strict=True)]
 
 

@@ -14,7 +14,7 @@ from tearsim.solver.budget import SearchBudget
 from tearsim.solver.candidates import Candidate, build_candidate
 from tearsim.solver.corridors import CorridorGraph, ShortestPaths
 from tearsim.solver.geometry import Flags, Numbers, coords_of
-from tearsim.solver.groups import GroupQueue, Groups, find_groups
+from tearsim.solver.groups import GroupQueue, TargetGroups, find_groups
 
 #: A larger sheet is searched in regions of about this many icons.
 _REGION_ICONS = 170
@@ -160,10 +160,10 @@ class CandidateGenerator:
             pairs=np.exp(noise + noise.T),
         )
 
-    def _groups(self, graph: CorridorGraph, costs: _Costs, budget: SearchBudget) -> list[Groups]:
+    def _groups(self, graph: CorridorGraph, costs: _Costs, budget: SearchBudget) -> list[TargetGroups]:
         board = self.board
         by_penalties: dict[bytes, ShortestPaths] = {}
-        found: list[Groups] = []
+        found: list[TargetGroups] = []
         for quest in board.quests:
             each = _FORBIDDEN * board.unit if quest.hints.clear_back else costs.penalty * board.values
             penalties = board.avoided(quest) * each

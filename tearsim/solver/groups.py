@@ -32,7 +32,7 @@ _OUTLINE_OF_AREA = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Groups:
+class TargetGroups:
     """One quest's groups. Each array has a row for each group. Targets go by their node in the corridor graph."""
 
     quest: Quest
@@ -48,7 +48,7 @@ class Groups:
         return [*self.icons[row].tolist(), *(n for n in self.extras[row].tolist() if n >= 0)]
 
 
-def find_groups(paths: ShortestPaths, quest: Quest, alone: Numbers, free: Flags) -> Groups:
+def find_groups(paths: ShortestPaths, quest: Quest, alone: Numbers, free: Flags) -> TargetGroups:
     """Groups of the `free` targets. `alone` is each target's guessed share of an outline, apart from strips."""
     graph, hints = paths.corridors, quest.hints
     board, fronts = graph.board, len(graph.kinds)
@@ -77,7 +77,7 @@ def find_groups(paths: ShortestPaths, quest: Quest, alone: Numbers, free: Flags)
     span += np.where(needed, detours[rows, needs], 0).sum(axis=1)
     detours[np.nonzero(needed)[0], needs[needed]] = np.inf
     length = _length(paths, quest, icons, span, alone)
-    base = Groups(quest, paths, icons, needs, points, length)
+    base = TargetGroups(quest, paths, icons, needs, points, length)
     return _with_treasure(base, detours, gains[graph.targets])
 
 
@@ -106,7 +106,7 @@ def _needs(paths: ShortestPaths, quest: Quest, detours: Numbers, possible: Flags
     return needs
 
 
-def _with_treasure(groups: Groups, detours: Numbers, gains: Indices) -> Groups:
+def _with_treasure(groups: TargetGroups, detours: Numbers, gains: Indices) -> TargetGroups:
     """Each group with several choices of treasure, none included."""
     treasure = np.flatnonzero(gains > 0)
     nearest = treasure[np.argsort(detours[:, treasure], axis=1, kind="stable")[:, :_MOST_TREASURE]]
@@ -122,7 +122,7 @@ def _with_treasure(groups: Groups, detours: Numbers, gains: Indices) -> Groups:
     choices = np.vstack([chains, mixes])
     added = np.hstack([np.where(reachable, chained, 0) @ chains.T, np.where(reachable, detours, 0) @ mixes.T])
     row, choice = np.nonzero(~(~reachable @ choices.T))
-    return Groups(
+    return TargetGroups(
         groups.quest,
         groups.paths,
         groups.icons[row],
@@ -135,7 +135,7 @@ def _with_treasure(groups: Groups, detours: Numbers, gains: Indices) -> Groups:
 class GroupQueue:
     """Hands out groups for one packing after another: the cheapest first, and no target twice in a packing."""
 
-    def __init__(self, found: Sequence[Groups], rate: float) -> None:
+    def __init__(self, found: Sequence[TargetGroups], rate: float) -> None:
         """A group's cost is its tearing, less `rate` millimetres for each point that it gains."""
         graph = found[0].paths.corridors
         worth = np.append(graph.board.worth[graph.targets], 0)
@@ -159,7 +159,7 @@ class GroupQueue:
         """Begin another packing."""
         self._open[:] = True
 
-    def cheapest(self, length: float) -> tuple[Groups, int] | None:
+    def cheapest(self, length: float) -> tuple[TargetGroups, int] | None:
         """The best group that is still open and at most this long, by its row. Then take, postpone or drop it."""
         costs = np.where(self._open & (self._lengths <= length), self._costs, np.inf)
         if not np.isfinite(costs).any():

@@ -15,7 +15,7 @@ from tearsim.solver.budget import SearchBudget
 from tearsim.solver.improving import as_torn, improved
 from tearsim.solver.keeping import icon_worth
 from tearsim.solver.limits import Limits, ScoredTears, Task
-from tearsim.solver.search import Search, best_outcome
+from tearsim.solver.search import PlanSearch, best_outcome
 
 #: A bound that is worked out when it is called.
 Bound = Callable[[], int]
@@ -44,7 +44,7 @@ def solve_round(
     others = [task.within(clearance=clearance) for clearance in shakier]
     weights = _weights(shakier, budget)
     parts = budget.parts(weights + [_START_SHARE * weight for weight in weights if start])
-    search, part = Search(task, seed), next(parts)
+    search, part = PlanSearch(task, seed), next(parts)
     search.begin(part)
     bound = _bound(task, part)
     enough = math.inf if task.worth else bound() if part.timed else counting_bound(task.sheet, task.cards, task.paper)
@@ -161,6 +161,6 @@ def _play_out(
         worth = icon_worth(game.sheet, later, saving) if later else None
         task = Task(game.sheet, game.paper(name), game.cards(number), limits, game.settings, worth, trim=True)
         seed, share = int(random.integers(2**32)), budget.share(_ROUND_WEIGHT / (ROUNDS + _ROUND_WEIGHT - number))
-        best = best_outcome(task, share, seed) if number > waiting else Search(task, seed).best
+        best = best_outcome(task, share, seed) if number > waiting else PlanSearch(task, seed).best
         playout = playout.then(best, best.keep)
     return playout

@@ -76,7 +76,7 @@ _CANDIDATES_A_STEP = 100
 _Set = tuple[Candidate, ...]
 
 
-class Search:
+class PlanSearch:
     def __init__(self, task: Task, seed: int) -> None:
         self.task, self.random = task, np.random.default_rng(seed)
         self.best = self._played(()) or with_kept(task, scored(task, ()))[0]
@@ -287,6 +287,6 @@ class Search:
 
 def best_outcome(task: Task, budget: SearchBudget, seed: int) -> ScoredTears:
     """A whole search."""
-    search = Search(task, seed)
+    search = PlanSearch(task, seed)
     search.begin(budget)
     return search.run(budget)

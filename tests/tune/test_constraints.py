@@ -9,7 +9,7 @@ import shapely
 
 import tearsim
 from support import plain
-from tearsim.design.balance.model import GameModel
+from tearsim.design.balance.model import ScoreModel
 from tearsim.design.balance.piles import Piles
 from tearsim.design.balance.prices import Prices
 from tearsim.design.tune.constraints import Spacing
@@ -40,7 +40,7 @@ def margin(sheet, side):
 def test_any_run_of_changes_keeps_gaps_margins_locks_counts_and_the_rules_of_points(make, tmp_path):
     sheet, deck = make(), tearsim.load_deck()
     locks, piles = ["skeleton", *plain.ids(sheet.icons[::5])], Piles(sheet, deck)
-    model = GameModel(sheet, piles, 600)
+    model = ScoreModel(sheet, piles, 600)
     moves = Moves(
         sheet, model, Prices(piles, locks), Spacing(sheet, deck, locks, None, TITLE), np.random.default_rng(1)
     )
@@ -76,7 +76,7 @@ def test_any_run_of_changes_keeps_gaps_margins_locks_counts_and_the_rules_of_poi
 def test_a_sheet_for_children_gets_no_curse_behind_an_icon():
     sheet = tearsim.generate("kids", seed=1)
     piles, random = Piles(sheet, sheet.deck), np.random.default_rng(0)
-    model = GameModel(sheet, piles, 600)
+    model = ScoreModel(sheet, piles, 600)
     moves = Moves(sheet, model, Prices(piles), Spacing(sheet, sheet.deck, [], None), random)
     state = moves.placer.state(Variant.unchanged(sheet, piles))
     forecast = model.forecast(state.layout, piles.points)
@@ -88,7 +88,7 @@ def test_a_sheet_for_children_gets_no_curse_behind_an_icon():
 
 def modelled_pieces(sheet, **quest):
     card = replace(plain.card({"front": {"cyclops": 1}, "points": 5} | quest), type="boss")
-    model = GameModel(sheet, Piles(sheet, tearsim.Deck((card,))), 600)
+    model = ScoreModel(sheet, Piles(sheet, tearsim.Deck((card,))), 600)
     return model.forecast(model.finder.layout(sheet), [5]).tally.pieces.mean(axis=1).sum(axis=2)
 
 

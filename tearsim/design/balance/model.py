@@ -84,7 +84,7 @@ class _Deals:
             self.later += pile * np.minimum(to_come / np.maximum(pile.sum(axis=2, keepdims=True), 1), 1)
 
 
-class GameModel:
+class ScoreModel:
     """For one sheet's paper and kinds and one deck's recipes, with any layout and any points."""
 
     def __init__(self, sheet: Sheet, piles: Piles, length: float, seed: Sequence[int] = (0,)) -> None:
@@ -206,7 +206,7 @@ def rerated(rated: RatedSheet, sheet: Sheet, deck: Deck) -> float:
         raise InputError("the paper has changed, so the rating can't be estimated; run balance again")
     if _recipes(piles) != _recipes(rated.piles) or sheet.supply.keys() - old.supply.keys():
         raise InputError("the cards or kinds have changed, so the rating can't be estimated; run balance again")
-    model = GameModel(old, rated.piles, rated.method.length)
+    model = ScoreModel(old, rated.piles, rated.method.length)
     sample = Sample(old, model.finder.layout(old), rated.piles.points, rated.games)
     model.learn([sample], np.array([len(rated.games)]))
     moved = model.figures(model.finder.layout(sheet), piles.points).minus(model.figures(sample.layout, sample.points))

@@ -10,7 +10,7 @@ import numpy as np
 
 from tearsim.design.balance.games import PlayedGame
 from tearsim.design.balance.measures import BONUS_SHARES, TARGETS, Figures, Tally
-from tearsim.design.balance.model import Forecast, GameModel, Sample
+from tearsim.design.balance.model import Forecast, Sample, ScoreModel
 from tearsim.design.balance.piles import Piles
 from tearsim.design.balance.prices import Prices
 from tearsim.design.tune.constraints import Box, Part, Spacing
@@ -97,7 +97,7 @@ def risk(figures: Figures, piles: Piles, expert: float) -> float:
 class ChangeCosts:
     """What counts against a draft apart from its balance."""
 
-    def __init__(self, model: GameModel, original: State) -> None:
+    def __init__(self, model: ScoreModel, original: State) -> None:
         self._original, self._width = original, model.finder.width
         self._usual_clumping = self._clumping(original)
         holders = [quest for quest in model.piles.quests if not quest.hints.clear_back]
@@ -165,7 +165,7 @@ def anneal(
     """
     page, deck, random = read_sheet_text(sheet), read_cards_text(cards), np.random.default_rng(seed)
     piles = Piles(page, deck)
-    model, prices = GameModel(page, piles, length, seed), Prices(piles, deck if only == "layout" else locks)
+    model, prices = ScoreModel(page, piles, length, seed), Prices(piles, deck if only == "layout" else locks)
     moves = Moves(page, model, prices, Spacing(page, deck, locks, only, title), random)
     trials = [Trial(draft=Variant.from_json(one["draft"]), games=one["games"]) for one in history]
     states = [moves.placer.state(one["draft"]) for one in trials]

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from tearsim.design.balance.groups import FaceIcons, GroupFinder, Hull, SheetIcons, gaps_between
-from tearsim.design.balance.model import Forecast, GameModel
+from tearsim.design.balance.model import Forecast, ScoreModel
 from tearsim.design.balance.prices import Prices
 from tearsim.design.generate.spacing import DIRECTIONS, extents, reach_of
 from tearsim.design.tune.constraints import Spacing
@@ -124,7 +124,7 @@ Move = Callable[[State, Forecast], State | None]
 
 class Moves:
     def __init__(
-        self, sheet: Sheet, model: GameModel, prices: Prices, spacing: Spacing, random: np.random.Generator
+        self, sheet: Sheet, model: ScoreModel, prices: Prices, spacing: Spacing, random: np.random.Generator
     ) -> None:
         self.placer = Placer(sheet, model.finder, spacing, random)
         self._piles, self._prices, self._spacing, self._random = model.piles, prices, spacing, random

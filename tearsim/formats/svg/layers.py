@@ -47,7 +47,7 @@ def stem(name: str) -> str:
     return _stems(name)[-1]
 
 
-class Names:
+class LayerNames:
     """Finds which of some known names a name stands for."""
 
     def __init__(self, known: Iterable[str]) -> None:
@@ -78,7 +78,7 @@ def id_in(label: str, kind: str) -> str | None:
 
 
 BACKGROUNDS = "backgrounds"
-PARTS = Names([*SIDES, "outline", "corner", "tears"])
+PARTS = LayerNames([*SIDES, "outline", "corner", "tears"])
 
 
 def is_layer(node: Node) -> bool:
@@ -86,7 +86,7 @@ def is_layer(node: Node) -> bool:
 
 
 class Layers:
-    def __init__(self, scene: Scene, root: Item, kinds: Names) -> None:
+    def __init__(self, scene: Scene, root: Item, kinds: LayerNames) -> None:
         self._scene, self._kinds = scene, kinds
         self._note = scene.document.note
         self._holds_icons = cache(self._looks_for_icons)

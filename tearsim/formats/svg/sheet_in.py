@@ -19,7 +19,7 @@ from tearsim.formats.sheet_json import read_sheet, sheet_to_dict
 from tearsim.formats.svg.areas import DECIMALS
 from tearsim.formats.svg.document import SvgDocument, read_page, reading
 from tearsim.formats.svg.icons import SAME, IconReader, PendingIcon
-from tearsim.formats.svg.layers import Layers, Names, id_in, label_for, stem, stored_icons, stored_sheet, words_of
+from tearsim.formats.svg.layers import LayerNames, Layers, id_in, label_for, stem, stored_icons, stored_sheet, words_of
 from tearsim.formats.svg.measures import moved, on_page, shift
 from tearsim.formats.svg.paint import TOLERANCE, Painter
 from tearsim.formats.svg.scene import Item, Scene
@@ -70,7 +70,7 @@ class _SvgSheetReader:
         self._scene = Scene(document)
         self._painter = Painter(self._scene)
         root = self._scene.root(shift(*self._origin) @ self._page.matrix, self._page.viewport)
-        self._names = Names([*built_in_kinds(), *(kind.name for kind in (*self._own, *kinds))])
+        self._names = LayerNames([*built_in_kinds(), *(kind.name for kind in (*self._own, *kinds))])
         self._layers = Layers(self._scene, root, self._names)
         self._icons = IconReader(self._painter, root, self._own)
         self._defects = _NamedDefects()
