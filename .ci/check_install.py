@@ -79,7 +79,7 @@ def check_commands(folder):
 
 def check_page(folder, command):
     """The page and the files that it names are served."""
-    arguments = [folder / "env/bin/tearsim", *command.split(), "--port", "0", "--no-browser"]
+    arguments = [folder / "env/bin/tearsim", *command.split(), "--port", "0"]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
         try:
@@ -121,8 +121,8 @@ with tempfile.TemporaryDirectory() as scratch:
     install(place)
     check_data(place)
     check_commands(place)
-    check_page(place, "play --games games")
-    check_page(place, "design own.svg --games games")
+    check_page(place, "play --games games --no-browser")
+    check_page(place, "design own.svg --games games --no-browser")
     check_page(place, "serve --data site")
     (check_extras if LOWEST else check_missing_extras)(place)
     print("The installed tearsim works.")
