@@ -19,8 +19,9 @@ PICTURE_SUFFIXES = (*SUFFIXES, ".svg")
 #: Of tables that are equally new, the first is taken.
 TABLE_SUFFIXES = (".xlsx", ".ods", ".csv", ".tsv", ".json")
 WORDS_FILE = "words.txt"
-_UNREAD_TABLES = (".xls", ".xlsm", ".xlsb", ".numbers", ".gsheet")
+_UNREAD_TABLES = (".xls", ".xlsm", ".xlsb", ".numbers", ".gsheet", ".doc", ".docx", ".odt", ".pages")
 _SAME_TIME = 2  # seconds; a zip keeps times no finer
+_CLUTTER = re.compile(r"(\.(txt|md|json|xml|xmp|aae|db|ini)|/Icon\r|/licen[cs]e|/readme)$", re.IGNORECASE)
 _VALUE = re.compile(r"(.*?)\s*=\s*([-+−]?[\d.,]*)", re.DOTALL)
 #: A folder of one of these names is no title for a game.
 _PLAIN_FOLDERS = ("art", "drawings", "icons", "images", "photos", "pictures")
@@ -78,10 +79,12 @@ def sort_files(changed: Mapping[str, float]) -> Sorted:
             found.pictures[name] = category
         elif suffix in PICTURE_SUFFIXES or (suffix == ".pdf" and not _category(path)):
             found.loose.append(name)
-        elif suffix in OTHER_SUFFIXES:
-            found.passed_over[name] = "export it as PNG, JPEG or SVG"
         elif suffix in (*TABLE_SUFFIXES, *_UNREAD_TABLES) and suffix != ".json":
             tables.append(name)
+        elif suffix == ".zip":
+            found.passed_over[name] = "unpack it first"
+        elif suffix in OTHER_SUFFIXES or (_category(path) and not _CLUTTER.search(name)):
+            found.passed_over[name] = "export it as PNG, JPEG or SVG"
     for role, names in rivals.items():
         _choose(role, names, changed, found)
     if "cards" not in found.others:
@@ -98,7 +101,8 @@ def _first_word(path: PurePosixPath) -> str:
 
 def _category(path: PurePosixPath) -> Category | None:
     """That of the nearest folder that names one, or else of the first word in a name such as `boss-dragon.png`."""
-    return next(filter(None, map(category_named, [*reversed(path.parts[:-1]), _first_word(path)])), None)
+    folders = (part.strip(" 0123456789().-_") for part in reversed(path.parts[:-1]))  # "1 weapons", "curses (2)"
+    return next(filter(None, map(category_named, [*folders, _first_word(path)])), None)
 
 
 def _role(path: PurePosixPath) -> str | None:

@@ -10,13 +10,7 @@ from tearsim.errors import InputError, InputWarning, blame, quote, suggest
 from tearsim.files.models import Defects
 from tearsim.files.text import PathLike, read_bytes
 from tearsim.formats.backgrounds import drawn_page
-from tearsim.formats.kinds_json import (
-    KindReader,
-    RingReader,
-    art_to_list,
-    built_in_kinds,
-    picture_to_dict,
-)
+from tearsim.formats.kinds_json import KindReader, RingReader, art_to_list, built_in_kinds, picture_to_dict
 from tearsim.formats.pictures.coding import preview
 from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, SEVERAL, TILE_DROPPED, UNCLEAR, Cutout
 from tearsim.formats.svg.decoding import decode_svg, is_svg_file

@@ -281,10 +281,10 @@ def test_a_picture_with_no_plain_background_is_kept_whole():
 
 
 BAD = {
-    "the file is empty": lambda: b"",
-    "not a PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG picture; export": lambda: b"Dear diary",
+    "file is empty": lambda: b"",
+    "not a PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG picture. Export": lambda: b"Dear diary",
     "not a PNG, JPEG": lambda: saved(plain(), "TIFF"),
-    "damaged or cut short; copy": lambda: saved(photo())[:9000],
+    "damaged or cut short. Copy": lambda: saved(photo())[:9000],
     "cut short": lambda: saved(cut_out(), "PNG")[:900],
     "damaged": lambda: saved(cut_out(), "WEBP")[:200],
     "9,000 × 9,000 is over the limit of 65,000,000 pixels": lambda: saved(Image.new("1", (9000, 9000)), "PNG"),

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 import tearsim
 from support.drawing import page_texts
@@ -154,3 +154,21 @@ def test_a_class_draws_one_thing_each_and_the_game_is_in_the_pages_language(cli)
 def test_an_unknown_language_is_refused_with_those_on_offer():
     with pytest.raises(tearsim.InputError, match="choose from en"):
         tearsim.drawing_page(io.BytesIO(), language="xx")
+
+
+def test_creases_and_a_pupils_name_are_no_drawings_and_join_none():
+    page, drawn = filled_page(5, which=[4, 7], shares=(0.5, 0.6), styles=["marker"])
+    for box in (3, 4):
+        left, _, _, bottom = np.multiply(blank_page()[1][box]["box"], SCALE)
+        ImageDraw.Draw(page).text((left + 30, bottom - 50), "Emily R.", (70, 70, 70), font_size=44)
+    y, x = np.ogrid[: page.height, : page.width]
+    creases = (1 - 0.22 * np.exp(-(((y - 880 - x / 90) / 2.5) ** 2))) * (1 - 0.22 * np.exp(-(((x - 630) / 2.5) ** 2)))
+    folded = Image.fromarray((np.asarray(page) * creases[..., None]).astype(np.uint8))
+    assert_found(read_pages(saved(photograph(folded, 5), quality=70), "page.jpg"), drawn)
+
+
+def test_the_coloured_fringe_of_a_hard_shadow_is_no_drawing():
+    light = Image.new("RGB", blank_page()[0].size, (235, 205, 160))
+    ImageDraw.Draw(light).polygon([(300, 700), (1000, 760), (1260, 1700), (330, 1300)], (95, 92, 82))
+    taken = ImageChops.multiply(blank_page()[0], light).resize((800, 1131)).filter(ImageFilter.UnsharpMask(2, 80, 2))
+    assert read_pages(saved(taken, quality=55), "page.jpg") == []

@@ -81,13 +81,13 @@ def test_a_folder_reads_whatever_its_letter_case_and_clutter_also_wrapped_or_zip
 
 def test_what_looks_meant_but_is_passed_over_gets_a_note(tmp_path):
     contents = {"weapons/IMG_1.PSD": b"", "monstrs/imp.svg": DISC}
-    contents |= {"logo.svg": DISC, "deck.csv": b""}
+    contents |= {"logo.svg": DISC, "deck.csv": b"", "bosses/raw.dng": b"", "more.zip": b"", "cards.docx": b""}
     contents["weapons/axe=2.svg"] = svg('<circle r="5" fill="teal"/><style>@import "a.css";</style>', "").encode()
     folder, notes = noted(load_folder, written(contents, tmp_path))
     assert [(kind.name, kind.value) for kind in kinds_in(folder)] == [("axe", 0)]
     assert all(words in notes for words in ("IMG_1.PSD: passed over; export", "did you mean 'monsters'", "no value"))
-    assert all(words in notes for words in ("logo.svg", "deck.csv: passed over"))
-    assert [note.startswith(str(tmp_path)) for note in notes.splitlines()] == [True] * 6
+    assert all(words in notes for words in ("logo.svg", "deck.csv: passed", "raw.dng", "more.zip", "cards.docx"))
+    assert [note.startswith(str(tmp_path)) for note in notes.splitlines()] == [True] * 9
 
 
 def test_every_bad_file_is_named_at_once(tmp_path):
@@ -112,7 +112,7 @@ def test_what_is_no_folder_of_pictures_is_refused(tmp_path, name, cause):
 
 
 def test_nested_pictures_and_those_named_for_a_category_are_used(tmp_path):
-    names = ("monsters/Photos/May/shark", "monsters/old/eel", "monsters/eel", "boss-crab", "weapons/e=mc2")
+    names = ("monsters/Photos/May/shark", "monsters/old/eel", "monsters/eel", "boss-crab", "1 weapons/e=mc2")
     folder, notes = noted(load_folder, written({f"{name}.svg": DISC for name in names}, tmp_path))
     found = {kind.name: kind.category for kind in kinds_in(folder)}
     assert found == {"shark": "monster", "eel": "monster", "boss-crab": "boss", "e=mc2": "weapon"}
@@ -172,5 +172,5 @@ def test_a_scan_lies_at_its_true_size_if_it_states_a_likely_one(dpi, box):
 
 
 def test_a_bad_background_is_named():
-    with pytest.raises(tearsim.InputError, match=r"front\.png: this is not a PNG"):
+    with pytest.raises(tearsim.InputError, match=r"front\.png: This is not a PNG"):
         parse_background(b"hello", "front.png")

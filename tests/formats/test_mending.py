@@ -1,12 +1,13 @@
 """Splitting a picture into its drawings, doubting a cut-out, and mending one with a crop and a brush."""
 
+import io
 import json
 from contextlib import suppress
 
 import numpy as np
 import pytest
 import shapely
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 import tearsim
 from support.photos import WHITE, cut_out, drawing, on_table, overlap, photographed, saved
@@ -84,7 +85,7 @@ def writing():
 
 
 def framed():
-    page = drawing((800, 600), share=0.3)
+    page = Image.open(io.BytesIO(writing()))
     ImageDraw.Draw(page).rectangle([25, 25, 775, 575], outline="black", width=4)
     return saved(page)
 
@@ -192,3 +193,39 @@ def test_any_small_picture_with_any_settings_gives_a_kind_or_is_blank(seed):
     with suppress(BlankPictureError):
         result = cut(content, **{name: value for name, value in settings.items() if rng.random() < 0.25})
         assert not result.kind.silhouette.buffer(-0.1 / 12).is_empty
+
+
+@pytest.mark.parametrize("boxed", [False, True])
+@pytest.mark.parametrize("fill", [RED, (200, 215, 235)])
+def test_a_crop_inside_a_filled_drawing_keeps_all_of_the_crop(boxed, fill):
+    result = cut(saved(drawing(paper="white", fill=fill), "PNG"), boxed=boxed, crop=[0.46, 0.45, 0.56, 0.6])
+    assert kept(result).bounds == pytest.approx((0.46, 0.45, 0.56, 0.6), abs=0.01)
+
+
+def test_a_printed_border_is_left_out():
+    page = drawing(fill=RED, share=0.5)
+    ImageDraw.Draw(page).rectangle([60, 60, 1140, 840], outline="navy", width=6)
+    result = cut(saved(photographed(on_table(page, turn=0), specks=0)))
+    assert (result.doubtful, overlap(result.kind) > 0.85) == (False, True)
+
+
+def test_faint_ruled_lines_far_apart_are_left_out():
+    page = drawing(pen=(120, 120, 120))
+    lines = Image.new("RGB", page.size, "white")
+    for y in range(60, 900, 130):
+        ImageDraw.Draw(lines).line([0, y, 1200, y + 25], (215, 215, 220), 3)
+    result = cut(saved(photographed(ImageChops.multiply(page, lines), specks=0)))
+    assert (result.doubtful, overlap(result.kind) > 0.85) == (False, True)
+
+
+def test_part_of_a_poster_is_not_taken_for_a_figure_on_a_tile():
+    poster = drawing(paper=(40, 60, 110), fill=RED)
+    ImageDraw.Draw(poster).rectangle([0, 640, 1200, 900], "wheat")
+    assert cut(saved(poster, "PNG")).doubtful
+
+
+def test_an_outline_does_not_hide_the_colour_of_pale_strokes():
+    page = Image.new("RGB", (500, 500), WHITE)
+    ImageDraw.Draw(page).line([(60, 60), (440, 440), (250, 250), (440, 60), (60, 440)], (250, 230, 70), 9)
+    pixels = np.asarray(cut(saved(page)).kind.picture.image(), int)
+    assert (pixels[..., 0] - pixels[..., 2] > 80).mean() > 0.03

@@ -131,7 +131,8 @@ def test_the_whole_page_is_translated_and_fits(serve, phone, tmp_path, monkeypat
     page.reload()
     add(page, "1", EXAMPLE.read_bytes())
     add(page, "2", saved(drawing()))
-    expect(page.locator(".boxed .problem")).to_be_visible(timeout=60_000)
+    add(page, "3", saved(drawing())[:900])
+    expect(page.locator(".boxed .problem")).to_have_count(2, timeout=60_000)
     page.locator(".step").last.locator(".primary").click()
     stop_tuning(page)
     for summary in page.locator("summary").all():

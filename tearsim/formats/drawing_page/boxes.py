@@ -1,10 +1,9 @@
-"""Erases the printed lines and labels from a straightened page, and gives each box the marks that belong to it."""
+"""Finds the boxes on a straightened page, and erases their printed lines and labels, and any creases."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 from scipy.sparse import csr_array
@@ -12,30 +11,22 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from tearsim.formats.drawing_page.corners import FoundPage
+from tearsim.formats.drawing_page.ink import FAINT_MARK, SCALE, Places, drawings_in, slices
 from tearsim.formats.drawing_page.layout import CODE_MARGIN, CODE_SIZE, LABEL, DrawingBox
 from tearsim.formats.drawing_page.lighting import evenly_lit
-from tearsim.formats.pictures.masks import TOUCHING, Mask, Pixels, Values, bounds, closed, filled, strongest, widened
+from tearsim.formats.pictures.masks import Mask, Pixels, Values, closed, strongest, weakest
+from tearsim.formats.pictures.ruling import level_lines
 
-Places = NDArray[np.intp]
-
-#: Pixels to the millimetre.
-_SCALE = 6
-#: Marks are grouped in cells of this many pixels.
-_CELL = 3
 #: What is read starts this far inside the paper's sides, and below and above the corner codes. In mm.
 _SIDE, _END = 3, CODE_MARGIN + CODE_SIZE + 1
 # On curled paper, a box may lie this far from its place, and each of its lines this much further. In pixels.
-_BOX_DRIFT, _LINE_DRIFT = 7 * _SCALE, 3 * _SCALE
-_STEP = 3 * _SCALE  # a line is followed in steps of this length
+_BOX_DRIFT, _LINE_DRIFT = 7 * SCALE, 3 * SCALE
+_STEP = 3 * SCALE  # a line is followed in steps of this length
 _LINE_REACH = 5  # pixels to each side of a line's middle that its blur may darken
 # Darknesses, out of 255.
 _CLEAR_LINE = 30
-_FAINT_MARK, _CLEAR_MARK = 20, 36
-_PRINTABLE = 150
 _GREY = 26  # the most by which the channels of a grey differ
-_LEAST_LENGTH = 7  # mm; a smaller mark alone in a box is a slip of the pen
 _MOST_ENTRIES = 12  # of strokes into a label
-_BORDER = 4 * _SCALE
 
 
 @dataclass(frozen=True)
@@ -51,23 +42,20 @@ class _Line:
 def boxed_drawings(picture: Image.Image, page: FoundPage) -> Iterator[tuple[DrawingBox, Image.Image]]:
     """Each box that is drawn in, with its drawing alone on white."""
     (width, height), boxes = page.layout.size, page.layout.boxes
-    straight = page.straightened(picture, (_SIDE, _END, width - _SIDE, height - _END), _SCALE)
-    places = ((np.array([box.line for box in boxes]) - (_SIDE, _END, _SIDE, _END)) * _SCALE).round().astype(int)
-    pixels = evenly_lit(straight, _SCALE, [_slices(place // _SCALE) for place in places])
+    straight = page.straightened(picture, (_SIDE, _END, width - _SIDE, height - _END), SCALE)
+    places = ((np.array([box.line for box in boxes]) - (_SIDE, _END, _SIDE, _END)) * SCALE).round().astype(int)
+    pixels, light = evenly_lit(straight, SCALE, [slices(place // SCALE) for place in places])
     sides = [_find_lines(pixels[..., 1], place) for place in places]
     for lines in sides:
         for line in lines:
             _erase_line(pixels, line)
     _erase_labels(pixels, sides)
+    for line in list(_creases(pixels[..., 1])):
+        _erase_line(pixels, line)
     found = np.array([[np.median(lines[n].across) for n in (2, 0, 3, 1)] for lines in sides]).astype(int)
-    for box, marks in zip(boxes, _marks_by_box(pixels, found // _CELL), strict=True):
-        if marks is not None:
-            yield box, _alone(pixels, marks)
-
-
-def _slices(box: Places) -> tuple[slice, slice]:
-    left, top, right, bottom = box.clip(0).tolist()
-    return slice(top, bottom), slice(left, right)
+    for box, drawing in zip(boxes, drawings_in(found, pixels, light), strict=True):
+        if drawing is not None:
+            yield box, drawing
 
 
 def _ridges(grey: Pixels, rows: Places, columns: Places) -> Pixels:
@@ -85,19 +73,28 @@ def _find_lines(grey: Pixels, place: Places) -> list[_Line]:
     return [_Line(False, *line) for line in level] + [_Line(True, *line) for line in upright]
 
 
+def _creases(grey: Pixels) -> Iterator[_Line]:
+    """Where the page was folded: thin lines from side to side, through the gaps between the boxes."""
+    cells = np.asarray(Image.fromarray(grey).reduce(3))
+    thin = (closed(cells, 3) - cells) / np.float32(255)
+    for is_upright, turned, contrast in ((False, grey, thin), (True, grey.T, thin.T)):
+        for row in level_lines(contrast)[1]:
+            yield _Line(is_upright, *_followed(turned, 3 * row + 1, 0, turned.shape[1], _BOX_DRIFT))
+
+
 def _drift(grey: Pixels, rows: tuple[int, int], start: int, stop: int) -> int:
     """How far down a pair of lines has moved. One line alone could be taken for that of the next box."""
-    shifts, columns = np.arange(-_BOX_DRIFT, _BOX_DRIFT + 1), np.arange(start, stop, _SCALE)
+    shifts, columns = np.arange(-_BOX_DRIFT, _BOX_DRIFT + 1), np.arange(start, stop, SCALE)
     scores = np.zeros(len(shifts))
     for row in rows:
-        near = ndimage.maximum_filter1d(_ridges(grey, row + shifts, columns).clip(0, _CLEAR_LINE), 2 * _SCALE, axis=0)
-        scores += ndimage.uniform_filter1d(near.mean(axis=1), 2 * _SCALE)
+        near = ndimage.maximum_filter1d(_ridges(grey, row + shifts, columns).clip(0, _CLEAR_LINE), 2 * SCALE, axis=0)
+        scores += ndimage.uniform_filter1d(near.mean(axis=1), 2 * SCALE)
     return int(shifts[np.argmax(scores - 0.1 * abs(shifts))])
 
 
-def _followed(grey: Pixels, row: int, start: int, stop: int) -> tuple[Places, Places]:
+def _followed(grey: Pixels, row: int, start: int, stop: int, drift: int = _LINE_DRIFT) -> tuple[Places, Places]:
     """The smoothest path along the ridge near a row. Clipping keeps a bold stroke from drawing it away."""
-    rows, steps = row + np.arange(-_LINE_DRIFT, _LINE_DRIFT + 1), (stop - start) // _STEP
+    rows, steps = row + np.arange(-drift, drift + 1), (stop - start) // _STEP
     ridges = _ridges(grey, rows, start + np.arange(steps * _STEP)).reshape(len(rows), steps, _STEP)
     gains = ndimage.uniform_filter1d(ridges.clip(0, _CLEAR_LINE).mean(axis=2), 5, axis=0) / _CLEAR_LINE
     costs = 0.06 * (rows[:, None] - rows) ** 2
@@ -116,10 +113,6 @@ def _followed(grey: Pixels, row: int, start: int, stop: int) -> tuple[Places, Pl
         along, start + _STEP * (np.arange(steps) + 0.5), ndimage.uniform_filter1d(peaks / 1, 3)
     )
     return along, across.round().astype(np.intp)
-
-
-def _weakest(pixels: Pixels) -> Pixels:
-    return np.asarray(np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
 
 
 def _closed_down(pixels: Pixels) -> Pixels:
@@ -157,27 +150,27 @@ def _erase_line(pixels: Pixels, line: _Line) -> None:
 
 
 def _erase_labels(pixels: Pixels, sides: list[list[_Line]]) -> None:
-    left, top, right, bottom = (round(edge * _SCALE) for edge in LABEL)
+    left, top, right, bottom = (round(edge * SCALE) for edge in LABEL)
     zones = []
     for top_line, _, left_line, _ in sides:
-        columns = (left_line.across[0] + np.arange(left - 2 * _SCALE, right + 2 * _SCALE)).clip(0, pixels.shape[1] - 1)
+        columns = (left_line.across[0] + np.arange(left - 2 * SCALE, right + 2 * SCALE)).clip(0, pixels.shape[1] - 1)
         line = np.interp(columns, top_line.along, top_line.across).astype(np.intp)
-        zones.append(((line + np.arange(top - _SCALE, bottom + _SCALE)[:, None]).clip(0), columns))
+        zones.append(((line + np.arange(top - SCALE, bottom + SCALE)[:, None]).clip(0), columns))
     darkest = 1.2 * np.median([255 - np.percentile(pixels[zone][..., 1], 0.5) for zone in zones]) + 15
     for zone in zones:
         part = cleaned = pixels[zone]
         # Letters under colour are thin. On white, so is the small picture beside them.
-        for reach in (_SCALE * 2 // 3, 3 * _SCALE):
+        for reach in (SCALE * 2 // 3, 3 * SCALE):
             under = closed(cleaned, reach)
             lost, is_grey = _lost_light(cleaned, under)
             cleaned = np.where((is_grey & (lost < darkest))[..., None], under, cleaned)
-        is_cut = _through_strokes(~_weakest(part)) & (closed(_weakest(cleaned), 2) > 235)
+        is_cut = _through_strokes(~weakest(part)) & (closed(weakest(cleaned), 2) > 235)
         pixels[zone] = np.where(is_cut[..., None], part, cleaned)
 
 
 def _through_strokes(darkness: Pixels) -> Mask:
     """Pencil is as grey as a label, but it enters and leaves the label's space. This finds its way between."""
-    dark = darkness > _FAINT_MARK
+    dark = darkness > FAINT_MARK
     rim = np.pad(np.zeros(np.subtract(dark.shape, 2), dtype=bool), 1, constant_values=True)
     entries, count = ndimage.label(ndimage.maximum_filter(dark & rim, 5) & rim)
     strokes = np.zeros_like(dark)
@@ -196,67 +189,3 @@ def _through_strokes(darkness: Pixels) -> Mask:
             strokes[rows[node], columns[node]] = True
             node = previous[number, node]
     return ndimage.maximum_filter(strokes, 4)
-
-
-def _marks_by_box(pixels: Pixels, boxes: Places) -> Iterator[Mask | None]:
-    """For each box, the cells of its drawing, with what spills over its line. None if it is empty."""
-    marks = _marks(pixels)
-    groups, count = ndimage.label(widened(marks, 2))
-    groups *= marks
-
-    def counts(places: Places) -> Places:
-        return np.array([np.bincount(groups[_slices(place)].ravel(), minlength=count + 1) for place in places])
-
-    # A group belongs to the box that holds most of it. Where drawings touch, it also belongs to any box
-    # in three of whose quarters it lies, or in whose middle.
-    inner, halves = boxes + np.array([4, 4, -4, -4]), np.tile((boxes[:, :2] + boxes[:, 2:]) // 2, 2)
-    quarters = sum(counts(np.where([x, y, not x, not y], halves, inner)) > 0 for x in (0, 1) for y in (0, 1))
-    inside, middle = counts(inner), counts((boxes + halves) // 2)
-    owns = (inside > 0) & ((inside == inside.max(axis=0)) | (quarters > 2) | (middle > 0))
-    owns[:, 0] = False
-    rows, columns = np.nonzero(owns.any(axis=0)[groups])
-    left, top, right, bottom = boxes.T[..., None]
-    distances = np.maximum(np.maximum(left - columns, columns - right), np.maximum(top - rows, rows - bottom))
-    owners = np.where(owns[:, groups[rows, columns]], distances, marks.size).argmin(axis=0)
-    for box in range(len(boxes)):
-        drawing = np.zeros_like(marks)
-        drawing[rows[owners == box], columns[owners == box]] = True
-        parts = ndimage.find_objects(groups * drawing)
-        longest = max((side.stop - side.start for part in parts if part for side in part), default=0)
-        yield drawing if longest * _CELL >= _LEAST_LENGTH * _SCALE else None
-
-
-def _marks(pixels: Pixels) -> Mask:
-    """The cells that are drawn on: those clearly darker than the paper's grain, and fainter ones joined to them."""
-    darkness = ~_weakest(pixels)
-    cells = np.asarray(Image.fromarray(darkness).reduce(_CELL))
-    grain = 2 * int(np.percentile(cells[::3, ::3], 30))
-    faint, _ = ndimage.label(cells > _FAINT_MARK + grain, TOUCHING)
-    sizes = np.bincount(faint.ravel())
-    # A long faint line is pencil. A short one needs a clear spot, and the smallest are dust.
-    is_mark: Mask = (np.bincount(faint[cells > _CLEAR_MARK + grain], minlength=len(sizes)) > 2) | (sizes > 30)
-    is_mark[0] = False
-    return is_mark[faint]
-
-
-def _alone(pixels: Pixels, marks: Mask) -> Image.Image:
-    rows, columns = _slices(np.array(bounds(widened(marks, 2))))
-    near = filled(widened(marks[rows, columns], 2))
-    part = pixels[rows.start * _CELL : rows.stop * _CELL, columns.start * _CELL : columns.stop * _CELL]
-    drawing = Image.new("RGB", (part.shape[1] + 2 * _BORDER, part.shape[0] + 2 * _BORDER), "white")
-    mask = Image.fromarray(near).resize((part.shape[1], part.shape[0]))
-    drawing.paste(Image.fromarray(part), (_BORDER, _BORDER), mask)
-    white, gain = (
-        255 - _FAINT_MARK / 2,
-        _pencil_gain(part[_CELL // 2 :: _CELL, _CELL // 2 :: _CELL][marks[rows, columns]]),
-    )
-    return drawing.point(
-        [max(0, min(255, round(255 - gain * (255 - level * 255 / white)))) for level in range(256)] * 3
-    )
-
-
-def _pencil_gain(marks: Pixels) -> float:
-    """How much to darken a drawing that is all faint grey, so that it prints. Colours stay as they are."""
-    if np.percentile(strongest(marks) - _weakest(marks), 90) > _GREY:
-        return 1
-    return float(np.clip(_PRINTABLE / max(1.0, np.percentile(~_weakest(marks), 90)), 1, 3))

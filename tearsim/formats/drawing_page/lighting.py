@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from tearsim.formats.pictures.masks import Mask, Pixels, Values, closed, opened, strongest, widened
+from tearsim.formats.pictures.masks import Mask, Pixels, Values, closed, levelled, opened, strongest, widened
 
 # The light is worked out at a pixel to the millimetre, so these lengths are both.
 _WIDEST_STROKE = 5
@@ -19,8 +19,11 @@ _GRAIN = 2  # out of 255
 _BILINEAR = Image.Resampling.BILINEAR
 
 
-def evenly_lit(page: Image.Image, scale: int, boxes: list[tuple[slice, slice]]) -> Pixels:
-    """The page divided by the colour of its bare paper. `boxes` are in millimetres, and a mm is `scale` pixels."""
+def evenly_lit(page: Image.Image, scale: int, boxes: list[tuple[slice, slice]]) -> tuple[Pixels, Pixels]:
+    """The page divided by the colour of its bare paper, and that paper's brightness at half the size.
+
+    `boxes` are in millimetres, and a millimetre is `scale` pixels.
+    """
     unlined = closed(np.asarray(page.reduce(scale)), _WIDEST_STROKE // 2)
     colours = unlined.astype(np.float32) + 1
     filled = widened(_filled_patches(colours, boxes), 2)
@@ -38,7 +41,7 @@ def evenly_lit(page: Image.Image, scale: int, boxes: list[tuple[slice, slice]]) 
     paper = Image.fromarray(np.minimum(low * lift, 255).astype(np.uint8))
     even = np.asarray(page) * np.float32(255)
     even /= np.asarray(paper.resize(page.size, _BILINEAR))
-    return np.asarray(np.minimum(even, 255, out=even), dtype=np.uint8)
+    return np.asarray(np.minimum(even, 255, out=even), dtype=np.uint8), np.asarray(paper.getchannel("G"))
 
 
 def _filled_patches(colours: Values, boxes: list[tuple[slice, slice]]) -> Mask:
@@ -47,7 +50,10 @@ def _filled_patches(colours: Values, boxes: list[tuple[slice, slice]]) -> Mask:
     darkest = np.minimum(np.minimum(red, green), blue)
     # Hues show a pale drawing that lies across a shadow's edge.
     cues = np.dstack([darkest, red / green, green / red, blue / green, green / blue])
-    return np.asarray((cues < _FILLED * _levelled(cues, _surely_paper(colours, boxes))).any(axis=2))
+    level = np.where(_surely_paper(colours, boxes)[..., None], cues, cues.max())
+    for edge in (np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]):
+        level[edge] = np.minimum(level[edge], ndimage.grey_closing(cues[edge], (_WIDEST_SPILL, 1)))
+    return np.asarray((cues < _FILLED * levelled(cues, level)).any(axis=2))
 
 
 def _paper_under(colours: Values, filled: Mask) -> Values:
@@ -78,18 +84,3 @@ def _surely_paper(colours: Values, boxes: list[tuple[slice, slice]]) -> Mask:
     in_one_box = np.max([np.bincount(areas[box].ravel(), minlength=count + 1) for box in boxes], axis=0)
     is_paper: Mask = (sizes > _SMALLEST_PAPER) & (in_one_box < 0.55 * sizes)
     return np.asarray(is_paper[areas] & smooth)
-
-
-def _levelled(values: Values, paper: Mask) -> Values:
-    """The values with each hollow filled to its rim, unless it holds paper or opens on the page's edge.
-
-    This is morphological reconstruction by erosion, in sweeps along the rows and columns.
-    """
-    level = np.where(paper[..., None], values, values.max())
-    for edge in (np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]):
-        level[edge] = np.minimum(level[edge], ndimage.grey_closing(values[edge], (_WIDEST_SPILL, 1)))
-    for turn in 2 * [0, 1, 2, 3]:
-        lines, floors = np.rot90(level, turn), np.rot90(values, turn)
-        for before, line, floor in zip(lines, lines[1:], floors[1:], strict=False):
-            np.maximum(np.minimum(line, before), floor, out=line)
-    return level

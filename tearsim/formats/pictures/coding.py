@@ -13,6 +13,7 @@ import numpy as np
 
 from tearsim.errors import InputError, LimitError, quote
 from tearsim.formats.pictures.metadata import without_metadata
+from tearsim.language import _
 from tearsim.quest.pictures import Picture
 
 if TYPE_CHECKING:
@@ -53,9 +54,9 @@ def _opened(data: bytes, limit: int) -> Iterator["Image"]:
     from PIL import Image  # late: few commands need pixels
 
     if not data:
-        raise InputError("the file is empty; save the picture again")
+        raise InputError(_("The file is empty. Save the picture again."))
     if not (signature := _SIGNATURE.match(data)):
-        raise InputError("this is not a PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG picture; export it as one of those")
+        raise InputError(_("This is not a PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG picture. Export it as one of those."))
     if signature.lastgroup == "HEIF":
         from pi_heif import register_heif_opener
 
@@ -70,7 +71,7 @@ def _opened(data: bytes, limit: int) -> Iterator["Image"]:
     except Image.DecompressionBombError:
         raise LimitError(too_large) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # the last is from AVIF and HEIC
-        raise InputError("the picture is damaged or cut short; copy or export it again") from None
+        raise InputError(_("The picture is damaged or cut short. Copy or export it again.")) from None
 
 
 def decoded(data: bytes, least: int) -> "Image":

@@ -75,17 +75,17 @@ def bolder(image: Image.Image, figure: Mask) -> tuple[Image.Image, int]:
     return Image.fromarray(pixels), steps
 
 
-def outlined_if_pale(image: Image.Image, silhouette: Area) -> Image.Image:
+def outline_weight(image: Image.Image, silhouette: Area) -> int:
+    """0 unless the figure's edge is too pale to show on paper."""
     grey = narrowed(np.asarray(image.convert("L").reduce(2)), 3)
     columns, rows = (rim_points(silhouette) / 2).astype(int).clip(0, np.subtract(grey.shape[::-1], 1)).T
     is_thin = 2 * silhouette.area / silhouette.length < _THIN * span(silhouette)
-    if (grey[rows, columns] > 255 * (_PALE_IF_THIN if is_thin else PALE)).mean() > PALE_RIM:
-        return outlined(image, silhouette, 1 if is_thin else 2)
-    return image
+    is_pale = (grey[rows, columns] > 255 * (_PALE_IF_THIN if is_thin else PALE)).mean() > PALE_RIM
+    return int(is_pale) * (1 if is_thin else 2)
 
 
 def outlined(image: Image.Image, silhouette: Area, weight: int) -> Image.Image:
-    for part in shapely.get_parts(silhouette):
+    for part in shapely.get_parts(silhouette) if weight else ():
         ring = list(part.exterior.coords)
         # Half of the line lies outside, and is cut off.
         width = round(weight * OUTLINE_WIDTH * span(silhouette))

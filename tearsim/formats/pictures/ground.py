@@ -15,6 +15,7 @@ from tearsim.formats.pictures.masks import (
     drawn,
     edge_of,
     filled,
+    levelled,
     narrowed,
     oblongness,
     opened,
@@ -131,13 +132,7 @@ def _is_page(region: Mask, rim: Mask) -> bool:
 def _soft_patches(plain: Pixels, page: Mask) -> Mask:
     """Patches that have no sharp edge, but are too colourful or too dark for a shadow. Shade from outside is none."""
     floor = (plain * page[..., None])[::2, ::2]
-    level = floor.copy()
-    level[1:-1, 1:-1] = 255
-    # Each dark patch is filled to the level at which it would spill out of the picture.
-    for axis, way in ((0, 1), (1, 1), (0, -1), (1, -1)) * 2:
-        levels, floors = level.swapaxes(0, axis)[::way], floor.swapaxes(0, axis)[::way]
-        for n in range(1, len(levels)):
-            np.maximum(np.minimum(levels[n], levels[n - 1]), floors[n], out=levels[n])
+    level = levelled(floor)
     depth = (level - floor) / np.maximum(level, np.float32(90))
     deepest = strongest(depth)
     return resized((deepest > 1 - _DEEPEST_SHADOW) | (deepest + strongest(-depth) > _SHADOW_TINT), page.shape)

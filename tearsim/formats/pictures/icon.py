@@ -12,14 +12,7 @@ from scipy import ndimage
 
 from tearsim.formats.pictures import colouring
 from tearsim.formats.pictures.coding import STORED_SIZE, decoded, encoded, on_white
-from tearsim.formats.pictures.cutout import (
-    BLANK,
-    INKED,
-    SEVERAL,
-    UNCLEAR,
-    BlankPictureError,
-    Cutout,
-)
+from tearsim.formats.pictures.cutout import BLANK, INKED, SEVERAL, UNCLEAR, BlankPictureError, Cutout
 from tearsim.formats.pictures.ground import light_under
 from tearsim.formats.pictures.marks import Marks
 from tearsim.formats.pictures.masks import (
@@ -75,6 +68,8 @@ def cut_figures(content: bytes | Image.Image, cutout: Cutout, *, split: bool = F
     # A small sprite is one figure, however loose its parts.
     as_one = cutout.boxed or cutout.crop is not None or max(image.size) < _SMALLEST_SHEET
     search = search_picture(image if cutout.boxed else _enlarged(image), cutout, as_one=as_one)
+    if cutout.crop and not search.drawings and search.marks and np.asarray(on_white(image)).min() < 220:
+        search = Search(search.image, search.shape)  # the crop lies inside a figure
     image = search.image
     height, width = search.shape
     across, down = width / (right - left), height / (bottom - top)
@@ -169,7 +164,7 @@ def _finished(image: Image.Image, search: Search, number: int, frame: Box, cutou
     # From here on, only the figure's box is worked on, at the size that is stored.
     left, top, right, bottom = bounds(figure)
     size = max(right - left, bottom - top)
-    room = 0 if marks is None and not cutout.margin else 2 + round((cutout.margin + colouring.LINE_WIDTH) * size)
+    room = 0 if marks is None and not cutout.margin else 2 + round((cutout.margin + 2 * colouring.LINE_WIDTH) * size)
     box = (left - room, top - room, right + room, bottom + room)
     scale = max(image.size) / max(search.shape)
     zoom = min(STORED_SIZE / (size + 2 * room), max(scale, _FEWEST_PIXELS / size))
@@ -202,7 +197,10 @@ def _finished(image: Image.Image, search: Search, number: int, frame: Box, cutou
         cover = _part(Image.fromarray(figure * np.uint8(255)), box, search.shape, pixels)
         outline = traced(np.asarray(cover) / np.float32(230))
     outline = scorable(outline, 0.25 + steps + cutout.margin * size * zoom)
-    icon = colouring.outlined(icon, outline, 1) if is_token else colouring.outlined_if_pale(icon, outline)
+    weight = 1 if is_token else colouring.outline_weight(icon, outline)
+    if weight and marks is not None and not marks.exact:
+        outline, weight = scorable(outline, 0, outlined=True), 1
+    icon = colouring.outlined(icon, outline, weight)
     colour = bytes(round(part) for part in ImageStat.Stat(icon, drawn(outline, pixels)).mean)
     placed = (np.array(frame) - box[:2] * 2) * zoom
     count = max(1, len(search.drawings))
@@ -241,8 +239,8 @@ def _part(image: Image.Image, box: tuple[int, ...], shape: tuple[int, ...], pixe
 
 def picture_over(silhouette: Area, image: Image.Image) -> Picture:
     """An image of a silhouette's bounding box as the picture of it, outlined if it is too pale for paper."""
-    outlined = colouring.outlined_if_pale(on_white(image), _in_pixels(silhouette, image.size))
-    return encoded(outlined).moved_to(silhouette.bounds)
+    image, area = on_white(image), _in_pixels(silhouette, image.size)
+    return encoded(colouring.outlined(image, area, colouring.outline_weight(image, area))).moved_to(silhouette.bounds)
 
 
 def within(silhouette: Area, image: Image.Image) -> tuple[Image.Image, float]:

@@ -16,7 +16,6 @@ from tearsim.formats.pictures.masks import (
     Pixels,
     Values,
     closed,
-    edge_of,
     narrowed,
     opened,
     parts_with,
@@ -25,14 +24,13 @@ from tearsim.formats.pictures.masks import (
     strongest,
     widened,
 )
-from tearsim.formats.pictures.ruling import ruled_lines
+from tearsim.formats.pictures.ruling import without_ruling
 from tearsim.quest.icons import LUMA, PALE
 
 _CLEAR = 16  # an opacity, out of 255
 # Contrasts, where 1 is black on white.
 _FAINTEST = 0.06
 _RULED = 0.1
-_DARKEST_RULE = 0.45
 _SURE = 1.7  # times the faintest contrast that counts: every mark has a spot this strong
 _BLOCK = 32  # pixels: wider than the space between ruled lines
 _FEWEST_SQUARES = 8  # along the side of a checkerboard
@@ -128,7 +126,8 @@ def boxed_marks(image: Image.Image) -> Marks:
     pixels = np.asarray(image)
     paper = np.percentile(pixels[::4, ::4], 95, axis=(0, 1)).astype(np.float32).clip(170)
     contrast = strongest(1 - pixels / paper)
-    level = np.clip(2.5 * np.percentile(rim_of(contrast), 60), _FAINTEST, 2 * _FAINTEST)
+    faintest = np.clip(0.15 * np.percentile(contrast, 99.5), _FAINTEST / 2, _FAINTEST)
+    level = np.clip(2.5 * np.percentile(rim_of(contrast), 60), faintest, 2 * _FAINTEST)
     return Marks(contrast / level, np.ones(contrast.shape, bool), paper, exact=False)
 
 
@@ -146,23 +145,19 @@ def photographed_marks(image: Image.Image, within: Mask) -> Marks | None:
     # Against a floor, because a dark channel is mostly noise.
     contrast = strongest(np.maximum(low - pixels, pixels - high) / np.maximum(low, 90)) * page
     grain, clutter = _clutter(contrast, bare)
-    if is_ruled := _RULED < clutter < 0.8 * _DARKEST_RULE:
-        lines = bare & (contrast > 0.6 * clutter)
-        printed = ruled_lines(contrast, lines, page)
-        # Else the lines all over the page are the drawing's own.
-        if is_ruled := bool((printed > 0.6 * contrast)[lines & ~edge_of(page, 25)].sum() > 0.3 * lines.sum()):
-            contrast = contrast * (contrast > 1.4 * np.minimum(printed, min(2.5 * clutter, _DARKEST_RULE)))
-            grain = max(0.6 * clutter, _clutter(contrast, bare)[1])
+    colour, close_lines = np.median(plain[ground[1]][::7], axis=0), clutter * (clutter > _RULED)
+    if unruled := (close_lines or colour.min() > 90) and without_ruling(contrast, bare, page, close_lines):
+        contrast, rule = unruled
+        grain = max(0.6 * rule, _clutter(contrast, bare)[1])
     darkest = float(np.partition(contrast, -30, axis=None)[-30])
     strength = contrast / max(_FAINTEST, 1.3 * grain, 0.09 * min(1, darkest))
     # A broad patch that is not ground is part of a figure, however pale.
     patches = ~widened(bare, 3) & (contrast > 0.6 * max(_FAINTEST, grain))
     strength[opened(patches, 3) & (strength < _SURE)] = _SURE + 0.1
-    colour = np.median(plain[ground[1]][::7], axis=0)
     is_table = clutter > _RULED and colour.min() < 110
     if is_table and opened(strong := contrast > 0.55 * min(1, darkest), 3).sum() > 0.7 * strong.sum():
         strength *= strong | opened(strength > 1.4, 3)  # beside a solid object, faint streaks are the table's grain
-    return Marks(strength, page, colour, False, Photograph(plain, ground[1], edges_of(half)[1], is_ruled))
+    return Marks(strength, page, colour, False, Photograph(plain, ground[1], edges_of(half)[1], bool(unruled)))
 
 
 def _clutter(contrast: Values, bare: Mask) -> tuple[float, float]:

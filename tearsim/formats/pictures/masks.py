@@ -21,6 +21,10 @@ def strongest(channels: NDArray[Any]) -> Values:
     return np.asarray(np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2]))
 
 
+def weakest(pixels: Pixels) -> Pixels:
+    return np.asarray(np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
+
+
 def rim_of(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
 
@@ -65,6 +69,21 @@ def opened(values: NDArray[Any], steps: int) -> NDArray[Any]:
 def closed(values: NDArray[Any], steps: int) -> NDArray[Any]:
     """Without what is false, or dark, and narrower than twice `steps`."""
     return narrowed(widened(values, steps), steps)
+
+
+def levelled(floor: NDArray[Any], level: NDArray[Any] | None = None) -> NDArray[Any]:
+    """With each hollow filled until it spills off the picture, or where `level` is low. That is changed in place.
+
+    This is morphological reconstruction by erosion, in sweeps along the rows and columns.
+    """
+    if level is None:
+        level = floor.copy()
+        level[1:-1, 1:-1] = floor.max()
+    for turn in 2 * [0, 1, 2, 3]:
+        lines, floors = np.rot90(level, turn), np.rot90(floor, turn)
+        for before, line, least in zip(lines, lines[1:], floors[1:], strict=False):
+            np.maximum(np.minimum(line, before), least, out=line)
+    return level
 
 
 def edge_of(mask: Mask, steps: int = 1) -> Mask:

@@ -3,19 +3,17 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 from PIL import Image
 
 from tearsim.formats.pictures.checking import is_jumble, sure_drawings
 from tearsim.formats.pictures.coding import on_white
-from tearsim.formats.pictures.cutout import (
-    TILE_DROPPED,
-    UNCLEAR,
-    Cutout,
-)
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, TILE_DROPPED, UNCLEAR, Cutout
 from tearsim.formats.pictures.drawings import find_drawings
 from tearsim.formats.pictures.marks import Marks, boxed_marks, flat_marks, opaque_marks, photographed_marks
 from tearsim.formats.pictures.masks import (
     Mask,
+    closed,
     convex_hull,
     edge_of,
     filled,
@@ -23,11 +21,13 @@ from tearsim.formats.pictures.masks import (
     oblongness,
     resized,
     strongest,
+    weakest,
     widened,
 )
+from tearsim.formats.pictures.silhouette import figure_of
 
 SEARCH_SIZE = 512  # pixels on the longer side
-_FRAME = 0.65  # of the picture: a larger oblong is a frame, and no figure
+_BORDER, _FRAME = 0.45, 0.62  # of the page: a larger oblong may be a frame, or is one
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,17 @@ def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Searc
     small = on_white(small)
     marks = flat_marks(small) and flat_marks(on_white(_reduced(image, 2 * SEARCH_SIZE)))
     found = checked(marks or photographed_marks(small, np.ones(whole.shape, bool)))
-    if found and (oblong := _oblong(found, whole.shape)) is not None:
-        inner = checked(photographed_marks(small, oblong)) if _is_blank_page(small, oblong) else None
-        found = inner or (None if oblong.mean() > _FRAME and TILE_DROPPED not in found.remarks else found)
+    if found and found.marks and (oblong := _oblong(found, whole.shape)) is not None:
+        share = oblong.mean() / found.marks.page.mean()
+        inner = checked(photographed_marks(small, oblong)) if _has_blank_margin(small, oblong) else None
+        # A line round it is a printed border if it is large and holds one drawing. Else it is a square head, say.
+        if (
+            inner
+            and inner.drawings
+            and (not _is_outlined(small, oblong) or (share > _BORDER and len(inner.drawings) == 1))
+        ):
+            return inner
+        return token if share > _FRAME and TILE_DROPPED not in found.remarks else found
     return found or token
 
 
@@ -102,19 +110,30 @@ def _plain_tile(image: Image.Image, opaque: Mask) -> tuple[int, ...] | None:
 
 def _oblong(search: Search, shape: tuple[int, ...]) -> Mask | None:
     """The inside of the only drawing, if that is a large oblong. It may be a page, or a photograph's edge."""
-    if len(search.drawings) != 1:
+    if len(search.drawings) != 1 or oblongness(convex_hull(search.drawings[0])) < 0.8:
         return None
-    outer = resized(filled(widened(search.drawings[0], 3)), shape)
-    inside = outer & ~edge_of(outer, 8)
-    if inside.mean() < 0.08:
-        return None
-    hull = convex_hull(outer)
-    return inside if oblongness(hull) > 0.93 and outer.sum() > 0.95 * hull.area else None
+    outer = resized(filled(widened(figure_of(search.drawings[0], DEFAULT_CUTOUT.gaps, exact=False), 3)), shape)
+    inside = outer & ~edge_of(outer, 10)
+    return inside if inside.mean() > 0.07 and _is_four_sided(outer) else None
 
 
-def _is_blank_page(image: Image.Image, inside: Mask) -> bool:
-    """Whether it is pale, with no outline, a blank margin, and something drawn in the middle."""
+def _is_four_sided(mask: Mask) -> bool:
+    """Whether it is an oblong, which may be seen at a slant."""
+    hull = convex_hull(mask)
+    points, corners = shapely.get_coordinates(hull), shapely.get_coordinates(hull.minimum_rotated_rectangle)
+    nearest = points[np.linalg.norm(points - corners[:, None], axis=2).argmin(axis=1)]
+    is_oblong = oblongness(hull) > 0.93 or shapely.Polygon(nearest).area > 0.96 * hull.area
+    return bool(is_oblong and mask.sum() > 0.93 * hull.area)
+
+
+def _has_blank_margin(image: Image.Image, inside: Mask) -> bool:
+    """Whether it is pale, with a blank margin and something drawn in the middle."""
+    grey = weakest(np.asarray(image))
+    margin = edge_of(inside, 10)
+    lines = grey < 0.85 * closed(grey, 5)
+    return bool(lines[margin].mean() < 0.03 and np.median(grey[margin]) > 100 and lines[inside].sum() > 50)
+
+
+def _is_outlined(image: Image.Image, inside: Mask) -> bool:
     grey = np.asarray(image.convert("L"))
-    darkest, usual = np.percentile(grey[edge_of(inside, 10)], (3, 50))
-    is_outlined = np.median(narrowed(grey, 8)[edge_of(inside)]) < 0.6 * usual
-    return bool(darkest > 0.8 * usual > 110 and (grey[inside] < 0.85 * usual).sum() > 50 and not is_outlined)
+    return bool(np.median(narrowed(grey, 10)[edge_of(inside)]) < 0.6 * np.median(grey[edge_of(inside, 10)]))

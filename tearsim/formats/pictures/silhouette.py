@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from tearsim.formats.pictures.masks import Mask, Values, bounds, closed, filled, narrowed, opened, resized, widened
-from tearsim.quest.icons import Area, areas_only, solid, span
+from tearsim.quest.icons import OUTLINE_WIDTH, Area, areas_only, solid, span
 
 _MOST_PARTS = 24
 _POINTS = 120  # about what a built-in icon has
@@ -76,14 +76,17 @@ def traced(cover: Values) -> Area:
     return solid(areas_only(shapely.make_valid(polygon)) for polygon in polygons if polygon.area > least)
 
 
-def scorable(area: Area, margin: float) -> Area:
-    """With a margin, no strand too thin to have a core, and a moderate number of points."""
+def scorable(area: Area, margin: float, *, outlined: bool = False) -> Area:
+    """With a margin, no strand too thin to have a core, and a moderate number of points.
+
+    If it is to be outlined, strands get room for that too, or it would hide their colour.
+    """
     size = span(area)
     area = areas_only(area.simplify(_ACCURACY[0] * size / 2).buffer(margin, quad_segs=4))
     reach = _HATCHING * size
     while shapely.get_num_geometries(area) > _MOST_PARTS:
         area, reach = solid([area.buffer(reach, quad_segs=2)]), 1.5 * reach
-    half = _THINNEST * size / 2
+    half = (_THINNEST + outlined * OUTLINE_WIDTH) * size / 2
     thin = shapely.get_parts(area - area.buffer(-half, quad_segs=2).buffer(1.5 * half, quad_segs=2))
     strands = [part for part in thin if not part.is_empty and span(part) > _LONGEST_TIP * size]
     # A thin shape's area over its perimeter is half its width.

@@ -23,6 +23,7 @@ from tearsim.formats.pictures.cutout import BlankPictureError, Cutout
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.formats.wording import Wording
 from tearsim.language import _, current_language
+from tearsim.quest.cards import WILDS
 from tearsim.quest.icons import FRONT_CATEGORIES, Category, fold
 from tearsim.quest.names import Names
 from tearsim.table.views import View, card_view, kind_view, sheet_view
@@ -125,6 +126,8 @@ def _cuts(drawings: list[_NamedPicture], wording: Wording) -> Iterator[Cut]:
     for one, name in zip(drawings, typed, strict=True):
         if name and typed.count(name) > 1:
             raise InputError(_("Two drawings have the same name: {name}", name=one.name))
+        if name in WILDS:
+            raise InputError(_("The cards use this name already. Choose another: {name}", name=one.name))
         chosen = name or next(plain)
         with blame(chosen):
             cut = one.cut(chosen, one.category, None if one.category in FRONT_CATEGORIES else one.value)
