@@ -129,3 +129,8 @@ def test_resuming_plays_only_the_missing_games_and_all_of_them_for_another_bot(t
     assert (count, len(list((tmp_path / "games").iterdir()))) == (1, 3)
     assert rows == simulate(bot_at(30), games=3).rows()
     assert played(40, 3)[0] == 3
+
+
+def test_players_who_tie_share_the_win():
+    simulation = simulate(lambda turn: [], lambda turn: [])
+    assert [player.win_rate for player in simulation.players] == [0.5, 0.5]

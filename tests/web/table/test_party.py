@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import psutil
@@ -13,6 +14,7 @@ from support.site import Place
 from support.table import SHEET, eventually, refused, strip
 from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.quest.settings import torn_length
+from tearsim.table.codes import GameCode, game_code
 from tearsim.web.rooms.journal import Journal
 
 
@@ -171,6 +173,15 @@ def test_a_code_gives_a_friend_the_same_sheet_and_deal(serve, setup):
     for wrong in ("ZY"[code[0] == "Z"] + code[1:], "hello!", ""):
         with refused("bad-input", "code"):
             friend.ask("new-game", {"code": wrong})
+
+
+def test_a_code_deals_nothing_from_a_deck_with_other_points():
+    sheet, deck = tearsim.load_sheet("meadow"), tearsim.load_deck()
+    game = tearsim.new_game(sheet, deck, ["Red"])
+    code = GameCode.read(game_code(game, None))
+    dearer = replace(game.boss, quests=tuple(replace(quest, points=quest.points + 1) for quest in game.boss.quests))
+    assert code.cards(sheet, deck) == [game.boss, *game.monsters]
+    assert code.cards(sheet, deck.adding(tearsim.Deck((dearer,)))) is None
 
 
 def test_a_code_with_goals_can_be_played_alone(served):
