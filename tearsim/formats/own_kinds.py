@@ -12,7 +12,7 @@ from tearsim.files.text import PathLike, read_bytes
 from tearsim.formats.backgrounds import drawn_page
 from tearsim.formats.kinds_json import KindReader, RingReader, art_to_list, built_in_kinds, picture_to_dict
 from tearsim.formats.pictures.coding import preview
-from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, SEVERAL, TILE_DROPPED, UNCLEAR, Cutout
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, FAINT, SEVERAL, TILE_DROPPED, UNCLEAR, Cutout
 from tearsim.formats.svg.decoding import decode_svg, is_svg_file
 from tearsim.language import _
 from tearsim.paper.units import Point
@@ -54,7 +54,7 @@ class CutKind:
     @property
     def doubtful(self) -> bool:
         """Whether its maker should look at it. `notes` then says what to do."""
-        return UNCLEAR in self.remarks or SEVERAL in self.remarks
+        return bool({UNCLEAR, SEVERAL, FAINT} & set(self.remarks))
 
     @property
     def notes(self) -> list[str]:

@@ -229,3 +229,11 @@ def test_an_outline_does_not_hide_the_colour_of_pale_strokes():
     ImageDraw.Draw(page).line([(60, 60), (440, 440), (250, 250), (440, 60), (60, 440)], (250, 230, 70), 9)
     pixels = np.asarray(cut(saved(page)).kind.picture.image(), int)
     assert (pixels[..., 0] - pixels[..., 2] > 80).mean() > 0.03
+
+
+@pytest.mark.parametrize(("pen", "doubtful"), [((215, 215, 215), True), ((60, 60, 60), False)])
+def test_faint_pieces_of_lines_in_a_box_get_a_note(pen, doubtful):
+    box = Image.new("RGB", (400, 400), "white")
+    for start in (0, 180):
+        ImageDraw.Draw(box).arc([40, 40, 360, 360], start, start + 80, pen, 3)
+    assert cut(box, boxed=True).doubtful == doubtful

@@ -31,6 +31,7 @@ _CELL = 3
 _TRACE, FAINT_MARK, _CLEAR_MARK = 11, 20, 36
 #: What a camera leaves at an edge between full light and none: a dark line on it, and colour near it.
 _FRINGE = 150
+_DIM = 125  # in less light than this, the noise is as dark as a faint mark
 # Lengths, in cells.
 _LEAST_LENGTH = 14  # a smaller mark alone in a box is a slip of the pen
 _TALLEST_WRITING, _WORD_GAP = 26, 12
@@ -64,7 +65,7 @@ def _marks(pixels: Pixels, light: Pixels) -> tuple[Mask, Mask]:
     near, on = ((0.9 - narrowed(light, reach) / widened(light, reach)).clip(0) for reach in (6, 2))
     darkness = np.maximum(coloured - _FRINGE * (near + on), grey - _FRINGE * (on + near / 5))
     darkness -= 2 * np.percentile(coloured[::3, ::3], 30)
-    faint = darkness > FAINT_MARK
+    faint = darkness > FAINT_MARK * np.maximum(1, _DIM / light.clip(1))
     # A long faint line is pencil. A short one needs a clear spot, and the smallest are dust.
     marks = parts_with(faint, darkness > _CLEAR_MARK, 3) | parts_with(faint, faint, 31)
     doubtful = (near > 0) & ((grey > FAINT_MARK) | (coloured > _CLEAR_MARK + _FRINGE * near / 2))

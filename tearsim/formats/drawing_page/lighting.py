@@ -53,7 +53,8 @@ def _filled_patches(colours: Values, boxes: list[tuple[slice, slice]]) -> Mask:
     level = np.where(_surely_paper(colours, boxes)[..., None], cues, cues.max())
     for edge in (np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]):
         level[edge] = np.minimum(level[edge], ndimage.grey_closing(cues[edge], (_WIDEST_SPILL, 1)))
-    return np.asarray((cues < _FILLED * levelled(cues, level)).any(axis=2))
+    is_low = cues < _FILLED * levelled(cues, level)
+    return np.asarray(is_low[..., 0] | opened(is_low.any(axis=2), 2))  # a narrow tint is the fringe of a shadow
 
 
 def _paper_under(colours: Values, filled: Mask) -> Values:

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from PIL import Image
 
 from tearsim.formats.pictures.drawings import find_drawings
 from tearsim.formats.pictures.marks import Marks
@@ -16,6 +17,7 @@ from tearsim.formats.pictures.masks import (
     parts_with,
     resized,
     strongest,
+    weakest,
     widened,
 )
 from tearsim.formats.pictures.silhouette import figure_of
@@ -104,6 +106,12 @@ def _faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask, strict
             "may go on into its shadow": 4 * shade.sum() > 0.7 * (taken | figure).sum(),
         }
     return [fault for fault, is_found in found.items() if is_found]
+
+
+def is_faint_and_broken(image: Image.Image, drawing: Mask, gaps: float) -> bool:
+    """Whether its lines are pale, and enclose little of the space that they span."""
+    is_faint = np.median(weakest(np.asarray(image))[drawing]) > 195
+    return bool(is_faint and figure_of(drawing, gaps, exact=False).sum() < 0.5 * convex_hull(drawing).area)
 
 
 def is_jumble(drawing: Mask) -> bool:

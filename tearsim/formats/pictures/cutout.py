@@ -113,5 +113,6 @@ UNCLEAR = N_(
     "The figure could not be told from its background, so the icon is the whole picture. "
     "Crop it or mark it with the brush, or photograph it on plain paper."
 )
+FAINT = N_("The drawing is faint, and parts may be missing. Go over it with a darker pen, and avoid shadows.")
 SEVERAL = N_("The picture has {count} drawings, and the main one was taken. Crop it to choose another.")
 BLANK = N_("No figure was found: the picture is blank, or too faint. Use dark lines on plain paper.")

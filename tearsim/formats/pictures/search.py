@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from tearsim.formats.pictures.checking import is_jumble, sure_drawings
+from tearsim.formats.pictures.checking import is_faint_and_broken, is_jumble, sure_drawings
 from tearsim.formats.pictures.coding import on_white
-from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, TILE_DROPPED, UNCLEAR, Cutout
+from tearsim.formats.pictures.cutout import DEFAULT_CUTOUT, FAINT, TILE_DROPPED, UNCLEAR, Cutout
 from tearsim.formats.pictures.drawings import find_drawings
 from tearsim.formats.pictures.marks import Marks, boxed_marks, flat_marks, opaque_marks, photographed_marks
 from tearsim.formats.pictures.masks import (
@@ -67,7 +67,9 @@ def search_picture(image: Image.Image, cutout: Cutout, *, as_one: bool) -> Searc
     if cutout.whole:
         return whole
     if cutout.boxed:
-        return trusted(boxed_marks(on_white(small)))
+        boxed = trusted(boxed_marks(small := on_white(small)))
+        is_broken = boxed.drawings and is_faint_and_broken(small, boxed.drawings[0], cutout.gaps)
+        return replace(boxed, remarks=(FAINT,) if is_broken and not cutout.strokes else ())
     # Exact marks are found at a larger size, because a sprite sheet's figures are small.
     if image.mode == "RGBA" and (marks := opaque_marks(large := _reduced(image, 2 * SEARCH_SIZE))):
         if cutout.keep_tile or (tile := _plain_tile(large, marks.mask(1))) is None:
