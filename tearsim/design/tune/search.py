@@ -34,7 +34,7 @@ _HEATS, _CAUTIONS = (0.06, 0.02), (0.01, 0.03)
 #: A draft is played again, instead of a new one that promises less than this.
 _LEAST_GAIN = 0.05
 #: The search ends once a draft has had so many games and has this little risk; or has had so many, and none is better.
-_SAFE_GAMES, _SAFE_RISK, _MOST_GAMES = 44, 0.12, 120
+_SAFE_GAMES, _SAFE_RISK, _MOST_GAMES = 44, 0.2, 120
 #: On a usual processor, for one game.
 _GAME_SECONDS = 0.6
 #: The work to come may take this much longer than the like of it did.
