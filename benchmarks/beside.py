@@ -1,4 +1,4 @@
-"""What the benchmarks share: the first release to run beside this checkout, and medians of several runs."""
+"""What the benchmarks share: the second release to run beside this checkout, and medians of several runs."""
 
 import io
 import os
@@ -10,23 +10,19 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FIRST_RELEASE, SECOND_RELEASE = "abcec46", "a023325"
+SECOND_RELEASE = "a023325"
 
 
 @contextmanager
-def release(commit: str) -> Iterator[Path]:
-    """A temporary folder with a release's files, taken from git."""
-    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
+def second_release() -> Iterator[Path]:
+    """A temporary folder with that release's files, taken from git."""
+    archive = subprocess.run(["git", "archive", SECOND_RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
         yield Path(folder)
-
-
-first_release, second_release = partial(release, FIRST_RELEASE), partial(release, SECOND_RELEASE)
 
 
 def environment(tree: Path) -> dict[str, str]:
@@ -35,7 +31,7 @@ def environment(tree: Path) -> dict[str, str]:
 
 
 def python_in(tree: Path, *arguments: object) -> str:
-    """Run Python with the tearsim in `tree`, which is ROOT or the first release, and return what it prints."""
+    """Run Python with the tearsim in `tree`, which is ROOT or the second release, and return what it prints."""
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, env=environment(tree), stdout=subprocess.PIPE, text=True, check=True).stdout
 

@@ -1,4 +1,4 @@
-"""Pictures and the page beside the first release: a plot, an animation, frames during a stroke, and 200 pieces."""
+"""Pictures and the page beside the second release: a plot, an animation, frames during a stroke, and 200 pieces."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from beside import ROOT, first_release, median_seconds, python_in
+from beside import ROOT, median_seconds, python_in, second_release
 from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(ROOT / "tests"))
@@ -20,7 +20,7 @@ TEARS = ROOT / "sheets" / "meadow-tears.json"
 CARDS = ("--card", "tough-cyclops", "--card", "skeleton")
 VIEWS = """
 import json, sys, tearsim
-from tearsim.{}.views import result_view, sheet_view
+from tearsim.table.views import result_view, sheet_view
 sheet, deck = tearsim.load_sheet("meadow"), tearsim.load_deck()
 result = tearsim.score(sheet, json.loads(sys.argv[1]), [deck["tough-cyclops"], deck["skeleton"]])
 print(json.dumps([sheet_view(sheet), result_view(result)]))
@@ -43,19 +43,19 @@ def score(tree: Path, tears: Path, picture: Path) -> None:
     python_in(tree, "-m", "tearsim", "score", "meadow", tears, *CARDS, "--plot", picture)
 
 
-def files(first: Path, folder: Path) -> None:
-    jobs = [(first, "old.png"), (ROOT, "new.png"), (ROOT, "new.gif"), (ROOT, "new.webp")]
+def files(second: Path, folder: Path) -> None:
+    jobs = [(second, "old.png"), (ROOT, "new.png"), (ROOT, "new.gif"), (ROOT, "new.webp")]
     old, new, *animated = median_seconds(*(partial(score, tree, TEARS, folder / name) for tree, name in jobs), runs=3)
-    print(f"score --plot: {new:.2f} s; first release {old:.2f} s; ratio {new / old:.2f}")
+    print(f"score --plot: {new:.2f} s; second release {old:.2f} s; ratio {new / old:.2f}")
     for name, seconds in zip(("new.gif", "new.webp"), animated, strict=True):
         size = (folder / name).stat().st_size / 1e6
         print(f"as {Path(name).suffix}: {seconds:.2f} s, or {seconds / new:.1f} stills; {size:.2f} MB")
     across = [[[-1, y], [149, y + 3]] for y in np.linspace(0, 210, 21)[1:-1]]
     down = [[[x, -1], [x + 3, 211]] for x in np.linspace(0, 148, 11)[1:-1]]
     (folder / "many.json").write_text(json.dumps(across + down))
-    jobs = [partial(score, tree, folder / "many.json", folder / "many.png") for tree in (first, ROOT)]
+    jobs = [partial(score, tree, folder / "many.json", folder / "many.png") for tree in (second, ROOT)]
     old, new = median_seconds(*jobs, runs=1)
-    print(f"200 pieces: {new:.2f} s; first release {old:.2f} s")
+    print(f"200 pieces: {new:.2f} s; second release {old:.2f} s")
 
 
 def twenty_tears() -> list:
@@ -68,15 +68,15 @@ def twenty_tears() -> list:
     ]
 
 
-def frames(first: Path) -> None:
+def frames(second: Path) -> None:
     path = [[74 + 22 * np.sin(y / 15), y] for y in np.linspace(-3, 213, 90)]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, BROWSERS))), args=FLAGS
         )
         boards = []
-        for tree, package in ((first, "web"), (ROOT, "table")):
-            sheet, result = json.loads(python_in(tree, "-c", VIEWS.format(package), json.dumps(twenty_tears())))
+        for tree in (second, ROOT):
+            sheet, result = json.loads(python_in(tree, "-c", VIEWS, json.dumps(twenty_tears())))
             page = browser.new_page(**PHONE, device_scale_factor=2)
             boards.append(BoardPage(page, sheet, tree / "tearsim" / "web" / "static"))
             boards[-1]("(result) => board.setResult(result)", result)
@@ -85,13 +85,13 @@ def frames(first: Path) -> None:
         old, new = (
             statistics.median(np.percentile(times, 95) for times in runs) for runs in zip(*strokes, strict=True)
         )
-        print(f"95% of frames in a stroke: {new:.1f} ms; first release {old:.1f} ms; ratio {new / old:.2f}")
+        print(f"95% of frames in a stroke: {new:.1f} ms; second release {old:.1f} ms; ratio {new / old:.2f}")
         old, new = (statistics.median(map(max, runs)) for runs in zip(*strokes, strict=True))
-        print(f"the slowest frame: {new:.0f} ms; first release {old:.0f} ms")
+        print(f"the slowest frame: {new:.0f} ms; second release {old:.0f} ms")
         browser.close()
 
 
 if __name__ == "__main__":
-    with first_release() as first, tempfile.TemporaryDirectory() as folder:
-        files(first, Path(folder))
-        frames(first)
+    with second_release() as second, tempfile.TemporaryDirectory() as folder:
+        files(second, Path(folder))
+        frames(second)

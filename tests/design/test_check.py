@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tearsim
-from tearsim.design import findings, nearness
+from tearsim.design import findings
 
 WIDTH = 100
 DUEL = {"front": {"sword": 1, "slime": 1}}
@@ -163,11 +163,11 @@ def test_a_huge_pile_names_every_icon_and_invents_no_gap():
     assert len(str(found).splitlines()) < 110
 
 
-def test_a_check_that_would_take_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(nearness, "_WORK", 1000)
-    slivers = [{"kind": "sword", "polygon": [[n, 0], [n + 0.6, 0], [n + 50.6, 50], [n + 50, 50]]} for n in range(20)]
+def test_a_check_that_would_take_too_long_is_refused():
+    sliver = [*([step, step] for step in range(990)), [989.6, 989], [0.6, 0]]
+    slivers = [{"kind": "sword", "polygon": [[x + n, y] for x, y in sliver]} for n in range(400)]
     with pytest.raises(tearsim.LimitError, match="vertices compared in one check"):
-        tearsim.check(sheet_of(slivers))
+        tearsim.check(sheet_of(slivers, size=[1400, 1000]))
 
 
 @pytest.mark.parametrize("asked", [{"sheet": "meadow"}, {"deck": "deck.json"}, {"clearance": -1}], ids=str)
