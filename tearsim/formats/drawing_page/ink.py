@@ -47,14 +47,14 @@ def drawings_in(boxes: Places, pixels: Pixels, light: Pixels) -> Iterator[Image.
     """For each box, its drawing alone on white, with what spills over its line. None if it is empty."""
     (marks, doubtful), boxes = _marks(pixels, light), boxes // _CELL
     for box, found in zip(boxes, _shared_out(marks, boxes), strict=True):
-        drawing = _without_writing(found, box)
+        near = (np.array(bounds(found)) + np.array([-4, -4, 4, 4])).clip(0) if found.any() else box
+        drawing = _without_writing(found[slices(near)], box[1::2] - near[1])
         parts = ndimage.find_objects(ndimage.label(widened(drawing, 2))[0] * drawing)
-        longest = max((side.stop - side.start for part in parts for side in part), default=0)
-        if longest < _LEAST_LENGTH:
+        if max((side.stop - side.start for part in parts for side in part), default=0) < _LEAST_LENGTH:
             yield None
         else:
             hull = np.asarray(drawn(convex_hull(drawing).buffer(2), drawing.shape[::-1])) > 0
-            yield _alone(pixels, drawing | (doubtful & hull))
+            yield _alone(pixels[slices(near * _CELL)], drawing | (doubtful[slices(near)] & hull))
 
 
 def _marks(pixels: Pixels, light: Pixels) -> tuple[Mask, Mask]:
@@ -62,9 +62,9 @@ def _marks(pixels: Pixels, light: Pixels) -> tuple[Mask, Mask]:
     cells = Image.fromarray(pixels).reduce(_CELL)
     coloured, grey = ~weakest(np.asarray(cells)), ~np.asarray(cells.convert("L"))
     light = resized(light, grey.shape)
-    near, on = ((0.9 - narrowed(light, reach) / widened(light, reach)).clip(0) for reach in (6, 2))
+    near, on = ((0.9 - narrowed(light, reach) / widened(light, reach).astype("f")).clip(0) for reach in (8, 2))
     darkness = np.maximum(coloured - _FRINGE * (near + on), grey - _FRINGE * (on + near / 5))
-    darkness -= 2 * np.percentile(coloured[::3, ::3], 30)
+    darkness -= 2 * np.percentile(coloured[::5, ::5], 30)
     faint = darkness > FAINT_MARK * np.maximum(1, _DIM / light.clip(1))
     # A long faint line is pencil. A short one needs a clear spot, and the smallest are dust.
     marks = parts_with(faint, darkness > _CLEAR_MARK, 3) | parts_with(faint, faint, 31)
@@ -94,12 +94,12 @@ def _shared_out(marks: Mask, boxes: Places) -> Iterator[Mask]:
     return (owners == box for box in range(len(boxes)))
 
 
-def _without_writing(drawing: Mask, box: Places) -> Mask:
-    """A name is a low row of many strokes, on its own near the top or the bottom of the box."""
+def _without_writing(drawing: Mask, ends: Places) -> Mask:
+    """A name is a low row of many strokes, on its own near the top or the bottom of the box: its `ends`."""
     lines, _ = ndimage.label(ndimage.maximum_filter(drawing, (3, _WORD_GAP)))
     for number, (rows, columns) in enumerate(ndimage.find_objects(lines * drawing), 1):
         line = drawing[rows, columns] & (lines[rows, columns] == number)
-        is_aside = abs((rows.start + rows.stop) - (box[1] + box[3])) > 0.5 * (box[3] - box[1])
+        is_aside = abs(rows.start + rows.stop - ends.sum()) > np.ptp(ends) / 2
         strokes = np.count_nonzero(np.diff(line), axis=1).max() / 2
         if is_aside and len(line) < min(_TALLEST_WRITING, 0.6 * line.shape[1]) and strokes >= 4:
             drawing = drawing & (lines != number)

@@ -11,6 +11,7 @@ from tearsim.formats.pictures.masks import (
     Mask,
     convex_hull,
     edge_of,
+    filled,
     levelled,
     narrowed,
     part_sizes,
@@ -110,8 +111,10 @@ def _faults(marks: Marks, mask: Mask, drawings: list[Mask], figure: Mask, strict
 
 def is_faint_and_broken(image: Image.Image, drawing: Mask, gaps: float) -> bool:
     """Whether its lines are pale, and enclose little of the space that they span."""
-    is_faint = np.median(weakest(np.asarray(image))[drawing]) > 195
-    return bool(is_faint and figure_of(drawing, gaps, exact=False).sum() < 0.5 * convex_hull(drawing).area)
+    if np.median(weakest(np.asarray(image))[drawing][::7]) <= 195:
+        return False
+    half = convex_hull(drawing).area / 2
+    return bool(filled(drawing).sum() < half and figure_of(drawing, gaps, exact=False).sum() < half)
 
 
 def is_jumble(drawing: Mask) -> bool:

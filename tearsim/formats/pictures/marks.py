@@ -126,7 +126,7 @@ def boxed_marks(image: Image.Image) -> Marks:
     pixels = np.asarray(image)
     paper = np.percentile(pixels[::4, ::4], 95, axis=(0, 1)).astype(np.float32).clip(170)
     contrast = strongest(1 - pixels / paper)
-    faintest = np.clip(0.15 * np.percentile(contrast, 99.5), 0.5 * _FAINTEST, 1.4 * _FAINTEST)
+    faintest = np.clip(0.15 * np.percentile(contrast[::3, ::3], 99.5), 0.5 * _FAINTEST, 1.4 * _FAINTEST)
     level = np.clip(2.5 * np.percentile(rim_of(contrast), 60), faintest, 2 * _FAINTEST)
     return Marks(contrast / level, np.ones(contrast.shape, bool), paper, exact=False)
 
