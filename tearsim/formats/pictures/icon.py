@@ -220,7 +220,8 @@ def _cleaned(
     pixels, holes = np.asarray(icon), ~ink & ~kept
     if not marks.exact:
         light = marks.colour if light is None else light
-        if colouring.is_paper(marks.colour, (pixels / (light + np.float32(1)))[figure]):
+        sample = tuple(places[::9] for places in np.nonzero(figure))
+        if colouring.is_paper(marks.colour, pixels[sample] / (np.broadcast_to(light, pixels.shape)[sample] + 1.0)):
             return colouring.on_white_paper(icon, light, ink), False
         holes &= strongest(abs(pixels - light.astype(np.float32))) < 25
     # A sprite's black eyes on a black ground are no holes. No figure has the bright colour of a key.
