@@ -85,7 +85,7 @@ def _from_pairs(points: object) -> Points:
         if shown := [fault for _, fault in zip(range(_FAULTS_SHOWN), faults, strict=False)]:
             raise InputError(*shown)
     try:
-        return np.array(points, dtype=np.float64).reshape(-1, 2)
+        return np.fromiter(chain.from_iterable(points), np.float64).reshape(-1, 2)
     except OverflowError:
         raise InputError(f"a coordinate is over the limit of ±{limits.COORDINATE:,} mm") from None
 

@@ -128,13 +128,15 @@ def paper_view(table: Table, seat: Seat, number: int, holder: str) -> View:
 def stroke_view(before: Table, made: Stroke, pieces: Sequence[Paper], have: int | None) -> View:
     """The paper after a stroke. Most pieces stay as they were, so a page that has them gets only their old numbers.
 
-    `have` is the number of tears in the paper that the page holds.
+    `have` is the number of tears in the paper that the page holds. With it, new pieces' lines come in steps.
     """
     turn = before.seat(made.name).turn
     held = turn.pieces if turn.pieces and have == len(turn.tears) else ()
-    numbers = {measures: n for n, measures in enumerate(_measures(held))}
-    known = [numbers.get(measures) for measures in _measures(pieces)]
-    changed = iter(unscored_view(before.sheet, [p for p, n in zip(pieces, known, strict=True) if n is None])["pieces"])
+    measures = list(_measures([*held, *pieces]))
+    numbers = dict(zip(measures, range(len(held)), strict=False))
+    known = [numbers.get(each) for each in measures[len(held) :]]
+    new = [piece for piece, n in zip(pieces, known, strict=True) if n is None]
+    changed = iter(unscored_view(before.sheet, new, in_steps=have is not None)["pieces"])
     listed = [next(changed) if n is None else n for n in known]
     return {"pieces": listed, "tears": len(turn.tears) + 1, "length": turn.length + made.length}
 

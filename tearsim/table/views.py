@@ -1,7 +1,7 @@
 """Sheets, results and cards as the JSON that static/draw/ draws. Private to our pages and the notebook widget."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
@@ -132,7 +132,7 @@ def _compact_path(area: Area, digits: int) -> str:
 
 def result_view(result: Result) -> View:
     """Pieces with their verdicts, largest first, in front coordinates."""
-    pieces = _shapes([piece.paper for piece in result.pieces])
+    pieces = _shapes([piece.paper for piece in result.pieces], _point_lists)
     for view, piece in zip(pieces, result.pieces, strict=True):
         view["icons"] = [icon.id for icon in (*piece.front.icons, *piece.back.icons)]
         view["partial"] = [icon.id for icon in (*piece.front.partial, *piece.back.partial) if view["slits"]]
@@ -140,9 +140,9 @@ def result_view(result: Result) -> View:
     return {"pieces": pieces, "total": result.total}
 
 
-def unscored_view(sheet: Sheet, papers: Sequence[Paper]) -> View:
+def unscored_view(sheet: Sheet, papers: Sequence[Paper], *, in_steps: bool = False) -> View:
     """Only what the eye could tell. A page clips each piece's `icons` to it, so boxes are enough to choose them."""
-    pieces, ids = _shapes(papers), [icon.id for icon in sheet.icons]
+    pieces, ids = _shapes(papers, _step_lists if in_steps else _point_lists), [icon.id for icon in sheet.icons]
     icons = shapely.STRtree(sheet.silhouettes)
     for piece, icon in icons.query(_array(paper.shape for paper in papers)).T.tolist():
         pieces[piece]["icons"].append(ids[icon])
@@ -162,13 +162,13 @@ def _slits(papers: Sequence[Paper]) -> tuple[Geometries, list[int]]:
     return _array(slit for paper in papers for slit in paper.slit_lines), owners
 
 
-def _shapes(papers: Sequence[Paper]) -> list[View]:
+def _shapes(papers: Sequence[Paper], listed: Callable[[Geometries], list[Any]]) -> list[View]:
     """`partial` is for drawing slits over the icons that they tear. Every stroke waits for this, so it uses arrays."""
     shapes = _array(paper.shape for paper in papers)
     areas = shapely.area(shapes).round(2).tolist()
     views: list[View] = [{"rings": [], "slits": [], "icons": [], "partial": [], "area": area} for area in areas]
     rings, owners = shapely.get_rings(shapes, return_index=True)
-    for owner, ring in zip(owners.tolist(), _point_lists(rings), strict=True):
+    for owner, ring in zip(owners.tolist(), listed(rings), strict=True):
         views[owner]["rings"].append(ring)
     slits, slit_owners = _slits(papers)
     if slit_owners:
@@ -176,7 +176,7 @@ def _shapes(papers: Sequence[Paper]) -> list[View]:
         # Each then runs from one tip or junction to the next.
         merged = shapely.line_merge(shapely.multilinestrings(slits, indices=groups))
         slits, groups = shapely.get_parts(merged, return_index=True)
-        for owner, slit in zip(slitted[groups].tolist(), _point_lists(slits), strict=True):
+        for owner, slit in zip(slitted[groups].tolist(), listed(slits), strict=True):
             views[owner]["slits"].append(slit)
     return views
 
@@ -184,6 +184,16 @@ def _shapes(papers: Sequence[Paper]) -> list[View]:
 def _point_lists(lines: Geometries) -> list[Any]:
     points = shapely.get_coordinates(lines).round(_DIGITS).tolist()
     return [points[first:stop] for first, stop in pairwise([0, *shapely.get_num_coordinates(lines).cumsum().tolist()])]
+
+
+def _step_lists(lines: Geometries) -> list[Any]:
+    """Each line as x, y, x, y… in micrometres from the point before: quick to write, and short without gzip."""
+    points = (shapely.get_coordinates(lines).ravel() * 10**_DIGITS).round().astype(int)
+    steps, ends = points.copy(), 2 * shapely.get_num_coordinates(lines).cumsum()
+    steps[2:] -= points[:-2]
+    for first in (ends[:-1], ends[:-1] + 1):
+        steps[first] = points[first]
+    return [steps[first:stop].tolist() for first, stop in pairwise([0, *ends.tolist()])]
 
 
 def _verdict(piece: Piece, sheet: Sheet) -> View:

@@ -96,7 +96,8 @@ async def _move(request: Request) -> Response:
         await room.move(sent.move, device, moment, force=sent.force)
         return drawing(room_view(request))
     if paper := await room.tear(sent.move, device, moment, sent.have):
-        return drawing(paper)
+        # Compressing it would take a twentieth of the stroke's time, and seldom save a round trip.
+        return Response(to_json(paper), media_type="application/json", headers={"content-encoding": "identity"})
     table = room.session.table
     if any(late.id == sent.move.id for late in table.seat(sent.move.name).turn.late):
         return reply({"late": True})

@@ -4,6 +4,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import tearsim
@@ -102,6 +103,9 @@ def test_a_page_that_has_the_paper_is_sent_only_the_pieces_that_changed(served):
         assert [(p["area"], len(p["slits"]), p["partial"]) for p in held] == [
             (p["area"], len(p["slits"]), p["partial"]) for p in whole
         ]
+        for piece, same in zip(held, whole, strict=True):
+            lines = [np.reshape(steps, (-1, 2)).cumsum(axis=0) / 1000 for steps in piece["rings"] + piece["slits"]]
+            assert [line.tolist() for line in lines] == same["rings"] + same["slits"]
     assert counts == [2, 2, 1, 2, 2, 1]
     assert ["sword-1"] in [piece["partial"] for piece in held]
 

@@ -35,13 +35,20 @@ export function flush() {
   return sending;
 }
 
+/** A line may come as x, y, x, y… in micrometres from the point before. */
+function fromSteps(line) {
+  if (Array.isArray(line[0])) return line;
+  let [x, y] = [0, 0];
+  return Array.from({ length: line.length / 2 }, (_point, n) => [(x += line[2 * n]) / 1000, (y += line[2 * n + 1]) / 1000]);
+}
+
 /** The server names the pieces that a stroke left alone by their numbers in its last answer. */
 async function sendStroke(letter) {
   const turn = `${letter.game} ${letter.round} ${letter.move.name}`;
   const held = last?.turn === turn ? last.paper : null;
   const answer = await insist("move", { body: { ...letter, have: held?.tears } });
   if (answer.tears === undefined) return answer;
-  last = { turn, paper: { ...answer, pieces: answer.pieces.map((piece) => (typeof piece === "number" ? held.pieces[piece] : piece)) } };
+  last = { turn, paper: { ...answer, pieces: answer.pieces.map((piece) => (typeof piece === "number" ? held.pieces[piece] : { ...piece, rings: piece.rings.map(fromSteps), slits: piece.slits.map(fromSteps) })) } };
   return last.paper;
 }
 
