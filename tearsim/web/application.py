@@ -54,7 +54,7 @@ def site_app(site: Site, editor_folder: SheetFolder | None = None) -> Starlette:
     app = Starlette(
         routes=routes,
         middleware=[
-            Middleware(RequestGuard, is_on_lan=lambda: bool(site.lan), url=site.url),
+            Middleware(RequestGuard, is_on_lan=lambda: bool(site.lan), url=site.url, held_mb=site.limits.held_mb),
             Middleware(GZipMiddleware, minimum_size=1000, compresslevel=1),
         ],
         exception_handlers=dict.fromkeys((TearsimError, HTTPException, ClientDisconnect, Exception), _on_error),

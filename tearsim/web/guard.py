@@ -25,8 +25,6 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
-#: The bodies of all requests under way. Past this, large ones have to wait.
-_MOST_HELD = 300 * MB
 
 
 class RequestGuard:
@@ -35,8 +33,8 @@ class RequestGuard:
     `url` is where a proxy serves the site.
     """
 
-    def __init__(self, app: ASGIApp, *, is_on_lan: Callable[[], bool], url: str | None) -> None:
-        self._app, self._is_on_lan = app, is_on_lan
+    def __init__(self, app: ASGIApp, *, is_on_lan: Callable[[], bool], url: str | None, held_mb: float) -> None:
+        self._app, self._is_on_lan, self._held_mb = app, is_on_lan, held_mb
         machine = socket.gethostname().casefold()
         self._names = {machine, machine.split(".")[0] + ".local"}
         self._public = urlsplit(url) if url else None
@@ -52,7 +50,7 @@ class RequestGuard:
             message = await receive()
             received += (size := len(message.get("body", b"")))
             self._held += size
-            if received > SMALL_BODY and self._held > _MOST_HELD:
+            if received > SMALL_BODY and self._held > self._held_mb * MB:
                 raise busy()
             return message
 

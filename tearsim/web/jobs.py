@@ -39,8 +39,8 @@ _POLL_SECONDS = 0.5
 _REPORT_SECONDS = 0.2
 #: A server marks its unfinished jobs this often. Three missed marks mean that it has died.
 MARK_SECONDS = 3
-#: Of one kind: for one visitor, and in all.
-_MOST_WAITING, _MOST_WAITING_IN_ALL = 8, 200
+#: Of one kind, for one visitor.
+_MOST_WAITING = 8
 #: A tuning is asked to stop at its cap, and has this share of it again to hand in what it has.
 _TUNING_GRACE = 0.25
 
@@ -73,8 +73,8 @@ class _Ticket:
 class _Queue:
     """Places go round the addresses, and then round the visitors at one address, whatever each has queued."""
 
-    def __init__(self, places: int) -> None:
-        self._places = places
+    def __init__(self, places: int, most_waiting: int) -> None:
+        self._places, self._most_waiting = places, most_waiting
         self._waiting: list[_Ticket] = []
         self._running: list[_Ticket] = []
         self._turns = itertools.count(1)
@@ -82,7 +82,7 @@ class _Queue:
 
     def enter(self, client: Client) -> _Ticket:
         own = sum(ticket.client.id == client.id for ticket in self._waiting)
-        if client.is_limited and (own >= _MOST_WAITING or len(self._waiting) >= _MOST_WAITING_IN_ALL):
+        if client.is_limited and (own >= _MOST_WAITING or len(self._waiting) >= self._most_waiting):
             raise busy()
         self._waiting.append(ticket := _Ticket(client))
         self._call_next()
@@ -126,7 +126,7 @@ class Jobs:
         self.folder, self._workers, self._limits, self._allowances = folder, workers, limits, allowances
         half = max(1, (os.cpu_count() or 1) // 2)
         places: dict[JobKind, int] = {"quick": 2, "upload": 2, "bot": half, "search": half, "tuning": half}
-        self._queues = {kind: _Queue(count) for kind, count in places.items()}
+        self._queues = {kind: _Queue(count, limits.waiting_jobs) for kind, count in places.items()}
         self._polled: dict[Path, _PolledJob] = {}
 
     async def run(self, client: Client, kind: JobKind, function: Callable[..., T], *arguments: object) -> T:

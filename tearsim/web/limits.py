@@ -40,6 +40,9 @@ class SiteLimits:
     #: For the whole site. The disk's last megabytes are left to the games under way.
     rooms: int = 10_000
     free_mb: int = 200
+    #: For one server: the bodies of all requests under way, and the jobs of one kind. Past these, pages try again.
+    held_mb: float = 300
+    waiting_jobs: int = 200
     #: Things that nobody has used for so long are deleted.
     room_days: int = 7
     history_days: int = 90

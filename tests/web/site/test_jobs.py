@@ -112,3 +112,19 @@ def test_one_visitor_cannot_fill_the_queue_and_a_jobs_error_is_its_refusal(open_
             await state(jobs, ANN, started[-1], until="result")
 
     asyncio.run(scene())
+
+
+def test_a_full_queue_refuses_the_next_visitor_until_a_place_is_free(open_jobs):
+    async def scenario():
+        jobs = open_jobs(waiting_jobs=1)
+        jobs.start(ANN, "tuning", until_stopped())
+        waiting = jobs.start(BOB, "tuning", until_stopped())
+        with pytest.raises(Refusal, match="Too many requests"):
+            jobs.start(CY, "tuning", until_stopped())
+        jobs.stop(BOB, waiting)
+        with pytest.raises(Refusal, match="Stopped"):
+            await state(jobs, BOB, waiting, until="result")
+        assert (await state(jobs, CY, jobs.start(CY, "tuning", until_stopped()), until="state"))["ahead"] == 1
+        await jobs.close()
+
+    asyncio.run(scenario())

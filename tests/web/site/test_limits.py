@@ -90,6 +90,15 @@ def test_a_large_upload_is_refused_by_its_size(open_site):
         upload(open_site(upload_mb=0.5).device())
 
 
+def test_with_too_much_being_uploaded_large_requests_wait_and_small_ones_do_not(open_site):
+    device, sheet = open_site(held_mb=0.5).device(), json.dumps(SHEET).encode()
+    with refused("busy"):
+        upload(device)
+    for _ in range(2):  # a finished request holds nothing
+        device.ask("upload/sheet", content=sheet + b" " * 400_000, name="a.json")
+    open_site(held_mb=0).device().ask("upload/sheet", content=sheet, name="a.json")
+
+
 def test_a_visitor_out_of_space_keeps_what_they_have_and_can_make_more(open_site):
     site = open_site(disk_mb=2.5 * FILE_MB, shares=1)
     maker = site.device()
