@@ -21,6 +21,7 @@ from tearsim.files.models import Defects, Model
 from tearsim.files.text import file_format
 from tearsim.formats.deck_json import deck_to_dict, read_deck
 from tearsim.formats.deck_table import deck_to_csv
+from tearsim.formats.drawing_page.drawings import plain_names
 from tearsim.formats.kinds_json import kind_to_dict
 from tearsim.formats.own_kinds import parse_kind
 from tearsim.formats.pictures.fitting import fitted_kinds
@@ -28,9 +29,10 @@ from tearsim.formats.saving import SHEET_FORMATS
 from tearsim.formats.sheet_json import read_sheet
 from tearsim.formats.tears import read_tears, tears_to_dict, tears_to_list
 from tearsim.formats.wording import Wording
-from tearsim.language import using_language
+from tearsim.language import ENGLISH, using_language
 from tearsim.quest.cards import card_id
 from tearsim.quest.conditions import CONDITIONS
+from tearsim.quest.icons import Category
 from tearsim.quest.scoring import score
 from tearsim.quest.sheet import Sheet
 from tearsim.solver.limits import CLEARANCE, LENGTH
@@ -144,13 +146,24 @@ class SortFiles(Question):
         return sorted_files(self.files)
 
 
-class KindNames(Question):
-    """Names as a file would have them. A blank one stays blank."""
+class _TypedName(Model):
+    name: str
+    category: Category
 
-    names: list[str]
+
+class KindNames(Question):
+    """Names as a file would have them. A blank one becomes its category's, in the sheet's language."""
+
+    typed: list[_TypedName]
+    taken: list[str]
+    wording: SheetWords
 
     def answer(self) -> View:
-        return {"names": [name and parse_kind(name, "weapon", None, "").name for name in self.names]}
+        names = [row.name and parse_kind(row.name, "weapon", None, "").name for row in self.typed]
+        sheet, blank = self.wording.sheet(), [row.category for row in self.typed if not row.name]
+        with using_language(sheet.language or ENGLISH):
+            plain = plain_names(blank, [*names, *self.taken], sheet.names)
+            return {"names": [name or next(plain) for name in names]}
 
 
 class FitKinds(Question):

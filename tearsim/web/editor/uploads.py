@@ -19,7 +19,7 @@ from tearsim.files.text import decode
 from tearsim.formats.backgrounds import parse_background, parse_scan
 from tearsim.formats.builtin import DECK_NAME, SHEET_NAMES
 from tearsim.formats.deck_json import deck_to_dict
-from tearsim.formats.drawing_page.drawings import Drawing, named
+from tearsim.formats.drawing_page.drawings import Drawing
 from tearsim.formats.drawing_page.reading import NoPageError, read_pages
 from tearsim.formats.fields import without_defaults
 from tearsim.formats.folder import MAX_PICTURES, kind_named, sort_files
@@ -31,7 +31,7 @@ from tearsim.formats.sheet_json import sheet_to_dict
 from tearsim.formats.svg.decoding import decode_svg, is_svg_file
 from tearsim.formats.tears import tears_to_list
 from tearsim.formats.wording import Wording
-from tearsim.language import ENGLISH, using_language
+from tearsim.language import ENGLISH
 from tearsim.quest.icons import fold
 from tearsim.quest.sheet import Sheet
 from tearsim.table.views import View, kind_view
@@ -71,8 +71,6 @@ class DrawingsReader(Reader):
     """Each drawing in a picture, or in the boxes of drawing pages. One from a `box` has a picture of its own."""
 
     cutout: dict[str, Any]
-    #: Names that the drawings from boxes must not get.
-    taken: list[str]
 
     def read(self, data: bytes) -> View:
         try:
@@ -89,11 +87,9 @@ class DrawingsReader(Reader):
             raise InputError("every box of this drawing page is empty; draw with dark pens", source=self.file)
         within_limit(len(boxes), MAX_PICTURES, "drawings at a time")
         language, drawings = boxes[0].language, []
-        with using_language(language):
-            boxes = named(boxes, taken=self.taken)
         for box in boxes:
-            cut, about = box.cut(), {"name": box.name, "category": box.category, "value": box.value}
-            found = {"about": about, "file": _file(f"{box.name}.png", box.as_file())}
+            cut, about = box.cut(), {"name": "", "category": box.category, "value": box.value}
+            found = {"about": about, "file": _file(f"{box.category}.png", box.as_file())}
             drawings.append({"art": _art(cut), "cutout": cut.cutout.to_json(), "box": found})
         return {"drawings": drawings, "page": {"language": "" if language == ENGLISH else language}}
 

@@ -191,8 +191,13 @@ def test_art_is_imported_in_any_encoding_and_its_name_is_checked(path, page_on):
     assert clean["kind"]["art"][0]["fill"] == "#ff0000"
     assert page.read("art", "gem.svg", SVG.format("").encode("utf-16"), cutout={}) == clean
     assert "gem.svg" in page.read("art", "gem.svg", b"\x89PNG\0\1", cutout={})["error"]["message"]
-    assert page.post("kind-names", json={"names": [" Gem ", ""]}) == {"names": ["gem", ""]}
-    assert page.post("kind-names", json={"names": ["any-boss"]})["error"]["code"] == "bad-input"
+
+    def named(*names):
+        typed = [{"name": name, "category": "monster"} for name in names]
+        return page.post("kind-names", json={"typed": typed, "taken": ["monster 1"], "wording": {"kinds": {}}})
+
+    assert named(" Gem ", "") == {"names": ["gem", "monster 2"]}
+    assert named("any-boss")["error"]["code"] == "bad-input"
 
 
 def test_a_visitor_of_a_site_reaches_no_file_by_any_name(path, serve):

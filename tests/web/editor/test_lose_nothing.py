@@ -97,6 +97,8 @@ def test_saving_as_hides_no_other_browsers_work_nor_unsaved_work_on_that_name(ed
     second.page.close()
     third.button("Save as…").click()
     third.page.get_by_label("File name").fill("copy.json")
+    third.reload()
+    expect(third.page.get_by_label("File name")).to_have_value("copy.json")
     third.press("Enter")
     third.answer("Replace it")
     third.button("Open…").click()

@@ -97,7 +97,7 @@ def test_each_drawing_of_a_picture_is_a_kind_a_doubtful_one_says_so_and_any_name
     designer.answer("Done")
     designer.save()
     added = {kind.name for kind in tearsim.load_sheet(path).own_kinds} - set(SHEET["kinds"])
-    assert added == {"doodle 1", "doodle 2", "doodle 3", "monster 1", "e=mc2", "gem=0", "turned-fish"}
+    assert added == {"doodle 1", "doodle 2", "doodle 3", "monster", "e=mc2", "gem=0", "turned-fish"}
 
 
 def test_a_drawing_page_is_printed_filled_dropped_and_becomes_a_printed_game(edit):
@@ -113,6 +113,7 @@ def test_a_drawing_page_is_printed_filled_dropped_and_becomes_a_printed_game(edi
     assert [box.input_value() for box in page.get_by_label("Category").all()] == [category for category, _ in drawn]
     page.get_by_label("Name", exact=True).first.fill("Spoon")
     page.get_by_label("Its name").fill("Kitchen")
+    page.get_by_label("Language").select_option("es")
     designer.answer("Make the game")
     expect(page.get_by_text("Moving treasure")).to_be_visible()
     designer = designer.new_tab()  # which takes the new game over, with its tuning
@@ -122,7 +123,8 @@ def test_a_drawing_page_is_printed_filled_dropped_and_becomes_a_printed_game(edi
     designer.button("Print the game…").click(timeout=120_000)
     pdf = designer.download("Make the PDF")
     assert (pdf.suggested_filename, tunings.orders[0]["only"]) == ("kitchen.pdf", None)  # its cards may be repriced
-    assert "spoon" in "".join(leaf.extract_text() for leaf in pypdf.PdfReader(pdf.path()).pages).lower()
+    printed = "".join(leaf.extract_text() for leaf in pypdf.PdfReader(pdf.path()).pages).lower()
+    assert [word in printed for word in ("spoon", "monstruo", "monster", "boss")] == [True, True, False, False]
 
 
 @pytest.mark.parametrize("button", ["Choose a folder…", "Choose pictures…"])

@@ -209,6 +209,17 @@ def test_printing_takes_its_options_and_explains_a_refusal(edit):
     expect(page.get_by_role("dialog")).to_contain_text("back in the tray")
 
 
+def test_large_cards_are_printed_in_the_chosen_language(edit):
+    designer = edit()
+    designer.button("Print…").click()
+    designer.page.get_by_label("Copies").fill("0")
+    designer.page.get_by_label("Large cards").check()
+    designer.page.get_by_role("combobox", name="Language").select_option("es")
+    texts = [leaf.extract_text().lower() for leaf in pypdf.PdfReader(designer.download("Make the PDF").path()).pages]
+    assert len(texts) == 4  # a front and a back for each card
+    assert all("monstruo" in text and "monster" not in text for text in texts)
+
+
 def test_the_paper_follows_the_browsers_locale_and_a_print_shop_gets_its_bleed(browser, command, run_app, path):
     url = run_app(command(path))
     for locale, paper in {"en-US": "letter", "en-GB": "a4"}.items():

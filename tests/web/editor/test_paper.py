@@ -35,6 +35,7 @@ def test_an_outline_is_drawn_and_reshaped_and_the_back_stays_behind_the_front(ed
         designer.click(point)
     expect(designer.page.locator(".toast")).to_contain_text("can't cross itself")
     designer.press("Backspace", "Backspace", "Backspace")
+    designer.reload()  # which keeps the first point
     for point in [(90, 0), (90, 110), (40, 100), (0, 110), (0, 0)]:
         designer.click(point)
     designer.drag((90, 50), (80, 50))  # a side gets a new point

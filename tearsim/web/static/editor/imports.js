@@ -45,7 +45,7 @@ export class Imports {
   #list = html("div", { class: "imports" });
   #chips = html("div", { class: "row" });
   #passedOver = html("p", { class: "faint" });
-  /** Files are read one by one, so that plain names don't clash. @type {Promise<unknown>} */
+  /** Files are read one by one, as the server queues only a few. @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
   /**
@@ -160,7 +160,7 @@ export class Imports {
     const [desk, { state }] = [this.#desk, row];
     const isWanted = () => row.node.isConnected && state.isUnread;
     if (!isWanted()) return;
-    const options = { cutout: state.cutout, taken: this.rows.map(({ name }) => name) };
+    const options = { cutout: state.cutout };
     const { drawings, page, remarks } = await readFile("drawings", desk.kept[pictureEntry(state.picture)], options);
     /** @type {RowState[]} */
     const states = [];

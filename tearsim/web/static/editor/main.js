@@ -22,6 +22,7 @@ import { openOwnIcons, welcome } from "./own-icons.js";
 import { fillPalette } from "./palette.js";
 import { paperTab } from "./paper-tab.js";
 import { openPrint } from "./printing.js";
+import { saveAs } from "./saving.js";
 import { editSheet } from "./sheet-form.js";
 import { Stage } from "./stage.js";
 import { keepWork } from "./storage.js";
@@ -68,7 +69,8 @@ function build(desk) {
   keepChecking(desk);
   desk.set("tab", desk.kept.tab ?? desk.tab);
   desk.on("tab", () => desk.keep("tab", desk.tab));
-  part("notices").append(unfinishedForms(desk, { card: editCard, icons: openOwnIcons, print: openPrint, sheet: editSheet }));
+  outlining.resume();
+  part("notices").append(unfinishedForms(desk, { card: editCard, icons: openOwnIcons, print: openPrint, save: saveAs, sheet: editSheet }));
 }
 
 /** One file may be a game, a deck or tears. All else is taken as pictures. */

@@ -107,6 +107,13 @@ export class OutlineTool {
     this.#tell();
   }
 
+  /** Go on with the outline that was being drawn before a reload. */
+  resume() {
+    if (!this.#desk.kept.outline) return;
+    [this.mode, this.#points] = ["draw", [...this.#desk.kept.outline.points]];
+    this.#tell();
+  }
+
   finish() {
     if (this.mode !== "draw" || !this.#points.length) this.setMode("");
     else if (this.#apply(this.#points)) this.setMode("points");
@@ -212,6 +219,8 @@ export class OutlineTool {
 
   #tell() {
     this.#draw();
+    const isBegun = this.mode === "draw" && this.#points.length > 0;
+    this.#desk.keep("outline", isBegun ? { points: [...this.#points], unfinished: true } : undefined);
     this.#desk.set("outlining", this.mode);
   }
 

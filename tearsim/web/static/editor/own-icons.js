@@ -110,14 +110,13 @@ function gameForm({ draft, stock }) {
   return { node, boxes, read, named };
 }
 
-/** Each row's name. One that is left blank gets a plain one. @type {(imports: Imports, own: string[]) => Promise<string[]>} */
-async function namesOf({ rows }, own) {
+/** Each row's name. One that is left blank gets a plain one. @type {(imports: Imports, draft: Draft) => Promise<string[]>} */
+async function namesOf({ rows }, draft) {
+  const own = Object.keys(draft.paper.kinds ?? {});
+  const typed = rows.map(({ name, category }) => ({ name, category }));
   /** @type {{names: string[]}} */
-  const { names } = await post("kind-names", { names: rows.map(({ name }) => name) });
-  for (const [index, { category, state }] of rows.entries()) {
-    for (let n = 1; !names[index]; n++) {
-      if (![...names, ...own].includes(`${category} ${n}`)) names[index] = `${category} ${n}`;
-    }
+  const { names } = await post("kind-names", { typed, taken: own, wording: wordingOf({ draft }) });
+  for (const [index, { state }] of rows.entries()) {
     // A new picture may take the place of the sheet's kind of that name, but a new name must be free.
     const name = names[index];
     const givenBefore = names.some((other, n) => n < index && other === name && rows[n].state.oldName !== name);
@@ -130,14 +129,14 @@ async function namesOf({ rows }, own) {
 
 /**
  * All that the list asks for, as a change to a draft. The draft may be another by the time that this is known.
- * @type {(desk: Desk, imports: Imports, signal: AbortSignal) => Promise<Change>}
+ * @type {(desk: Desk, imports: Imports, named: Change, signal: AbortSignal) => Promise<Change>}
  */
-async function changeOf(desk, imports, signal) {
+async function changeOf(desk, imports, named, signal) {
   await imports.settled();
   signal.throwIfAborted();
   // The browser checks the boxes only for the dialog's main button.
   if (!imports.node.closest("form")?.reportValidity()) throw refusal("Fill in the marked box first.");
-  const names = await namesOf(imports, Object.keys(desk.draft.paper.kinds ?? {}));
+  const names = await namesOf(imports, named(desk.draft));
   /** @type {Json[]} */
   const wanted = [];
   for (const [n, row] of imports.rows.entries()) {
@@ -147,6 +146,7 @@ async function changeOf(desk, imports, signal) {
   wanted.sort((a, b) => Number(!a.oldName) - Number(!b.oldName));
   /** @type {Change[]} */
   const changes = imports.removed.map((name) => (draft) => withoutKind(draft, name));
+  changes.push(named);
   /** @param {Json} entry */
   const addKind = ({ oldName, ...entry }) => {
     if (oldName && oldName !== entry.name) {
@@ -205,15 +205,14 @@ export async function openOwnIcons(desk, files = []) {
 
   /** @param {AbortSignal} signal */
   async function addIcons(signal) {
-    const change = await changeOf(desk, imports, signal);
-    const draft = game.named(change(desk.draft));
+    const draft = (await changeOf(desk, imports, game.named, signal))(desk.draft);
     if (draft !== desk.draft) desk.change(draft);
   }
 
   /** @param {AbortSignal} signal */
   async function makeGame(signal) {
     if (!imports.rows.length) throw refusal("Add a picture first.");
-    const changed = game.named((await changeOf(desk, imports, signal))(desk.draft));
+    const changed = (await changeOf(desk, imports, game.named, signal))(desk.draft);
     const draft = { ...changed, paper: { ...changed.paper, name: changed.paper.name || UNNAMED } };
     const options = { preset: preset.value, size: size.value || null, invent: invent.checked && !imports.extras.cards };
     const blank = { paper: draft.paper, given: draft.given, icons: [], stencils: {} };

@@ -4,6 +4,7 @@ import { counted } from "../common/parts.js";
 import { toast } from "../common/toast.js";
 import { dialog } from "../common/dialog.js";
 import { attempt, field } from "./controls.js";
+import { keptDialog, typedIn } from "./forms.js";
 import { readSheet } from "./opening.js";
 import { fileStem } from "./uploads.js";
 
@@ -41,13 +42,13 @@ async function reopen(desk, signal) {
 async function askName(desk) {
   const { name: current } = desk.file;
   const { folder } = await ask("api/sheets");
-  const name = html("input", { value: current ?? `${fileStem(desk)}.json`, required: true, spellcheck: "false" });
+  const name = html("input", { value: typedIn(desk, "save") ?? current ?? `${fileStem(desk)}.json`, required: true, spellcheck: "false" });
   const where = html(
     "p",
     { class: "faint" },
     `As ${desk.stock.formats.map((form) => `.${form}`).join(" or ")}, in ${folder || "your downloads"}`,
   );
-  const closed = dialog("Save as", [field("File name", name), where], {
+  const closed = keptDialog(desk, { name: "save", read: () => name.value }, "Save as", [field("File name", name), where], {
     Save() {
       const typed = name.value.trim();
       return writeAsking(desk, /\.[a-z]{2,5}$/i.test(typed) ? typed : `${typed}.json`, { named: true, folder });
