@@ -9,17 +9,20 @@ visit. Each is the page's request, over loopback.
 import http.client
 import json
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from beside import median_seconds
+from beside import ROOT, median_seconds
+
+sys.path.insert(0, str(ROOT / "tests"))
 
 import tearsim
+from support.site import BackgroundServer
 from tearsim.play.simulate import play_game
 from tearsim.web.application import site_app
-from tearsim.web.server import BackgroundServer
 from tearsim.web.site import Site
 
 COUNTS = (10, 1000)

@@ -1,4 +1,4 @@
-"""Running a web application: until Ctrl+C, or in a thread."""
+"""Running a web application until Ctrl+C."""
 
 import asyncio
 import errno
@@ -8,9 +8,8 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
-from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -84,29 +83,6 @@ async def serving_also(app: ASGIApp, listener: socket.socket) -> AsyncIterator[N
     finally:
         server.should_exit = server.force_exit = True
         await task
-
-
-class BackgroundServer:
-    """Serves an application on a free loopback port, from a thread, until it is closed."""
-
-    def __init__(self, app: ASGIApp, *, on_stop: Callable[[], None] | None = None) -> None:
-        self._listener, self._server = listen(), Server(app, on_stop=on_stop)
-        self._loop = asyncio.new_event_loop()
-        self.url = local_url(self._listener)
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
-
-    def _run(self) -> None:
-        with self._listener, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._server.serve([self._listener]))
-
-    def run(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run a coroutine on the server's event loop, and wait for it."""
-        asyncio.run_coroutine_threadsafe(work, self._loop).result()
-
-    def close(self) -> None:
-        self._server.should_exit = True
-        self._thread.join()
 
 
 def serve(

@@ -1,7 +1,9 @@
 """A site served from a thread, and the real commands as processes. tests/web/conftest.py makes fixtures of them."""
 
+import asyncio
 import subprocess
 import sys
+import threading
 
 import httpx
 
@@ -9,8 +11,31 @@ import tearsim
 from support.table import DECK, SHEET, Device
 from tearsim.web.application import site_app
 from tearsim.web.library import Offer
-from tearsim.web.server import BackgroundServer
+from tearsim.web.server import Server, listen, local_url
 from tearsim.web.site import Site
+
+
+class BackgroundServer:
+    """Serves an application on a free loopback port, from a thread, until it is closed."""
+
+    def __init__(self, app, *, on_stop=None):
+        self._listener, self._server = listen(), Server(app, on_stop=on_stop)
+        self._loop = asyncio.new_event_loop()
+        self.url = local_url(self._listener)
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def _run(self):
+        with self._listener, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._server.serve([self._listener]))
+
+    def run(self, work):
+        """Run a coroutine on the server's event loop, and wait for it."""
+        asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def close(self):
+        self._server.should_exit = True
+        self._thread.join()
 
 
 class Place:

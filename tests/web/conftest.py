@@ -6,10 +6,9 @@ from collections import defaultdict
 
 import pytest
 
-from support.site import Command, Served
+from support.site import BackgroundServer, Command, Served
 from support.table import DECK, SHEET
 from tearsim.language import EXTRA_FOLDER_VARIABLE
-from tearsim.web.server import BackgroundServer
 from tearsim.web.workers import Workers
 
 
