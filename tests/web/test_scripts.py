@@ -30,3 +30,8 @@ def test_what_is_exported_is_what_is_imported():
     declared = re.compile(r"^export (?:async )?(?:const|let|function|class) (\w+)", re.M)
     exported = {(path, name) for path, text in SCRIPTS.items() for name in declared.findall(text)}
     assert exported == set().union(*map(imports, SCRIPTS))
+
+
+def test_no_parameter_hides_the_function_that_translates():
+    translating = [path for path in SCRIPTS if "_" in {name for _, name in imports(path)}]
+    assert [path.name for path in translating if re.search(r"[(\[]_[,)\]]|\b_ =>", SCRIPTS[path])] == []

@@ -1,8 +1,12 @@
 """The players' screens in other languages, in Chromium."""
 
+from dataclasses import replace
+
+import httpx
 import pytest
 from playwright.sync_api import expect
 
+import tearsim
 from support.catalogues import MADE_UP, english_in, made_up, write_made_up_language
 from support.table_page import button, choose_language, cut_off, drag, expect_pieces
 
@@ -98,6 +102,10 @@ def test_in_a_longer_language_no_english_is_left_and_nothing_is_cut_off(url, ope
             guest.press("Keep the marked piece")
             host.press("On to round {round}", round=number + 1)
     host.check(".ending")
+    host.look_into("Save a picture", "dialog img")
+    host.press("Show par")
+    host.check(".par .foot [aria-pressed]")  # a tab for each round
+    page.keyboard.press("Escape")
     guest.page.goto(page.url.replace("#/game", "#/screen"))
     guest.check(".big-screen .card")
     host.press("Watch the replay")
@@ -122,3 +130,20 @@ def test_in_a_longer_language_no_english_is_left_and_nothing_is_cut_off(url, ope
     choose_language(guest.page, "English")
     expect(guest.page.locator(".note h2")).to_have_text("Now look at the back")
     expect_pieces(guest.page, 2)
+
+
+def test_so_are_a_shared_game_and_real_paper(url, open_page, tmp_path):
+    headers = {"x-tearsim-token": "a" * 16}
+    sheet = tearsim.load_sheet("meadow")
+    tearsim.save_sheet(replace(sheet, name="Ñ", author="Ñ"), path := tmp_path / "shared.json")
+    share = httpx.post(f"{url}api/shares", content=path.read_bytes(), headers=headers).json()
+    host = Walker(open_page(share["url"], phone=True, viewport=NARROW, locale=MADE_UP))
+    host.check(".preview .ts-piece")
+    host.look_into("Print", "dialog .primary")
+    host.press("Real paper")
+    host.page.get_by_label(made_up("Your name")).fill("Ñ")
+    host.page.keyboard.press("Enter")
+    host.check(".chips li")
+    for label in ("Deal the cards", "Start the clock", "End the round", "End it now"):
+        host.press(label)
+    host.check("input[type=number]")

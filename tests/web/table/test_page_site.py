@@ -87,6 +87,10 @@ def test_a_room_is_joined_by_its_code_locked_and_given_a_new_code(serve, open_pa
     expect(guest.locator(".chips")).to_have_count(0)
     guest.get_by_label("Your name").fill("Bob")
     button(guest, "Ask for a seat").tap()
+    button(host, "No: Bob").click()
+    expect(guest.locator(".notice")).to_have_text("The host did not give you a seat.")
+    guest.get_by_label("Your name").fill("Bob")
+    button(guest, "Ask for a seat").tap()
     button(host, "Seat: Bob").click()
     expect(guest.locator(".chips .mine")).to_contain_text("Bob")
 
@@ -223,3 +227,19 @@ def test_refusals_at_a_limit_are_told_and_lose_nothing(serve, open_page):
     drag(page, [[-3, 60], [60, 60], [60, -3]])
     expect(page.locator(".toast")).to_have_text("Too many requests.")
     expect_pieces(page, 2)
+
+
+def test_the_paper_after_each_stroke_is_the_paper_after_a_reload(served, open_page):
+    served.host.new_game("Ann", from_edge=False)
+    served.host.move("start")
+    page = open_page(served.host_url)
+    for points in (strip(1), [[60, 90], [61.3, 95.7]], [[-2, 30], [35, 30], [35, -2]]):
+        with page.expect_response("**/api/move"):
+            drag(page, points)
+    outlines = "nodes => nodes.map((node) => node.getAttribute('d')).sort()"
+    count = len(served.host.ask("paper", name="Ann", round=1)["pieces"])
+    expect_pieces(page, count)
+    drawn = page.locator(".middle .ts-piece path[d]").evaluate_all(outlines)
+    page.reload()
+    expect_pieces(page, count)
+    assert drawn == page.locator(".middle .ts-piece path[d]").evaluate_all(outlines) != []

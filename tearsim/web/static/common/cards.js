@@ -20,7 +20,7 @@ function slots(sheet, quest) {
   return quest.front.map(([name, count]) => {
     if (count > MOST_REPEATS) return [html("b", {}, `${count}×`), token(sheet, name)];
     const areAlike = quest.same.some((category) => name === `any-${category}`);
-    return Array.from({ length: count }, (_, n) => token(sheet, name, areAlike ? 0 : n));
+    return Array.from({ length: count }, (_token, n) => token(sheet, name, areAlike ? 0 : n));
   });
 }
 

@@ -126,7 +126,7 @@ function namingStep() {
 }
 
 async function startAgain() {
-  if (!(await confirmed(_("Remove these drawings and this game, and start a new one?"), _("Start a new game")))) return;
+  if (!(await confirmed(_("Remove these drawings and this game, and start a new one?"), _("Start again")))) return;
   const job = kept("job");
   forget("");
   build();
@@ -139,7 +139,7 @@ function build() {
   delete game.dataset.job;
   const home = html("a", { href: siteUrl("play/"), "aria-label": _("Home") }, "←");
   const more = [
-    button(_("Start a new game"), startAgain),
+    button(_("Start again"), startAgain),
     html("a", { class: "button", href: siteUrl("editor/") }, _("Full editor")),
   ];
   main.replaceChildren(

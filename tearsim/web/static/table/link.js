@@ -133,7 +133,9 @@ export function askAgain() {
 function see(view, isFresh = false) {
   if (!isFresh && view.revision < link.view?.revision) return setOnline(true); // overtaken on the way
   link.refusal = null;
-  link.view = { ...view, received: performance.now() };
+  // A removed guest whom the host refuses stays removed, so the server's notice does not change.
+  const isRefused = view.notice === "removed" && !view.asking && (link.view?.asking || link.view?.isRefused);
+  link.view = { ...view, isRefused, received: performance.now() };
   setOnline(true);
   link.dispatchEvent(new Event("change"));
 }

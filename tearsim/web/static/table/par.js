@@ -33,7 +33,7 @@ async function compare(sheet, title, yours, question, { isGame = false } = {}) {
       boards[n].setResult(paper);
       fill(captions[n], [html("bdi", {}, n ? _("Par") : title), paper ? `: ${pointWords(paper.total)}` : ": …", isGame && html("small", {}, " ", _("Round {round}", { round: index + 1 }))]);
     });
-    const tab = (_, n) => button(_("Round {round}", { round: n + 1 }), () => show(n), { "aria-pressed": String(n === index) });
+    const tab = (_round, n) => button(_("Round {round}", { round: n + 1 }), () => show(n), { "aria-pressed": String(n === index) });
     fill(tabs, par?.rounds.length > 1 && par.rounds.map(tab));
   }
 

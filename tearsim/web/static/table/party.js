@@ -88,7 +88,7 @@ export class JoinForm {
 
 /** Why this device has no seat, in words; null if there is nothing to tell. */
 export function noticeWords() {
-  const { notice, asking } = view();
+  const { notice, asking, isRefused } = view();
   if (asking) return _("The host has been asked.");
   const words = {
     refused: _("The host did not give you a seat."),
@@ -96,7 +96,7 @@ export function noticeWords() {
     replaced: _("The host has handed your seat to another device."),
     ended: _("The host has ended the party."),
   };
-  return notice && words[notice];
+  return isRefused ? words.refused : notice && words[notice];
 }
 
 /** That notice, and what the server has to say of this game. */

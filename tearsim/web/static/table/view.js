@@ -66,6 +66,7 @@ import { link } from "./link.js";
  * @property {Setup} setup The host's own last set-up, which a code, a ghost or today's sheet leaves as it is.
  * @property {"refused" | "removed" | "replaced" | "ended" | null} notice
  * @property {boolean} [asking] Whether this device waits for the host to let it back in.
+ * @property {boolean} [isRefused] Whether the host has then said no.
  * @property {Room | null} room Null on a site's front page.
  * @property {Table | null} table
  * @property {number} received When it arrived, by performance.now().
