@@ -33,8 +33,10 @@ _GAMES, _NOVICE_GAMES = 22, 6
 _HEATS, _CAUTIONS = (0.06, 0.02), (0.01, 0.03)
 #: A draft is played again, instead of a new one that promises less than this.
 _LEAST_GAIN = 0.05
-#: The search ends once a draft has had so many games and has this little risk; or has had so many, and none is better.
-_SAFE_GAMES, _SAFE_RISK, _MOST_GAMES = 44, 0.2, 120
+#: The search ends once a draft has had so many games and has this little risk. Given seconds to use, it asks for more.
+_SAFE_BY_EFFORT, _SAFE_BY_SECONDS = (44, 0.2), (88, 0.06)
+#: It also ends once a draft has had so many games, and none promises to be better.
+_MOST_GAMES = 120
 #: On a usual processor, for one game.
 _GAME_SECONDS = 0.6
 #: The work to come may take this much longer than the like of it did.
@@ -141,7 +143,8 @@ class TuningSearch:
             self.draft = best["draft"]
             self.after = RatedSheet(self.sheet.name, *self._game(self.draft), self._method, best["games"], {})
         games, settled = len(best["games"]), proposed["gain"] < _LEAST_GAIN
-        is_safe = games >= _SAFE_GAMES and risks[losses.argmin()] < _SAFE_RISK and proposed["gain"] < 0.5
+        safe_games, safe_risk = _SAFE_BY_EFFORT if math.isinf(self._limit.seconds) else _SAFE_BY_SECONDS
+        is_safe = games >= safe_games and risks[losses.argmin()] < safe_risk and proposed["gain"] < 0.5
         if not propose or is_safe or (settled and games >= _MOST_GAMES):
             return None
         return self.draft if settled else Variant.from_json(proposed["draft"])
