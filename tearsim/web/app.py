@@ -19,8 +19,10 @@ from tearsim.files.models import M, read_document
 from tearsim.files.text import FILE_MB
 from tearsim.language import _
 from tearsim.table.refusal import Refusal
+from tearsim.web.limits import busy
 
 SMALL_BODY = 200_000
+STALL_SECONDS = 60
 FILE_BODY = FILE_MB * 1_000_000
 
 #: The HTTP status of each refusal's code. Any other is a conflict with the state of things, 409.
@@ -62,10 +64,16 @@ def download(content: str | bytes, name: str, media_type: str = "application/jso
 
 async def read_body(request: Request, *, limit: int = SMALL_BODY) -> bytes:
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise Refusal("too-large", _("That is over the limit of {size} MB.", size=limit / 1_000_000))
+    # A phone that loses its signal in mid-upload would otherwise hold its part for as long as the server runs.
+    try:
+        async with asyncio.timeout(STALL_SECONDS) as deadline:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise Refusal("too-large", _("That is over the limit of {size} MB.", size=limit / 1_000_000))
+                deadline.reschedule(asyncio.get_running_loop().time() + STALL_SECONDS)
+    except TimeoutError:
+        raise busy() from None
     return bytes(body)
 
 

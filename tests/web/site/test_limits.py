@@ -1,10 +1,15 @@
 """Each limit of a site refuses in clear words, spares other visitors, and loses nothing."""
 
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from starlette.requests import Request
 
 from support.table import DECK, SHEET, RefusedError, eventually, refused, strip
+from tearsim.table.refusal import Refusal
+from tearsim.web import app
 from tearsim.web.addresses import client_address
 from tearsim.web.rooms import session
 
@@ -97,6 +102,15 @@ def test_with_too_much_being_uploaded_large_requests_wait_and_small_ones_do_not(
     for _ in range(2):  # a finished request holds nothing
         device.ask("upload/sheet", content=sheet + b" " * 400_000, name="a.json")
     open_site(held_mb=0).device().ask("upload/sheet", content=sheet, name="a.json")
+
+
+def test_an_upload_that_stalls_is_given_up(monkeypatch):
+    monkeypatch.setattr(app, "STALL_SECONDS", 0.01)
+    messages = asyncio.Queue()
+    messages.put_nowait({"type": "http.request", "body": b"{", "more_body": True})
+    # In a thread, as the browser's driver may hold this one's event loop.
+    with ThreadPoolExecutor() as threads, pytest.raises(Refusal, match="Try again"):
+        threads.submit(asyncio.run, app.read_body(Request({"type": "http"}, messages.get))).result()
 
 
 def test_a_visitor_out_of_space_keeps_what_they_have_and_can_make_more(open_site):
