@@ -111,9 +111,11 @@ def test_a_recipe_of_many_kinds_is_printed_whole():
     assert_whole(pdf)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_japanese_wraps_without_spaces_and_no_line_starts_with_punctuation():
     text = "クエストの点をもらい、ピースをうら返します。「ボス」と「モンスター」はべつのなかまです。"
-    for width in range(7, 16):
+    for letters in range(7, 16):
+        width = (letters + 0.5) * width_of("あ", 1)  # with no Japanese font installed, each is a wider box
         lines = wrapped(text, width, 1)
         assert "".join(lines) == text
         assert not any(line[0] in "、。」ー" or line[-1] == "「" or width_of(line, 1) > width for line in lines)
