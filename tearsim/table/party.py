@@ -148,7 +148,8 @@ class Party(Model):
     def _people(self, before: Table | None, players: Sequence[str] | None, guests: Collection[str]) -> list[Join]:
         old = before.people if before else []
         names = [s.name for s in old if s.holder == self.host] if players is None else list(map(seat_name, players))
-        joins = [Join(name=name, holder=self.host) for name in names]
+        # Not `name`, which a closure below uses: Python 3.13.0 then crashes when pydantic reads this frame's locals.
+        joins = [Join(name=own, holder=self.host) for own in names]
         joins += [Join(name=seat.name, holder=seat.holder) for seat in old if seat.holder in guests]
         for n, name in enumerate(names):
             if any(name_key(name) == name_key(other.name) for other in joins[n + 1 :]):
